@@ -1,0 +1,87 @@
+//! `sampler export`: a run in the formats of other tools.
+
+use std::path::PathBuf;
+
+use anyhow::ensure;
+use sampler_core::read::Keep;
+use sampler_core::{Summary, bundle, export};
+
+use crate::input::RunArgs;
+use crate::output;
+
+/// Write a run for another tool
+#[derive(clap::Args)]
+#[command(after_help = "Example:
+  sampler export archive/output000 --to bundle -o output000.json.gz
+  sampler export metrics.csv trials.csv --to determined > system_metrics.jsonl")]
+pub struct Args {
+    /// Logs, bundles, journals, folders or archives, together one run; - is standard input
+    #[arg(required = true, value_name = "PATH")]
+    paths: Vec<PathBuf>,
+    /// What to write
+    #[arg(long, value_name = "FORMAT")]
+    to: Target,
+    /// The file to write, compressed if it ends in .gz [default: standard output]
+    #[arg(short, long, value_name = "FILE")]
+    output: Option<PathBuf>,
+    /// The trial that Sampler's own recordings are filed under, for --to determined
+    #[arg(long, value_name = "ID")]
+    trial_id: Option<i64>,
+    #[command(flatten)]
+    run: RunArgs,
+}
+
+#[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
+enum Target {
+    /// Sampler's own format, which every command and the viewer read
+    Bundle,
+    /// Every reading as a row, for pandas or DuckDB
+    SeriesCsv,
+    /// Rows of Determined's system_metrics table, as JSON lines
+    Determined,
+    /// The regions, for speedscope
+    Speedscope,
+    /// Chrome trace events with counters, for Perfetto
+    Trace,
+    /// A Hydro deployment's graphs coloured by share, for Graphviz
+    Dot,
+}
+
+pub fn run(args: Args) -> anyhow::Result<()> {
+    if let Some(output) = &args.output {
+        let same = |path: &PathBuf| {
+            path.canonicalize().is_ok_and(|path| output.canonicalize().is_ok_and(|output| output == path))
+        };
+        ensure!(!args.paths.iter().any(same), "{} is being read; give -o another name", output.display());
+        let name = output.to_string_lossy();
+        let is_archive = [".tar", ".tar.gz", ".tgz"].iter().any(|ending| name.ends_with(ending));
+        ensure!(
+            !is_archive,
+            "{name} names an archive, but `export` writes one file; end the name in .json.gz, or use `sampler archive`"
+        );
+    }
+    let keep = match args.to {
+        Target::Determined => Keep::Migration,
+        Target::Speedscope | Target::Dot => Keep::Totals,
+        Target::Bundle | Target::SeriesCsv | Target::Trace => Keep::Readings,
+    };
+    let run = args.run.load(&args.paths, keep)?;
+    let options = args.run.options();
+    let mut warnings: Vec<_> = run.documents().flat_map(|document| document.warnings.clone()).collect();
+    if args.to == Target::Dot {
+        warnings = Summary::of(&run, &options)?.warnings;
+    }
+    output::write_text(args.output.as_deref(), |out| {
+        match args.to {
+            Target::Bundle => bundle::write(&run, out)?,
+            Target::SeriesCsv => export::series_csv::write(&run, &options, out)?,
+            Target::Determined => warnings.extend(export::determined::write(&run, args.trial_id, out)?),
+            Target::Speedscope => export::speedscope::write(&run, &options, out)?,
+            Target::Trace => export::trace::write(&run, &options, out)?,
+            Target::Dot => export::dot::write(&run, &options, out)?,
+        }
+        Ok(())
+    })?;
+    warnings.iter().for_each(|warning| output::warn(warning));
+    Ok(())
+}

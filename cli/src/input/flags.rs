@@ -1,0 +1,94 @@
+//! The flags of every command that summarises a run.
+
+use std::ops::RangeInclusive;
+use std::path::PathBuf;
+
+use anyhow::Context;
+use sampler_core::read::Keep;
+use sampler_core::{Options, Run};
+
+use crate::record::settings::ModelArgs;
+
+/// What commands that read one run take.
+#[derive(clap::Args)]
+pub struct RunArgs {
+    /// The cores that the run had, where its files do not say or are wrong
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..), help_heading = "The run")]
+    cores: Option<u32>,
+    /// Take the run's time from the region of this name
+    #[arg(long, value_name = "NAME", help_heading = "The run")]
+    region: Option<String>,
+    #[command(flatten)]
+    time: TimeArgs,
+}
+
+/// The part of [`RunArgs`] that `compare` and `scale` share; they give `--cores` and `--region` their own meanings.
+#[derive(clap::Args)]
+pub struct TimeArgs {
+    /// The model time that each segment covers, as in 6h, 30d or 1y (of 365 days)
+    #[arg(long, value_name = "LENGTH", value_parser = simulated_days, help_heading = "The run")]
+    simulated: Option<f64>,
+    /// Only these segments, as in 3, 1..19 (both included), 1.. or 0,4..6
+    #[arg(long, value_name = "RANGE", value_parser = segment_range, value_delimiter = ',', help_heading = "The run")]
+    segments: Vec<RangeInclusive<u32>>,
+    #[command(flatten)]
+    model: ModelArgs,
+}
+
+impl RunArgs {
+    pub fn options(&self) -> Options {
+        let mut options = self.time.options();
+        options.cores = self.cores;
+        options.region.clone_from(&self.region);
+        options
+    }
+
+    /// Reads all these paths as one run.
+    pub fn load(&self, paths: &[PathBuf], keep: Keep) -> anyhow::Result<Run> {
+        self.time.load(paths, keep)
+    }
+}
+
+impl TimeArgs {
+    pub fn options(&self) -> Options {
+        let mut options = Options::default();
+        options.simulated_days = self.simulated;
+        options.model = self.model.settings();
+        options
+    }
+
+    /// Reads all these paths as one run.
+    pub fn load(&self, paths: &[PathBuf], keep: Keep) -> anyhow::Result<Run> {
+        let run = super::load(paths, keep)?;
+        if self.segments.is_empty() {
+            return Ok(run);
+        }
+        let numbers = || run.segments().iter().map(|segment| segment.number);
+        let (name, first, last) = (run.name().to_owned(), numbers().min().unwrap_or(0), numbers().max().unwrap_or(0));
+        run.select(&self.segments)
+            .with_context(|| format!("--segments selects nothing: those of {name} are numbered {first} to {last}"))
+    }
+}
+
+fn simulated_days(text: &str) -> Result<f64, String> {
+    let (number, unit) = text.split_at(text.trim_end_matches(char::is_alphabetic).len());
+    let days_in_unit = match unit {
+        "s" => Some(1.0 / 86_400.0),
+        "h" => Some(1.0 / 24.0),
+        "d" => Some(1.0),
+        "y" => Some(365.0),
+        _ => None,
+    };
+    let days = number.trim().parse::<f64>().ok().zip(days_in_unit).map(|(number, days)| number * days);
+    days.filter(|days| days.is_finite() && *days > 0.0)
+        .ok_or_else(|| "give a positive number and s, h, d or y, as in 30d or 0.5y".to_owned())
+}
+
+fn segment_range(text: &str) -> Result<RangeInclusive<u32>, String> {
+    let (first, last) = text.split_once("..").unwrap_or((text, text));
+    let end = |digits: &str, open| if digits.is_empty() { Some(open) } else { digits.parse().ok() };
+    match (end(first, 0), end(last.trim_start_matches('='), u32::MAX)) {
+        (Some(first), Some(last)) if first <= last && !text.is_empty() => Ok(first..=last),
+        _ => Err("give a number or a rising range, as in 3, 1..19 or 1..".to_owned()),
+    }
+}

@@ -1,0 +1,9 @@
+//! `sampler mark`.
+
+/// Mark a window
+#[derive(clap::Args)]
+pub struct Args {}
+
+pub fn run(_args: Args) -> anyhow::Result<()> {
+    anyhow::bail!("not built yet")
+}

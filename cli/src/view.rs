@@ -1,0 +1,9 @@
+//! `sampler view`.
+
+/// Open runs in the browser
+#[derive(clap::Args)]
+pub struct Args {}
+
+pub fn run(_args: Args) -> anyhow::Result<()> {
+    anyhow::bail!("not built yet")
+}

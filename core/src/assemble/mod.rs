@@ -1,0 +1,56 @@
+//! Joins files into a run: drops duplicates, sorts them into segments, and combines the tables of single ranks.
+
+mod duplicates;
+mod folder;
+mod pets;
+mod segments;
+
+use core::ops::RangeInclusive;
+
+pub(crate) use folder::Folder;
+
+use crate::model::Placed;
+use crate::prelude::*;
+use crate::{Document, Run, metrics};
+
+impl Run {
+    /// Makes one run of these files. It is called `name`, unless they come from bundles that agree on another.
+    pub fn assemble(name: &str, documents: Vec<Document>) -> Self {
+        let stored: BTreeSet<_> = documents.iter().filter_map(|document| document.run_name.as_deref()).collect();
+        let name = stored.first().filter(|_| stored.len() == 1).map_or(name, |stored| stored).to_owned();
+
+        let documents = duplicates::drop_repeated_recordings(documents);
+        let mut warnings = Vec::new();
+        let jobs = segments::Jobs::of(&documents);
+        let (documents, places) = duplicates::drop_repeated_tables(documents, jobs);
+        let (segments, indices) = segments::sort(&name, &documents, places, &mut warnings);
+        let mut placed: Vec<_> = (documents.into_iter().zip(indices))
+            .map(|(document, segment)| Placed { document, segment, derived: false })
+            .collect();
+
+        let mut derived = pets::combine(&placed, &mut warnings);
+        let timings = metrics::timing_documents(&placed.iter().map(|placed| &placed.document).collect::<Vec<_>>());
+        let segment = (segments.len() == 1).then_some(0);
+        derived.extend(timings.into_iter().map(|document| Placed { document, segment, derived: true }));
+        placed.extend(derived);
+        Self { name, segments, placed, warnings }
+    }
+
+    /// Keeps the segments whose [`number`](crate::Segment::number) is in one of these ranges; none if there is none.
+    pub fn select(mut self, numbers: &[RangeInclusive<u32>]) -> Option<Self> {
+        let mut kept = Vec::new();
+        let new_indices: Vec<_> = (self.segments.into_iter())
+            .map(|segment| {
+                numbers.iter().any(|range| range.contains(&segment.number)).then(|| {
+                    kept.push(segment);
+                    kept.len() - 1
+                })
+            })
+            .collect();
+        self.placed.retain_mut(|placed| {
+            placed.segment = placed.segment.and_then(|index| new_indices[index]);
+            placed.segment.is_some() || placed.document.is_empty()
+        });
+        (!kept.is_empty()).then_some(Self { segments: kept, ..self })
+    }
+}

@@ -1,0 +1,98 @@
+//! Combines ESMF's tables of single PETs into one across ranks, by the rules of ESMF's own summary.
+
+use crate::model::Placed;
+use crate::prelude::*;
+use crate::regions::{align, merge_trees};
+use crate::text::counted;
+use crate::{Details, Document, Format, Profile, RankTime, Region};
+
+/// PETs print their tables together, at shutdown. One that is further than this from the others is another run's.
+const SAME_RUN_SECONDS: f64 = 3600.0;
+
+/// One profile for each run that left tables of several PETs in one folder.
+pub(super) fn combine(placed: &[Placed], warnings: &mut Vec<String>) -> Vec<Placed> {
+    let mut groups: BTreeMap<_, BTreeMap<u32, Vec<(&Document, &Profile)>>> = BTreeMap::new();
+    for Placed { document, segment, .. } in placed {
+        let folder = document.source.rfind('/').map_or("", |slash| &document.source[..=slash]);
+        for profile in document.profiles.iter().filter(|profile| profile.format == Format::EsmfPet) {
+            if let Some(rank) = profile.facts.rank {
+                groups.entry((*segment, folder)).or_default().entry(rank).or_default().push((document, profile));
+            }
+        }
+    }
+    let mut combined = Vec::new();
+    for ((segment, folder), by_rank) in groups.into_iter().filter(|(_, by_rank)| by_rank.len() > 1) {
+        let mut document = Document::new(&format!("{folder}PET*"));
+        let runs = runs(&by_rank, warnings).into_iter().filter(|tables| tables.len() > 1);
+        document.profiles = runs.map(|tables| across_ranks(&tables)).collect();
+        combined.push(Placed { document, segment, derived: true });
+    }
+    combined
+}
+
+/// Sorts the tables into runs. A PET log is appended to, so it holds a table for each run that used that PET.
+fn runs<'a>(
+    by_rank: &BTreeMap<u32, Vec<(&Document, &'a Profile)>>,
+    warnings: &mut Vec<String>,
+) -> Vec<Vec<&'a Profile>> {
+    let Some(fullest) = by_rank.values().rev().max_by_key(|tables| tables.len()) else { return Vec::new() };
+    let mut runs = vec![Vec::<&Profile>::new(); fullest.len()];
+    for tables in by_rank.values() {
+        for (nth, &(document, table)) in tables.iter().enumerate() {
+            let apart =
+                |run: usize| fullest[run].1.facts.started.zip(table.facts.started).map_or(0.0, |(a, b)| (a - b).abs());
+            let nearest = || (0..runs.len()).min_by(|&a, &b| apart(a).total_cmp(&apart(b)));
+            let run = if tables.len() == runs.len() { nth } else { nearest().unwrap_or(nth) };
+            if apart(run) > SAME_RUN_SECONDS || runs[run].last().is_some_and(|last| last.facts.rank == table.facts.rank)
+            {
+                warnings.push(format!(
+                    "{}: its table is from another run than the other PETs', and is not combined with them",
+                    document.source
+                ));
+            } else {
+                runs[run].push(table);
+            }
+        }
+    }
+    runs
+}
+
+fn across_ranks(tables: &[&Profile]) -> Profile {
+    let mut profile = Profile::new(Format::EsmfPet);
+    profile.label = Some(format!("{} combined", counted(tables.len() as u64, "PET")));
+    profile.facts.ranks = Some(tables.len() as u32);
+    profile.facts.cut_short = tables.iter().any(|table| table.facts.cut_short);
+    let lists: Vec<_> =
+        tables.iter().map(|table| table.regions.iter().map(|region| (region.depth, region.name.as_str()))).collect();
+    profile.regions = merge_trees(align(lists), true, |rows| {
+        one_region(
+            rows.iter()
+                .map(|&(table, row)| (tables[table].facts.rank.unwrap_or(0), &tables[table].regions[row]))
+                .collect(),
+        )
+    });
+    profile
+}
+
+/// `rows` are in rank order, and ties go to the lowest rank.
+fn one_region(rows: Vec<(u32, &Region)>) -> Region {
+    let rank_times: Vec<_> =
+        rows.iter().filter_map(|&(rank, row)| Some(RankTime { rank, seconds: row.mean? })).collect();
+    let by_time = |a: &&RankTime, b: &&RankTime| a.seconds.total_cmp(&b.seconds);
+    let (quickest, slowest) = (rank_times.iter().min_by(by_time), rank_times.iter().rev().max_by(by_time));
+    let total: f64 = rank_times.iter().map(|each| each.seconds).sum();
+    let first = rows.first().map(|(_, row)| *row);
+    let region = Region {
+        name: first.map(|row| row.name.clone()).unwrap_or_default(),
+        depth: first.map_or(0, |row| row.depth),
+        calls: first.and_then(|row| row.calls).filter(|&calls| rows.iter().all(|(_, row)| row.calls == Some(calls))),
+        ranks: Some(rows.len() as u32),
+        mean: quickest.map(|_| total / rank_times.len() as f64),
+        min: quickest.map(|each| each.seconds),
+        max: slowest.map(|each| each.seconds),
+        min_rank: quickest.map(|each| each.rank),
+        max_rank: slowest.map(|each| each.rank),
+        ..Region::default()
+    };
+    region.with(Details { rank_times, ..Details::default() })
+}

@@ -1,0 +1,211 @@
+//! Decides which files belong to which job of a restarted run.
+
+use super::folder::{Folder, JobFolder};
+use crate::prelude::*;
+use crate::{Document, Format, Profile, Segment, recording};
+
+/// What ties a file to a segment.
+#[derive(Clone, Debug, Default)]
+pub(super) struct Place {
+    pub folder: Option<Folder>,
+    /// The recorded job that it is part of, counted from the earliest.
+    pub job: Option<usize>,
+}
+
+/// The job of each recording, by its id.
+pub(super) struct Jobs(BTreeMap<String, usize>);
+
+impl Jobs {
+    pub(super) fn of(documents: &[Document]) -> Self {
+        let recordings: Vec<_> = documents.iter().filter_map(|document| document.recording.as_ref()).collect();
+        let mut jobs = BTreeMap::new();
+        for (job, members) in recording::jobs(&recordings).into_iter().enumerate() {
+            jobs.extend(members.into_iter().map(|member| (recordings[member].id().to_owned(), job)));
+        }
+        Self(jobs)
+    }
+
+    pub(super) fn places(&self, documents: &[Document]) -> Vec<Place> {
+        let place = |document: &Document| {
+            let id = document.recording.as_ref().map(|recording| recording.id()).or(document.recorded_by.as_deref());
+            Place { folder: Folder::of(&document.path), job: id.and_then(|id| self.0.get(id)).copied() }
+        };
+        let mut places: Vec<_> = documents.iter().map(place).collect();
+        if !holds_several_experiments(documents, &places) {
+            // One experiment is reached by several paths when its bundles were made elsewhere.
+            places.iter_mut().filter_map(|place| place.folder.as_mut()).for_each(|folder| folder.experiment.clear());
+        }
+        places
+    }
+}
+
+/// Whether two folders of one number have files of one name that differ.
+fn holds_several_experiments(documents: &[Document], places: &[Place]) -> bool {
+    let mut seen = BTreeMap::new();
+    documents.iter().zip(places).any(|(document, place)| {
+        let Some(folder) = place.folder.as_ref().filter(|_| !document.profiles.is_empty()) else { return false };
+        let (experiment, first) =
+            seen.entry((&folder.job, document.file_name())).or_insert((&folder.experiment, document));
+        **experiment != folder.experiment && first.profiles != document.profiles
+    })
+}
+
+/// What makes a segment within a folder. Their order is the segments' order.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+enum Part {
+    Whole,
+    Job(usize),
+    /// The index of a CIME file's document.
+    Cime(usize),
+}
+
+type Key = (Option<Folder>, Part);
+
+fn table(document: &Document, format: Format) -> Option<&Profile> {
+    document.profiles.iter().find(|profile| profile.format == format)
+}
+
+/// The run's segments, and each document's index among them.
+pub(super) fn sort(
+    run_name: &str,
+    documents: &[Document],
+    mut places: Vec<Place>,
+    warnings: &mut Vec<String>,
+) -> (Vec<Segment>, Vec<Option<usize>>) {
+    let left_out = superseded_payu_jobs(documents, &places, warnings);
+    let counted: Vec<_> =
+        (0..documents.len()).filter(|at| !documents[*at].is_empty() && !left_out.contains(at)).collect();
+    share_folders(&mut places, &counted);
+
+    let mut by_folder: BTreeMap<_, Vec<usize>> = BTreeMap::new();
+    for &index in &counted {
+        by_folder.entry(&places[index].folder).or_default().push(index);
+    }
+    let mut members: BTreeMap<Key, Vec<usize>> = BTreeMap::new();
+    for (&folder, indices) in &by_folder {
+        for (index, part) in parts(documents, &places, indices) {
+            // Beside numbered folders, a stray table is no job of its own.
+            if folder.is_some() || part != Part::Whole || by_folder.len() == 1 {
+                members.entry((folder.clone(), part)).or_default().push(index);
+            }
+        }
+    }
+    warn_of_doubtful_sums(&members, warnings);
+
+    let mut segments = Vec::new();
+    let mut indices = vec![None; documents.len()];
+    for (position, (key, list)) in members.iter().enumerate() {
+        list.iter().for_each(|&index| indices[index] = Some(position));
+        let number = match key.0 {
+            Some(Folder { job: JobFolder::Numbered(number), .. }) => number,
+            _ => position as u32,
+        };
+        let own_file = || list.iter().map(|&index| &documents[index]).find(|document| document.recording.is_some());
+        let name = match key {
+            (Some(folder), _) => folder.name(),
+            _ if members.len() == 1 => run_name.to_owned(),
+            (None, Part::Cime(index)) => documents[*index].file_name().to_owned(),
+            (None, _) => own_file().map_or(run_name, Document::file_name).to_owned(),
+        };
+        segments.push(Segment { name, number });
+    }
+    if segments.is_empty() {
+        segments.push(Segment { name: run_name.to_owned(), number: 0 });
+    }
+    (segments, indices)
+}
+
+/// Puts all of a recorded job's files in one folder, and everything in the same one if the run has only one.
+fn share_folders(places: &mut [Place], counted: &[usize]) {
+    let mut of_job = BTreeMap::new();
+    for place in places.iter() {
+        if let (Some(job), Some(folder)) = (place.job, &place.folder) {
+            of_job.entry(job).or_insert_with(|| folder.clone());
+        }
+    }
+    for place in places.iter_mut() {
+        if let Some(job) = place.job {
+            place.folder = of_job.get(&job).cloned();
+        }
+    }
+    let folders: BTreeSet<_> = counted.iter().filter_map(|&index| places[index].folder.clone()).collect();
+    if folders.len() == 1 {
+        places.iter_mut().for_each(|place| place.folder = folders.first().cloned());
+    }
+}
+
+/// Divides one folder's files among its recorded jobs and CIME files. A file that fits none is left out.
+fn parts(documents: &[Document], places: &[Place], indices: &[usize]) -> Vec<(usize, Part)> {
+    let jobs: BTreeSet<_> = indices.iter().filter_map(|&index| places[index].job).collect();
+    let is_lone_cime = |index: usize| places[index].job.is_none() && table(&documents[index], Format::Cime).is_some();
+    let lone_cime: Vec<_> = indices.iter().copied().filter(|&index| is_lone_cime(index)).collect();
+    let recorded_cime =
+        indices.iter().any(|&index| !is_lone_cime(index) && table(&documents[index], Format::Cime).is_some());
+    if jobs.len() <= 1 && lone_cime.len() + usize::from(recorded_cime) <= 1 {
+        let only = jobs.first().map(|&job| Part::Job(job)).or(lone_cime.first().map(|&index| Part::Cime(index)));
+        return indices.iter().map(|&index| (index, only.unwrap_or(Part::Whole))).collect();
+    }
+    // CIME ends the names of all of a job's files with the job's LID.
+    let lids =
+        lone_cime.iter().filter_map(|&cime| Some((table(&documents[cime], Format::Cime)?.facts.job.as_deref()?, cime)));
+    let lids: Vec<_> = lids.collect();
+    let part = |index: usize| match places[index].job {
+        Some(job) => Some(Part::Job(job)),
+        None if is_lone_cime(index) => Some(Part::Cime(index)),
+        None => lids.iter().find(|(lid, _)| documents[index].path.contains(lid)).map(|&(_, cime)| Part::Cime(cime)),
+    };
+    indices.iter().filter_map(|&index| Some((index, part(index)?))).collect()
+}
+
+/// The payu job files that stand for no segment: all of a folder's but the last that ran the model and succeeded.
+fn superseded_payu_jobs(documents: &[Document], places: &[Place], warnings: &mut Vec<String>) -> BTreeSet<usize> {
+    let mut by_folder: BTreeMap<_, Vec<(usize, &Profile)>> = BTreeMap::new();
+    let mut with_output = BTreeSet::new();
+    for (index, (document, place)) in documents.iter().zip(places).enumerate() {
+        match table(document, Format::Payu) {
+            Some(job) => by_folder.entry((&place.folder, place.job)).or_default().push((index, job)),
+            None if !document.is_empty() => drop(with_output.insert(&place.folder)),
+            None => {}
+        }
+    }
+    let succeeded = |job: &Profile| job.facts.exit_status.is_none_or(|status| status == 0);
+    let any_succeeded = by_folder.values().flatten().any(|(_, job)| succeeded(job));
+    let mut superseded = BTreeSet::new();
+    for ((folder, _), jobs) in by_folder {
+        let merit = |job: &Profile| {
+            (succeeded(job) && job.facts.seconds.is_some(), job.facts.seconds.is_some() || !succeeded(job))
+        };
+        let best = jobs.iter().max_by(|(_, a), (_, b)| {
+            merit(a).cmp(&merit(b)).then(a.facts.started.unwrap_or(0.0).total_cmp(&b.facts.started.unwrap_or(0.0)))
+        });
+        // A job that failed and left no output is an attempt, not a part of the experiment.
+        let best = best.filter(|(_, job)| succeeded(job) || with_output.contains(folder) || !any_succeeded);
+        for &(index, job) in jobs.iter().filter(|(index, _)| best.is_none_or(|best| best.0 != *index)) {
+            superseded.insert(index);
+            let source = &documents[index].source;
+            if !succeeded(job) {
+                warnings.push(format!("{source}: this payu job failed, and its time is not counted"));
+            } else if job.facts.seconds.is_some() && best.is_some_and(|(_, best)| best.facts.job != job.facts.job) {
+                warnings.push(format!("{source}: a later payu job made the same segment, so this one is not counted"));
+            }
+        }
+    }
+    superseded
+}
+
+fn warn_of_doubtful_sums(members: &BTreeMap<Key, Vec<usize>>, warnings: &mut Vec<String>) {
+    let experiments: BTreeSet<_> =
+        members.keys().filter_map(|(folder, _)| Some(&folder.as_ref()?.experiment)).collect();
+    if experiments.len() > 1 {
+        let count = experiments.len();
+        warnings.push(format!(
+            "{count} experiments are added up here as one run; give them to `compare` to set them side by side"
+        ));
+    }
+    if !experiments.is_empty() && members.keys().any(|(folder, _)| folder.is_none()) {
+        let advice = "if it covers the same jobs as they do, time is counted twice: read it alone";
+        warnings.push(format!(
+            "a recording or CIME file outside the segments' folders counts as one more segment; {advice}"
+        ));
+    }
+}

@@ -1,0 +1,11 @@
+//! Regions in speedscope's JSON.
+
+use core::fmt::Write;
+
+use super::Error;
+use crate::{Options, Run};
+
+/// Writes the run.
+pub fn write(_run: &Run, _options: &Options, _out: &mut dyn Write) -> Result<(), Error> {
+    Ok(())
+}

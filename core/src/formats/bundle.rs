@@ -1,0 +1,183 @@
+//! Reads a bundle one section at a time, however it was indented. [`crate::bundle`] describes the format.
+
+use super::{Reading, Spec, StreamParser, push_region};
+use crate::bundle::{Section, VERSION};
+use crate::prelude::*;
+use crate::read::{Fault, Keep, MAX_LINE_BYTES};
+use crate::{Details, Document, Profile, Region};
+
+pub(super) const SPEC: Spec = Spec {
+    title: "Sampler bundles",
+    reading: Reading::Stream {
+        recognises: |head| version(head).is_some(),
+        start: |keep| Box::new(Parser { keep, splitter: Splitter::default(), name: None, documents: Vec::new() }),
+    },
+};
+
+/// The version that a bundle's opening states.
+fn version(opening: &str) -> Option<u32> {
+    let before_sections = opening.trim_start().strip_prefix('{')?.split('[').next()?;
+    let (_, after) = before_sections.split_once("\"sampler.bundle")?;
+    after.trim_start_matches(['\\', '/']).split('"').next()?.parse().ok()
+}
+
+fn damaged(what: impl core::fmt::Display) -> Fault {
+    Fault::Malformed(format!(
+        "the bundle is damaged ({what}); copy it again, or read the journal or logs that it came from"
+    ))
+}
+
+/// Finds the objects of the `sections` array by counting brackets.
+#[derive(Default)]
+struct Splitter {
+    depth: usize,
+    in_string: bool,
+    escaped: bool,
+    /// The section being read, or before the first one the bundle's opening.
+    pending: Vec<u8>,
+    opened: bool,
+    lines_ended: u64,
+}
+
+impl Splitter {
+    /// The depth of the places between sections.
+    const LIST: usize = 2;
+
+    /// Consumes bytes up to the end of the next section, and says whether `pending` now holds it.
+    fn advance(&mut self, bytes: &mut &[u8]) -> Result<bool, Fault> {
+        let mut start = 0;
+        let mut end = None;
+        for (index, &byte) in bytes.iter().enumerate() {
+            if self.in_string {
+                self.in_string = self.escaped || byte != b'"';
+                self.escaped = !self.escaped && byte == b'\\';
+                continue;
+            }
+            match byte {
+                b'"' => self.in_string = true,
+                b'\n' => self.lines_ended += 1,
+                b'{' | b'[' => {
+                    if self.depth == Self::LIST {
+                        self.check_version(&bytes[..index])?;
+                        self.pending.clear();
+                        start = index;
+                    }
+                    self.depth += 1;
+                }
+                b'}' | b']' => {
+                    self.depth = self.depth.checked_sub(1).ok_or_else(|| damaged("a bracket closes nothing"))?;
+                    if self.depth == Self::LIST {
+                        end = Some(index + 1);
+                        break;
+                    }
+                }
+                _ => {}
+            }
+        }
+        let (taken, rest) = bytes.split_at(end.unwrap_or(bytes.len()));
+        self.pending.extend_from_slice(&taken[start..]);
+        *bytes = rest;
+        if self.pending.len() > MAX_LINE_BYTES { Err(Fault::LineTooLong) } else { Ok(end.is_some()) }
+    }
+
+    /// Before the first section, checks the opening: `pending` and then `more`.
+    fn check_version(&mut self, more: &[u8]) -> Result<(), Fault> {
+        if core::mem::replace(&mut self.opened, true) {
+            return Ok(());
+        }
+        self.pending.extend_from_slice(more);
+        match version(&String::from_utf8_lossy(&self.pending)) {
+            Some(version) if version > VERSION => Err(Fault::Newer(format!("sampler.bundle/{version}"))),
+            _ => Ok(()),
+        }
+    }
+}
+
+struct Parser {
+    keep: Keep,
+    splitter: Splitter,
+    name: Option<String>,
+    documents: Vec<Document>,
+}
+
+impl Parser {
+    fn read(&mut self, mut bytes: &[u8]) -> Result<(), Fault> {
+        while self.splitter.advance(&mut bytes)? {
+            let section = serde_json::from_slice(&self.splitter.pending).map_err(|error| {
+                let text = error.to_string();
+                let cause = text.split(" at line ").next().unwrap_or_default();
+                match cause.split_once(", expected") {
+                    Some((unknown, _)) if cause.starts_with("unknown variant") => Fault::Newer(unknown.to_owned()),
+                    _ => damaged(cause),
+                }
+            })?;
+            self.splitter.pending.clear();
+            self.apply(section)?;
+        }
+        Ok(())
+    }
+
+    fn apply(&mut self, section: Section<'_>) -> Result<(), Fault> {
+        match (section, self.documents.last_mut()) {
+            (Section::Run { name }, _) => self.name = Some(name.into()),
+            (Section::File { source, path, recorded_by }, _) => {
+                let (path, recorded_by) = (path.into(), recorded_by.map(String::from));
+                self.documents.push(Document { path, recorded_by, ..Document::new(&source) });
+            }
+            (_, None) => return Err(damaged("a section comes before any file")),
+            (Section::Profile { format, label, facts }, Some(document)) => {
+                let (label, facts) = (label.map(String::from), facts.into_owned());
+                document.profiles.push(Profile { label, facts, ..Profile::new(format) });
+            }
+            (Section::Regions(rows), Some(document)) => {
+                let profile = document.profiles.last_mut().ok_or_else(|| damaged("regions come before any profile"))?;
+                rows.into_owned().into_iter().try_for_each(|region| add_region(profile, region))?;
+            }
+            (Section::Recording(entry), Some(document)) => {
+                document.recording.get_or_insert_default().apply(entry.into_owned(), self.keep).map_err(damaged)?;
+            }
+            (Section::Metrics(entry), Some(document)) => {
+                document.metrics.get_or_insert_default().apply(entry, self.keep).map_err(damaged)?;
+            }
+            (Section::Member(member), Some(document)) => document.member = Some(member.into_owned()),
+            (Section::Graph(graph), Some(document)) => document.graph = Some(graph.into_owned()),
+            (Section::Warning(warning), Some(document)) => document.warnings.push(warning.into()),
+        }
+        Ok(())
+    }
+}
+
+fn add_region(profile: &mut Profile, mut region: Region) -> Result<(), Fault> {
+    if region.depth > profile.regions.last().map_or(0, |above| above.depth + 1) {
+        return Err(damaged("a region has no parent"));
+    }
+    let details = region.details.take().map_or_else(Details::default, |details| *details);
+    push_region(profile, region.with(details))
+}
+
+impl StreamParser for Parser {
+    fn feed(&mut self, bytes: &[u8]) -> Result<(), Fault> {
+        self.read(bytes).map_err(|fault| fault.at(self.splitter.lines_ended + 1))
+    }
+
+    fn finish(mut self: Box<Self>, file: Document) -> Result<Vec<Document>, Fault> {
+        self.splitter.check_version(&[])?;
+        if self.splitter.depth > 0 {
+            return Err(damaged("it is cut short").at(self.splitter.lines_ended + 1));
+        }
+        if self.documents.iter().all(Document::is_empty) {
+            return Err(damaged("it holds nothing"));
+        }
+        // Where the bundle lies now may tell its segment, as it would for the files themselves.
+        let folder = file.path.rfind('/').map_or("", |slash| &file.path[..=slash]);
+        for document in &mut self.documents {
+            if crate::assemble::Folder::of(&document.path).is_none()
+                && crate::assemble::Folder::of(&file.path).is_some()
+            {
+                document.path.insert_str(0, folder);
+            }
+            document.run_name.clone_from(&self.name);
+        }
+        Ok(self.documents)
+    }
+}

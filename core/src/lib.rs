@@ -1,0 +1,56 @@
+//! Reads timing logs and recordings, and works out where a run's time and energy went.
+//!
+//! Bytes become [`Document`]s in [`read`], documents become a [`Run`] in [`Run::assemble`], and a run becomes a
+//! [`Summary`]. The crate touches no file, clock or thread, so the command line and the browser run the same code.
+//!
+//! ```
+//! use sampler_core::read::{Keep, Reader};
+//! use sampler_core::{Options, Run, Summary};
+//!
+//! let mut reader = Reader::new("ice.log", Keep::Totals);
+//! reader.feed(b"Timing information:\nTimer   1:     Total      20.00 seconds\n")?;
+//! let run = Run::assemble("ice", reader.finish()?);
+//! let summary = Summary::of(&run, &Options::default())?;
+//! assert_eq!(summary.run.seconds, Some(20.0));
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+//!
+//! The `std` feature adds `read::stream`, which also opens gzip and tar.
+
+#![no_std]
+#![forbid(unsafe_code)]
+
+extern crate alloc;
+#[cfg(any(feature = "std", test))]
+extern crate std;
+
+mod assemble;
+pub mod bundle;
+pub mod clusters;
+pub mod compare;
+pub mod coupling;
+pub mod energy;
+pub mod export;
+mod formats;
+pub mod metrics;
+mod model;
+pub mod read;
+pub mod recording;
+pub mod regions;
+pub mod scale;
+pub mod series;
+pub mod summary;
+pub mod text;
+
+pub use model::{Component, Details, Document, Facts, Format, Profile, RankTime, Region, Run, Segment};
+pub use summary::{Options, Summary};
+
+/// What the standard prelude would have brought from `alloc`.
+mod prelude {
+    pub(crate) use alloc::borrow::ToOwned;
+    pub(crate) use alloc::boxed::Box;
+    pub(crate) use alloc::collections::{BTreeMap, BTreeSet};
+    pub(crate) use alloc::string::{String, ToString};
+    pub(crate) use alloc::vec::Vec;
+    pub(crate) use alloc::{format, vec};
+}

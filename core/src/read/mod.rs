@@ -1,0 +1,148 @@
+//! From the bytes of a file to its [`Document`]s. The format is recognised by content, never by name.
+
+mod clean;
+mod encoding;
+mod error;
+mod lines;
+#[cfg(feature = "std")]
+pub mod stream;
+
+pub use error::{Error, Fault};
+
+use self::clean::Cleaner;
+use self::encoding::Decoder;
+use self::lines::Lines;
+use crate::Document;
+use crate::formats::{FORMATS, Reading, StreamParser};
+use crate::prelude::*;
+
+/// The longest line, and the largest section of a bundle.
+pub(crate) const MAX_LINE_BYTES: usize = 32 << 20;
+/// The deepest tree of regions.
+pub(crate) const MAX_DEPTH: usize = 4096;
+/// The most regions in one file.
+pub(crate) const MAX_REGIONS: usize = 4_000_000;
+/// How much of a file decides its encoding and format.
+const HEAD_BYTES: usize = 64 << 10;
+
+/// How much of a file's readings to hold in memory. The summary is the same whichever is chosen.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Keep {
+    /// Only what a summary needs, so that memory stays small however long the run.
+    Totals,
+    /// What the export to Determined needs: one imported reading in ten, and all recorded ones.
+    Migration,
+    /// Every reading, for plots, exports and bundles.
+    Readings,
+}
+
+/// Reads one file, fed in pieces of any size.
+pub struct Reader {
+    keep: Keep,
+    document: Document,
+    head: Vec<u8>,
+    body: Option<Body>,
+}
+
+/// The stages that bytes pass through once the head has been judged.
+struct Body {
+    decoder: Decoder,
+    cleaner: Cleaner,
+    parser: Parser,
+}
+
+enum Parser {
+    Lines(Lines),
+    Stream(Box<dyn StreamParser>),
+}
+
+impl Reader {
+    /// A reader for the file that messages will call `source`.
+    pub fn new(source: &str, keep: Keep) -> Self {
+        Self { keep, document: Document::new(source), head: Vec::new(), body: None }
+    }
+
+    /// Gives the file's full path, where `source` is only the end of it.
+    pub fn at(mut self, path: &str) -> Self {
+        path.clone_into(&mut self.document.path);
+        self
+    }
+
+    /// Takes the next piece. After an error the rest of the file need not be read.
+    pub fn feed(&mut self, mut piece: &[u8]) -> Result<(), Error> {
+        if self.body.is_none() {
+            let (head, rest) = piece.split_at(piece.len().min(HEAD_BYTES - self.head.len()));
+            self.head.extend_from_slice(head);
+            if encoding::has_binary_signature(&self.head) {
+                return Err(self.error(Fault::Binary));
+            }
+            if self.head.len() < HEAD_BYTES {
+                return Ok(());
+            }
+            self.body = Some(self.judge_head()?);
+            piece = rest;
+        }
+        let Some(body) = &mut self.body else { return Ok(()) };
+        let text = body.cleaner.clean(body.decoder.decode(piece));
+        body.parser.feed(text, &mut self.document).map_err(|fault| self.error(fault))
+    }
+
+    /// Ends the file and returns what it held: one document, or those that a bundle was made from.
+    pub fn finish(mut self) -> Result<Vec<Document>, Error> {
+        let body = match self.body.take() {
+            Some(body) => body,
+            None => self.judge_head()?,
+        };
+        let source = self.document.source.clone();
+        let documents = match body.parser {
+            Parser::Stream(parser) => parser.finish(self.document),
+            Parser::Lines(lines) => lines.finish(self.document).map(|document| vec![document]),
+        };
+        documents.map_err(|fault| Error::new(&source, fault))
+    }
+
+    fn judge_head(&mut self) -> Result<Body, Error> {
+        let head = core::mem::take(&mut self.head);
+        let (mut decoder, unmarked) = Decoder::for_head(&head);
+        let mut cleaner = Cleaner::default();
+        let decoded = decoder.decode(unmarked);
+        if encoding::looks_binary(decoded) {
+            return Err(self.error(Fault::Binary));
+        }
+        let bytes = cleaner.clean(decoded);
+        if head.len() < HEAD_BYTES && bytes.trim_ascii().is_empty() {
+            return Err(self.error(Fault::Empty));
+        }
+        let mut parser = Parser::for_head(&encoding::text(bytes), self.keep);
+        parser.feed(bytes, &mut self.document).map_err(|fault| self.error(fault))?;
+        Ok(Body { decoder, cleaner, parser })
+    }
+
+    fn error(&self, fault: Fault) -> Error {
+        Error::new(&self.document.source, fault)
+    }
+}
+
+impl Parser {
+    fn for_head(head: &str, keep: Keep) -> Self {
+        let whole_file = FORMATS.iter().find_map(|spec| match spec.reading {
+            Reading::Lines { recognises, start } if recognises(head) => Some(Self::Lines(Lines::whole(start(keep)))),
+            Reading::Stream { recognises, start } if recognises(head) => Some(Self::Stream(start(keep))),
+            _ => None,
+        });
+        whole_file.unwrap_or_else(|| Self::Lines(Lines::cued(keep)))
+    }
+
+    fn feed(&mut self, bytes: &[u8], document: &mut Document) -> Result<(), Fault> {
+        match self {
+            Self::Lines(lines) => lines.feed(bytes, document),
+            Self::Stream(parser) => parser.feed(bytes),
+        }
+    }
+}
+
+/// The formats that can be read, as a list for messages.
+pub fn known_formats() -> String {
+    FORMATS.iter().map(|spec| spec.title).collect::<Vec<_>>().join(", ")
+}

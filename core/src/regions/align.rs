@@ -1,0 +1,65 @@
+//! Matches the rows of several tables by path, since their order differs from table to table.
+
+use crate::Region;
+use crate::prelude::*;
+
+/// One path, and where each table has it.
+pub(crate) struct Node {
+    /// An index into the list of nodes. Parents come before their children.
+    pub parent: Option<usize>,
+    /// Which of its parent's children of that name it is, from 0. FMS truncates names, so they can repeat.
+    pub occurrence: u32,
+    /// The index of each table that has it, with that of its row there.
+    pub rows: Vec<(usize, usize)>,
+}
+
+/// Every path of any table, in order of first appearance. A table is the depth and name of each of its rows.
+pub(crate) fn align<'a>(tables: impl IntoIterator<Item = impl IntoIterator<Item = (u32, &'a str)>>) -> Vec<Node> {
+    let mut nodes: Vec<Node> = Vec::new();
+    // For each parent and name: its nodes, the last table to use one, and how many that table used.
+    let mut namesakes: BTreeMap<(Option<usize>, &str), (Vec<usize>, usize, usize)> = BTreeMap::new();
+    for (table, rows) in tables.into_iter().enumerate() {
+        let mut ancestors = Vec::new();
+        for (row, (depth, name)) in rows.into_iter().enumerate() {
+            ancestors.truncate(depth as usize);
+            let parent = ancestors.last().copied();
+            let (known, last_table, used) = namesakes.entry((parent, name)).or_default();
+            if core::mem::replace(last_table, table) != table {
+                *used = 0;
+            }
+            if *used == known.len() {
+                known.push(nodes.len());
+                nodes.push(Node { parent, occurrence: *used as u32, rows: Vec::new() });
+            }
+            nodes[known[*used]].rows.push((table, row));
+            ancestors.push(known[*used]);
+            *used += 1;
+        }
+    }
+    nodes
+}
+
+/// Makes one tree of aligned tables, with a region from `join` for each path. Siblings keep their order, or with
+/// `largest_first` go by rank-seconds.
+pub(crate) fn merge_trees(
+    nodes: Vec<Node>,
+    largest_first: bool,
+    join: impl Fn(&[(usize, usize)]) -> Region,
+) -> Vec<Region> {
+    let mut regions: Vec<_> = nodes.iter().map(|node| join(&node.rows)).collect();
+    let mut children = vec![Vec::new(); nodes.len() + 1];
+    for (index, node) in nodes.iter().enumerate() {
+        children[node.parent.unwrap_or(nodes.len())].push(index);
+    }
+    if largest_first {
+        let weight = |index: usize| regions[index].rank_seconds().unwrap_or(0.0);
+        children.iter_mut().for_each(|siblings| siblings.sort_by(|&a, &b| weight(b).total_cmp(&weight(a))));
+    }
+    let mut tree = Vec::with_capacity(nodes.len());
+    let mut waiting: Vec<_> = children[nodes.len()].iter().rev().copied().collect();
+    while let Some(index) = waiting.pop() {
+        tree.push(core::mem::take(&mut regions[index]));
+        waiting.extend(children[index].iter().rev());
+    }
+    tree
+}

@@ -1,0 +1,124 @@
+//! Figures derived from a table's rows: shares, self time, balance, the flat view and sums over segments.
+
+mod align;
+mod flat;
+mod pick;
+mod sum;
+
+use core::ops::Deref;
+
+use serde::Serialize;
+
+pub(crate) use self::align::{align, merge_trees};
+pub(crate) use self::flat::flatten;
+pub use self::pick::{heaviest, matching, most_unbalanced, top};
+pub(crate) use self::sum::add_up;
+use crate::Region;
+use crate::prelude::*;
+
+/// A region with what can be worked out about it.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct Row {
+    /// What the file gives.
+    #[serde(flatten)]
+    pub region: Region,
+    /// Its part of the whole: of all rank-seconds in a tree, else of the table's total.
+    pub share: Option<f64>,
+    /// Mean over max: 1 when every rank takes as long. None for one rank, and for a merged row.
+    pub balance: Option<f64>,
+    /// In a tree, the average rank's time outside the region's children.
+    #[serde(rename = "self")]
+    pub self_time: Option<f64>,
+    /// In a tree, the part of all rank-seconds spent outside the region's children.
+    pub self_share: Option<f64>,
+    /// What a row of the flat view was made from.
+    #[serde(flatten)]
+    pub flat: Option<Merged>,
+}
+
+/// What a row of the flat view was made from.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct Merged {
+    /// The sum of the rows' means, a name nested inside itself counting once.
+    pub total: Option<f64>,
+    /// How many rows were joined.
+    pub merged: u32,
+    /// `total`, or the sum of the rows' `max` where they have no means.
+    #[serde(skip)]
+    spent: Option<f64>,
+}
+
+impl Deref for Row {
+    type Target = Region;
+
+    fn deref(&self) -> &Region {
+        &self.region
+    }
+}
+
+impl Row {
+    /// The time that a rank spent in it: a flat row's `total`, else the mean, else the slowest rank's.
+    pub fn spent(&self) -> Option<f64> {
+        self.flat.map_or(self.typical(), |flat| flat.spent)
+    }
+
+    /// The quickest and the slowest rank's time, where they bracket [`spent`](Self::spent).
+    pub fn range(&self) -> Option<(f64, f64)> {
+        self.min.zip(self.max).filter(|_| self.flat.is_none_or(|flat| flat.merged == 1))
+    }
+}
+
+/// For each row of a tree, given as depths in file order, the index of its parent.
+pub fn parents(depths: impl IntoIterator<Item = u32>) -> Vec<Option<usize>> {
+    let mut ancestors = Vec::new();
+    (depths.into_iter().enumerate())
+        .map(|(index, depth)| {
+            ancestors.truncate(depth as usize);
+            let parent = ancestors.last().copied();
+            ancestors.push(index);
+            parent
+        })
+        .collect()
+}
+
+/// Each region's rank-seconds less its children's. Rounding, and GPTL's timers with several parents, can make
+/// children exceed their parent; that gives 0.
+pub(crate) fn own_rank_seconds<'a>(regions: impl Iterator<Item = &'a Region> + Clone) -> Vec<Option<f64>> {
+    let mut own: Vec<_> = regions.clone().map(Region::rank_seconds).collect();
+    for (region, parent) in regions.clone().zip(parents(regions.map(|region| region.depth))) {
+        if let Some(parent) = parent {
+            own[parent] = own[parent].zip(region.rank_seconds()).map(|(rest, child)| (rest - child).max(0.0));
+        }
+    }
+    own
+}
+
+fn ratio(part: Option<f64>, whole: Option<f64>) -> Option<f64> {
+    Some(part? / whole?).filter(|ratio| ratio.is_finite())
+}
+
+/// The rows of a tree. Shares are of rank-seconds, since only those nest when components run side by side.
+pub(crate) fn tree_rows(regions: &[Region]) -> Vec<Row> {
+    let whole = Some(regions.iter().filter(|region| region.depth == 0).filter_map(Region::rank_seconds).sum());
+    (regions.iter().zip(own_rank_seconds(regions.iter())))
+        .map(|(region, own)| Row {
+            share: ratio(region.rank_seconds(), whole),
+            self_time: ratio(own, region.rank_seconds()).zip(region.typical()).map(|(part, all)| part * all).or(own),
+            self_share: ratio(own, whole),
+            ..plain_row(region)
+        })
+        .collect()
+}
+
+/// The rows of a table that is no tree. Shares are of `whole`, the time that the table covers.
+pub(crate) fn list_rows(regions: &[Region], whole: Option<f64>) -> Vec<Row> {
+    regions.iter().map(|region| Row { share: ratio(region.typical(), whole), ..plain_row(region) }).collect()
+}
+
+fn plain_row(region: &Region) -> Row {
+    // Some formats round the mean and the max differently, which can put the mean a hair above.
+    let balance = ratio(region.mean, region.max).filter(|_| region.ranks != Some(1)).map(|ratio| ratio.min(1.0));
+    Row { region: region.clone(), share: None, balance, self_time: None, self_share: None, flat: None }
+}

@@ -1,0 +1,1 @@
+//! How a run speeds up with more cores.

@@ -1,0 +1,118 @@
+//! Numbers and users' names as text, the same in every table, plot and sentence.
+
+use alloc::borrow::Cow;
+
+use crate::prelude::*;
+
+/// A number with thousands set apart by commas.
+pub fn count(value: u64) -> String {
+    let digits = value.to_string();
+    let mut text = String::new();
+    for (index, digit) in digits.chars().enumerate() {
+        if index > 0 && (digits.len() - index).is_multiple_of(3) {
+            text.push(',');
+        }
+        text.push(digit);
+    }
+    text
+}
+
+/// A count with its noun: `1 rank`, `2,432 ranks`.
+pub fn counted(value: u64, noun: &str) -> String {
+    format!("{} {noun}{}", count(value), if value == 1 { "" } else { "s" })
+}
+
+/// A number to three significant digits, or whole if it has more.
+pub fn number(value: f64) -> String {
+    let size = value.abs();
+    if size == 0.0 {
+        "0".into()
+    } else if !(1e-4..1e15).contains(&size) {
+        format!("{value:.2e}")
+    } else if size >= 99.95 {
+        format!("{}{}", if value < 0.0 { "-" } else { "" }, count(libm::round(size) as u64))
+    } else {
+        // The factor keeps a value that rounds up to the next power of ten from gaining a digit.
+        let decimals = (2.0 - libm::floor(libm::log10(size * 1.0005))) as usize;
+        format!("{value:.decimals$}")
+    }
+}
+
+/// A quantity with an SI prefix: `1.25 kJ`, `3.20 GB`.
+pub fn quantity(value: f64, unit: &str) -> String {
+    let mut scaled = value;
+    for prefix in ["", "k", "M", "G", "T"] {
+        if scaled.abs() < 999.5 {
+            return format!("{} {prefix}{unit}", number(scaled));
+        }
+        scaled /= 1000.0;
+    }
+    format!("{} P{unit}", number(scaled))
+}
+
+/// A length of time in the unit that suits it: `41.6 ms`, `12.3 s`, `5 h 11 min`.
+pub fn duration(seconds: f64) -> String {
+    let whole = libm::round(seconds) as u64;
+    match seconds.abs() {
+        _ if seconds < 0.0 => format!("-{}", duration(-seconds)),
+        size if size > 0.0 && size < 0.9995 => format!("{} ms", number(seconds * 1000.0)),
+        size if size < 120.0 => format!("{} s", number(seconds)),
+        _ if whole < 3600 => format!("{} min {} s", whole / 60, whole % 60),
+        _ => {
+            let minutes = whole.saturating_add(30) / 60;
+            format!("{} h {} min", count(minutes / 60), minutes % 60)
+        }
+    }
+}
+
+/// A fraction of 1 as a percentage with one decimal.
+pub fn percent(share: f64) -> String {
+    format!("{:.1}%", share * 100.0)
+}
+
+/// A user's text with the characters that steer a terminal or reorder a line written out as escapes.
+pub fn printable(text: &str) -> Cow<'_, str> {
+    let steers = |c: char| c.is_control() || matches!(c, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
+    if !text.contains(steers) {
+        return Cow::Borrowed(text);
+    }
+    let mut safe = String::new();
+    for c in text.chars() {
+        if steers(c) { safe.extend(c.escape_default()) } else { safe.push(c) }
+    }
+    Cow::Owned(safe)
+}
+
+/// A user's text as a CSV field: quoted where needed, and never taken for a formula by a spreadsheet.
+pub fn csv_field(text: &str) -> Cow<'_, str> {
+    let mut field = printable(text);
+    if field.trim_start().starts_with(['=', '+', '-', '@']) {
+        field.to_mut().insert(0, '\'');
+    }
+    if field.contains([',', '"', ';']) { Cow::Owned(format!("\"{}\"", field.replace('"', "\"\""))) } else { field }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn numbers_keep_three_digits_across_a_power_of_ten() {
+        let texts = [0.0416, 0.99996, 9.996, 99.96, 18675.8, -1234.0, 2e-7].map(number);
+        assert_eq!(texts, ["0.0416", "1.00", "10.0", "100", "18,676", "-1,234", "2.00e-7"]);
+        assert_eq!(quantity(999.7, "J"), "1.00 kJ");
+    }
+
+    #[test]
+    fn durations_never_show_sixty() {
+        let texts = [0.0, 0.0416, 12.34, 179.7, 3599.7, 7190.0].map(duration);
+        assert_eq!(texts, ["0 s", "41.6 ms", "12.3 s", "3 min 0 s", "1 h 0 min", "2 h 0 min"]);
+    }
+
+    #[test]
+    fn names_stay_text() {
+        assert_eq!(printable("a\u{1b}[2Jb\u{202e}"), "a\\u{1b}[2Jb\\u{202e}");
+        assert_eq!(csv_field("=1+1"), "'=1+1");
+        assert_eq!(csv_field("@a,\"b\""), "\"'@a,\"\"b\"\"\"");
+    }
+}

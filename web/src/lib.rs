@@ -1,0 +1,1 @@
+//! The core, as the viewer calls it.
