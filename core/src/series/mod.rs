@@ -1,7 +1,16 @@
 //! Readings of one quantity over time.
 
+mod downsample;
+mod index;
+#[cfg(test)]
+mod tests;
+
+use core::ops::RangeInclusive;
+
 use serde::{Deserialize, Serialize};
 
+pub use self::downsample::{downsample, on_one_axis};
+use self::index::Index;
 use crate::prelude::*;
 use crate::read::Keep;
 use crate::{Options, Run, metrics, recording};
@@ -42,12 +51,14 @@ pub struct Series {
     weight: f64,
     times: Vec<f64>,
     values: Vec<f64>,
+    index: Index,
 }
 
 impl Series {
     pub(crate) fn new(key: SeriesKey) -> Self {
         let (min, max) = (f64::INFINITY, f64::NEG_INFINITY);
-        Self { key, samples: 0, min, max, weighted_sum: 0.0, weight: 0.0, times: Vec::new(), values: Vec::new() }
+        let (times, values, index) = (Vec::new(), Vec::new(), Index::default());
+        Self { key, samples: 0, min, max, weighted_sum: 0.0, weight: 0.0, times, values, index }
     }
 
     /// Adds a reading, or a gap if `value` is not finite. `weight` is its part in the mean: the seconds that it
@@ -60,10 +71,20 @@ impl Series {
             self.weighted_sum += value * weight;
             self.weight += weight;
         }
-        if keep != Keep::Totals {
+        if keep != Keep::Totals && time.is_finite() {
             self.times.push(time);
             self.values.push(if value.is_finite() { value } else { f64::NAN });
         }
+    }
+
+    /// Puts the readings in time order and indexes them, once all have been added.
+    fn finish(&mut self) {
+        if !self.times.is_sorted() {
+            let mut readings: Vec<_> = self.times.drain(..).zip(self.values.drain(..)).collect();
+            readings.sort_by(|a, b| a.0.total_cmp(&b.0));
+            (self.times, self.values) = readings.into_iter().unzip();
+        }
+        self.index = Index::of(&self.times, &self.values);
     }
 
     /// What it measures, and where.
@@ -79,6 +100,18 @@ impl Series {
     /// The readings. NaN marks a gap.
     pub fn values(&self) -> &[f64] {
         &self.values
+    }
+
+    /// The time and value of the reading nearest to `time`, for a cursor. None in a gap, or further than `reach`
+    /// seconds from every reading where no line is drawn.
+    pub fn reading_near(&self, time: f64, reach: f64) -> Option<(f64, f64)> {
+        let after = self.times.partition_point(|&other| other < time);
+        let on_line = (1..self.times.len()).contains(&after) && !self.index.is_broken(after - 1, after);
+        let distance = |at: &usize| (self.times[*at] - time).abs();
+        (after.saturating_sub(1)..self.times.len().min(after + 1))
+            .filter(|at| !self.values[*at].is_nan() && (on_line || distance(at) <= reach))
+            .min_by(|a, b| distance(a).total_cmp(&distance(b)))
+            .map(|at| (self.times[at], self.values[at]))
     }
 
     pub(crate) fn summary(&self) -> SeriesSummary {
@@ -109,17 +142,17 @@ pub struct SeriesSummary {
 pub fn of_run(run: &Run, options: &Options) -> Vec<Series> {
     let mut all = recording::series(run, &options.model);
     all.extend(metrics::series(run));
+    all.iter_mut().for_each(Series::finish);
     all
+}
+
+/// From the first reading of any of these series to the last; none if they hold no reading.
+pub fn span<'a>(series: impl IntoIterator<Item = &'a Series>) -> Option<RangeInclusive<f64>> {
+    let ends = series.into_iter().filter_map(|series| Some((*series.times.first()?, *series.times.last()?)));
+    ends.reduce(|a, b| (a.0.min(b.0), a.1.max(b.1))).map(|(first, last)| first..=last)
 }
 
 /// The summary's `series`.
 pub(crate) fn summarise(run: &Run, options: &Options) -> Vec<SeriesSummary> {
     of_run(run, options).iter().map(Series::summary).collect()
-}
-
-/// At most two readings for each of `buckets` equal parts of `span`: the least and the greatest, in time order.
-/// Returns times and values; NaN marks a gap.
-pub fn downsample(series: &Series, span: core::ops::RangeInclusive<f64>, buckets: usize) -> (Vec<f64>, Vec<f64>) {
-    let _ = (span, buckets);
-    (series.times.clone(), series.values.clone())
 }
