@@ -3,19 +3,44 @@
 //! A parser sees one file, as cleaned text in pieces, and adds what it finds to a [`Document`].
 
 mod bundle;
+mod cice;
+mod cime;
+mod cylc;
 mod determined;
 mod dfir;
+mod esmf;
+mod fms;
 mod folded;
+mod gptl_summary;
+mod gptl_tree;
 mod hydro_log;
 mod journal;
+mod payu;
+mod rows;
+mod um;
 
 use crate::prelude::*;
 use crate::read::{Fault, Keep, MAX_DEPTH, MAX_REGIONS};
 use crate::{Document, Profile, Region};
 
 /// Every format. Of those that take a whole file, the first to recognise it wins.
-pub(crate) const FORMATS: &[Spec] =
-    &[bundle::SPEC, journal::SPEC, determined::SPEC, dfir::SPEC, hydro_log::SPEC, folded::SPEC];
+pub(crate) const FORMATS: &[Spec] = &[
+    esmf::SPEC,
+    fms::SPEC,
+    cice::SPEC,
+    um::SPEC,
+    gptl_summary::SPEC,
+    gptl_tree::SPEC,
+    cime::SPEC,
+    bundle::SPEC,
+    journal::SPEC,
+    payu::SPEC,
+    cylc::SPEC,
+    determined::SPEC,
+    dfir::SPEC,
+    hydro_log::SPEC,
+    folded::SPEC,
+];
 
 /// A line of the table of formats.
 pub(crate) struct Spec {
@@ -78,4 +103,9 @@ pub(crate) fn push_region(profile: &mut Profile, region: Region) -> Result<(), F
     }
     profile.regions.push(region);
     Ok(())
+}
+
+/// A time with no zone as seconds since 1970, which is enough to order and subtract those of one site.
+fn unix_seconds(time: jiff::civil::DateTime) -> f64 {
+    time.duration_since(jiff::civil::datetime(1970, 1, 1, 0, 0, 0, 0)).as_secs_f64()
 }

@@ -1,0 +1,92 @@
+//! The scheduler log of Cylc 7 and 8. It gives one figure: the time from its first line to its last.
+
+use jiff::Timestamp;
+use jiff::civil::DateTime;
+
+use super::{Line, LineParser, Next, Reading, Spec, unix_seconds};
+use crate::prelude::*;
+use crate::read::Fault;
+use crate::{Document, Format, Profile, Region};
+
+/// How the scheduler introduces itself. A task's own output has lines of the same shape, but none of these.
+const OPENINGS: [&str; 7] = [
+    "Suite server",
+    "Suite starting",
+    "Suite shutting down",
+    "Cylc version",
+    "Workflow:",
+    "Workflow shutting down",
+    "Scheduler:",
+];
+const LEVELS: [&str; 5] = ["DEBUG", "INFO", "WARNING", "ERROR", "CRITICAL"];
+
+pub(super) const SPEC: Spec = Spec {
+    title: "Cylc scheduler logs",
+    reading: Reading::Lines {
+        recognises: |head| {
+            head.lines()
+                .filter_map(entry)
+                .any(|(_, message)| OPENINGS.iter().any(|opening| message.starts_with(opening)))
+        },
+        start: |_| Box::<Parser>::default(),
+    },
+};
+
+#[derive(Default)]
+struct Parser {
+    /// The line and time of the first entry.
+    first: Option<(u64, f64)>,
+    last: f64,
+    /// Old versions say only that they are shutting down; later ones add `DONE`.
+    stopped: bool,
+}
+
+impl LineParser for Parser {
+    fn line(&mut self, line: Line<'_>, _out: &mut Document) -> Result<Next, Fault> {
+        if let Some((time, message)) = entry(line.text) {
+            self.first.get_or_insert((line.number, time));
+            self.last = time;
+            let restarted = message.starts_with("Cylc version");
+            self.stopped = self.stopped && !restarted || message == "DONE" || message.contains("shutting down");
+        }
+        Ok(Next::Line)
+    }
+
+    fn finish(&mut self, last_line: u64, out: &mut Document) -> Result<(), Fault> {
+        let Some((line, started)) = self.first else { return Ok(()) };
+        let seconds = self.last - started;
+        if seconds < 0.0 {
+            out.complain(
+                last_line,
+                "the log ends earlier than it begins; if it is several logs joined, read them apart",
+            );
+            return Ok(());
+        }
+        if !self.stopped {
+            out.warn(
+                last_line,
+                "the scheduler log is cut short: the workflow is still running, was killed, or goes on in another log",
+            );
+        }
+        let mut profile = Profile::new(Format::CylcLog);
+        (profile.facts.seconds, profile.facts.started, profile.facts.cut_short) =
+            (Some(seconds), Some(started), !self.stopped);
+        profile.regions.push(Region { line: Some(line), ..Region::of_one_rank("workflow", Some(seconds)) });
+        out.profiles.push(profile);
+        Ok(())
+    }
+}
+
+/// The time and message of a line such as `2024-05-06T07:08:09+10:00 INFO - DONE`.
+fn entry(line: &str) -> Option<(f64, &str)> {
+    let (head, message) = line.split_once(" - ")?;
+    let mut words = head.split_whitespace().rev();
+    words.next().filter(|level| LEVELS.contains(level))?;
+    let stamp = words.next()?;
+    let zoned = stamp.parse::<Timestamp>().ok().map(|time| time.as_duration().as_secs_f64());
+    let local = || {
+        let old = DateTime::strptime("%Y/%m/%d %H:%M:%S", format!("{} {stamp}", words.next().unwrap_or_default()));
+        old.or_else(|_| stamp.parse()).ok().map(unix_seconds)
+    };
+    Some((zoned.or_else(local)?, message.trim()))
+}

@@ -1,0 +1,140 @@
+//! ESMF's profiles: the summary across PETs, and the table of one PET, alone or in its log.
+//!
+//! Written by `ESMCI_Trace.C`. Neither has a footer. Names may end in a number, so the columns come from the header.
+
+use jiff::civil::DateTime;
+
+use super::rows::{Prefix, Table, Words, count, has_decimals, indent, number_in_name};
+use super::{Line, LineParser, Next, Reading, Spec, unix_seconds};
+use crate::prelude::*;
+use crate::read::Fault;
+use crate::{Details, Document, Format, Region};
+
+const BADLY_NESTED: &str = "regions not properly nested";
+
+pub(super) const SPEC: Spec = Spec {
+    title: "ESMF summaries and per-PET tables",
+    reading: Reading::Cued { cues: &["Min PET", "Self (s)", BADLY_NESTED], start: |_| Box::<Parser>::default() },
+};
+
+#[derive(Clone, Copy)]
+enum Layout {
+    /// ESMF 8.3 added the column of PEs.
+    Summary {
+        has_pes: bool,
+    },
+    OnePet,
+}
+
+#[derive(Default)]
+struct Parser {
+    open: Option<(Table, Layout)>,
+    /// Whether the last row ended in blanks, as ESMF's own do.
+    padded: bool,
+}
+
+impl LineParser for Parser {
+    fn line(&mut self, line: Line<'_>, out: &mut Document) -> Result<Next, Fault> {
+        if let Some((table, layout)) = &mut self.open {
+            let text = table.prefix.strip(line.text);
+            let padded = text.ends_with(' ');
+            // A row that has lost its padding and its ending may have lost digits too.
+            if let Some(region) = row(text, *layout).filter(|_| line.ended || padded || !self.padded) {
+                self.padded = padded;
+                table.row(line, indent(text), region, out)?;
+                return Ok(Next::Line);
+            }
+        }
+        if let Some(opened) = header(line, out) {
+            self.close(out);
+            self.open = Some(opened);
+            return Ok(Next::Line);
+        }
+        if let Some(at) = line.text.find(BADLY_NESTED) {
+            let advice = "so it gives no timings from here on; exit regions in the reverse order of entering them";
+            out.complain(line.number, format_args!("ESMF reports \"{}\", {advice}", line.text[at..].trim()));
+        }
+        let Some((table, _)) = &mut self.open else { return Ok(Next::Cue) };
+        let text = table.prefix.strip(line.text);
+        let next = table.stray(line, text, has_decimals(text, 4));
+        if next == Next::Cue {
+            self.close(out);
+        }
+        Ok(next)
+    }
+
+    fn finish(&mut self, _last_line: u64, out: &mut Document) -> Result<(), Fault> {
+        self.close(out);
+        Ok(())
+    }
+}
+
+impl Parser {
+    fn close(&mut self, out: &mut Document) {
+        if let Some((mut table, _)) = self.open.take() {
+            table.profile.facts.ranks = table
+                .profile
+                .regions
+                .iter()
+                .filter_map(|region| region.ranks)
+                .max()
+                .filter(|_| table.profile.format == Format::EsmfSummary);
+            table.close(out);
+        }
+        self.padded = false;
+    }
+}
+
+fn header(line: Line<'_>, out: &Document) -> Option<(Table, Layout)> {
+    let (before, columns) = line.text.rsplit_once("Region")?;
+    let columns: Vec<_> = columns.split_whitespace().filter(|word| *word != "(s)").collect();
+    let layout = match columns[..] {
+        ["PETs", ref pes @ .., "Count", "Mean", "Min", "Min", "PET", "Max", "Max", "PET"]
+            if matches!(pes, [] | ["PEs"]) =>
+        {
+            Layout::Summary { has_pes: !pes.is_empty() }
+        }
+        ["Count", "Total", "Self", "Mean", "Min", "Max"] => Layout::OnePet,
+        _ => return None,
+    };
+    let prefix = Prefix::new(before);
+    let Layout::OnePet = layout else {
+        return Some((Table::new(Format::EsmfSummary, "ESMF summary", line, prefix), layout));
+    };
+    let mut table = Table::new(Format::EsmfPet, "ESMF table", line, prefix);
+    let in_log = table.prefix.text().rsplit_once("PET").and_then(|(_, number)| number.parse().ok());
+    table.profile.facts.rank = in_log.or_else(|| number_in_name(out.file_name(), "ESMF_Profile."));
+    let stamp = DateTime::strptime("%Y%m%d %H%M%S", table.prefix.text().split('.').next().unwrap_or_default());
+    table.profile.facts.started = stamp.ok().map(unix_seconds);
+    Some((table, layout))
+}
+
+fn row(text: &str, layout: Layout) -> Option<Region> {
+    let mut words = Words(text);
+    match layout {
+        Layout::Summary { has_pes } => {
+            // The PET is -1 when every total is zero.
+            let mut extreme = || Some((u32::try_from(words.word()?.parse::<i64>().ok()?).ok(), words.decimal()?));
+            let ((max_rank, max), (min_rank, min)) = (extreme()?, extreme()?);
+            let mean = words.decimal()?;
+            let calls = match words.word()? {
+                "MULTIPLE" => None,
+                calls => Some(count(calls)?),
+            };
+            let pes = if has_pes { Some(words.integer()?) } else { None };
+            let (ranks, name) = (Some(words.integer()?), words.name()?.to_owned());
+            let (mean, min, max) = (Some(mean), Some(min), Some(max));
+            Some(Region { name, calls, ranks, pes, mean, min, max, min_rank, max_rank, ..Region::default() })
+        }
+        Layout::OnePet => {
+            // Here Mean, Min and Max are of single calls.
+            let [call_max, call_min, call_mean, own, total] = [(); 5].map(|()| words.decimal());
+            let calls = Some(u64::from(words.integer()?));
+            let region = Region { calls, ..Region::of_one_rank(words.name()?, Some(total?)) };
+            // ESMF works Self out in unsigned numbers, so a hair below zero comes out as centuries.
+            let stated_self = Some(own?).filter(|&own| Some(own) <= total);
+            let (call_max, call_min, call_mean) = (Some(call_max?), Some(call_min?), Some(call_mean?));
+            Some(region.with(Details { stated_self, call_mean, call_min, call_max, ..Details::default() }))
+        }
+    }
+}

@@ -1,0 +1,118 @@
+//! GPTL's report for one process: a call tree for each thread.
+//!
+//! Its columns depend on run-time options, and its `max` and `min` are of single calls.
+
+use super::rows::{Prefix, Table, count, decimal, indent, number_in_name};
+use super::{Line, LineParser, Next, Reading, Spec};
+use crate::prelude::*;
+use crate::read::Fault;
+use crate::{Details, Document, Format, Region};
+
+const TITLE: &str = "Stats for thread";
+const BANNER: &str = "* PROCESS ";
+
+pub(super) const SPEC: Spec = Spec {
+    title: "GPTL per-process trees",
+    reading: Reading::Cued { cues: &[TITLE, BANNER], start: |_| Box::<Parser>::default() },
+};
+
+#[derive(Default)]
+struct Parser {
+    /// The table, with its columns once its header has come.
+    open: Option<(Table, Option<Columns>)>,
+    rank: Option<u32>,
+}
+
+/// Positions among the words that follow a name.
+#[derive(Clone, Copy)]
+struct Columns {
+    called: usize,
+    wall: usize,
+}
+
+impl LineParser for Parser {
+    fn line(&mut self, line: Line<'_>, out: &mut Document) -> Result<Next, Fault> {
+        if let Some((before, thread)) = title(line.text) {
+            self.close_cut(out);
+            let mut table = Table::new(Format::GptlTree, "GPTL tree", line, Prefix::new(before));
+            let rank = self.rank.or_else(|| number_in_name(out.file_name(), "timing."));
+            table.profile.facts.rank = rank;
+            table.profile.label = Some(format!("thread {thread}"));
+            self.open = Some((table, None));
+        } else if let Some((_, after)) = line.text.split_once(BANNER) {
+            self.rank = after.split_whitespace().next().and_then(|rank| rank.parse().ok());
+        } else if let Some((table, columns)) = &mut self.open {
+            let (prefix, text) = table.prefix.split(line.text).unwrap_or(("", line.text));
+            let is_own = Prefix::rank_in(prefix) == Prefix::rank_in(table.prefix.text());
+            if let Some((indent, region)) =
+                columns.filter(|_| is_own).and_then(|columns| row(text, columns, line.ended))
+            {
+                table.row(line, indent, region, out)?;
+            } else if columns.is_none() && text.contains("Called") {
+                *columns = header(text);
+                if columns.is_none() {
+                    out.complain(line.number, "this GPTL tree has no wallclock column; turn GPTLwall on");
+                    self.open = None;
+                }
+            } else if is_own && line.ended && text.trim().is_empty() && !table.profile.regions.is_empty() {
+                self.open.take().into_iter().for_each(|(table, _)| table.close(out));
+            } else if table.stray(line, text, is_own && text.contains(" - ") && text.contains('.')) == Next::Cue {
+                self.close_cut(out);
+            }
+        }
+        Ok(if self.open.is_some() { Next::Line } else { Next::Cue })
+    }
+
+    fn finish(&mut self, _last_line: u64, out: &mut Document) -> Result<(), Fault> {
+        self.close_cut(out);
+        Ok(())
+    }
+}
+
+impl Parser {
+    /// Ends a table whose closing blank line has not come.
+    fn close_cut(&mut self, out: &mut Document) {
+        if let Some((table, Some(_))) = self.open.take() {
+            table.close_cut(out);
+        }
+    }
+}
+
+fn title(line: &str) -> Option<(&str, u32)> {
+    let (before, after) = line.split_once(TITLE)?;
+    Some((before, after.trim().strip_suffix(':')?.parse().ok()?))
+}
+
+fn header(text: &str) -> Option<Columns> {
+    let position = |names: &[&str]| text.split_whitespace().position(|word| names.contains(&word));
+    let (called, wall) = (position(&["Called"])?, position(&["Wallclock", "Wall"])?);
+    (called < wall).then_some(Columns { called, wall })
+}
+
+/// The row's indentation and region. The first mark of a row is `*` for several parents or `!` for still running.
+fn row(text: &str, columns: Columns, ended: bool) -> Option<(usize, Region)> {
+    let start = text.trim_start();
+    let (indent, rest, several_parents) =
+        match start.strip_prefix(['*', '!']).filter(|rest| rest.starts_with([' ', '\t'])) {
+            Some(rest) => (indent(text) + 1 + indent(rest), rest.trim_start(), start.starts_with('*')),
+            None => (indent(text), start, false),
+        };
+    // An unquoted name can hold blanks and look like a number, so it ends where the figures first make sense.
+    let quoted = rest.strip_prefix('"').and_then(|rest| rest.rsplit_once('"'));
+    let mut splits =
+        quoted.into_iter().chain(rest.match_indices([' ', '\t']).map(|(at, _)| rest.split_at(at)).take(256));
+    splits.find_map(|(name, figures)| {
+        let words: Vec<_> = figures.split_whitespace().take(columns.wall + 4).collect();
+        let time = |offset: usize| {
+            words.get(columns.wall + offset).filter(|word| word.contains(['.', 'e'])).and_then(|word| decimal(word))
+        };
+        let (calls, recursions) = (count(words.get(columns.called)?)?, words.get(columns.called + 1)?);
+        let fits = (*recursions == "-" || recursions.parse::<u64>().is_ok() || columns.wall == columns.called + 1)
+            && words[..columns.called].iter().all(|on| matches!(*on, "y" | "-"))
+            && (ended || words.len() > columns.wall + 3);
+        let region = Region { calls: Some(calls), ..Region::of_one_rank(name.trim_end(), Some(time(0)?)) };
+        let details =
+            Details { call_max: Some(time(1)?), call_min: Some(time(2)?), several_parents, ..Details::default() };
+        fits.then(|| (indent, region.with(details)))
+    })
+}

@@ -1,0 +1,140 @@
+//! What the parsers of timing tables share: finding a table's rows among other output, and reading their words.
+
+mod prefix;
+mod words;
+
+pub(super) use self::prefix::Prefix;
+pub(super) use self::words::{Words, count, decimal, has_decimals, number_in_name};
+use super::{Line, Next, push_region};
+use crate::prelude::*;
+use crate::read::Fault;
+use crate::{Document, Format, Profile, Region};
+
+/// Other ranks write into the middle of a table, but not this many lines between two of its rows.
+const MAX_STRAY_LINES: u32 = 10_000;
+
+/// A table that is being read.
+pub(super) struct Table {
+    pub profile: Profile,
+    pub prefix: Prefix,
+    /// What messages call it.
+    noun: &'static str,
+    header_line: u64,
+    /// The indentation of the last row and of each of its ancestors.
+    indents: Vec<usize>,
+    /// How many lines have passed since the last row.
+    strays: u32,
+    /// The lines since the last row that look like rows but cannot be read.
+    damaged: Vec<Damaged>,
+}
+
+struct Damaged {
+    line: u64,
+    indent: usize,
+    name: String,
+    /// Nothing came between it and the row before.
+    adjoining: bool,
+    /// The file ends within it.
+    cut: bool,
+}
+
+impl Table {
+    pub fn new(format: Format, noun: &'static str, header: Line<'_>, prefix: Prefix) -> Self {
+        let (profile, header_line) = (Profile::new(format), header.number);
+        Self { profile, prefix, noun, header_line, indents: Vec::new(), strays: 0, damaged: Vec::new() }
+    }
+
+    /// Adds a row. In a tree, `indent` gives its depth.
+    pub fn row(&mut self, line: Line<'_>, indent: usize, region: Region, out: &mut Document) -> Result<(), Fault> {
+        if !self.damaged.is_empty() {
+            let damaged = core::mem::take(&mut self.damaged);
+            damaged.iter().for_each(|each| self.warn_of(each, out));
+            // Left out altogether, a parent would pass its children to the row above it.
+            if let Some(parent) =
+                damaged.into_iter().rfind(|each| self.profile.format.is_tree() && each.indent < indent)
+            {
+                self.push(parent.line, parent.indent, Region { name: parent.name, ..Region::default() })?;
+            }
+        }
+        self.strays = 0;
+        self.push(line.number, indent, region)
+    }
+
+    fn push(&mut self, line: u64, indent: usize, region: Region) -> Result<(), Fault> {
+        let ancestors = self.indents.partition_point(|&outer| outer < indent);
+        self.indents.truncate(ancestors);
+        self.indents.push(indent);
+        push_region(&mut self.profile, Region { depth: ancestors as u32, line: Some(line), ..region })
+    }
+
+    /// Passes over a line that is no row, and says whether more rows may still come. `text` is the line without
+    /// its prefix, and `like_a_row` whether it seems to have been one.
+    pub fn stray(&mut self, line: Line<'_>, text: &str, like_a_row: bool) -> Next {
+        let adjoining = self.strays as usize == self.damaged.len();
+        if like_a_row || adjoining && !line.ended && self.is_cut_name(text) {
+            let name = text.trim_start().split("  ").next().unwrap_or_default().to_owned();
+            self.damaged.push(Damaged { line: line.number, indent: indent(text), name, adjoining, cut: !line.ended });
+        }
+        self.strays += 1;
+        if self.strays < MAX_STRAY_LINES { Next::Line } else { Next::Cue }
+    }
+
+    /// Whether a file's unended last line is the start of a row, rather than the end of some other text.
+    fn is_cut_name(&self, text: &str) -> bool {
+        let starts_as_rows_do = self.indents.first().is_none_or(|&outermost| indent(text) >= outermost);
+        starts_as_rows_do && !text.trim().is_empty() && !text.trim_start().starts_with("```")
+    }
+
+    fn warn_of(&self, damaged: &Damaged, out: &mut Document) {
+        out.warn(
+            damaged.line,
+            format_args!("this row of the {} cannot be read, and its figures are left out", self.noun),
+        );
+    }
+
+    /// Ends a table that has no footer, or whose footer has come.
+    pub fn close(mut self, out: &mut Document) {
+        self.damaged.retain(|each| each.adjoining);
+        if self.damaged.last().is_some_and(|last| last.cut) { self.close_cut(out) } else { self.hand_over(out) }
+    }
+
+    /// Ends a table that stops before its end.
+    pub fn close_cut(mut self, out: &mut Document) {
+        let line = self.last_line();
+        self.damaged.retain(|each| each.adjoining && each.line != line);
+        self.profile.facts.cut_short = true;
+        if !self.profile.regions.is_empty() {
+            out.warn(line, format_args!("the {} is cut short; its whole rows are kept", self.noun));
+        }
+        self.hand_over(out);
+    }
+
+    fn hand_over(self, out: &mut Document) {
+        self.damaged.iter().for_each(|each| self.warn_of(each, out));
+        if self.profile.regions.is_empty() {
+            let advice = "its rows may have gone to another rank's output, or the job was stopped while printing them";
+            out.complain(self.header_line, format_args!("the {} is empty; {advice}", self.noun));
+        } else {
+            out.profiles.push(self.profile);
+        }
+    }
+
+    /// The line of the last row, or of what is left of one.
+    fn last_line(&self) -> u64 {
+        let damaged = self.damaged.iter().rfind(|each| each.adjoining).map(|each| each.line);
+        damaged.or(self.profile.regions.last().and_then(|region| region.line)).unwrap_or(self.header_line)
+    }
+}
+
+/// The column at which the text starts.
+pub(super) fn indent(text: &str) -> usize {
+    let mut column = 0;
+    for character in text.chars() {
+        match character {
+            '\t' => column += 8 - column % 8,
+            ' ' | '\u{a0}' => column += 1,
+            _ => break,
+        }
+    }
+    column
+}

@@ -1,0 +1,59 @@
+//! The numbers of a row. Names hold blanks and digits, so rows are read from the right.
+
+/// No time is this long, and sums of smaller ones cannot overflow.
+const MAX_FIGURE: f64 = 1e15;
+
+/// What is left of a row as words are taken from its end.
+pub(crate) struct Words<'a>(pub &'a str);
+
+impl<'a> Words<'a> {
+    pub fn word(&mut self) -> Option<&'a str> {
+        let text = self.0.trim_end();
+        let (rest, word) = text.split_at(text.trim_end_matches(|c: char| !c.is_whitespace()).len());
+        self.0 = rest;
+        (!word.is_empty()).then_some(word)
+    }
+
+    pub fn decimal(&mut self) -> Option<f64> {
+        self.word().filter(|word| word.contains('.')).and_then(decimal)
+    }
+
+    pub fn integer(&mut self) -> Option<u32> {
+        self.word()?.parse().ok()
+    }
+
+    /// What stands in brackets at the end.
+    pub fn bracketed(&mut self) -> Option<&'a str> {
+        let (rest, inside) = self.0.trim_end().strip_suffix(')')?.rsplit_once('(')?;
+        self.0 = rest;
+        Some(inside.trim())
+    }
+
+    /// All that is left, if anything is.
+    pub fn name(self) -> Option<&'a str> {
+        Some(self.0.trim()).filter(|name| !name.is_empty())
+    }
+}
+
+/// A number in any notation, but not `nan` or `inf`.
+pub(crate) fn decimal(word: &str) -> Option<f64> {
+    word.trim().parse().ok().filter(|value: &f64| value.abs() < MAX_FIGURE)
+}
+
+/// A count, which GPTL prints as a rounded float once it is large.
+pub(crate) fn count(word: &str) -> Option<u64> {
+    decimal(word).filter(|value| *value >= 0.0).map(|value| libm::round(value) as u64)
+}
+
+/// Whether the text has at least two numbers with exactly this many decimals, as a damaged row would.
+pub(crate) fn has_decimals(text: &str, decimals: usize) -> bool {
+    let fraction = |word: &&str| {
+        word.split_once('.').is_some_and(|(_, digits)| digits.len() == decimals && digits.parse::<u32>().is_ok())
+    };
+    text.split_whitespace().filter(fraction).nth(1).is_some()
+}
+
+/// The number that follows `stem` in a file's name, as in `ESMF_Profile.012`.
+pub(crate) fn number_in_name(file_name: &str, stem: &str) -> Option<u32> {
+    file_name.rsplit_once(stem)?.1.split('.').next()?.parse().ok()
+}

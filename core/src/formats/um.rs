@@ -1,0 +1,112 @@
+//! The Unified Model's timers, versions 7 and 13.
+//!
+//! Of the eight tables that end rank 0's output, this reads the inclusive wallclock times over all PEs.
+
+use super::rows::{Prefix, Table, Words, decimal};
+use super::{Line, LineParser, Next, Reading, Spec};
+use crate::prelude::*;
+use crate::read::Fault;
+use crate::{Details, Document, Format, Profile, Region};
+
+const TITLE: &str = "Inclusive timer summary";
+const ELAPSED: &str = "Maximum Elapsed Wallclock Time";
+const PROCESSORS: &str = "processors in";
+
+pub(super) const SPEC: Spec = Spec {
+    title: "UM timers",
+    reading: Reading::Cued {
+        cues: &[TITLE, "Elapsed Wallclock Time", PROCESSORS],
+        start: |_| Box::<Parser>::default(),
+    },
+};
+
+#[derive(Default)]
+struct Parser {
+    table: Option<Table>,
+    /// A blank line has followed the last row, so the table may be whole even if nothing else follows.
+    spaced: bool,
+    ranks: Option<u32>,
+    /// The elapsed time that no table has taken yet, with its line.
+    elapsed: Option<(u64, f64)>,
+}
+
+impl LineParser for Parser {
+    fn line(&mut self, line: Line<'_>, out: &mut Document) -> Result<Next, Fault> {
+        if let Some((_, after)) = line.text.split_once(ELAPSED) {
+            self.elapsed = decimal(after.trim_start_matches([' ', ':'])).map(|seconds| (line.number, seconds));
+        } else if let Some((before, _)) =
+            line.text.split_once(PROCESSORS).filter(|(_, after)| after.contains("configuration"))
+        {
+            self.ranks = Words(before).integer();
+        } else if let Some(before) = title(line.text) {
+            self.close(out);
+            self.table = Some(Table::new(Format::Um, "UM timer table", line, Prefix::new(before)));
+            self.spaced = false;
+        } else if let Some(table) = &mut self.table {
+            let text = table.prefix.strip(line.text);
+            if let Some(region) = row(text, self.ranks) {
+                table.row(line, 0, region, out)?;
+                self.spaced = false;
+            } else {
+                let next_table = text.contains("CPU TIMES") || text.contains("SPEEDUP SUMMARY");
+                self.spaced |= next_table || line.ended && text.trim().is_empty();
+                let like_a_row = text.contains('%') && text.trim_start().starts_with(|c: char| c.is_ascii_digit());
+                if next_table || table.stray(line, text, like_a_row) == Next::Cue {
+                    self.close(out);
+                }
+            }
+        }
+        Ok(if self.table.is_some() { Next::Line } else { Next::Cue })
+    }
+
+    fn finish(&mut self, _last_line: u64, out: &mut Document) -> Result<(), Fault> {
+        self.close(out);
+        let Some((line, seconds)) = self.elapsed else { return Ok(()) };
+        match out.profiles.iter_mut().rfind(|profile| profile.format == Format::Um) {
+            Some(last) => last.facts.seconds = last.facts.seconds.or(Some(seconds)),
+            // With its timers off, the model still gives its length.
+            None => {
+                let mut profile = Profile::new(Format::Um);
+                (profile.facts.seconds, profile.facts.ranks) = (Some(seconds), self.ranks);
+                let name = ELAPSED.to_owned();
+                profile.regions.push(Region {
+                    name,
+                    max: Some(seconds),
+                    ranks: self.ranks,
+                    line: Some(line),
+                    ..Region::default()
+                });
+                out.profiles.push(profile);
+            }
+        }
+        Ok(())
+    }
+}
+
+impl Parser {
+    fn close(&mut self, out: &mut Document) {
+        let Some(mut table) = self.table.take() else { return };
+        table.profile.facts.ranks = self.ranks;
+        table.profile.facts.seconds = self.elapsed.take().map(|(_, seconds)| seconds);
+        if self.spaced { table.close(out) } else { table.close_cut(out) }
+    }
+}
+
+/// What stands before the title. That of the other group of tables is `MPP : None Inclusive timer summary`.
+fn title(line: &str) -> Option<&str> {
+    line.split_once(TITLE)?.0.trim_end().strip_suffix(':')?.trim_end().strip_suffix("MPP")
+}
+
+/// Index, name, mean, median, SD, SD as a percentage, max with its PE, min with its PE.
+fn row(text: &str, ranks: Option<u32>) -> Option<Region> {
+    let mut words = Words(text);
+    let mut extreme = || Some((words.bracketed()?.parse().ok(), Some(words.decimal()?)));
+    let ((min_rank, min), (max_rank, max)) = (extreme()?, extreme()?);
+    words.word().filter(|word| word.ends_with('%'))?;
+    let (std_dev, median, mean) = (Some(words.decimal()?), Some(words.decimal()?), Some(words.decimal()?));
+    let (index, name) = words.name()?.split_once(char::is_whitespace)?;
+    index.parse::<u32>().ok()?;
+    let region =
+        Region { name: name.trim().to_owned(), ranks, mean, min, max, min_rank, max_rank, ..Region::default() };
+    Some(region.with(Details { median, std_dev, ..Details::default() }))
+}
