@@ -2,6 +2,7 @@
 
 mod downsample;
 mod index;
+mod pool;
 #[cfg(test)]
 mod tests;
 
@@ -11,6 +12,7 @@ use serde::{Deserialize, Serialize};
 
 pub use self::downsample::{downsample, on_one_axis};
 use self::index::Index;
+pub use self::pool::{Pooled, pooled};
 use crate::prelude::*;
 use crate::read::Keep;
 use crate::{Options, Run, metrics, recording};
@@ -51,29 +53,58 @@ pub struct Series {
     weight: f64,
     times: Vec<f64>,
     values: Vec<f64>,
+    /// Imported readings whose time is NULL. They count in the totals, but have no place in a plot.
+    untimed: Vec<f64>,
     index: Index,
 }
 
 impl Series {
     pub(crate) fn new(key: SeriesKey) -> Self {
-        let (min, max) = (f64::INFINITY, f64::NEG_INFINITY);
-        let (times, values, index) = (Vec::new(), Vec::new(), Index::default());
-        Self { key, samples: 0, min, max, weighted_sum: 0.0, weight: 0.0, times, values, index }
+        Self {
+            key,
+            samples: 0,
+            min: f64::INFINITY,
+            max: f64::NEG_INFINITY,
+            weighted_sum: 0.0,
+            weight: 0.0,
+            times: Vec::new(),
+            values: Vec::new(),
+            untimed: Vec::new(),
+            index: Index::default(),
+        }
     }
 
     /// Adds a reading, or a gap if `value` is not finite. `weight` is its part in the mean: the seconds that it
     /// stands for where the interval varies, else 1.
     pub(crate) fn push(&mut self, time: f64, value: f64, weight: f64, keep: Keep) {
         if value.is_finite() {
-            self.samples += 1;
-            self.min = self.min.min(value);
-            self.max = self.max.max(value);
-            self.weighted_sum += value * weight;
-            self.weight += weight;
+            self.count(1, value..=value, value * weight, weight);
         }
-        if keep != Keep::Totals && time.is_finite() {
-            self.times.push(time);
-            self.values.push(if value.is_finite() { value } else { f64::NAN });
+        if keep != Keep::Totals {
+            self.hold([(time, value)].into_iter());
+        }
+    }
+
+    /// Adds some readings to the totals alone.
+    pub(crate) fn count(&mut self, samples: u64, range: RangeInclusive<f64>, weighted_sum: f64, weight: f64) {
+        self.samples += samples;
+        self.min = self.min.min(*range.start());
+        self.max = self.max.max(*range.end());
+        self.weighted_sum += weighted_sum;
+        self.weight += weight;
+    }
+
+    /// Keeps times and values, and leaves the totals alone.
+    pub(crate) fn hold(&mut self, readings: impl ExactSizeIterator<Item = (f64, f64)>) {
+        self.times.reserve(readings.len());
+        self.values.reserve(readings.len());
+        for (time, value) in readings {
+            if time.is_finite() {
+                self.times.push(time);
+                self.values.push(if value.is_finite() { value } else { f64::NAN });
+            } else if value.is_finite() {
+                self.untimed.push(value);
+            }
         }
     }
 
@@ -102,6 +133,10 @@ impl Series {
         &self.values
     }
 
+    pub(crate) fn untimed(&self) -> &[f64] {
+        &self.untimed
+    }
+
     /// The time and value of the reading nearest to `time`, for a cursor. None in a gap, or further than `reach`
     /// seconds from every reading where no line is drawn.
     pub fn reading_near(&self, time: f64, reach: f64) -> Option<(f64, f64)> {
@@ -116,7 +151,8 @@ impl Series {
 
     pub(crate) fn summary(&self) -> SeriesSummary {
         let known = |value: f64| value.is_finite().then_some(value);
-        let mean = known(self.weighted_sum / self.weight);
+        // Rounding can put the mean of equal readings a hair outside them.
+        let mean = known(self.weighted_sum / self.weight).map(|mean| mean.max(self.min).min(self.max));
         SeriesSummary { key: self.key.clone(), samples: self.samples, min: known(self.min), mean, max: known(self.max) }
     }
 }
@@ -141,7 +177,7 @@ pub struct SeriesSummary {
 /// Every series of a run, recorded or imported, one for each key.
 pub fn of_run(run: &Run, options: &Options) -> Vec<Series> {
     let mut all = recording::series(run, &options.model);
-    all.extend(metrics::series(run));
+    all.extend(metrics::series(run, Keep::Readings));
     all.iter_mut().for_each(Series::finish);
     all
 }
@@ -154,5 +190,9 @@ pub fn span<'a>(series: impl IntoIterator<Item = &'a Series>) -> Option<RangeInc
 
 /// The summary's `series`.
 pub(crate) fn summarise(run: &Run, options: &Options) -> Vec<SeriesSummary> {
-    of_run(run, options).iter().map(Series::summary).collect()
+    recording::series(run, &options.model)
+        .iter()
+        .chain(&metrics::series(run, Keep::Totals))
+        .map(Series::summary)
+        .collect()
 }

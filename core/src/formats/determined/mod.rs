@@ -1,6 +1,125 @@
-//! Determined's `trial_profiler_metrics` and `trials` tables.
+//! Determined's `trial_profiler_metrics` and `trials` tables: psql's CSV, JSON lines, COPY text, a plain `pg_dump`
+//! file, and the REST stream.
 
-use super::{Reading, Spec};
+mod delimited;
+mod json;
+mod row;
+mod time;
 
-pub(super) const SPEC: Spec =
-    Spec { title: "Determined profiler metrics", reading: Reading::Cued { cues: &[], start: |_| unimplemented!() } };
+use self::delimited::Layout;
+use self::row::{Arrays, Row};
+use super::{Line, LineParser, Next, Reading, Spec};
+use crate::Document;
+use crate::prelude::*;
+use crate::read::{Fault, Keep};
+
+pub(super) const SPEC: Spec = Spec {
+    title: "Determined's profiler metrics",
+    reading: Reading::Lines {
+        recognises,
+        start: |keep| Box::new(Parser { keep, place: Place::Start, arrays: Arrays::default(), is_dump: false }),
+    },
+};
+
+/// How many lines of a title, or of psql's own remarks, may come first.
+const OPENING_LINES: usize = 10;
+
+fn recognises(head: &str) -> bool {
+    head.lines().map(str::trim).filter(|line| !line.is_empty()).take(OPENING_LINES).any(|line| {
+        opens_dump(line) || json::is_row(line) || Layout::of_header(line).or_else(|| Layout::of_row(line)).is_some()
+    })
+}
+
+fn opens_dump(line: &str) -> bool {
+    matches!(line, "-- PostgreSQL database dump" | "-- PostgreSQL database cluster dump")
+        || Layout::of_copy(line).flatten().is_some()
+}
+
+/// What the lines at this point of the file are.
+enum Place {
+    /// Before the first row; in a dump, SQL.
+    Start,
+    Json,
+    Rows(Layout),
+    /// The rows of some other table in a dump.
+    Foreign,
+}
+
+struct Parser {
+    keep: Keep,
+    place: Place,
+    arrays: Arrays,
+    is_dump: bool,
+}
+
+impl Parser {
+    /// The row that a line holds, if it is meant to hold one.
+    fn read(&mut self, line: &str) -> Result<Option<Row>, String> {
+        match &self.place {
+            _ if line == "\\." => self.place = Place::Start,
+            Place::Foreign => {}
+            Place::Start if self.is_dump || opens_dump(line) => {
+                self.is_dump = true;
+                self.place =
+                    Layout::of_copy(line).map_or(Place::Start, |ours| ours.map_or(Place::Foreign, Place::Rows));
+            }
+            _ if is_decoration(line) => {}
+            Place::Json => return json::read(line, &mut self.arrays).map(Some),
+            Place::Rows(layout) => match layout.read(line, &mut self.arrays) {
+                Ok(row) => return Ok(Some(row)),
+                // Exports that were joined with `cat` have several headers.
+                Err(problem) => self.place = Place::Rows(Layout::of_header(line).ok_or(problem)?),
+            },
+            Place::Start => {
+                if let Some(layout) = Layout::of_header(line) {
+                    self.place = Place::Rows(layout);
+                } else if let Some(place) = Layout::of_row(line).map(Place::Rows) {
+                    self.place = place;
+                    return self.read(line);
+                } else if line.trim_start_matches('[').starts_with('{') {
+                    self.place = Place::Json;
+                    return self.read(line);
+                } else if line.contains('{') {
+                    return Err("it has not the table's five columns".into());
+                }
+            }
+        }
+        Ok(None)
+    }
+}
+
+/// A blank line, a comment, or the rule and the footer of psql's aligned output.
+fn is_decoration(line: &str) -> bool {
+    line.bytes().all(|byte| b",;\t\" -+".contains(&byte))
+        || line.starts_with('#')
+        || line.starts_with('(') && (line.ends_with(" rows)") || line.ends_with(" row)"))
+}
+
+impl LineParser for Parser {
+    fn line(&mut self, line: Line<'_>, out: &mut Document) -> Result<Next, Fault> {
+        match self.read(line.text.trim_matches([' ', '\u{feff}'])) {
+            Ok(Some(row)) => row.store(&self.arrays, self.keep, line.number, out),
+            Ok(None) => {}
+            Err(_) if !line.ended => out.complain(line.number, "the last row is cut short, and is skipped"),
+            Err(problem) => out.complain(line.number, format!("this row is skipped: {problem}")),
+        }
+        Ok(Next::Line)
+    }
+
+    fn finish(&mut self, last_line: u64, out: &mut Document) -> Result<(), Fault> {
+        if self.is_dump && !matches!(self.place, Place::Start) {
+            out.complain(last_line, "the dump is cut short within a table; make it again");
+        }
+        if out.metrics.is_none() && self.is_dump {
+            let advice = "make it with `pg_dump --data-only -t trial_profiler_metrics`, and without --inserts";
+            out.complain(last_line, format!("the dump has no rows of trial_profiler_metrics; {advice}"));
+        } else if out.metrics.is_none() && matches!(&self.place, Place::Rows(layout) if layout.is_of_trials()) {
+            // The table of trials is optional, so an empty one must not stop a migration.
+            out.metrics.get_or_insert_default();
+            out.warn(last_line, "the table of trials has no rows");
+        } else if out.metrics.is_none() {
+            out.complain(last_line, "the table has no rows; check the query that exported it");
+        }
+        Ok(())
+    }
+}

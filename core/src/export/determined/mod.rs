@@ -1,0 +1,102 @@
+//! Rows of Determined's `system_metrics` table: what its migration makes of imported rows, and the like of
+//! Sampler's own recordings.
+
+mod rows;
+
+use core::fmt::Write;
+
+use self::rows::{Column, Figure, write_trial};
+use super::Error;
+use super::series_csv::instant;
+use crate::metrics::{Kind, Reading, Tables, migrated_name};
+use crate::prelude::*;
+use crate::series::Series;
+use crate::{Options, Run, recording};
+
+/// What the migration gives a trial that is not in `trials`.
+const DEFAULT_RUN_ID: i32 = 1;
+/// The groups that Determined's profiler has. Power is not among them.
+const GROUPS: [&str; 5] = ["cpu", "disk", "gpu", "memory", "network"];
+
+/// Writes the rows as JSON lines, and returns warnings. `trial_id` is the trial that recordings are filed under.
+///
+/// The run must have been read with [`Keep::Migration`](crate::read::Keep), or with every reading.
+pub fn write(run: &Run, trial_id: Option<i64>, out: &mut dyn Write) -> Result<Vec<String>, Error> {
+    let tables = Tables::of(run.documents());
+    let recorded = recording::series(run, &Options::default().model);
+    let mut warnings: Vec<_> = tables.overlaps().collect();
+    let mut trials = imported(&tables);
+    match (recorded.is_empty(), trial_id.map(i32::try_from)) {
+        (true, None) => {}
+        (true, Some(_)) => warnings.push("--trial-id is for recordings; imported rows keep their own trials".into()),
+        (false, Some(Ok(trial @ 1..))) => trials.entry(trial).or_default().extend(recorded.iter().filter_map(own)),
+        (false, _) => {
+            let advice = "give --trial-id the id of a trial, from 1 to 2147483647";
+            return Err(Error::Unsuitable(format!("a recording belongs to no trial of Determined's; {advice}")));
+        }
+    }
+    if trials.is_empty() {
+        let advice = "give a recording, or an export of trial_profiler_metrics that has SYSTEM rows";
+        return Err(Error::Unsuitable(format!("{} has no system metrics to export; {advice}", run.name())));
+    }
+    let absent: Vec<_> = trials.keys().filter(|trial| !tables.restarts.contains_key(trial)).collect();
+    if let (Some(first), false) = (absent.first(), tables.restarts.is_empty()) {
+        let which = if absent.len() == 1 {
+            format!("trial {first}")
+        } else {
+            format!("trial {first} and {} more", absent.len() - 1)
+        };
+        warnings.push(format!("the table of trials lacks {which}; trial_run_id is {DEFAULT_RUN_ID} there"));
+    }
+    for (trial, columns) in trials {
+        write_trial(trial, tables.restarts.get(&trial).copied().unwrap_or(DEFAULT_RUN_ID), columns, out)?;
+    }
+    Ok(warnings)
+}
+
+/// The readings that the migration keeps, by trial. They are only gathered when their trial's turn comes.
+fn imported<'a>(tables: &'a Tables<'_>) -> BTreeMap<i32, Vec<Column<'a>>> {
+    let mut trials: BTreeMap<_, Vec<_>> = BTreeMap::new();
+    for (labels, parts) in &tables.tracks {
+        let (Kind::System, Some(trial), Some(agent)) = (labels.kind, labels.trial, &labels.agent) else { continue };
+        let (group, name) = migrated_name(&labels.name);
+        let device = (group == Some("gpu")).then(|| labels.gpu.as_deref().unwrap_or_default());
+        let readings = parts.iter().flat_map(|(_, track)| &track.migrated);
+        let figures = Box::new(readings.map(|&reading: &Reading| (reading.micros(), Figure::Imported(reading))));
+        trials.entry(trial).or_default().push(Column { agent, group, device, name, figures });
+    }
+    trials
+}
+
+/// A recorded series as the new profiler would report it: the mean of each second, stamped with its last reading.
+fn own(series: &Series) -> Option<Column<'_>> {
+    let key = series.key();
+    let group = GROUPS.into_iter().find(|&group| key.group.as_deref() == Some(group))?;
+    // A reading stands for the time since the one before it, which marks and the job's end make uneven.
+    let mut previous = None;
+    let mut readings = (series.times().iter().zip(series.values()))
+        .filter_map(move |(&time, &value)| {
+            let micros = instant(time)?.as_microsecond();
+            let weight = previous.replace(micros).map_or(SECOND / 10, |before| micros - before).clamp(1, SECOND);
+            (!value.is_nan()).then_some((micros, value, weight as f64))
+        })
+        .peekable();
+    let figures = core::iter::from_fn(move || {
+        let (mut last, mut mean, mut weights) = readings.next()?;
+        while let Some((time, value, weight)) = readings.next_if(|next| second(next.0) == second(last)) {
+            weights += weight;
+            mean += (value - mean) * (weight / weights);
+            last = time;
+        }
+        Some((Some(last), Figure::Recorded(mean)))
+    });
+    let (agent, device) = (key.host.as_deref().unwrap_or_default(), key.device.as_deref());
+    Some(Column { agent, group: Some(group), device, name: &key.name, figures: Box::new(figures) })
+}
+
+/// In microseconds.
+const SECOND: i64 = 1_000_000;
+
+fn second(micros: i64) -> i64 {
+    micros.div_euclid(SECOND)
+}
