@@ -1,0 +1,99 @@
+//! Each region before and after.
+
+use serde::Serialize;
+
+use super::change::Gate;
+use super::matched::Matched;
+use super::{Change, Error, Verdict};
+use crate::Region;
+use crate::prelude::*;
+
+/// One region before and after.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct RegionChange {
+    /// The title of its table in the candidate.
+    pub profile: String,
+    /// The names from the top of the tree down to it.
+    pub path: Vec<String>,
+    /// Which of its parent's children of that name it is, from 0.
+    pub occurrence: u32,
+    /// Its name, with enough of its path to tell it from others.
+    pub label: String,
+    /// `s` or `samples`.
+    pub unit: &'static str,
+    /// The slowest rank's time, or the mean where there is none.
+    #[serde(flatten)]
+    pub figures: Change,
+    /// It is a connector, or inside one: its time goes on waiting for another component.
+    pub waiting: bool,
+    /// The settings name it.
+    pub named: bool,
+    /// It is most of the run, and so only restates the run's time.
+    pub wrapper: bool,
+    /// It appeared or vanished together with its parent.
+    pub with_parent: bool,
+    /// Its index among the rows of the candidate's table.
+    #[serde(skip)]
+    pub row: Option<usize>,
+}
+
+pub(super) fn compare(
+    matched: &Matched<'_>,
+    gate: Gate,
+    run_seconds: Option<f64>,
+    named: &[String],
+) -> Result<Vec<RegionChange>, Error> {
+    let candidate = matched.candidate();
+    let mut regions: Vec<RegionChange> = Vec::new();
+    for table in matched.tables.iter().filter(|table| table.is_compared()) {
+        let (first, unit) = (regions.len(), table.format.unit());
+        for ((index, path), label) in table.paths.iter().enumerate().zip(table.labels()) {
+            let values = matched.figures(table, index, Region::slowest);
+            let named = named.iter().any(|name| name == path.name);
+            let whole = run_seconds.filter(|_| unit == "s");
+            let mut figures = if named { gate.judge(&values) } else { gate.judge_part(&values, whole) };
+            if path.rows[candidate].is_none() {
+                figures.verdict = Verdict::Vanished;
+            } else if path.rows[..candidate].iter().all(Option::is_none) {
+                figures.verdict = Verdict::Appeared;
+            }
+            let one_sided = |verdict| matches!(verdict, Verdict::Appeared | Verdict::Vanished);
+            regions.push(RegionChange {
+                profile: table.title.clone(),
+                path: table.names(index),
+                occurrence: path.occurrence,
+                label,
+                unit,
+                figures,
+                waiting: path.waits,
+                named,
+                wrapper: matched.is_wrapper(table, index),
+                with_parent: path.parent.is_some_and(|parent| one_sided(regions[first + parent].figures.verdict)),
+                row: path.rows[candidate],
+            });
+        }
+    }
+    named.iter().try_for_each(|name| check_named(name, &regions, gate))?;
+    let size = |region: &RegionChange| region.figures.difference().map_or(-1.0, f64::abs);
+    regions.sort_by(|a, b| {
+        let by_name = || (&a.profile, &a.path, a.occurrence).cmp(&(&b.profile, &b.path, b.occurrence));
+        a.unit.cmp(b.unit).then(size(b).total_cmp(&size(a))).then_with(by_name)
+    });
+    Ok(regions)
+}
+
+/// A gate on a region that cannot be compared would pass for ever.
+fn check_named(name: &str, regions: &[RegionChange], gate: Gate) -> Result<(), Error> {
+    let mut found = regions.iter().filter(|region| region.path.last().is_some_and(|last| last == name)).peekable();
+    let problem = if found.peek().is_none() {
+        "is in no table that both sides have"
+    } else if gate.is_set && found.all(|region| region.figures.base.is_none() || region.figures.new.is_none()) {
+        "has a time on one side only, so it cannot be gated"
+    } else {
+        return Ok(());
+    };
+    Err(Error::Unknown(format!(
+        "the region `{name}` {problem}; `sampler show --filter TEXT` finds regions by a part of their name"
+    )))
+}
