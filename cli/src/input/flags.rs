@@ -70,7 +70,8 @@ impl TimeArgs {
     }
 }
 
-fn simulated_days(text: &str) -> Result<f64, String> {
+/// Reads a length of model time, such as `30d`, as days.
+pub fn simulated_days(text: &str) -> Result<f64, String> {
     let (number, unit) = text.split_at(text.trim_end_matches(char::is_alphabetic).len());
     let days_in_unit = match unit {
         "s" => Some(1.0 / 86_400.0),

@@ -12,7 +12,7 @@ use rayon::prelude::*;
 use sampler_core::read::{Error, Fault, Keep, stream};
 use sampler_core::{Document, Run};
 
-pub use self::flags::{RunArgs, TimeArgs};
+pub use self::flags::{RunArgs, TimeArgs, simulated_days};
 pub use self::progress::Progress;
 
 /// Reads all these paths as one run.
