@@ -1,26 +1,44 @@
 //! Groups of like processes, their busiest member, and what it was busy with.
 
+mod files;
+mod flow;
+mod frames;
+mod graph;
+mod operators;
+
 use serde::{Deserialize, Serialize};
 
-use crate::Run;
+use self::files::{Files, Group};
+pub(crate) use self::flow::Flow;
+use self::frames::Samples;
+pub(crate) use self::frames::split_key;
+pub use self::graph::Graph;
+pub(crate) use self::graph::{Edge, Node};
 use crate::prelude::*;
+use crate::{Document, Run};
+
+/// The most counters in a member's output, and the most operators or edges in a graph.
+pub(crate) const MAX_OPERATORS: usize = 50_000;
 
 /// The CPU and counter lines that one Hydro member printed.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub struct MemberLog {}
-
-/// The operators of one DFIR location, and how data flows between them.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub struct Graph {}
+pub struct MemberLog {
+    /// CPU seconds for each second. Hydro prints this ratio with a percent sign.
+    pub(crate) cpu: Option<f64>,
+    /// The last count of each tag.
+    pub(crate) counts: BTreeMap<String, u64>,
+}
 
 /// Processes that run the same program.
 #[derive(Clone, Debug, PartialEq, Serialize)]
 #[non_exhaustive]
 pub struct Cluster {
-    /// The name that its members' files share.
+    /// The name that its members' files share; `ranks` for those of a recorded job.
     pub name: String,
     /// The index of the member with the greatest CPU use.
     pub busiest: Option<u32>,
+    /// The members' mean CPU use over the greatest: 1 when all are as busy. None unless two are known.
+    pub balance: Option<f64>,
     /// The share of the busiest member's samples that fell in no operator.
     pub unattributed: Option<f64>,
     /// Every member, by index.
@@ -41,13 +59,15 @@ pub struct Member {
     pub host: Option<String>,
     /// The `source` of its folded stacks among the summary's profiles.
     pub profile: Option<String>,
+    /// Its own operators, which show how evenly the data was spread.
+    pub operators: Vec<Operator>,
 }
 
 /// One statement of a Hydro program.
-#[derive(Clone, Debug, PartialEq, Serialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize)]
 #[non_exhaustive]
 pub struct Operator {
-    /// The statement's id.
+    /// The statement's id. In DFIR written by hand, a node's key or a counter's tag.
     pub id: String,
     /// The operator's name, such as `map`.
     pub name: Option<String>,
@@ -59,7 +79,87 @@ pub struct Operator {
     pub count: Option<u64>,
 }
 
+impl Operator {
+    /// Its share of the samples, sending and receiving together.
+    pub fn whole_share(&self) -> Option<f64> {
+        self.share.into_iter().chain(self.recv_share).reduce(|send, receive| send + receive)
+    }
+}
+
+impl Cluster {
+    /// The least and the greatest count of an operator, where several members have one.
+    pub fn count_range(&self, operator: &Operator) -> Option<(u64, u64)> {
+        let of_member = |member: &Member| member.operators.iter().find(|other| other.id == operator.id)?.count;
+        let counts: Vec<_> = self.members.iter().filter_map(of_member).collect();
+        counts.iter().copied().min().zip(counts.iter().copied().max()).filter(|_| counts.len() > 1)
+    }
+}
+
+/// A run's clusters, and its graphs with what is known of their nodes.
+pub(crate) struct Analysis<'a> {
+    pub clusters: Vec<Cluster>,
+    /// Each graph, with the index of its cluster. Its figures are those of the busiest member.
+    pub flows: Vec<(&'a Document, Option<usize>, Flow<'a>)>,
+}
+
+pub(crate) fn analyse<'a>(run: &'a Run, warnings: &mut Vec<String>) -> Analysis<'a> {
+    let groups = files::groups(run, warnings);
+    let mut graphs = graph::pair(run, &groups, warnings);
+    let mut analysis = Analysis { clusters: Vec::new(), flows: Vec::new() };
+    for (position, group) in groups.iter().enumerate() {
+        let own = graphs.extract_if(.., |(.., owner)| *owner == Some(position)).next();
+        let flow = |files: &Files<'_>| own.map(|(_, graph, _)| Flow::of(graph, files.samples.as_ref(), files.log()));
+        let member = |(&index, files): (&u32, &Files<'_>)| Member {
+            index,
+            cpu: files.cpu,
+            host: files.host.clone(),
+            profile: files.stacks.map(|document| document.source.clone()),
+            operators: operators::list(files.samples.as_ref(), files.log(), flow(files).as_ref()),
+        };
+        let members: Vec<_> = group.members.iter().map(member).collect();
+        let Some((place, (&index, files))) = busiest(group, warnings) else { continue };
+        let samples = files.samples.as_ref().filter(|samples| !group.is_recorded || samples.has_operators());
+        analysis
+            .flows
+            .extend(own.zip(flow(files)).map(|((file, ..), flow)| (file, Some(analysis.clusters.len()), flow)));
+        analysis.clusters.push(Cluster {
+            name: group.name.clone(),
+            busiest: Some(index),
+            balance: balance(&members),
+            unattributed: samples.and_then(Samples::unattributed),
+            operators: members[place].operators.clone(),
+            members,
+        });
+    }
+    analysis.flows.extend(graphs.into_iter().map(|(file, graph, _)| (file, None, Flow::of(graph, None, None))));
+    analysis
+}
+
+/// The member with the greatest CPU use, the first on a tie, with its place in the group.
+fn busiest<'g, 'a>(group: &'g Group<'a>, warnings: &mut Vec<String>) -> Option<(usize, (&'g u32, &'g Files<'a>))> {
+    let has_cpu = group.members.values().any(|files| files.cpu.is_some());
+    let load = |files: &Files<'_>| if has_cpu { files.cpu } else { files.samples.as_ref().map(Samples::total) };
+    let members = group.members.iter().enumerate();
+    let found = members.reduce(|best, next| if load(next.1.1) > load(best.1.1) { next } else { best })?;
+    let (name, (index, files)) = (&group.name, found.1);
+    if !has_cpu && group.members.len() > 1 {
+        let ground = if files.samples.is_some() { "has the most samples" } else { "is the first" };
+        warnings.push(format!("{name}: no member's CPU use is known, so member {index}, which {ground}, is shown"));
+    }
+    if files.stacks.is_none() && !group.is_recorded {
+        warnings
+            .push(format!("{name}: member {index} is the busiest but has no folded profile, so there are no shares"));
+    }
+    Some(found)
+}
+
+fn balance(members: &[Member]) -> Option<f64> {
+    let known: Vec<_> = members.iter().filter_map(|member| member.cpu).collect();
+    let greatest = known.iter().copied().reduce(f64::max).filter(|&greatest| greatest > 0.0 && known.len() > 1)?;
+    Some(known.iter().map(|cpu| cpu / greatest).sum::<f64>() / known.len() as f64)
+}
+
 /// The summary's `clusters`.
-pub(crate) fn summarise(_run: &Run, _warnings: &mut Vec<String>) -> Vec<Cluster> {
-    Vec::new()
+pub(crate) fn summarise(run: &Run, warnings: &mut Vec<String>) -> Vec<Cluster> {
+    analyse(run, warnings).clusters
 }
