@@ -29,6 +29,8 @@ pub(crate) enum Section<'a> {
         path: Cow<'a, str>,
         #[serde(default, skip_serializing_if = "Option::is_none")]
         recorded_by: Option<Cow<'a, str>>,
+        #[serde(default, skip_serializing_if = "core::ops::Not::not")]
+        cut_short: bool,
     },
     Profile {
         format: Format,
@@ -71,7 +73,8 @@ impl<'a> Writer<'a> {
     /// Adds a whole document.
     pub fn document(&mut self, document: &Document) -> fmt::Result {
         let (source, path) = (document.source.as_str().into(), document.path.as_str().into());
-        self.section(&Section::File { source, path, recorded_by: document.recorded_by.as_deref().map(Cow::from) })?;
+        let recorded_by = document.recorded_by.as_deref().map(Cow::from);
+        self.section(&Section::File { source, path, recorded_by, cut_short: document.cut_short })?;
         for profile in &document.profiles {
             let (label, facts) = (profile.label.as_deref().map(Cow::from), Cow::Borrowed(&profile.facts));
             self.section(&Section::Profile { format: profile.format, label, facts })?;

@@ -55,8 +55,8 @@ fn holds_several_experiments(documents: &[Document], places: &[Place]) -> bool {
 enum Part {
     Whole,
     Job(usize),
-    /// The index of a CIME file's document.
-    Cime(usize),
+    /// When a CIME file's job started, and the index of its document.
+    Cime(i64, usize),
 }
 
 type Key = (Option<Folder>, Part);
@@ -104,7 +104,7 @@ pub(super) fn sort(
         let name = match key {
             (Some(folder), _) => folder.name(),
             _ if members.len() == 1 => run_name.to_owned(),
-            (None, Part::Cime(index)) => documents[*index].file_name().to_owned(),
+            (None, Part::Cime(_, index)) => documents[*index].file_name().to_owned(),
             (None, _) => own_file().map_or(run_name, Document::file_name).to_owned(),
         };
         segments.push(Segment { name, number });
@@ -138,11 +138,15 @@ fn share_folders(places: &mut [Place], counted: &[usize]) {
 fn parts(documents: &[Document], places: &[Place], indices: &[usize]) -> Vec<(usize, Part)> {
     let jobs: BTreeSet<_> = indices.iter().filter_map(|&index| places[index].job).collect();
     let is_lone_cime = |index: usize| places[index].job.is_none() && table(&documents[index], Format::Cime).is_some();
+    let of_cime = |index: usize| {
+        let started = table(&documents[index], Format::Cime).and_then(|profile| profile.facts.started);
+        Part::Cime(started.unwrap_or(0.0) as i64, index)
+    };
     let lone_cime: Vec<_> = indices.iter().copied().filter(|&index| is_lone_cime(index)).collect();
     let recorded_cime =
         indices.iter().any(|&index| !is_lone_cime(index) && table(&documents[index], Format::Cime).is_some());
     if jobs.len() <= 1 && lone_cime.len() + usize::from(recorded_cime) <= 1 {
-        let only = jobs.first().map(|&job| Part::Job(job)).or(lone_cime.first().map(|&index| Part::Cime(index)));
+        let only = jobs.first().map(|&job| Part::Job(job)).or(lone_cime.first().map(|&index| of_cime(index)));
         return indices.iter().map(|&index| (index, only.unwrap_or(Part::Whole))).collect();
     }
     // CIME ends the names of all of a job's files with the job's LID.
@@ -151,8 +155,8 @@ fn parts(documents: &[Document], places: &[Place], indices: &[usize]) -> Vec<(us
     let lids: Vec<_> = lids.collect();
     let part = |index: usize| match places[index].job {
         Some(job) => Some(Part::Job(job)),
-        None if is_lone_cime(index) => Some(Part::Cime(index)),
-        None => lids.iter().find(|(lid, _)| documents[index].path.contains(lid)).map(|&(_, cime)| Part::Cime(cime)),
+        None if is_lone_cime(index) => Some(of_cime(index)),
+        None => lids.iter().find(|(lid, _)| documents[index].path.contains(lid)).map(|&(_, cime)| of_cime(cime)),
     };
     indices.iter().filter_map(|&index| Some((index, part(index)?))).collect()
 }

@@ -120,9 +120,9 @@ impl Parser {
     fn apply(&mut self, section: Section<'_>) -> Result<(), Fault> {
         match (section, self.documents.last_mut()) {
             (Section::Run { name }, _) => self.name = Some(name.into()),
-            (Section::File { source, path, recorded_by }, _) => {
+            (Section::File { source, path, recorded_by, cut_short }, _) => {
                 let (path, recorded_by) = (path.into(), recorded_by.map(String::from));
-                self.documents.push(Document { path, recorded_by, ..Document::new(&source) });
+                self.documents.push(Document { path, recorded_by, cut_short, ..Document::new(&source) });
             }
             (_, None) => return Err(damaged("a section comes before any file")),
             (Section::Profile { format, label, facts }, Some(document)) => {
@@ -163,7 +163,7 @@ impl StreamParser for Parser {
     fn finish(mut self: Box<Self>, file: Document) -> Result<Vec<Document>, Fault> {
         self.splitter.check_version(&[])?;
         if self.splitter.depth > 0 {
-            return Err(damaged("it is cut short").at(self.splitter.lines_ended + 1));
+            return Err(Fault::CutShort("the bundle has no end".into()).at(self.splitter.lines_ended + 1));
         }
         if self.documents.iter().all(Document::is_empty) {
             return Err(damaged("it holds nothing"));

@@ -50,7 +50,7 @@ impl LineParser for Parser {
             }
             return Ok(Next::Line);
         }
-        let next = table.stray(line, line.text, entry.is_some());
+        let next = table.stray(line, line.text, entry.is_some() || line.text.contains("Timer stats"));
         if next == Next::Cue {
             self.close(out);
         }

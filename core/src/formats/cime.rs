@@ -3,8 +3,10 @@
 //! The regions are its `Run Time` rows, each a component's slowest rank. Components that share ranks run in turn
 //! and the others side by side, so the rows do not add up to `TOT`.
 
+use jiff::civil::DateTime;
+
 use super::rows::{Prefix, Table, decimal};
-use super::{Line, LineParser, Next, Reading, Spec};
+use super::{Line, LineParser, Next, Reading, Spec, unix_seconds};
 use crate::prelude::*;
 use crate::read::Fault;
 use crate::text::number;
@@ -50,7 +52,10 @@ impl LineParser for Parser {
         let (key, value) = text.split_once(':').map_or(("", ""), |(key, value)| (key.trim(), value.trim()));
         let key = key.split([' ', '\t', '_']).filter(|word| !word.is_empty()).collect::<Vec<_>>().join(" ");
         match key.as_str() {
-            "LID" => facts.job = Some(value.to_owned()).filter(|job| !job.is_empty()),
+            "LID" if !value.is_empty() => {
+                let stamp = DateTime::strptime("%y%m%d-%H%M%S", value.rsplit('.').next().unwrap_or(value));
+                (facts.job, facts.started) = (Some(value.to_owned()), stamp.ok().map(unix_seconds));
+            }
             "pe count for cost estimate" => facts.cores = value.parse().ok(),
             "stop option" => self.length.asked = asked_days(value),
             "run length" => self.length.read(line.number, value),
@@ -73,7 +78,7 @@ impl LineParser for Parser {
     fn finish(&mut self, last_line: u64, out: &mut Document) -> Result<(), Fault> {
         let stops_early = self.table.as_ref().is_some_and(|Table { profile, .. }| {
             let lacks_a_row = profile.facts.layout.iter().any(|component| profile.region(&component.name).is_none());
-            lacks_a_row && profile.regions.last().is_some_and(|last| last.line == Some(last_line))
+            lacks_a_row && profile.regions.last().is_some_and(|last| last.line >= Some(last_line - 1))
         });
         match self.ended(out) {
             Some(table) if stops_early => table.close_cut(out),

@@ -14,7 +14,7 @@ const BADLY_NESTED: &str = "regions not properly nested";
 
 pub(super) const SPEC: Spec = Spec {
     title: "ESMF summaries and per-PET tables",
-    reading: Reading::Cued { cues: &["Min PET", "Self (s)", BADLY_NESTED], start: |_| Box::<Parser>::default() },
+    reading: Reading::Cued { cues: &["PETs", "Self", BADLY_NESTED], start: |_| Box::<Parser>::default() },
 };
 
 #[derive(Clone, Copy)]
@@ -38,8 +38,18 @@ impl LineParser for Parser {
         if let Some((table, layout)) = &mut self.open {
             let text = table.prefix.strip(line.text);
             let padded = text.ends_with(' ');
-            // A row that has lost its padding and its ending may have lost digits too.
-            if let Some(region) = row(text, *layout).filter(|_| line.ended || padded || !self.padded) {
+            let is_whole = line.ended
+                || matches!(layout, Layout::Summary { .. })
+                || text.trim_end().rsplit('.').next().is_some_and(|decimals| decimals.len() >= 4);
+            if let Some(mut region) = row(text, *layout).filter(|_| is_whole) {
+                // A last row that has lost its padding and its ending may have lost digits of its Max PET too.
+                if !line.ended && !padded && self.padded && could_be_longer(&region, table) {
+                    out.warn(
+                        line.number,
+                        "the file ends within this row's Max PET, or right after it, so that is left out",
+                    );
+                    region.max_rank = None;
+                }
                 self.padded = padded;
                 table.row(line, indent(text), region, out)?;
                 return Ok(Next::Line);
@@ -83,6 +93,12 @@ impl Parser {
         }
         self.padded = false;
     }
+}
+
+/// Whether a PET of the run has a number that begins as the region's slowest does.
+fn could_be_longer(region: &Region, table: &Table) -> bool {
+    let pets = table.profile.regions.iter().filter_map(|region| region.ranks).max().unwrap_or(0);
+    region.max_rank.is_some_and(|rank| rank > 0 && rank.saturating_mul(10) < pets)
 }
 
 fn header(line: Line<'_>, out: &Document) -> Option<(Table, Layout)> {

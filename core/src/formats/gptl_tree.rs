@@ -109,6 +109,7 @@ fn row(text: &str, columns: Columns, ended: bool) -> Option<(usize, Region)> {
         let (calls, recursions) = (count(words.get(columns.called)?)?, words.get(columns.called + 1)?);
         let fits = (*recursions == "-" || recursions.parse::<u64>().is_ok() || columns.wall == columns.called + 1)
             && words[..columns.called].iter().all(|on| matches!(*on, "y" | "-"))
+            && words.get(columns.called + 2..columns.wall).is_none_or(|cpu| cpu.iter().all(|time| time.contains('.')))
             && (ended || words.len() > columns.wall + 3);
         let region = Region { calls: Some(calls), ..Region::of_one_rank(name.trim_end(), Some(time(0)?)) };
         let details =

@@ -50,7 +50,8 @@ impl LineParser for Parser {
             } else {
                 let next_table = text.contains("CPU TIMES") || text.contains("SPEEDUP SUMMARY");
                 self.spaced |= next_table || line.ended && text.trim().is_empty();
-                let like_a_row = text.contains('%') && text.trim_start().starts_with(|c: char| c.is_ascii_digit());
+                let like_a_row =
+                    (text.contains('%') || !line.ended) && text.trim_start().starts_with(|c: char| c.is_ascii_digit());
                 if next_table || table.stray(line, text, like_a_row) == Next::Cue {
                     self.close(out);
                 }

@@ -35,6 +35,8 @@ pub struct Document {
     pub graph: Option<Graph>,
     /// What could not be read, each naming its file and line.
     pub warnings: Vec<String>,
+    /// It stands for the lost end of an archive or a bundle, so the run is not all there.
+    pub(crate) cut_short: bool,
     /// How many warnings were left out of `warnings`.
     pub(crate) unlisted_warnings: u64,
     /// Why the file is of no use, should nothing else be found in it.
@@ -47,7 +49,7 @@ impl Document {
     }
 
     /// Stands for a file that could not be read, so that the run's warnings say so.
-    pub fn unreadable(source: &str, warning: String) -> Self {
+    pub(crate) fn unreadable(source: &str, warning: String) -> Self {
         Self { warnings: vec![warning], ..Self::new(source) }
     }
 

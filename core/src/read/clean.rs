@@ -4,9 +4,8 @@ use crate::prelude::*;
 
 const ESCAPE: u8 = 0x1b;
 
-#[derive(Clone, Copy, Default, PartialEq)]
+#[derive(Clone, Copy, PartialEq)]
 enum State {
-    #[default]
     Text,
     /// A carriage return has ended a line, so a line feed after it must not end another.
     Returned,
@@ -15,13 +14,18 @@ enum State {
     Sequence,
 }
 
-#[derive(Default)]
 pub(super) struct Cleaner {
     state: State,
+    /// In a file of line feeds, two returns in a row are one ending converted twice, not an empty line.
+    has_line_feeds: bool,
     cleaned: Vec<u8>,
 }
 
 impl Cleaner {
+    pub(super) fn for_head(head: &[u8]) -> Self {
+        Self { state: State::Text, has_line_feeds: head.contains(&b'\n'), cleaned: Vec::new() }
+    }
+
     pub(super) fn clean<'a>(&'a mut self, piece: &'a [u8]) -> &'a [u8] {
         let special = |bytes| memchr::memchr3(0, b'\r', ESCAPE, bytes);
         if self.state == State::Text && special(piece).is_none() {
@@ -43,7 +47,8 @@ impl Cleaner {
 
     fn step(&mut self, byte: u8) -> State {
         match (self.state, byte) {
-            (state, 0) | (state @ State::Returned, b'\r') => state,
+            (state, 0) => state,
+            (State::Returned, b'\r') if self.has_line_feeds => State::Returned,
             (State::Returned, b'\n') | (State::Sequence, 0x40..=0x7e) => State::Text,
             (State::Escaped, b'[' | b'(') | (State::Sequence, 0x20..=0x3f) => State::Sequence,
             (_, ESCAPE) => State::Escaped,

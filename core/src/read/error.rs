@@ -40,6 +40,9 @@ pub enum Fault {
     /// It is of a known format, but damaged or of no use. The text says what to try.
     #[error("{0}")]
     Malformed(String),
+    /// It stops before its end, or the rest of it makes no sense.
+    #[error("it is cut short ({0}); copy it again")]
+    CutShort(String),
     /// A later release wrote it.
     #[error("it was written by a newer release of Sampler ({0}); upgrade to read it")]
     Newer(String),

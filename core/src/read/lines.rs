@@ -90,7 +90,12 @@ impl Lines {
 
     fn show(&mut self, bytes: &[u8], ended: bool, out: &mut Document) -> Result<(), Fault> {
         self.count += 1;
-        let line = Line { number: self.count, text: &encoding::text(bytes), ended };
+        let mut text = encoding::text(bytes);
+        // Mail and web pages keep a table's columns with these.
+        if !text.is_ascii() && text.contains('\u{a0}') {
+            text = text.replace('\u{a0}', " ").into();
+        }
+        let line = Line { number: self.count, text: &text, ended };
         let has_cue = self.cues.is_none_or(|cues| cues.is_match(bytes));
         for listener in &mut self.listeners {
             let cued = || has_cue && listener.cues.iter().any(|cue| line.text.contains(cue));

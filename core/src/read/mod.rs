@@ -105,8 +105,8 @@ impl Reader {
     fn judge_head(&mut self) -> Result<Body, Error> {
         let head = core::mem::take(&mut self.head);
         let (mut decoder, unmarked) = Decoder::for_head(&head);
-        let mut cleaner = Cleaner::default();
         let decoded = decoder.decode(unmarked);
+        let mut cleaner = Cleaner::for_head(decoded);
         if encoding::looks_binary(decoded) {
             return Err(self.error(Fault::Binary));
         }

@@ -49,7 +49,7 @@ pub fn gather(
             Ok(found) => documents.extend(found),
             Err(error) if error.is_foreign() => {}
             Err(error) => {
-                documents.push(Document::unreadable(&error.file, error.brief()));
+                documents.push(stand_in(&error));
                 first_error.get_or_insert(error);
             }
         }
@@ -58,6 +58,13 @@ pub fn gather(
         return Err(first_error.unwrap_or_else(|| Error::new(source, Fault::NothingInside)));
     }
     Ok(documents)
+}
+
+fn stand_in(error: &Error) -> Document {
+    Document {
+        cut_short: matches!(error.fault, Fault::CutShort(_)),
+        ..Document::unreadable(&error.file, error.brief())
+    }
 }
 
 #[derive(Default)]
@@ -115,6 +122,8 @@ impl Opener<'_> {
         for entry in archive.entries().map_err(|error| self.broken(source, &error))? {
             let mut entry = match entry {
                 Ok(entry) => entry,
+                // A checksum comes at the end, and speaks of every member before it.
+                Err(error) if is_corrupt(&error) => return Err(self.broken(source, &error)),
                 Err(error) => {
                     results.push((None, Err(self.broken(source, &error))));
                     break;
@@ -130,9 +139,8 @@ impl Opener<'_> {
             self.sizes.check().map_err(|fault| Error::new(source, fault))?;
         }
         // The order of a folder's files, whatever order they were packed in.
-        results.sort_by(|(a, _), (b, _)| {
-            a.as_deref().map(|a| a.split('/')).into_iter().flatten().cmp(b.iter().flat_map(|b| b.split('/')))
-        });
+        results.sort_by_cached_key(|(name, _)| name.as_ref().map(|name| name.replace('/', "\0")));
+        self.sizes.check().map_err(|fault| Error::new(source, fault))?;
         gather(source, results.into_iter().map(|(_, found)| found))
     }
 
@@ -152,7 +160,7 @@ impl Opener<'_> {
                 Err(error) if error.kind() == io::ErrorKind::UnexpectedEof => {
                     let broken = self.broken(source, &error);
                     let mut documents = reader.finish().map_err(|_| broken.clone())?;
-                    documents.push(Document::unreadable(source, broken.brief()));
+                    documents.push(stand_in(&broken));
                     return Ok(documents);
                 }
                 Err(error) => return Err(self.broken(source, &error)),
@@ -164,10 +172,16 @@ impl Opener<'_> {
         let fault = match self.sizes.check() {
             Err(fault) => fault,
             Ok(()) if error.raw_os_error().is_some() => Fault::Unreadable(format!("it cannot be read: {error}")),
-            Ok(()) => Fault::Malformed(format!("it is damaged or cut short ({error}); copy it again")),
+            Ok(()) if is_corrupt(error) => Fault::Malformed(format!("it is damaged ({error}); copy it again")),
+            Ok(()) => Fault::CutShort(error.to_string()),
         };
         Error::new(source, fault)
     }
+}
+
+/// Whether flate2 found wrong data, rather than too little.
+fn is_corrupt(error: &io::Error) -> bool {
+    matches!(error.kind(), io::ErrorKind::InvalidInput | io::ErrorKind::InvalidData)
 }
 
 /// Old archives have no `ustar` mark, but every header has a checksum.

@@ -145,7 +145,8 @@ impl Evidence<'_> {
     /// Every source of the segment's time, best first.
     fn times(&self, options: &Options) -> Vec<(Source, f64)> {
         if let Some(name) = &options.region {
-            let times = self.tables.iter().filter_map(|(_, profile)| region_seconds(profile, name));
+            let timed = self.tables.iter().filter(|(_, profile)| profile.format != Format::Folded);
+            let times = timed.filter_map(|(_, profile)| region_seconds(profile, name));
             return times.reduce(f64::max).map(|seconds| (Source::Region, seconds)).into_iter().collect();
         }
         let recorded = self.job.as_ref().and_then(|job| job.seconds).map(|seconds| (Source::Recording, seconds));
@@ -286,7 +287,8 @@ pub(super) fn summarise(run: &Run, options: &Options, warnings: &mut Vec<String>
         cores_from: one(&mut segments.iter().filter_map(|segment| segment.cores_from)),
         hosts: hosts.filter(|host| seen.insert(*host)).cloned().collect(),
         exit_status: first_failure(segments.iter().map(|segment| segment.exit_status)),
-        complete: segments.iter().all(|segment| segment.complete),
+        complete: segments.iter().all(|segment| segment.complete)
+            && !run.documents().any(|document| document.cut_short),
         segments,
     };
     warn_of_gaps(run, &summary, warnings);

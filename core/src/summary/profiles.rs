@@ -166,13 +166,15 @@ fn counterparts(run: &Run) -> Vec<Vec<(&Placed, &Profile)>> {
     groups
 }
 
-/// The one name, or the beginning that the names share and `*`.
+/// The one name, or a pattern for all: the parts between dots that they share at each end.
 fn shared_name<'a>(names: impl Iterator<Item = &'a str>) -> String {
-    let names: BTreeSet<_> = names.collect();
-    let (first, last) = (names.first().copied().unwrap_or_default(), names.last().copied().unwrap_or_default());
-    if first == last {
-        return first.to_owned();
+    let names: BTreeSet<Vec<_>> = names.map(|name| name.split('.').collect()).collect();
+    let Some(first) = names.first() else { return String::new() };
+    if names.len() == 1 {
+        return first.join(".");
     }
-    let shared: String = first.chars().zip(last.chars()).take_while(|(a, b)| a == b).map(|(a, _)| a).collect();
-    format!("{}*", shared.trim_end_matches(|c: char| c.is_ascii_digit()))
+    let start = (0..first.len()).take_while(|&at| names.iter().all(|name| name.get(at) == first.get(at))).count();
+    let ends_so = |at: &usize| names.iter().all(|name| name[start..].ends_with(&first[*at..]));
+    let end = (start..first.len()).find(ends_so).unwrap_or(first.len());
+    [&first[..start], &["*"], &first[end..]].concat().join(".")
 }

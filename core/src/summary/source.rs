@@ -63,8 +63,8 @@ impl Source {
     pub fn of_cores(self) -> &'static str {
         match self {
             Self::Table(Format::Cime) => "CIME's costed count",
-            Self::Table(Format::EsmfSummary) => "ESMF's PEs",
-            Self::Table(_) => "the ranks of a table, which may be one component's",
+            Self::Table(Format::EsmfSummary) => "ESMF's summary",
+            Self::Table(_) => "a table's ranks (--cores if the job had more)",
             Self::Recording => "the launcher's ranks",
             other => other.in_general(),
         }

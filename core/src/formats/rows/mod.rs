@@ -81,8 +81,11 @@ impl Table {
 
     /// Whether a file's unended last line is the start of a row, rather than the end of some other text.
     fn is_cut_name(&self, text: &str) -> bool {
-        let starts_as_rows_do = self.indents.first().is_none_or(|&outermost| indent(text) >= outermost);
-        starts_as_rows_do && !text.trim().is_empty() && !text.trim_start().starts_with("```")
+        let is_indented = self.indents.first().is_some_and(|&outermost| outermost > 0 && indent(text) >= outermost);
+        let after_a_gap = text.trim_start().split_once("  ").map(|(_, rest)| rest.trim_start());
+        let has_a_column =
+            after_a_gap.is_some_and(|rest| rest.chars().next().is_none_or(|first| first.is_ascii_digit()));
+        has_a_column || is_indented && !text.trim().is_empty()
     }
 
     fn warn_of(&self, damaged: &Damaged, out: &mut Document) {
@@ -132,7 +135,7 @@ pub(super) fn indent(text: &str) -> usize {
     for character in text.chars() {
         match character {
             '\t' => column += 8 - column % 8,
-            ' ' | '\u{a0}' => column += 1,
+            ' ' => column += 1,
             _ => break,
         }
     }
