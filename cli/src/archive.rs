@@ -1,9 +1,0 @@
-//! `sampler archive`.
-
-/// Pack an experiment
-#[derive(clap::Args)]
-pub struct Args {}
-
-pub fn run(_args: Args) -> anyhow::Result<()> {
-    anyhow::bail!("not built yet")
-}
