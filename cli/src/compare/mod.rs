@@ -1,9 +1,103 @@
-//! `sampler compare`.
+//! `sampler compare`: what changed between runs, and a gate for CI.
 
-/// Compare runs
+mod page;
+pub mod runs;
+
+use std::path::PathBuf;
+use std::process::ExitCode;
+
+use sampler_core::compare::{Change, Comparison, Settings, Verdict};
+
+pub use self::page::signed_percent;
+use self::runs::EachArgs;
+use crate::output::{self, Csv, Format};
+use crate::report::{ReportArgs, plots};
+use crate::show::Detail;
+
+/// Say what changed between runs, and fail on a real slowdown
 #[derive(clap::Args)]
-pub struct Args {}
+#[command(override_usage = "sampler compare [OPTIONS] <BASE>... <NEW>")]
+#[command(after_help = "Exit status: 0 passed, 1 the gate failed, 2 the runs could not be compared.
 
-pub fn run(_args: Args) -> anyhow::Result<std::process::ExitCode> {
-    anyhow::bail!("not built yet")
+Example:
+  sampler compare before.json after.json
+  sampler compare main-1.json main-2.json main-3.json new.json --fail-over 5% --report report/")]
+pub struct Args {
+    /// One run each: the last is the candidate, the others are repeats of the baseline
+    #[arg(required = true, value_name = "PATH")]
+    paths: Vec<PathBuf>,
+    /// Exit with status 1 if time, measured energy or a large region grew by more than this, as in 5%
+    #[arg(long, value_name = "PERCENT", value_parser = runs::percentage)]
+    fail_over: Option<f64>,
+    /// Gate this region however small it is; the first gives the runs' time if nothing else does
+    #[arg(long, value_name = "NAME")]
+    region: Vec<String>,
+    /// How to print it
+    #[arg(long, value_enum, default_value_t)]
+    format: Format,
+    /// Print every region, not only those that changed most
+    #[arg(short, long)]
+    all: bool,
+    #[command(flatten)]
+    report: ReportArgs,
+    #[command(flatten)]
+    each: EachArgs,
+}
+
+pub fn run(args: Args) -> anyhow::Result<ExitCode> {
+    let runs = args.each.load(&args.paths)?;
+    let mut settings = Settings::default();
+    (settings.fail_over, settings.regions) = (args.fail_over, args.region);
+    (settings.cores, settings.simulated_days) = (args.each.cores(), args.each.lengths());
+    let comparison = Comparison::of(&runs.iter().collect::<Vec<_>>(), &args.each.options(), &settings)?;
+    let page = || page::page(&comparison, if args.all { Detail::All } else { Detail::Brief });
+    let plots = || runs.last().map(|candidate| plots::of_comparison(&comparison, candidate)).unwrap_or_default();
+    args.report.write(page, &comparison.warnings, plots)?;
+    output::print(args.format, &comparison, &comparison.warnings, page, || csv(&comparison))?;
+    let failed = comparison.verdict == Verdict::Regression;
+    if failed && matches!(args.format, Format::Json | Format::Csv) {
+        output::note(&format!("The gate failed. {}", comparison.lead));
+    }
+    Ok(if failed { ExitCode::FAILURE } else { ExitCode::SUCCESS })
+}
+
+/// One row for each figure of the run, then one for each region.
+fn csv(comparison: &Comparison) -> Csv {
+    let header =
+        ["kind", "profile", "path", "occurrence", "unit", "base", "base_min", "base_max", "new", "change", "verdict"];
+    let mut csv = Csv::new(&header);
+    let per_day = |unit: &str| if comparison.per_simulated_day { format!("{unit}/day") } else { unit.to_owned() };
+    let mut row = |kind: &str, profile: &str, path: &str, occurrence: Option<u32>, unit: &str, each: &Change| {
+        let Change { base, base_min, base_max, new, change, verdict, .. } = each;
+        csv.row(&[
+            &kind,
+            &profile,
+            &path,
+            &occurrence,
+            &unit,
+            base,
+            base_min,
+            base_max,
+            new,
+            change,
+            &verdict.to_string(),
+        ]);
+    };
+    row("run", "", "time", None, &per_day("s"), &comparison.seconds);
+    if let Some(energy) = &comparison.energy {
+        let components = energy.components.iter().map(|component| (component.name, &component.figures));
+        for (name, figures) in [("total", &energy.joules), ("gated", &energy.gated)].into_iter().chain(components) {
+            row("energy", "", name, None, &per_day("J"), figures);
+        }
+    }
+    if let Some(throughput) = &comparison.throughput {
+        row("throughput", "", "sypd", None, "years/day", &throughput.sypd);
+        row("throughput", "", "chsy", None, "core-hours/year", &throughput.chsy);
+        row("throughput", "", "jpsy", None, "J/year", &throughput.jpsy);
+    }
+    for region in &comparison.regions {
+        let path = region.path.join(" > ");
+        row("region", &region.profile, &path, Some(region.occurrence), &per_day(region.unit), &region.figures);
+    }
+    csv
 }

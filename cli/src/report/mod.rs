@@ -1,9 +1,98 @@
-//! `sampler report`.
+//! `sampler report`, and the `--report` of `compare` and `scale`: plots, and a `report.md` that shows them.
 
-/// Draw plots
+mod draw;
+pub mod plots;
+
+use std::path::{Path, PathBuf};
+
+use anyhow::Context;
+use sampler_core::Summary;
+use sampler_core::read::Keep;
+
+use self::plots::Plot;
+use crate::input::RunArgs;
+use crate::output::{self, Page};
+use crate::show::{self, Selection};
+
+/// GitHub takes 65,536 characters in a comment, and a damaged run can have thousands of warnings.
+const MAX_WARNINGS: usize = 20;
+
+/// Draw a run's plots, with a report.md that shows them
 #[derive(clap::Args)]
-pub struct Args {}
+#[command(after_help = "Example:
+  sampler report run.json -o report/
+  sampler report archive/ --segments 1.. --svg -o figures/")]
+pub struct Args {
+    /// Logs, bundles, journals, folders or archives, together one run; - is standard input
+    #[arg(required = true, value_name = "PATH")]
+    paths: Vec<PathBuf>,
+    /// The folder to write to, which is made if need be
+    #[arg(short, long, value_name = "DIR")]
+    output: PathBuf,
+    /// Draw the plots as SVG rather than PNG
+    #[arg(long)]
+    svg: bool,
+    #[command(flatten)]
+    run: RunArgs,
+}
 
-pub fn run(_args: Args) -> anyhow::Result<()> {
-    anyhow::bail!("not built yet")
+/// The flags by which other commands write a report too.
+#[derive(clap::Args)]
+pub struct ReportArgs {
+    /// Also write plots and a report.md to this folder
+    #[arg(long, value_name = "DIR")]
+    report: Option<PathBuf>,
+    /// Draw the report's plots as SVG rather than PNG
+    #[arg(long, requires = "report")]
+    svg: bool,
+}
+
+impl ReportArgs {
+    /// Writes the report, if one was asked for.
+    pub fn write(
+        &self,
+        page: impl FnOnce() -> Page,
+        warnings: &[String],
+        plots: impl FnOnce() -> Vec<Plot>,
+    ) -> anyhow::Result<()> {
+        self.report.as_ref().map_or(Ok(()), |folder| write(folder, self.svg, page(), warnings, &plots()))
+    }
+}
+
+pub fn run(args: Args) -> anyhow::Result<()> {
+    let run = args.run.load(&args.paths, Keep::Readings)?;
+    let options = args.run.options();
+    let summary = Summary::of(&run, &options)?;
+    let page = show::page(&summary, &Selection::default());
+    output::warn_all(&summary.warnings);
+    write(&args.output, args.svg, page, &summary.warnings, &plots::of_run(&run, &options, &summary))
+}
+
+/// Everything is drawn before anything is written, and `report.md` comes last, so it never shows a missing plot.
+fn write(folder: &Path, svg: bool, mut page: Page, warnings: &[String], plots: &[Plot]) -> anyhow::Result<()> {
+    let mut files = Vec::new();
+    if !plots.is_empty() {
+        page.heading("Plots");
+    }
+    for plot in plots {
+        let name = format!("{}.{}", plot.name, if svg { "svg" } else { "png" });
+        let bytes = if svg { plot.figure.svg() } else { plot.figure.png() };
+        page.image(&plot.title, &name);
+        files.push((folder.join(&name), bytes.with_context(|| format!("cannot draw {name}"))?));
+    }
+    let mut listed: Vec<_> = warnings.iter().take(MAX_WARNINGS).cloned().collect();
+    if warnings.len() > MAX_WARNINGS {
+        listed.push(format!("{} more; --format json lists them all", warnings.len() - MAX_WARNINGS));
+    }
+    let index = folder.join("report.md");
+    files.push((index.clone(), page.with_warnings(&listed).markdown().into_bytes()));
+
+    std::fs::create_dir_all(folder)
+        .with_context(|| format!("cannot make the folder {}; choose one that you may write to", folder.display()))?;
+    for (path, bytes) in files {
+        output::write(Some(&path), |out| Ok(out.write_all(&bytes)?))?;
+    }
+    let plots = sampler_core::text::counted(plots.len() as u64, "plot");
+    output::note(&format!("Wrote {} and {plots}.", index.display()));
+    Ok(())
 }

@@ -1,9 +1,113 @@
-//! `sampler scale`.
+//! `sampler scale`: speed-up, efficiency and cost by core count.
 
-/// Study scaling
+mod page;
+
+use std::path::PathBuf;
+
+use sampler_core::scale::{Scaling, Settings};
+
+use crate::compare::runs::{self, EachArgs};
+use crate::output::{self, Csv, Format};
+use crate::report::{ReportArgs, plots};
+use crate::show::Detail;
+
+/// Work out speed-up, efficiency and cost by core count
 #[derive(clap::Args)]
-pub struct Args {}
+#[command(after_help = "Example:
+  sampler scale n128/ n256/ n512/ --report report/
+  sampler scale n*.txt --region CPL:RUN_LOOP --simulated 5d --efficiency 80%")]
+pub struct Args {
+    /// One run each, in any order; runs with the same cores are repeats
+    #[arg(required = true, value_name = "PATH")]
+    paths: Vec<PathBuf>,
+    /// Take each run's time from the region of this name
+    #[arg(long, value_name = "NAME")]
+    region: Option<String>,
+    /// The problem grew with the cores, so the ideal is an unchanged time
+    #[arg(long)]
+    weak: bool,
+    /// The least efficiency worth having [default: 70%]
+    #[arg(long, value_name = "PERCENT", value_parser = efficiency)]
+    efficiency: Option<f64>,
+    /// How to print it
+    #[arg(long, value_enum, default_value_t)]
+    format: Format,
+    /// Print every region, not only those that limit scaling; in CSV, the regions in place of the runs
+    #[arg(short, long)]
+    all: bool,
+    #[command(flatten)]
+    report: ReportArgs,
+    #[command(flatten)]
+    each: EachArgs,
+}
 
-pub fn run(_args: Args) -> anyhow::Result<()> {
-    anyhow::bail!("not built yet")
+pub fn run(args: Args) -> anyhow::Result<()> {
+    let runs = args.each.load(&args.paths)?;
+    let mut options = args.each.options();
+    options.region = args.region;
+    let mut settings = Settings::default();
+    (settings.weak, settings.efficiency) = (args.weak, args.efficiency.unwrap_or(settings.efficiency));
+    (settings.cores, settings.simulated_days) = (args.each.cores(), args.each.lengths());
+    let scaling = Scaling::of(&runs.iter().collect::<Vec<_>>(), &options, &settings)?;
+    let page = || page::page(&scaling, if args.all { Detail::All } else { Detail::Brief });
+    let csv = || if args.all { regions_csv(&scaling) } else { runs_csv(&scaling) };
+    args.report.write(page, &scaling.warnings, || plots::of_scaling(&scaling))?;
+    output::print(args.format, &scaling, &scaling.warnings, page, csv)
+}
+
+fn efficiency(text: &str) -> Result<f64, String> {
+    let fraction = runs::percentage(text).ok().filter(|&fraction| fraction > 0.0 && fraction <= 1.0);
+    fraction.ok_or_else(|| "give a percentage above 0 and up to 100, with its sign, as in 70%".to_owned())
+}
+
+fn runs_csv(scaling: &Scaling) -> Csv {
+    let mut csv = Csv::new(&[
+        "name",
+        "cores",
+        "repeats",
+        "seconds",
+        "time",
+        "min_time",
+        "max_time",
+        "speedup",
+        "efficiency",
+        "sypd",
+        "chsy",
+        "joules",
+        "jpsy",
+        "modelled",
+    ]);
+    for run in &scaling.runs {
+        let (least, most) = run.time_range.map(<(f64, f64)>::from).unzip();
+        csv.row(&[
+            &run.name,
+            &run.cores,
+            &run.names.len(),
+            &run.seconds,
+            &run.time,
+            &least,
+            &most,
+            &run.speedup,
+            &run.efficiency,
+            &run.sypd,
+            &run.chsy,
+            &run.joules,
+            &run.jpsy,
+            &run.joules.map(|_| run.modelled),
+        ]);
+    }
+    csv
+}
+
+fn regions_csv(scaling: &Scaling) -> Csv {
+    let mut csv = Csv::new(&["profile", "path", "occurrence", "cores", "time", "speedup", "efficiency"]);
+    for region in &scaling.regions {
+        let path = region.path.join(" > ");
+        for (index, run) in scaling.runs.iter().enumerate() {
+            let [time, speedup, efficiency] =
+                [&region.seconds, &region.speedup, &region.efficiency].map(|list| list[index]);
+            csv.row(&[&region.profile, &path, &region.occurrence, &run.cores, &time, &speedup, &efficiency]);
+        }
+    }
+    csv
 }

@@ -69,6 +69,13 @@ pub(crate) fn bases(energy: &Energy) -> [Basis; 4] {
     })
 }
 
+impl Energy {
+    /// Whether each component's figure is wholly or partly from a model, in the order of `labelled`.
+    pub fn modelled(&self) -> [bool; 4] {
+        bases(self).map(|basis| basis == Basis::Modelled)
+    }
+}
+
 pub(super) fn compare(summaries: &Summaries, gate: Gate, warnings: &mut Vec<String>) -> Option<EnergyChange> {
     let recorded = summaries.each.iter().map(|summary| summary.energy.as_ref().filter(|each| each.joules.is_some()));
     let Some(energies) = recorded.clone().collect::<Option<Vec<_>>>() else {

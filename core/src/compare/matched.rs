@@ -33,6 +33,7 @@ pub(crate) struct Path<'a> {
     pub name: &'a str,
     pub parent: Option<usize>,
     pub occurrence: u32,
+    has_children: bool,
     /// Its index among each run's rows.
     pub rows: Vec<Option<usize>>,
     /// Its time goes on waiting for another component.
@@ -69,8 +70,14 @@ impl<'a> Matched<'a> {
         (0..table.profiles.len()).map(of_run).collect()
     }
 
-    /// Whether a region is most of the run in every run that has it.
+    /// Whether a region holds others and is most of the run, in every run that has it.
     pub(crate) fn is_wrapper(&self, table: &Table<'_>, path: usize) -> bool {
+        if table.format == Format::Cime {
+            return table.paths[path].name == "TOT";
+        }
+        if table.format.is_tree() && !table.paths[path].has_children {
+            return false;
+        }
         self.summaries.each.iter().enumerate().all(|(run, summary)| {
             table.row(path, run).is_none_or(|row| {
                 let share = row.share.or_else(|| Some(row.slowest()? / summary.run.seconds?));
@@ -117,11 +124,12 @@ impl<'a> Table<'a> {
             let in_scope = spanning.is_none_or(|spanning| match last.tree {
                 true => row.name == spanning.name || parent.is_some_and(|parent| parent.in_scope),
                 // A list does not say what nests, but a timer inside a loop is called again and again.
-                false => spanning.calls.is_none_or(|calls| calls <= 1) || row.calls.is_none_or(|calls| calls > 1),
+                false => spanning.calls.is_none_or(|calls| calls <= 1) || !is_outside_loop(row),
             });
             let waits = parent.is_some_and(|parent| parent.waits) || is_exchange(last.format, &row.name);
             let (name, parent, occurrence) = (row.name.as_str(), node.parent, node.occurrence);
-            paths.push(Path { name, parent, occurrence, rows: places, waits, in_scope });
+            parent.into_iter().for_each(|parent| paths[parent].has_children = true);
+            paths.push(Path { name, parent, occurrence, has_children: false, rows: places, waits, in_scope });
         }
         Some(Self { title: last.title(), format: last.format, profiles, paths })
     }
@@ -147,25 +155,35 @@ impl<'a> Table<'a> {
         names
     }
 
-    /// A region's name, with the component that it is in or, if the name recurs, its parent.
+    /// Each region's name with the component that it is in, or with its parent if that does not tell it from others.
     pub(crate) fn labels(&self) -> Vec<String> {
-        let mut uses: BTreeMap<_, usize> = BTreeMap::new();
-        self.paths.iter().for_each(|path| *uses.entry(path.name).or_default() += 1);
+        let size = |path: usize| (0..self.profiles.len()).find_map(|run| self.row(path, run)?.slowest());
         let mut components: Vec<Option<&str>> = Vec::with_capacity(self.paths.len());
-        let label = |path: &Path<'a>| {
+        let mut contexts = Vec::with_capacity(self.paths.len());
+        let mut largest: BTreeMap<_, f64> = BTreeMap::new();
+        for (index, path) in self.paths.iter().enumerate() {
             let outer = path.parent.and_then(|parent| components[parent]);
             let is_component = path.name.starts_with('[');
             components.push(if is_component && path.name != "[ESMF]" { Some(path.name) } else { outer });
-            let parent = path.parent.filter(|_| uses[path.name] > 1).map(|parent| self.paths[parent].name);
-            match (parent.or(outer.filter(|_| !is_component)), path.occurrence) {
-                (Some(context), 0) => format!("{} in {context}", path.name),
-                (Some(context), nth) => format!("{} ({}) in {context}", path.name, nth + 1),
-                (None, 0) => path.name.to_owned(),
-                (None, nth) => format!("{} ({})", path.name, nth + 1),
-            }
+            contexts.push(outer.filter(|_| !is_component));
+            let most = largest.entry((path.name, contexts[index])).or_default();
+            *most = most.max(size(index).unwrap_or(0.0));
+        }
+        // Of namesakes, the largest is the one that people mean.
+        let label = |(index, path): (usize, &Path<'a>)| {
+            let is_lesser = size(index).unwrap_or(0.0) < largest[&(path.name, contexts[index])];
+            let parent = path.parent.filter(|_| is_lesser).map(|parent| self.paths[parent].name);
+            let nth = if path.occurrence > 0 { format!(" ({})", path.occurrence + 1) } else { String::new() };
+            let context = parent.or(contexts[index]).map(|outer| format!(" in {outer}")).unwrap_or_default();
+            format!("{}{nth}{context}", path.name)
         };
-        self.paths.iter().map(label).collect()
+        self.paths.iter().enumerate().map(label).collect()
     }
+}
+
+/// CIME's driver prefixes the timers of a component's start-up and shutdown, as in `a_i:` and `l_f:`.
+fn is_outside_loop(row: &Row) -> bool {
+    row.calls.is_some_and(|calls| calls <= 1) || matches!(row.name.as_bytes(), [_, b'_', b'i' | b'f', b':', ..])
 }
 
 fn is_exchange(format: Format, name: &str) -> bool {

@@ -3,10 +3,13 @@
 use serde::Serialize;
 
 use super::change::Gate;
-use super::matched::Matched;
+use super::matched::{Matched, Table};
 use super::{Change, Error, Verdict};
 use crate::Region;
 use crate::prelude::*;
+
+/// A child whose change is within this fraction of its parent's repeats it.
+const SAME_CHANGE: f64 = 0.1;
 
 /// One region before and after.
 #[derive(Clone, Debug, PartialEq, Serialize)]
@@ -31,7 +34,7 @@ pub struct RegionChange {
     pub named: bool,
     /// It is most of the run, and so only restates the run's time.
     pub wrapper: bool,
-    /// It appeared or vanished together with its parent.
+    /// It tells no more than its parent: it came or went with it, or only passes a child's change up to it.
     pub with_parent: bool,
     /// Its index among the rows of the candidate's table.
     #[serde(skip)]
@@ -73,6 +76,7 @@ pub(super) fn compare(
                 row: path.rows[candidate],
             });
         }
+        mark_go_betweens(table, &mut regions[first..]);
     }
     named.iter().try_for_each(|name| check_named(name, &regions, gate))?;
     let size = |region: &RegionChange| region.figures.difference().map_or(-1.0, f64::abs);
@@ -81,6 +85,19 @@ pub(super) fn compare(
         a.unit.cmp(b.unit).then(size(b).total_cmp(&size(a))).then_with(by_name)
     });
     Ok(regions)
+}
+
+fn mark_go_betweens(table: &Table<'_>, regions: &mut [RegionChange]) {
+    let repeated_parent = |path: usize, regions: &[RegionChange]| {
+        let parent = table.paths[path].parent.filter(|&parent| !regions[parent].wrapper)?;
+        let (own, outer) = (regions[path].figures.difference()?, regions[parent].figures.difference()?);
+        ((own - outer).abs() < outer.abs() * SAME_CHANGE).then_some(parent)
+    };
+    for path in 0..regions.len() {
+        if let Some(parent) = repeated_parent(path, regions) {
+            regions[parent].with_parent |= repeated_parent(parent, regions).is_some();
+        }
+    }
 }
 
 /// A gate on a region that cannot be compared would pass for ever.

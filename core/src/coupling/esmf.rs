@@ -7,7 +7,7 @@ use super::{Basis, CLOSE, Chain, Component, Coupling, groups};
 use crate::prelude::*;
 use crate::regions::{Row, parents};
 use crate::summary::ProfileSummary;
-use crate::text::{count, counted, duration};
+use crate::text::{counted, duration};
 
 /// A driver has a dozen components; bracketed names by the hundred are something else.
 const MAX_COMPONENTS: usize = 64;
@@ -161,7 +161,7 @@ fn sharing_in_words(coupling: &Coupling, sets: &[Vec<usize>], span: impl Fn(&[us
 fn longest_wait(links: &[Link<'_>]) -> Option<String> {
     let size = |link: &&Link<'_>| link.row.rank_seconds().unwrap_or(0.0);
     let row = links.iter().filter(|link| link.apart).max_by(|a, b| size(a).total_cmp(&size(b)))?.row;
-    let (most, least, rank) = (duration(row.max?), duration(row.min?), count(row.max_rank?.into()));
+    let (most, least, rank) = (duration(row.max?), duration(row.min?), row.max_rank?);
     Some(format!("{} holds rank {rank} for {most}, and its quickest rank for {least}.", row.name))
 }
 

@@ -164,7 +164,7 @@ impl Coupling {
         self.basis = Some(basis);
         chains.sort_by(|a, b| a.waiting.total_cmp(&b.waiting));
         let Some(least) = chains.first().map(|chain| chain.waiting) else { return };
-        self.evidence.extend(chains.iter().map(|chain| self.account(chain)).collect::<Vec<_>>());
+        self.evidence.extend(chains.iter().map(|chain| self.account(chain, chains.len() == 1)).collect::<Vec<_>>());
         if least > self.seconds * IDLE && chains.len() > 1 {
             let share = self.share(least);
             self.lead = format!(
@@ -190,17 +190,14 @@ impl Coupling {
         self.bottleneck = pace.iter().map(|&member| self.components[member].name.clone()).collect();
     }
 
-    fn account(&self, chain: &Chain) -> String {
+    fn account(&self, chain: &Chain, is_alone: bool) -> String {
         let major = self.major(chain);
-        let busy: f64 = major.iter().map(|&member| self.components[member].seconds).sum();
-        let (verb, whose) = if major.len() > 1 { ("take", "in turn, and their") } else { ("takes", "and its") };
-        format!(
-            "{} {verb} {} of the run {whose} ranks wait {} ({}) for others.",
-            self.names(&major),
-            self.share(busy),
-            duration(chain.waiting),
-            self.share(chain.waiting)
-        )
+        let busy = self.share(major.iter().map(|&member| self.components[member].seconds).sum());
+        let (verb, manner, whose) = if major.len() > 1 { ("take", " in turn", "their") } else { ("takes", "", "its") };
+        let (wait, share) = (duration(chain.waiting), self.share(chain.waiting));
+        let waits =
+            if is_alone { String::new() } else { format!(", and {whose} ranks wait {wait} ({share}) for others") };
+        format!("{} {verb} {busy} of the run{manner}{waits}.", self.names(&major))
     }
 
     /// Stacks boxes, given each component's offset and span. The narrow go first, so that a wide one rests on the

@@ -150,6 +150,14 @@ impl Scaling {
         if scaling.regions.is_empty() && !matched.tables.is_empty() {
             scaling.warnings.push("the runs share no region; check that they are runs of one program".into());
         }
+        let has_list = matched.tables.iter().any(|table| !table.format.is_tree());
+        if let Some(name) =
+            summaries.region.as_ref().filter(|_| has_list && scaling.regions.iter().any(|each| each.limits))
+        {
+            scaling
+                .warnings
+                .push(format!("the table does not say what nests, so a region named here may lie outside {name}"));
+        }
         (scaling.lead, scaling.findings) = (findings::lead(&scaling), findings::others(&scaling));
         Ok(scaling)
     }

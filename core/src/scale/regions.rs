@@ -46,7 +46,12 @@ pub(super) fn scale(matched: &Matched<'_>, counts: &Counts, points: &[Point], ta
     let mut regions: Vec<_> = tables.flat_map(|table| of_table(matched, table, counts, points, target)).collect();
     regions.retain(|region| region.seconds[0].is_some() && region.seconds[1..].iter().any(Option::is_some));
     let stage = |region: &RegionScaling| (!region.limits, region.stops_at.filter(|_| region.limits));
-    let lost = |region: &RegionScaling| region.lost_seconds.unwrap_or(f64::NEG_INFINITY);
+    // By time lost, the timers around a culprit would come before it. Its part of the run grows more than theirs.
+    let share = |region: &RegionScaling, place: usize| Some(region.seconds[place]? / points[place].time);
+    let lost = |region: &RegionScaling| {
+        let growth = share(region, points.len() - 1).zip(share(region, 0)).map(|(last, first)| last - first);
+        if region.limits { growth } else { region.lost_seconds }.unwrap_or(f64::NEG_INFINITY)
+    };
     regions.sort_by(|a, b| {
         let by_name = || (&a.profile, &a.path, a.occurrence).cmp(&(&b.profile, &b.path, b.occurrence));
         stage(a).cmp(&stage(b)).then(lost(b).total_cmp(&lost(a))).then_with(by_name)
@@ -75,7 +80,8 @@ fn of_table(
         let matters = lost_seconds.is_some_and(|lost| lost >= last.time * MATERIAL_SHARE);
         // A timer that outlasts the run's own lies outside it, as start-up does beside a run loop.
         let fits = seconds.iter().zip(points).all(|(time, point)| time.is_none_or(|time| time <= point.time));
-        let is_part = path.in_scope && fits && !path.waits && !matched.is_wrapper(table, index);
+        let is_whole = path.parent.is_none() && matched.is_wrapper(table, index);
+        let is_part = path.in_scope && fits && !path.waits && !is_whole;
         RegionScaling {
             profile: table.title.clone(),
             path: table.names(index),
