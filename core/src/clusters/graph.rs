@@ -52,34 +52,43 @@ impl Graph {
     }
 }
 
-/// Every graph, with the position of its group: the one of its name, or else the only one that it fits.
+/// A graph and its file.
+pub(super) type Drawn<'a> = (&'a Document, &'a Graph);
+
+/// Each group's graph, and the graphs that are left over.
+///
+/// A group takes a graph of its own name, from its own folder if there is one. A graph of no group's name goes to
+/// the only group that it fits.
 pub(super) fn pair<'a>(
     run: &'a Run,
     groups: &[Group<'_>],
     warnings: &mut Vec<String>,
-) -> Vec<(&'a Document, &'a Graph, Option<usize>)> {
-    let named = |file: &Document| {
-        let name = identify(file).0;
-        let position = |name: &str| groups.iter().position(|group| group.name == name);
-        position(&format!("{}/{name}", folder(file))).or_else(|| position(name))
+) -> (Vec<Option<Drawn<'a>>>, Vec<Drawn<'a>>) {
+    let graphs: Vec<_> = run.documents().filter_map(|file| Some((file, file.graph.as_ref()?))).collect();
+    let is_named = |file: &Document, group: &Group<'_>| group.name.rsplit('/').next() == Some(identify(file).0);
+    let by_name = |group: &Group<'_>| {
+        let named = graphs.iter().filter(|(file, graph)| is_named(file, group) && graph.fit(group).is_ok());
+        named.min_by_key(|(file, _)| group.name != format!("{}/{}", folder(file), identify(file).0)).copied()
     };
-    let mut graphs: Vec<_> =
-        run.documents().filter_map(|file| Some((file, file.graph.as_ref()?, named(file)))).collect();
-    graphs.sort_by_key(|(.., owner)| owner.is_none());
-    let mut taken = BTreeSet::new();
-    graphs.retain_mut(|(file, graph, owner)| {
-        let is_free_fit = |at: &usize| !taken.contains(at) && graph.fit(&groups[*at]).is_ok_and(|found| found > 0);
-        let fitting = || Some((0..groups.len()).filter(is_free_fit).collect::<Vec<_>>()).filter(|all| all.len() == 1);
-        *owner = owner.or_else(|| fitting()?.pop());
-        let problem = match owner.map(|at| (at, graph.fit(&groups[at]))) {
-            // A second graph of one name is the same location again, as text beside Mermaid.
-            Some((at, Ok(_))) => return taken.insert(at),
-            Some((_, Err(clash))) => format!("{clash}; export it from the build that was profiled"),
-            None => "put its members' files beside it, named like worker0.stdout for worker.dfir.txt".into(),
+    let mut paired: Vec<_> = groups.iter().map(by_name).collect();
+    let mut left_over = Vec::new();
+    for &(file, graph) in &graphs {
+        let fits: Vec<_> = groups.iter().filter(|group| is_named(file, group)).map(|group| graph.fit(group)).collect();
+        // Of two graphs that fit one name, such as text beside Mermaid, the second adds nothing.
+        if fits.iter().any(Result::is_ok) {
+            continue;
+        }
+        let is_free_fit = |at: &usize| paired[*at].is_none() && graph.fit(&groups[*at]).is_ok_and(|found| found > 0);
+        let problem = match (fits.first(), &(0..groups.len()).filter(is_free_fit).collect::<Vec<_>>()[..]) {
+            (Some(Err(clash)), _) => format!("{clash}; export it from the build that was profiled"),
+            (_, &[only]) => {
+                paired[only] = Some((file, graph));
+                continue;
+            }
+            _ => "put its members' files beside it, named like worker0.stdout for worker.dfir.txt".into(),
         };
         warnings.push(format!("{}: this graph has no shares or counts: {problem}", file.source));
-        *owner = None;
-        true
-    });
-    graphs
+        left_over.push((file, graph));
+    }
+    (paired, left_over)
 }

@@ -104,11 +104,10 @@ pub(crate) struct Analysis<'a> {
 
 pub(crate) fn analyse<'a>(run: &'a Run, warnings: &mut Vec<String>) -> Analysis<'a> {
     let groups = files::groups(run, warnings);
-    let mut graphs = graph::pair(run, &groups, warnings);
+    let (paired, left_over) = graph::pair(run, &groups, warnings);
     let mut analysis = Analysis { clusters: Vec::new(), flows: Vec::new() };
-    for (position, group) in groups.iter().enumerate() {
-        let own = graphs.extract_if(.., |(.., owner)| *owner == Some(position)).next();
-        let flow = |files: &Files<'_>| own.map(|(_, graph, _)| Flow::of(graph, files.samples.as_ref(), files.log()));
+    for (group, own) in groups.iter().zip(paired) {
+        let flow = |files: &Files<'_>| own.map(|(_, graph)| Flow::of(graph, files.samples.as_ref(), files.log()));
         let member = |(&index, files): (&u32, &Files<'_>)| Member {
             index,
             cpu: files.cpu,
@@ -121,7 +120,7 @@ pub(crate) fn analyse<'a>(run: &'a Run, warnings: &mut Vec<String>) -> Analysis<
         let samples = files.samples.as_ref().filter(|samples| !group.is_recorded || samples.has_operators());
         analysis
             .flows
-            .extend(own.zip(flow(files)).map(|((file, ..), flow)| (file, Some(analysis.clusters.len()), flow)));
+            .extend(own.zip(flow(files)).map(|((file, _), flow)| (file, Some(analysis.clusters.len()), flow)));
         analysis.clusters.push(Cluster {
             name: group.name.clone(),
             busiest: Some(index),
@@ -131,7 +130,7 @@ pub(crate) fn analyse<'a>(run: &'a Run, warnings: &mut Vec<String>) -> Analysis<
             members,
         });
     }
-    analysis.flows.extend(graphs.into_iter().map(|(file, graph, _)| (file, None, Flow::of(graph, None, None))));
+    analysis.flows.extend(left_over.into_iter().map(|(file, graph)| (file, None, Flow::of(graph, None, None))));
     analysis
 }
 
