@@ -11,10 +11,10 @@ mod showing;
 #[path = "../support/mod.rs"]
 mod support;
 
-use std::io::Write;
 use std::path::PathBuf;
 
 use serde_json::Value;
+use support::gzip;
 
 /// Every log among the fixtures that can be read.
 fn logs() -> Vec<PathBuf> {
@@ -43,10 +43,4 @@ fn show_content(content: impl AsRef<[u8]>, flags: &[&str]) -> Value {
 /// One field of each item of a list.
 fn column(list: &Value, field: &str) -> Value {
     list.as_array().unwrap().iter().map(|item| item[field].clone()).collect()
-}
-
-fn gzip(content: impl AsRef<[u8]>) -> Vec<u8> {
-    let mut encoder = flate2::write::GzEncoder::new(Vec::new(), flate2::Compression::default());
-    encoder.write_all(content.as_ref()).unwrap();
-    encoder.finish().unwrap()
 }

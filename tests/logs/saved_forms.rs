@@ -158,8 +158,7 @@ fn a_table_cut_within_a_row_gives_its_whole_rows_and_a_warning() {
                 }
             }
             // What is cut off may be only padding, or columns that are not read.
-            let warned =
-                cut["warnings"].to_string().contains(&format!("input:{line}: the ")) && cut["run"]["complete"] == false;
+            let warned = cut["warnings"].to_string().contains("is cut short") && cut["run"]["complete"] == false;
             assert!(
                 rows.len() == before + 1 || rows.len() == before && warned,
                 "{name} cut at {end}: {}",

@@ -1,6 +1,10 @@
-//! Tests of the real binary.
+//! What must hold of every command, whatever it is given.
 
 #![allow(clippy::unwrap_used, clippy::expect_used, clippy::panic)]
 
+mod commands;
+mod limits;
+mod names;
+mod properties;
 #[path = "../support/mod.rs"]
 mod support;

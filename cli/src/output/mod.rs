@@ -2,6 +2,7 @@
 
 mod csv;
 mod file;
+mod json;
 mod markdown;
 mod page;
 mod terminal;
@@ -40,7 +41,7 @@ pub fn print(
 ) -> anyhow::Result<()> {
     write(None, |out| {
         match format {
-            Format::Json => write_json(out, result)?,
+            Format::Json => json::write(out, result)?,
             Format::Csv => out.write_all(csv().text().as_bytes())?,
             Format::Markdown => out.write_all(page().with_warnings(warnings).markdown().as_bytes())?,
             Format::Table => out.write_all(terminal::render(&page(), &std::io::stdout()).as_bytes())?,
@@ -51,18 +52,6 @@ pub fn print(
         warn_all(warnings);
     }
     Ok(())
-}
-
-fn write_json(out: &mut dyn Write, result: &impl Serialize) -> std::io::Result<()> {
-    // A buffer of a known type lets the serialiser's many small writes be inlined.
-    let mut out = std::io::BufWriter::with_capacity(1 << 16, out);
-    if std::io::IsTerminal::is_terminal(&std::io::stdout()) {
-        serde_json::to_writer_pretty(&mut out, result)?;
-    } else {
-        serde_json::to_writer(&mut out, result)?;
-    }
-    out.write_all(b"\n")?;
-    out.flush()
 }
 
 /// Prints a page to standard error, as `record` does with its summary.

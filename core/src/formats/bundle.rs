@@ -8,17 +8,19 @@ use crate::{Details, Document, Profile, Region};
 
 pub(super) const SPEC: Spec = Spec {
     title: "Sampler bundles",
-    reading: Reading::Stream {
-        recognises: |head| version(head).is_some(),
-        start: |keep| Box::new(Parser { keep, splitter: Splitter::default(), name: None, documents: Vec::new() }),
-    },
+    reading: Reading::Stream { recognises: |head| schema(head).is_some_and(|(kind, _)| kind != "journal"), start },
 };
 
-/// The version that a bundle's opening states.
-fn version(opening: &str) -> Option<u32> {
-    let before_sections = opening.trim_start().strip_prefix('{')?.split('[').next()?;
-    let (_, after) = before_sections.split_once("\"sampler.bundle")?;
-    after.trim_start_matches(['\\', '/']).split('"').next()?.parse().ok()
+/// What follows `sampler.` in the `schema` that a JSON object states, as a kind and a version.
+fn schema(opening: &str) -> Option<(&str, u32)> {
+    let (_, after) = opening.trim_start().strip_prefix('{')?.split_once("\"schema\"")?;
+    let name = after.trim_start().strip_prefix(':')?.trim_start().strip_prefix("\"sampler.")?.split('"').next()?;
+    let (kind, version) = name.split_once('/')?;
+    Some((kind.trim_end_matches('\\'), version.parse().ok()?))
+}
+
+fn start(keep: Keep) -> Box<dyn StreamParser> {
+    Box::new(Parser { keep, splitter: Splitter::default(), checked: false, name: None, documents: Vec::new() })
 }
 
 fn damaged(what: impl core::fmt::Display) -> Fault {
@@ -33,9 +35,8 @@ struct Splitter {
     depth: usize,
     in_string: bool,
     escaped: bool,
-    /// The section being read, or before the first one the bundle's opening.
+    /// The section being read.
     pending: Vec<u8>,
-    opened: bool,
     lines_ended: u64,
 }
 
@@ -58,7 +59,6 @@ impl Splitter {
                 b'\n' => self.lines_ended += 1,
                 b'{' | b'[' => {
                     if self.depth == Self::LIST {
-                        self.check_version(&bytes[..index])?;
                         self.pending.clear();
                         start = index;
                     }
@@ -79,23 +79,13 @@ impl Splitter {
         *bytes = rest;
         if self.pending.len() > MAX_LINE_BYTES { Err(Fault::LineTooLong) } else { Ok(end.is_some()) }
     }
-
-    /// Before the first section, checks the opening: `pending` and then `more`.
-    fn check_version(&mut self, more: &[u8]) -> Result<(), Fault> {
-        if core::mem::replace(&mut self.opened, true) {
-            return Ok(());
-        }
-        self.pending.extend_from_slice(more);
-        match version(&String::from_utf8_lossy(&self.pending)) {
-            Some(version) if version > VERSION => Err(Fault::Newer(format!("sampler.bundle/{version}"))),
-            _ => Ok(()),
-        }
-    }
 }
 
 struct Parser {
     keep: Keep,
     splitter: Splitter,
+    /// The schema, which is in the first piece, has been looked at.
+    checked: bool,
     name: Option<String>,
     documents: Vec<Document>,
 }
@@ -157,11 +147,25 @@ fn add_region(profile: &mut Profile, mut region: Region) -> Result<(), Fault> {
 
 impl StreamParser for Parser {
     fn feed(&mut self, bytes: &[u8]) -> Result<(), Fault> {
+        if !core::mem::replace(&mut self.checked, true) {
+            match schema(&String::from_utf8_lossy(bytes)) {
+                Some(("bundle", version)) if version > VERSION => {
+                    return Err(Fault::Newer(format!("sampler.bundle/{version}")));
+                }
+                Some((kind, _)) if kind != "bundle" => {
+                    let advice =
+                        "give the files that it was made from, and store runs with `sampler export --to bundle`";
+                    return Err(Fault::Malformed(format!(
+                        "this is a {kind} that Sampler printed, which holds results, not readings; {advice}"
+                    )));
+                }
+                _ => {}
+            }
+        }
         self.read(bytes).map_err(|fault| fault.at(self.splitter.lines_ended + 1))
     }
 
     fn finish(mut self: Box<Self>, file: Document) -> Result<Vec<Document>, Fault> {
-        self.splitter.check_version(&[])?;
         if self.splitter.depth > 0 {
             return Err(Fault::CutShort("the bundle has no end".into()).at(self.splitter.lines_ended + 1));
         }

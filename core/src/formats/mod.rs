@@ -85,7 +85,7 @@ pub(crate) trait LineParser {
     fn finish(&mut self, last_line: u64, out: &mut Document) -> Result<(), Fault>;
 }
 
-/// A parser of bytes, which may be split anywhere.
+/// A parser of bytes. The first piece is what `recognises` saw; the rest may be split anywhere.
 pub(crate) trait StreamParser {
     fn feed(&mut self, bytes: &[u8]) -> Result<(), Fault>;
 
