@@ -91,7 +91,7 @@ fn members_with_absolute_or_rising_paths_are_read_and_nothing_is_written() {
     let summary = capped(folder.path().join("inner"), "sampler show input.tar --format json").ok().json();
     assert_eq!(
         json!([summary["profiles"][0]["source"], summary["profiles"][1]["source"]]),
-        json!(["../rising.log", absolute])
+        json!([absolute, "../rising.log"])
     );
     assert_eq!(files_under(folder.path()), [archive]);
 }

@@ -52,7 +52,8 @@ fn nothing_printed_steers_the_terminal() {
 
 #[test]
 fn json_keeps_names_whole() {
-    let summary = run_in(runs(), &["show", "a.json", "--format", "json"]).ok().json();
+    let folder = runs();
+    let summary = run_in(&folder, &["show", "a.json", "--format", "json"]).ok().json();
     let names: Value =
         summary["profiles"][0]["regions"].as_array().unwrap().iter().map(|region| region["name"].clone()).collect();
     assert_eq!(names, json!(NAMES));
