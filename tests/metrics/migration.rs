@@ -123,6 +123,8 @@ fn what_holds_no_system_rows_is_refused_with_advice() {
     export_text("id,run_id\n1,2\n").refused(&["no system metrics", "trial_profiler_metrics"]);
     export_text("id,values,batches,ts,labels\n").refused(&["m:1", "no rows"]);
     export_text("--\n-- PostgreSQL database dump\n--\nINSERT INTO x VALUES (1);\n").refused(&["--inserts"]);
+    let stray = [Row::system("disk_iops", &[1.0]).with("trialId", "seven")];
+    export_text(&table(&stray, Form::Csv)).refused(&["no system metrics", "m:2", "trialId"]);
     let zoneless = table(&[Row::system("disk_iops", &[1.0])], Form::Csv).replace("+02", "");
     export_text(&zoneless).refused(&["m:2", "datestyle"]);
 }

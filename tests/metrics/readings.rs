@@ -95,10 +95,10 @@ fn series_csv_has_a_row_for_each_reading() {
     assert_eq!(
         run_on(&[("m", &table(&rows, Form::Copy))], &["export", "m", "--to", "series-csv"]).ok().stdout,
         "time,seconds,host,trial,group,device,name,unit,value\n\
-         2024-03-01T12:00:00.000000Z,0.0,a,7,gpu,\"'=1,\"\"x\"\"\",gpu_util,%,76.3\n\
-         2024-03-01T12:00:00.000000Z,0.0,a,7,memory,,memory_free,B,1500000000.0\n\
-         2024-03-01T12:00:00.100000Z,0.1,a,7,memory,,memory_free,B,\n\
-         2024-03-01T12:00:00.200000Z,0.2,a,7,memory,,memory_free,B,2000000000.0\n"
+         2024-03-01T12:00:00.000000Z,0.000000,a,7,gpu,\"'=1,\"\"x\"\"\",gpu_util,%,76.3\n\
+         2024-03-01T12:00:00.000000Z,0.000000,a,7,memory,,memory_free,B,1500000000.0\n\
+         2024-03-01T12:00:00.100000Z,0.100000,a,7,memory,,memory_free,B,\n\
+         2024-03-01T12:00:00.200000Z,0.200000,a,7,memory,,memory_free,B,2000000000.0\n"
     );
     run_on(&[("m", "a;b 1\n")], &["export", "m", "--to", "series-csv"]).refused(&["no series"]);
 }

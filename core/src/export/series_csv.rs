@@ -1,12 +1,14 @@
 //! Readings as tidy CSV: one row for each, with the columns that name its series.
 
-use core::fmt::Write;
+use alloc::collections::BinaryHeap;
+use core::cmp::Reverse;
+use core::fmt::{self, Write};
 
 use jiff::Timestamp;
 
 use super::Error;
 use crate::prelude::*;
-use crate::series::{self, SeriesKey};
+use crate::series::{self, Series, SeriesKey};
 use crate::text::csv_field;
 use crate::{Options, Run};
 
@@ -20,31 +22,39 @@ pub fn write(run: &Run, options: &Options, out: &mut dyn Write) -> Result<(), Er
         let advice = "give a recording or Determined's metrics; `sampler show --format csv` prints regions";
         return Err(Error::Unsuitable(format!("{} has no series; {advice}", run.name())));
     }
-    let mut starts = BTreeMap::new();
-    for (series, &first) in all.iter().filter_map(|series| Some((series, series.times().first()?))) {
-        starts.entry(series.key().trial).and_modify(|start| *start = first.min(*start)).or_insert(first);
-    }
     out.write_str("time,seconds,host,trial,group,device,name,unit,value\n")?;
-    let mut row = String::new();
-    for series in &all {
-        let (names, start) = (names(series.key()), starts.get(&series.key().trial));
-        let timed = series.times().iter().map(Some).zip(series.values());
-        for (time, value) in timed.chain(series.untimed().iter().map(|value| (None, value))) {
-            row.clear();
-            // Readers choose a column's type from its first rows, so every row spells its figures alike.
-            match time.zip(start).and_then(|(&time, &start)| Some((instant(time)?, instant(start)?))) {
-                Some((time, start)) => {
-                    write!(row, "{time:.6},{:?}", time.duration_since(start).as_micros() as f64 / 1e6)?
-                }
-                None => row.push(','),
+    for trial in all.chunk_by(|a, b| a.key().trial == b.key().trial) {
+        write_trial(trial, out)?;
+    }
+    Ok(())
+}
+
+/// Readers choose a column's type from a stretch of rows. So series are interleaved by time, which puts a device in
+/// every stretch, and every figure is written with a decimal point.
+fn write_trial(all: &[Series], out: &mut dyn Write) -> fmt::Result {
+    let names: Vec<_> = all.iter().map(|series| names(series.key())).collect();
+    let upcoming = |series: usize, at: usize| Some(Reverse((instant(*all[series].times().get(at)?), series, at)));
+    let mut queue: BinaryHeap<_> = (0..all.len()).filter_map(|series| upcoming(series, 0)).collect();
+    let (mut row, mut start) = (String::new(), None);
+    while let Some(Reverse((time, series, at))) = queue.pop() {
+        queue.extend(upcoming(series, at + 1));
+        row.clear();
+        match time {
+            Some(time) => {
+                let micros = time.duration_since(*start.get_or_insert(time)).as_micros() as u64;
+                write!(row, "{time:.6},{}.{:06}", micros / 1_000_000, micros % 1_000_000)?;
             }
-            row.push_str(&names);
-            if !value.is_nan() {
-                write!(row, "{value:?}")?;
-            }
-            row.push('\n');
-            out.write_str(&row)?;
+            None => row.push(','),
         }
+        row.push_str(&names[series]);
+        if let Some(value) = all[series].values().get(at).filter(|value| !value.is_nan()) {
+            write!(row, "{value:?}")?;
+        }
+        row.push('\n');
+        out.write_str(&row)?;
+    }
+    for (series, names) in all.iter().zip(&names) {
+        series.untimed().iter().try_for_each(|value| writeln!(out, ",{names}{value:?}"))?;
     }
     Ok(())
 }

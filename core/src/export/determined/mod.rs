@@ -13,6 +13,8 @@ use crate::prelude::*;
 use crate::series::Series;
 use crate::{Options, Run, recording};
 
+/// In microseconds.
+const SECOND: i64 = 1_000_000;
 /// What the migration gives a trial that is not in `trials`.
 const DEFAULT_RUN_ID: i32 = 1;
 /// The groups that Determined's profiler has. Power is not among them.
@@ -37,7 +39,9 @@ pub fn write(run: &Run, trial_id: Option<i64>, out: &mut dyn Write) -> Result<Ve
     }
     if trials.is_empty() {
         let advice = "give a recording, or an export of trial_profiler_metrics that has SYSTEM rows";
-        return Err(Error::Unsuitable(format!("{} has no system metrics to export; {advice}", run.name())));
+        let cause = run.documents().find_map(|file| file.warnings.first()).map(|first| format!("\n{first}"));
+        let (name, cause) = (run.name(), cause.unwrap_or_default());
+        return Err(Error::Unsuitable(format!("{name} has no system metrics to export; {advice}{cause}")));
     }
     let absent: Vec<_> = trials.keys().filter(|trial| !tables.restarts.contains_key(trial)).collect();
     if let (Some(first), false) = (absent.first(), tables.restarts.is_empty()) {
@@ -93,9 +97,6 @@ fn own(series: &Series) -> Option<Column<'_>> {
     let (agent, device) = (key.host.as_deref().unwrap_or_default(), key.device.as_deref());
     Some(Column { agent, group: Some(group), device, name: &key.name, figures: Box::new(figures) })
 }
-
-/// In microseconds.
-const SECOND: i64 = 1_000_000;
 
 fn second(micros: i64) -> i64 {
     micros.div_euclid(SECOND)

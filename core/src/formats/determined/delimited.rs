@@ -64,8 +64,8 @@ impl Layout {
     pub(super) fn of_header(line: &str) -> Option<Self> {
         let delimiter = line.chars().take(40).find(|character| DELIMITERS.contains(character))?;
         let layout = Self::named(delimiter, line.trim_end_matches(delimiter).split(delimiter));
-        // Many tables have an `id` and a `run_id` among their columns.
-        let is_trials = layout.is_of_trials() && (layout.columns.len() == 2 || line.contains("hparams"));
+        // Many wide tables have an `id` and a `run_id`; the whole of Determined's has `hparams` too.
+        let is_trials = layout.is_of_trials() && (layout.columns.len() <= 4 || line.contains("hparams"));
         (layout.is_of_readings() || is_trials).then_some(layout)
     }
 
@@ -104,11 +104,11 @@ impl Layout {
                     text.parse().map_err(|_| format!("`{}` is not a number", excerpt(text)))
                 })?,
                 Column::Times => read_array(fields.array("ts")?, &mut arrays.times, |text| arrays.clock.read(text))?,
-                Column::Batches => drop(fields.array("batches").map(drop).or_else(|_| fields.text(is_last).map(drop))),
+                Column::Batches if fields.array("batches").is_ok() => {}
                 Column::Labels => labels = Some(fields.text(is_last)?),
                 Column::Id if is_trials => id = integer(&fields.text(is_last)?)?,
                 Column::RunId => run_id = integer(&fields.text(is_last)?)?,
-                Column::Id | Column::Other => drop(fields.text(is_last)?),
+                Column::Id | Column::Batches | Column::Other => drop(fields.text(is_last)?),
             }
         }
         let Some(labels) = labels.filter(|_| !is_trials) else { return Ok(Row::Trial { id, run_id }) };
