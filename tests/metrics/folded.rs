@@ -47,6 +47,8 @@ fn ordinary_logs_are_not_taken_for_stacks() {
         "solver converged; iterations 12\nsolver converged; iterations 14\n",
         "INFO;2024-03-01;epoch 1\nINFO;2024-03-01;epoch 2\n",
         "Mar 1 12:00:01 node;model;step 1\n",
+        "atm;ocn;ice coupling step: 3\n",
+        "/// _counter(4): 9\n",
         "t=1;dt=0.5;iterations 3\n",
         "1.5;2.5;3.5 4\n1;2;3 4\n",
         "starting\nreading input\nPATH is a;b 3\ndone\n",

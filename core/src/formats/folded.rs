@@ -56,6 +56,7 @@ fn is_call_chain(stack: &str) -> bool {
     let mut named = stack.split(';').filter(|frame| !is_figure(frame));
     stack.split(';').nth(1).is_some_and(|second| !second.starts_with(' '))
         && named.next().is_some()
+        && !stack.ends_with(['=', ':', ',', '%', '#'])
         && !stack.split(';').take(4).any(is_field)
 }
 

@@ -36,14 +36,16 @@ fn counter_line(line: &str) -> Option<(&str, &str, u64)> {
     let before = before.strip_suffix("_optimize").unwrap_or(before);
     let (tag, count) = rest.rsplit_once("): ")?;
     let count = count.trim().parse().ok().filter(|&count| count <= MAX_COUNT)?;
-    // Any program may have a `loop_counter(3)`.
-    (!before.ends_with(|c: char| c.is_alphanumeric() || c == '_')).then_some((before.trim(), tag, count))
+    // Any program may have a `loop_counter(3)`, and any text may quote a line. A logger adds a time or a [name].
+    let is_word = before.ends_with(|c: char| c.is_alphanumeric() || c == '_');
+    let is_prose = !before.trim().is_empty() && !before.contains(|c: char| c.is_ascii_digit() || c == ']' || c == '|');
+    (!is_word && !is_prose).then_some((before.trim(), tag, count))
 }
 
 #[derive(Default)]
 struct Parser {
     /// The lines that begin as Hydro prints them, and those that a logger put something before. The second kind
-    /// count only where there are none of the first, since beside those they are mere quotations.
+    /// count only where there are none of the first, since beside those they are only echoes.
     bare: Option<MemberLog>,
     prefixed: Option<MemberLog>,
     /// The bracketed name that Hydro's console gave the first prefixed line.
