@@ -4,6 +4,7 @@
 
 mod commands;
 mod limits;
+mod manual;
 mod names;
 mod properties;
 #[path = "../support/mod.rs"]

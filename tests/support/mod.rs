@@ -20,9 +20,13 @@ pub fn fixture(path: &str) -> PathBuf {
     in_repository("tests/fixtures").join(path)
 }
 
-/// The binary, with none of the variables by which a terminal, a launcher or a scheduler would steer it.
 pub fn sampler() -> Command {
-    let mut command = Command::new(BINARY);
+    unsteered(BINARY)
+}
+
+/// A program with none of the variables by which a terminal, a launcher or a scheduler would steer Sampler.
+pub fn unsteered(program: &str) -> Command {
+    let mut command = Command::new(program);
     let steering =
         ["SLURM", "PMI", "OMPI_", "MPI_", "PALS_", "PBS_", "CUDA_", "SAMPLER_", "COLUMNS", "NO_COLOR", "CLICOLOR"];
     for (name, _) in std::env::vars_os() {

@@ -1,5 +1,6 @@
 //! Everything that is shown of a run. Its JSON is what `sampler show --format json` prints.
 
+mod evidence;
 mod extent;
 mod profiles;
 mod source;
@@ -43,7 +44,7 @@ pub struct Options {
 impl Options {
     /// These options, with time and cores taken from the best source that all these runs have, where there is one.
     pub fn shared_by(&self, runs: &[&Run]) -> Self {
-        let (seconds_from, cores_from) = extent::shared_sources(runs, self);
+        let (seconds_from, cores_from) = evidence::shared_sources(runs, self);
         Self { seconds_from, cores_from, ..self.clone() }
     }
 }

@@ -3,7 +3,7 @@
 use serde::Serialize;
 
 use super::RunSummary;
-use super::extent::table_seconds;
+use super::evidence::table_seconds;
 use crate::model::Placed;
 use crate::prelude::*;
 use crate::regions::{self, Row};
@@ -96,11 +96,22 @@ fn with_standing(run: &Run) -> Vec<(&Placed, &Profile, usize, bool)> {
     tables
 }
 
+/// Its own label, or its place if its file has several of its format.
+fn label(placed: &Placed, profile: &Profile, nth: usize) -> Option<String> {
+    let has_siblings =
+        || nth > 0 || placed.document.profiles.iter().filter(|each| each.format == profile.format).nth(1).is_some();
+    profile.label.clone().or_else(|| has_siblings().then(|| format!("table {}", nth + 1)))
+}
+
 pub(super) fn each(run: &Run, extent: &RunSummary) -> Vec<ProfileSummary> {
-    let summary = |(placed, profile, _, stands): (&Placed, &Profile, usize, bool)| {
+    let summary = |(placed, profile, nth, stands): (&Placed, &Profile, usize, bool)| {
         let seconds = placed.segment.and_then(|segment| extent.segments[segment].seconds);
         let summed = placed.segment.is_some() && run.segments.len() > 1;
-        ProfileSummary { overall: stands && !summed, ..ProfileSummary::new(placed, profile, seconds) }
+        ProfileSummary {
+            overall: stands && !summed,
+            label: label(placed, profile, nth),
+            ..ProfileSummary::new(placed, profile, seconds)
+        }
     };
     with_standing(run).into_iter().map(summary).collect()
 }
