@@ -52,9 +52,9 @@ impl Row {
             Some(value) if is_json => format!("\"{value}\"").replace("inf", "Infinity"),
             Some(value) => value.to_string().replace("inf", "Infinity"),
         };
-        let list =
-            |cell: &dyn Fn(&(u32, Option<f32>)) -> String| self.readings.iter().map(cell).collect::<Vec<_>>().join(",");
-        let (values, batches, times) = (list(&|each| value(each.1)), list(&|_| "0".into()), list(&|each| time(each.0)));
+        let values = self.readings.iter().map(|reading| value(reading.1)).collect::<Vec<_>>().join(",");
+        let times = self.readings.iter().map(|reading| time(reading.0)).collect::<Vec<_>>().join(",");
+        let batches = vec!["0"; self.readings.len()].join(",");
         let labels = &self.labels;
         let cells = [format!("{{{values}}}"), format!("{{{batches}}}"), format!("{{{times}}}"), labels.to_string()];
         let arrays = format!("\"values\":[{values}],\"batches\":[{batches}]");
