@@ -1,9 +1,135 @@
-//! `sampler view`.
+//! `sampler view`: the viewer's page with runs inside it.
 
-/// Open runs in the browser
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
+use std::process::{Command, Stdio};
+use std::time::{Duration, Instant};
+use std::{env, thread};
+
+use anyhow::{Context, ensure};
+use base64::Engine;
+use base64::engine::general_purpose::STANDARD;
+use flate2::Compression;
+use flate2::write::GzEncoder;
+use sampler_core::read::Keep;
+use sampler_core::{Options, Run, Summary, bundle};
+
+use crate::input::RunArgs;
+use crate::output;
+
+const PAGE: &str = include_str!("../viewer.html");
+/// The page decodes one piece at a time, so that a large run never holds it still.
+const PIECE_BYTES: usize = 3 << 18;
+/// A browser that has not failed by now is taken to be showing the page.
+const BROWSER_START: Duration = Duration::from_secs(1);
+
+/// Open runs in the browser, or save them as one page
 #[derive(clap::Args)]
-pub struct Args {}
+#[command(after_help = "Example:
+  sampler view run.json
+  sampler view --each before.json after.json -o comparison.html")]
+pub struct Args {
+    /// Logs, bundles, journals, folders or archives, together one run; with none, the page opens empty
+    #[arg(value_name = "PATH")]
+    paths: Vec<PathBuf>,
+    /// Make each PATH a run of its own, to compare them or see how they scale
+    #[arg(long)]
+    each: bool,
+    /// Save the page here and open nothing; - is standard output
+    #[arg(short, long, value_name = "FILE.html")]
+    output: Option<PathBuf>,
+    #[command(flatten)]
+    run: RunArgs,
+}
 
-pub fn run(_args: Args) -> anyhow::Result<()> {
-    anyhow::bail!("not built yet")
+pub fn run(args: Args) -> anyhow::Result<()> {
+    if let Some(output) = args.output.as_ref().and_then(|output| output.canonicalize().ok()) {
+        let is_read = args.paths.iter().any(|path| path.canonicalize().is_ok_and(|path| path == output));
+        ensure!(!is_read, "{} is being read; give -o another name", output.display());
+    }
+    let options = args.run.options();
+    let paths_in_run = if args.each { 1 } else { args.paths.len().max(1) };
+    let mut runs = Vec::new();
+    for paths in args.paths.chunks(paths_in_run) {
+        let run = args.run.load(paths, Keep::Readings)?;
+        // Options that do not fit the run are refused here, not in a page that someone else opens.
+        output::warn_all(&Summary::of(&run, &options)?.warnings);
+        runs.push(run);
+    }
+    let fill = |out: &mut dyn Write| write_page(out, &runs, &options);
+    if args.output.is_some() {
+        return output::write(args.output.as_deref(), fill);
+    }
+
+    // The file outlives this process, since a browser may read it at any time. Only its owner can.
+    let mut file = (tempfile::Builder::new().prefix("sampler-").suffix(".html").tempfile())
+        .context("cannot write to the temporary folder; name a file with -o")?;
+    fill(&mut file).context("cannot write to the temporary folder; name a file with -o")?;
+    let (_, path) = file.keep()?;
+    if open_browser(&path) {
+        output::note(&format!("Opened {}", path.display()));
+        return Ok(());
+    }
+    output::note("There is no browser here. Copy this file to where there is one:");
+    output::write(None, |out| Ok(writeln!(out, "{}", path.display())?))
+}
+
+/// `web/page/input/packed.ts` reads what this adds to the page.
+fn write_page(out: &mut dyn Write, runs: &[Run], options: &Options) -> anyhow::Result<()> {
+    let (page, end) = PAGE.split_at(PAGE.rfind("</body>").context("the viewer that was built in is damaged")?);
+    out.write_all(page.as_bytes())?;
+    for run in runs {
+        let Options { cores, simulated_days, region, model, .. } = options;
+        let head = serde_json::json!({
+            "name": run.name(),
+            "options": { "cores": cores, "simulated_days": simulated_days, "region": region, "model": model },
+        });
+        // With no `<`, a name cannot end the element that holds it.
+        let head = head.to_string().replace('<', "\\u003c");
+        write!(out, "<div class=\"run\" hidden><script type=\"text/plain\">{head}</script>")?;
+        for piece in compressed_bundle(run)?.chunks(PIECE_BYTES) {
+            write!(out, "<script type=\"text/plain\">{}</script>", STANDARD.encode(piece))?;
+        }
+        writeln!(out, "</div>")?;
+    }
+    Ok(out.write_all(end.as_bytes())?)
+}
+
+fn compressed_bundle(run: &Run) -> io::Result<Vec<u8>> {
+    let mut encoder = GzEncoder::new(Vec::new(), Compression::default());
+    write!(encoder, "{}", std::fmt::from_fn(|text| bundle::write(run, text)))?;
+    encoder.finish()
+}
+
+/// Tries those that `BROWSER` lists, else the desktop's own.
+fn open_browser(page: &Path) -> bool {
+    let is_set = |name| env::var_os(name).is_some_and(|value| !value.is_empty());
+    let commands = match env::var("BROWSER") {
+        Ok(listed) if !listed.is_empty() => listed,
+        _ if cfg!(target_os = "macos") => "open".into(),
+        // Without a display, xdg-open would start a text browser, which cannot run the page.
+        _ if is_set("DISPLAY") || is_set("WAYLAND_DISPLAY") => "xdg-open".into(),
+        _ => return false,
+    };
+    commands.split(':').any(|command| starts(command, page).unwrap_or(false))
+}
+
+/// Runs a program with any arguments, where `%s` stands for the page.
+fn starts(command: &str, page: &Path) -> io::Result<bool> {
+    let words: Vec<_> = if Path::new(command).is_file() { vec![command] } else { command.split_whitespace().collect() };
+    let Some((program, arguments)) = words.split_first() else { return Ok(false) };
+    let mut browser = Command::new(program);
+    browser.args(arguments.iter().map(|word| word.replace("%s", &page.to_string_lossy())));
+    if !arguments.iter().any(|word| word.contains("%s")) {
+        browser.arg(page);
+    }
+    let mut child = browser.stdin(Stdio::null()).stdout(Stdio::null()).stderr(Stdio::null()).spawn()?;
+    let started = Instant::now();
+    while started.elapsed() < BROWSER_START {
+        if let Some(status) = child.try_wait()? {
+            return Ok(status.success());
+        }
+        thread::sleep(Duration::from_millis(10));
+    }
+    Ok(true)
 }

@@ -1,1 +1,26 @@
-//! The core, as the viewer calls it.
+//! What the viewer's page calls. Each function hands the core's work over in a shape that JavaScript can use
+//! quickly; `web/page/engine/wasm.d.ts` gives their types on that side.
+
+mod open;
+mod rows;
+mod run;
+mod series;
+mod split;
+mod study;
+mod text;
+
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+use serde_wasm_bindgen::Serializer;
+use wasm_bindgen::{JsError, JsValue};
+
+type Result<T> = std::result::Result<T, JsError>;
+
+/// The value that `JSON.parse` would make of the command line's JSON.
+fn to_js(value: &impl Serialize) -> Result<JsValue> {
+    Ok(value.serialize(&Serializer::json_compatible())?)
+}
+
+fn from_js<T: DeserializeOwned>(value: JsValue) -> Result<T> {
+    Ok(serde_wasm_bindgen::from_value(value)?)
+}

@@ -1,0 +1,100 @@
+// The Worker: holds runs in the core and answers the page's calls.
+
+import * as core from "sampler-web";
+import { readerOf } from "./files";
+
+const PROGRESS_MS = 50;
+
+const runs = new Map<number, core.OpenRun>();
+let lastId = 0;
+
+function adopt(run: core.OpenRun) {
+  runs.set(++lastId, run);
+  return { id: lastId, digest: run.digest() };
+}
+
+function held(id: number): core.OpenRun {
+  const run = runs.get(id);
+  if (!run) throw new Error("the run has been removed");
+  return run;
+}
+
+const service = {
+  async start(wasm: Uint8Array<ArrayBuffer>) {
+    core.initSync({ module: await WebAssembly.compile(wasm) });
+  },
+
+  open(items: core.Item[], blobs: Blob[], readings: boolean) {
+    let told = performance.now();
+    const files = readerOf(blobs, (progress) => {
+      if (performance.now() - told < PROGRESS_MS) return;
+      told = performance.now();
+      postMessage({ progress } satisfies Reply);
+    });
+    return adopt(core.open(items, files, readings));
+  },
+
+  ask: (id: number, question: keyof core.Questions, args: unknown[]): unknown =>
+    Reflect.apply(held(id)[question], held(id), args),
+
+  split: (id: number, byFolder: boolean) => held(id).split(byFolder).map(adopt),
+
+  line: (id: number, table: number, flat: boolean, row: number, file: Blob) =>
+    held(id).line(table, flat, row, readerOf([file]), 0),
+
+  summary: (id: number) => new Blob([JSON.stringify(held(id).summary()), "\n"]),
+
+  bundle(id: number) {
+    const pieces: Blob[] = [];
+    held(id).bundle((piece) => pieces.push(new Blob([piece])));
+    return new Blob(pieces);
+  },
+
+  compress: (blob: Blob) => new Response(blob.stream().pipeThrough(new CompressionStream("gzip"))).blob(),
+
+  study(kind: "compare" | "scale", ids: number[], options: core.Options, settings: object) {
+    const study = new core.Study();
+    try {
+      for (const id of ids) study.add(held(id));
+      return study[kind](options, settings);
+    } finally {
+      study.free();
+    }
+  },
+
+  remove(id: number) {
+    held(id).free();
+    runs.delete(id);
+  },
+};
+
+export type Service = typeof service;
+export type Call = { call: number; method: keyof Service; args: unknown[] };
+export type Reply = { progress: number } | { call: number; value: unknown } | { call: number; error: string };
+
+/** The buffers of an answer that is a typed array or a record of them. */
+function buffersOf(value: unknown): ArrayBufferLike[] {
+  const parts = ArrayBuffer.isView(value) ? [value] : Object.values(value instanceof Object ? value : {});
+  return parts.filter(ArrayBuffer.isView).map((view) => view.buffer);
+}
+
+function explain(error: unknown): string {
+  // The core stops in this way when it is refused memory.
+  if (error instanceof WebAssembly.RuntimeError || error instanceof RangeError) {
+    return `This run is probably too large for a browser, which gives it 4 GB at most (${error.message}). Try \`sampler show\` or \`sampler report\`.`;
+  }
+  return error instanceof Error ? error.message : String(error);
+}
+
+let started: Promise<unknown> = Promise.resolve();
+
+self.onmessage = async ({ data: { call, method, args } }: MessageEvent<Call>) => {
+  const answer = started.then(() => Reflect.apply(service[method], service, args));
+  if (method === "start") started = answer;
+  try {
+    const value = await answer;
+    postMessage({ call, value } satisfies Reply, { transfer: buffersOf(value) });
+  } catch (error) {
+    postMessage({ call, error: explain(error) } satisfies Reply);
+  }
+};

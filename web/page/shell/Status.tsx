@@ -1,0 +1,39 @@
+// Reads that are under way, and messages about what failed.
+
+import { printable, quantity } from "sampler-web";
+import { dismiss, notices } from "../state/notices";
+import { type Reading, readings } from "../state/runs";
+import { Icon } from "../ui/Icon";
+
+export function Status() {
+  return (
+    <div class="status">
+      {readings.value.map((reading, index) => (
+        <Progress key={index} reading={reading} />
+      ))}
+      {notices.value.map((message) => (
+        <div key={message} class="callout bad">
+          <p role="alert">{message.split("\n").map(printable).join("\n")}</p>
+          <button type="button" class="quiet small" aria-label="Dismiss" onClick={() => dismiss(message)}>
+            <Icon name="close" />
+          </button>
+        </div>
+      ))}
+    </div>
+  );
+}
+
+function Progress({ reading: { name, bytes, done, cancel } }: { reading: Reading }) {
+  return (
+    <div class="callout reading">
+      <p role="status">Reading {printable(name)}</p>
+      <progress aria-label="Bytes read" max={bytes} value={done.value} />
+      <span class="note">
+        {quantity(done.value, "B")} of {quantity(bytes, "B")}
+      </span>
+      <button type="button" class="small" onClick={cancel}>
+        Cancel
+      </button>
+    </div>
+  );
+}

@@ -1,0 +1,54 @@
+// Comparing needs runs in one Worker, and each drop has its own. So they are copied, as bundles, into one more.
+
+import { effect, signal } from "@preact/signals";
+import type { Options, Outcome } from "sampler-web";
+import { Engine } from "../engine/engine";
+import type { Studies } from "../engine/studies";
+import { type Run, runs } from "./runs";
+
+/** The keys of the runs that the user has left out of both studies. */
+export const leftOut = signal<number[]>([]);
+
+let engine: Engine | undefined;
+/** Each copy's id, by the key of its run. */
+const copies = new Map<number, Promise<number>>();
+
+async function copy(run: Run, to: Engine) {
+  const bundle = await run.engine.call("bundle", run.id);
+  const { id } = await to.call("open", [{ name: "run", files: [["run", 0]], folder: false }], [bundle], false);
+  return id;
+}
+
+// The copy of a run that is removed would hold its memory.
+effect(() => {
+  const open = new Set(runs.value.map((run) => run.key));
+  if ([...copies.keys()].every((key) => open.has(key))) return;
+  engine?.stop();
+  engine = undefined;
+  copies.clear();
+});
+
+/** Each run brings its own cores and simulated time. */
+export async function study<Kind extends keyof Studies>(
+  kind: Kind,
+  studied: Run[],
+  options: Options,
+  settings: object,
+) {
+  engine ??= new Engine();
+  const to = engine;
+  const ids = await Promise.all(
+    studied.map(async (run) => {
+      const copied = copies.get(run.key) ?? copy(run, to);
+      copies.set(run.key, copied);
+      await to.call("ask", await copied, "rename", [run.summary.run.name]);
+      return copied;
+    }),
+  );
+  const own = {
+    cores: studied.map((run) => run.options.cores ?? null),
+    simulated_days: studied.map((run) => run.options.simulated_days ?? null),
+  };
+  const model = studied.at(-1)?.options.model ?? {};
+  return (await to.call("study", kind, ids, { model, ...options }, { ...settings, ...own })) as Outcome<Kind>;
+}

@@ -1,0 +1,54 @@
+// A chart as a picture that stands alone: with its title, its legend and a background.
+
+import type { Palette } from "../state/theme";
+import { fillBox, writeFitted } from "./paint";
+
+export interface LegendEntry {
+  label: string;
+  colour: string;
+  hatched?: boolean;
+  dashed?: boolean;
+  /** A figure that follows the cursor. It is left out of the picture. */
+  value?: string;
+}
+
+const MARGIN = 16;
+const LINE = 22;
+const SWATCH = 14;
+
+export function toPng(chart: HTMLCanvasElement, title: string, legend: LegendEntry[], colours: Palette) {
+  const canvas = document.createElement("canvas");
+  const pen = canvas.getContext("2d");
+  if (!pen) throw new Error("The browser could not make the picture.");
+  const [width, height] = [chart.clientWidth, chart.clientHeight];
+  const scale = chart.width / width;
+
+  pen.font = colours.font();
+  let [x, y] = [0, LINE + height + (legend.length ? LINE : 0)];
+  const placed = legend.map((entry) => {
+    const room = SWATCH + 6 + pen.measureText(entry.label).width;
+    if (x > 0 && x + room > width) [x, y] = [0, y + LINE];
+    x += room + MARGIN;
+    return { ...entry, x: x - room - MARGIN, y };
+  });
+
+  canvas.width = Math.ceil((width + 2 * MARGIN) * scale);
+  canvas.height = Math.ceil((y + 2 * MARGIN + LINE / 2) * scale);
+  fillBox(pen, [0, 0, canvas.width, canvas.height], colours.paper);
+  pen.scale(scale, scale);
+  pen.translate(MARGIN, MARGIN);
+  pen.textBaseline = "middle";
+  pen.fillStyle = colours.ink;
+  pen.font = colours.font(14, 600);
+  writeFitted(pen, title, 0, 7, width);
+  pen.drawImage(chart, 0, LINE + 4, width, height);
+  pen.font = colours.font();
+  for (const entry of placed) {
+    if (entry.dashed) for (const dash of [0, 9]) fillBox(pen, [entry.x + dash, entry.y - 1, 5, 2], entry.colour);
+    else fillBox(pen, [entry.x, entry.y - 5, SWATCH, 10], entry.colour, entry.hatched ? colours.paper : undefined);
+    writeFitted(pen, entry.label, entry.x + SWATCH + 6, entry.y, width - entry.x - SWATCH - 5);
+  }
+  return new Promise<Blob>((resolve, reject) =>
+    canvas.toBlob((blob) => (blob ? resolve(blob) : reject(new Error("The picture is too large to save.")))),
+  );
+}

@@ -1,0 +1,22 @@
+// Hands files to the user.
+
+import { csvField } from "sampler-web";
+
+export type Field = string | number | boolean | null | undefined;
+
+export function save(name: string, ending: string, content: Blob) {
+  const link = document.createElement("a");
+  link.href = URL.createObjectURL(content);
+  link.download = `${name.replace(/[^\p{L}\p{N}._-]+/gu, "-").slice(0, 120)}${ending}`;
+  link.click();
+  // The browser may ask where to save before it reads the content.
+  setTimeout(() => URL.revokeObjectURL(link.href), 600_000);
+}
+
+/** Figures keep every digit, and an unknown one is an empty field. */
+export function saveCsv(name: string, rows: Iterable<Field[]>) {
+  const field = (value: Field) =>
+    typeof value === "string" ? csvField(value) : value == null || Number.isNaN(value) ? "" : String(value);
+  const lines = Array.from(rows, (row) => `${row.map(field).join(",")}\n`);
+  save(name, ".csv", new Blob([lines.join("")], { type: "text/csv" }));
+}

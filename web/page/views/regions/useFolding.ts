@@ -1,0 +1,45 @@
+// Which rows of a tree are open, and so which are on show.
+
+import { useMemo, useState } from "preact/hooks";
+import { ancestors, type Rows } from "./rows";
+
+/** A search starts with every row open, since it has already left out those that do not lead to a match. */
+export function useFolding(rows: Rows, order: Uint32Array, search: string, selected: number | undefined) {
+  const [changes, setChanges] = useState(0);
+  const open = useMemo(() => {
+    const flags = new Uint8Array(rows.depth.length).fill(search ? 1 : 0);
+    for (const row of rows.heaviest) flags[rows.parentOf(row)] = 1;
+    return flags;
+  }, [rows, search]);
+
+  // A row that is selected from elsewhere must come into view.
+  useMemo(() => {
+    for (const above of ancestors(rows, selected ?? -1)) open[above] = 1;
+  }, [open, selected]);
+
+  const { shown, isParent } = useMemo(() => {
+    const [shown, isParent] = [new Uint32Array(order.length), new Uint8Array(rows.depth.length)];
+    let [length, closedAt] = [0, Number.POSITIVE_INFINITY];
+    for (let at = 0; at < order.length; at++) {
+      const row = order[at] ?? 0;
+      const depth = rows.depthOf(row);
+      if (depth > 0) isParent[rows.parentOf(row)] = 1;
+      if (depth > closedAt) continue;
+      shown[length++] = row;
+      closedAt = open[row] ? Number.POSITIVE_INFINITY : depth;
+    }
+    return { shown: shown.subarray(0, length), isParent };
+  }, [order, open, changes, selected]);
+
+  return {
+    shown,
+    /** Undefined for a row with no children. */
+    isOpen: (row: number) => (isParent[row] ? open[row] === 1 : undefined),
+    /** Opens or closes one row, or without one all of them. */
+    setOpen(to: boolean, row?: number) {
+      if (row === undefined) open.fill(Number(to));
+      else open[row] = Number(to);
+      setChanges(changes + 1);
+    },
+  };
+}

@@ -1,0 +1,61 @@
+// What is in view or being dragged over, with its energy, and buttons to move it.
+
+import { ask, type Run } from "../../state/runs";
+import { clock, duration, isKnown, joules } from "../../ui/format";
+import { useAnswer } from "../../ui/hooks";
+import { Icon } from "../../ui/Icon";
+import { COMPONENTS } from "../overview/EnergyUse";
+import type { Axis } from "./axis";
+
+export function SpanBar({ run, axis }: { run: Run; axis: Axis }) {
+  const wanted = axis.dragged.value ?? axis.span.value;
+  const { energy } = run.summary;
+  // The span is shown with its answer, so the two always belong together.
+  const { span, used } = useAnswer(
+    async () => ({ span: wanted, used: await ask(run, "energy", ...wanted) }),
+    [axis],
+    [wanted],
+  ) ?? { span: wanted };
+  const step = (span[1] - span[0]) / 100;
+  const parts = COMPONENTS.filter(([key]) => isKnown(used?.components[key])).map(([key, label]) => {
+    const { method } = energy?.components[key] ?? {};
+    return `${label} ${joules(used?.components[key])}${method === "model" ? " (modelled)" : method === "mixed" ? " (mixed methods)" : ""}`;
+  });
+  return (
+    <div class="spanbar">
+      <div role="status" aria-label="Span in view">
+        <p>
+          <b>{duration(span[1] - span[0])}</b>
+          <span class="note">
+            {clock(span[0], step)} to {clock(span[1], step)}
+          </span>
+        </p>
+        {isKnown(used?.joules) && (
+          <p>
+            <b>{joules(used.joules)}</b>
+            <span class="note">{parts.join(" · ")}</span>
+          </p>
+        )}
+      </div>
+      <CursorTime axis={axis} />
+      <button type="button" class="small" aria-label="Zoom out" onClick={() => axis.zoom(2)}>
+        <Icon name="less" />
+      </button>
+      <button type="button" class="small" aria-label="Zoom in" onClick={() => axis.zoom(0.5)}>
+        <Icon name="add" />
+      </button>
+      <button type="button" class="small" disabled={axis.span.value === axis.whole} onClick={() => axis.reset()}>
+        Whole run
+      </button>
+    </div>
+  );
+}
+
+function CursorTime({ axis }: { axis: Axis }) {
+  const time = axis.cursor.value;
+  return (
+    <span class="note minor">
+      {time === undefined ? "Drag over a chart to zoom" : `at ${clock(time, axis.length / 1000)}`}
+    </span>
+  );
+}

@@ -1,0 +1,88 @@
+// The windows that the job marked: as lanes on the time axis, and as a table.
+
+import { printable } from "sampler-web";
+import type { MarkedWindow } from "../../engine/summary";
+import { Canvas } from "../../ui/Canvas";
+import { Figure } from "../../ui/Figure";
+import { duration, joules } from "../../ui/format";
+import { fillBox, writeFitted } from "../../ui/paint";
+import { figure, minor, Table } from "../../ui/Table";
+import { COMPONENTS } from "../overview/EnergyUse";
+import { type Axis, GUTTER } from "./axis";
+import { Track } from "./Track";
+
+const LANE = 20;
+const MOST_LANES = 12;
+
+export function WindowLanes({ axis, windows }: { axis: Axis; windows: MarkedWindow[] }) {
+  const lanes = windows.slice(0, MOST_LANES);
+  const [from, to] = axis.span.value;
+  const note =
+    lanes.length < windows.length && `The first ${lanes.length} of ${windows.length} names. The table below has all.`;
+  return (
+    <Figure title="Marked windows" legend={[]} note={note}>
+      <Track axis={axis} label="Marked windows">
+        <Canvas
+          label={`When ${lanes.map((lane) => printable(lane.name)).join(", ")} took place`}
+          height={lanes.length * LANE + 8}
+          draw={(pen, width, colours) => {
+            const x = (time: number) =>
+              GUTTER.left +
+              ((Math.max(from, Math.min(to, time)) - from) / (to - from)) * (width - GUTTER.left - GUTTER.right);
+            pen.font = colours.font(11);
+            lanes.forEach(({ name, occurrences }, lane) => {
+              const y = 8 + lane * LANE;
+              pen.fillStyle = colours.ink;
+              writeFitted(pen, printable(name), 0, y + LANE / 2 - 2, GUTTER.left - 6);
+              let painted = 0;
+              for (const { start, seconds } of occurrences) {
+                const [left, right] = [x(start), x(start + seconds)];
+                if (start > to || start + seconds < from || right < painted) continue;
+                const length = Math.max(1, right - left - 1);
+                fillBox(pen, [left, y, length, LANE - 5], `${colours.accent}80`);
+                painted = left + length;
+              }
+            });
+          }}
+        />
+      </Track>
+    </Figure>
+  );
+}
+
+export function WindowTable({ axis, windows, modelled }: { axis: Axis; windows: MarkedWindow[]; modelled: boolean }) {
+  const rows = windows.flatMap(({ name, occurrences }) =>
+    occurrences.map((each, at) => ({ ...each, name, nth: at + 1 })),
+  );
+  const caveats = [
+    modelled && "Some of this energy is modelled.",
+    windows.some((each) => each.interpolated) && "The part of a node that set no mark is interpolated.",
+  ];
+  type Line = (typeof rows)[0];
+  return (
+    <Table<Line>
+      title="Each window"
+      rows={rows}
+      note={caveats.filter(Boolean).join(" ")}
+      columns={[
+        {
+          label: "Window",
+          kind: "name",
+          field: ["name", (row) => row.name],
+          show: ({ name, nth, start, seconds }) => (
+            <button type="button" class="link" title="Zoom to it" onClick={() => axis.show([start, start + seconds])}>
+              {printable(name)} {nth}
+            </button>
+          ),
+        },
+        { field: ["occurrence", (row) => row.nth] },
+        minor(figure("Start", "start", (row) => row.start, duration)),
+        figure("Length", "seconds", (row) => row.seconds, duration),
+        figure("Energy", "joules", (row) => row.joules, joules),
+        ...COMPONENTS.map(([key, label]) =>
+          minor(figure(label, `${key}_joules`, (row: Line) => row.components[key], joules)),
+        ),
+      ]}
+    />
+  );
+}

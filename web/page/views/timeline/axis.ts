@@ -1,0 +1,73 @@
+// The time axis that every chart of a timeline shares: the span in view, the cursor, and a drag under way.
+
+import { signal } from "@preact/signals";
+import { clamp } from "../../ui/hooks";
+
+/** Room at a chart's sides, in pixels. It is the same for all, so that their times line up. */
+export const GUTTER = { left: 72, right: 20 };
+/** No sampler reads more often. */
+const SHORTEST = 1e-3;
+const SETTLING_MS = 400;
+
+/** Seconds from the run's origin. */
+export type Span = [from: number, to: number];
+
+export class Axis {
+  readonly whole: Span;
+  readonly span;
+  /** `span` once it has stopped moving, which is soon enough for charts that are out of sight. */
+  readonly settled;
+  readonly cursor = signal<number>();
+  readonly dragged = signal<Span>();
+  #settling: number | undefined;
+
+  constructor([from, to]: Span) {
+    this.whole = [from, Math.max(to, from + SHORTEST)];
+    this.span = signal(this.whole);
+    this.settled = signal(this.whole);
+  }
+
+  get length() {
+    return this.span.value[1] - this.span.value[0];
+  }
+
+  /** The time at this fraction of the way across. */
+  timeAt(fraction: number) {
+    return this.span.value[0] + fraction * this.length;
+  }
+
+  fractionOf(time: number) {
+    return (time - this.span.value[0]) / this.length;
+  }
+
+  show([from, to]: Span) {
+    const [first, last] = this.whole;
+    const length = Math.max(to - from, SHORTEST);
+    const start = clamp(from, first, last - length);
+    this.span.value = length >= last - first ? this.whole : [start, start + length];
+    clearTimeout(this.#settling);
+    this.#settling = setTimeout(() => {
+      this.settled.value = this.span.value;
+    }, SETTLING_MS);
+  }
+
+  pan(fraction: number) {
+    this.show([this.timeAt(fraction), this.timeAt(1 + fraction)]);
+  }
+
+  /** Multiplies the length in view, keeping still the cursor's time or else the middle. */
+  zoom(factor: number) {
+    const still = clamp(this.fractionOf(this.cursor.value ?? this.timeAt(0.5)), 0, 1);
+    const scale = Math.max(factor, SHORTEST / this.length);
+    this.show([this.timeAt(still * (1 - scale)), this.timeAt(still + (1 - still) * scale)]);
+  }
+
+  reset() {
+    this.show(this.whole);
+  }
+
+  moveCursor(fraction: number) {
+    const from = this.cursor.value === undefined ? 0.5 - fraction : this.fractionOf(this.cursor.value);
+    this.cursor.value = this.timeAt(clamp(from + fraction, 0, 1));
+  }
+}

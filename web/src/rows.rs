@@ -1,0 +1,181 @@
+//! A table's rows for the page: whole columns as typed arrays, which cross between threads without being copied.
+
+use js_sys::{Float64Array, Object, Reflect, Uint32Array};
+use sampler_core::regions::{self, Row};
+use sampler_core::summary::ProfileSummary;
+use sampler_core::text::printable;
+use serde::Serialize;
+use wasm_bindgen::JsValue;
+use wasm_bindgen::prelude::wasm_bindgen;
+
+use crate::open::{self, Files};
+use crate::run::OpenRun;
+use crate::{Result, to_js};
+
+/// How many regions the overview lists.
+const HIGHLIGHTS: usize = 8;
+/// A tree of up to this many regions starts with all of them open, and a heat map shows this many.
+const SCREENFUL: usize = 40;
+/// A larger tree starts with only these open, since each of them brings all its siblings into view.
+const FIRST_REACHED: usize = 12;
+
+type Figure = fn(&Row) -> Option<f64>;
+
+const COLUMNS: [(&str, Figure); 10] = [
+    ("depth", |row| Some(row.depth.into())),
+    ("spent", Row::spent),
+    ("share", |row| row.share),
+    ("selfShare", |row| row.self_share),
+    ("min", |row| Some(row.range()?.0)),
+    ("max", |row| Some(row.range()?.1)),
+    ("balance", |row| row.balance),
+    ("ranks", |row| row.ranks.map(f64::from)),
+    ("calls", |row| row.calls.map(|calls| calls as f64)),
+    ("merged", |row| row.flat.map(|flat| flat.merged.into())),
+];
+
+/// What the page needs to know of a table before it asks for the rows.
+#[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Outline {
+    title: String,
+    rows: usize,
+    has_means: bool,
+    has_spread: bool,
+    has_rank_times: bool,
+    top: Vec<Highlight>,
+    unbalanced: Vec<Highlight>,
+}
+
+#[derive(Serialize)]
+struct Highlight {
+    index: usize,
+    parent: Option<String>,
+    row: Row,
+}
+
+impl Outline {
+    pub fn of(table: &ProfileSummary) -> Self {
+        let rows = &table.regions;
+        let highlights = |pick: fn(&[Row], usize) -> Vec<usize>| {
+            let picked = if table.overall { pick(rows, HIGHLIGHTS) } else { Vec::new() };
+            let highlight = |index: usize| {
+                let mut row = rows[index].clone();
+                row.region.details = None;
+                let parent = rows[..index].iter().rfind(|above| above.depth < row.depth);
+                Highlight { index, parent: parent.map(|parent| parent.name.clone()), row }
+            };
+            picked.into_iter().map(highlight).collect()
+        };
+        Self {
+            title: table.title(),
+            rows: rows.len(),
+            has_means: rows.iter().any(|row| row.mean.is_some()),
+            has_spread: rows.iter().any(|row| row.ranks != Some(1) && row.min.is_some()),
+            has_rank_times: rows.iter().any(|row| !rank_times(row).is_empty()),
+            top: highlights(regions::top),
+            unbalanced: highlights(regions::most_unbalanced),
+        }
+    }
+}
+
+fn rank_times(row: &Row) -> &[sampler_core::RankTime] {
+    row.details.as_ref().map_or(&[], |details| &details.rank_times)
+}
+
+/// NaN stands for an unknown figure.
+fn figures(values: impl Iterator<Item = Option<f64>>) -> JsValue {
+    Float64Array::from(&values.map(|value| value.unwrap_or(f64::NAN)).collect::<Vec<_>>()[..]).into()
+}
+
+fn object<'a>(fields: impl IntoIterator<Item = (&'a str, JsValue)>) -> Object {
+    let object = Object::new();
+    for (name, value) in fields {
+        // Setting a property of a new plain object cannot fail.
+        let _ = Reflect::set(&object, &name.into(), &value);
+    }
+    object
+}
+
+fn indices(indices: Vec<usize>) -> Uint32Array {
+    Uint32Array::from(&indices.into_iter().map(|index| index as u32).collect::<Vec<_>>()[..])
+}
+
+#[wasm_bindgen]
+impl OpenRun {
+    /// Every row's figures, and their names with a line end between them.
+    pub fn columns(&self, table: usize, flat: bool) -> Result<Object> {
+        let rows = &self.table(table, flat)?.regions;
+        let names = rows.iter().map(|row| printable(&row.name)).collect::<Vec<_>>().join("\n");
+        let parents = regions::parents(rows.iter().map(|row| row.depth));
+        let reached = if rows.len() <= SCREENFUL { SCREENFUL } else { FIRST_REACHED };
+        let others = [
+            ("names", names.into()),
+            ("parent", figures(parents.into_iter().map(|parent| parent.map(|parent| parent as f64)))),
+            ("heaviest", indices(regions::heaviest(rows, reached, u32::MAX)).into()),
+        ];
+        Ok(object(COLUMNS.map(|(name, figure)| (name, figures(rows.iter().map(figure)))).into_iter().chain(others)))
+    }
+
+    /// The rows that match `search` and their parents, each followed by its children, with siblings sorted by a
+    /// column or by `name`. Unknown figures come last either way.
+    pub fn order(&self, table: usize, flat: bool, by: &str, descending: bool, search: &str) -> Result<Uint32Array> {
+        let rows = &self.table(table, flat)?.regions;
+        let mut sorted = if search.is_empty() { (0..rows.len()).collect() } else { regions::matching(rows, search) };
+        let direct = |order: std::cmp::Ordering| if descending { order.reverse() } else { order };
+        if let Some((_, figure)) = COLUMNS.iter().find(|(name, _)| *name == by) {
+            let keys: Vec<_> = rows.iter().map(figure).collect();
+            sort(&mut sorted, &|a, b| match (keys[a], keys[b]) {
+                (Some(a), Some(b)) => direct(a.total_cmp(&b)),
+                (a, b) => a.is_none().cmp(&b.is_none()),
+            });
+        } else if by == "name" {
+            let keys: Vec<_> = rows.iter().map(|row| row.name.to_lowercase()).collect();
+            sort(&mut sorted, &|a, b| direct(keys[a].cmp(&keys[b])));
+        }
+
+        let parents = regions::parents(rows.iter().map(|row| row.depth));
+        let mut children = vec![Vec::new(); rows.len() + 1];
+        sorted.iter().rev().for_each(|&index| children[parents[index].unwrap_or(rows.len())].push(index));
+        let (mut order, mut pending) = (Vec::new(), children.pop().unwrap_or_default());
+        while let Some(index) = pending.pop() {
+            order.push(index);
+            pending.append(&mut children[index]);
+        }
+        Ok(indices(order))
+    }
+
+    /// One row with every field, as in the summary.
+    pub fn row(&self, table: usize, flat: bool, index: usize) -> Result<JsValue> {
+        to_js(&self.table(table, flat)?.regions.get(index))
+    }
+
+    /// The line that a row was read from, if `file` holds it as plain text.
+    pub fn line(&self, table: usize, flat: bool, index: usize, files: &Files, file: usize) -> Result<Option<String>> {
+        let Some(row) = self.table(table, flat)?.regions.get(index) else { return Ok(None) };
+        let text = row.line.and_then(|number| open::line(files, file, number));
+        Ok(text.filter(|text| text.contains(&*printable(&row.name))))
+    }
+
+    /// Each rank's time in the regions that matter most: a line of `seconds` for each of `rows`.
+    #[wasm_bindgen(js_name = rankTimes)]
+    pub fn rank_times(&self, table: usize) -> Result<Object> {
+        let rows = &self.table(table, false)?.regions;
+        let shown: Vec<_> = regions::heaviest(rows, SCREENFUL, u32::MAX).into_iter().map(|at| &rows[at]).collect();
+        let ranks = shown.iter().flat_map(|row| rank_times(row)).map(|time| time.rank);
+        let ranks: Vec<_> = ranks.collect::<std::collections::BTreeSet<_>>().into_iter().collect();
+        let mut seconds = vec![None; shown.len() * ranks.len()];
+        for (line, row) in shown.iter().enumerate() {
+            for time in rank_times(row) {
+                seconds[line * ranks.len() + ranks.partition_point(|&rank| rank < time.rank)] = Some(time.seconds);
+            }
+        }
+        let rows: Vec<_> = shown.iter().map(|row| (&row.name, row.depth)).collect();
+        Ok(object([("rows", to_js(&rows)?), ("ranks", to_js(&ranks)?), ("seconds", figures(seconds.into_iter()))]))
+    }
+}
+
+/// Through `dyn`, so that the page carries one copy of the sort.
+fn sort(indices: &mut [usize], compare: &dyn Fn(usize, usize) -> std::cmp::Ordering) {
+    indices.sort_by(|&a, &b| compare(a, b));
+}
