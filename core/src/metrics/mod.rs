@@ -15,7 +15,7 @@ use serde::{Deserialize, Serialize};
 pub(crate) use self::entry::{Entry, Float4};
 pub(crate) use self::series::series;
 pub(crate) use self::track::{Reading, Track};
-pub(crate) use self::units::migrated_name;
+pub(crate) use self::units::{migrated_name, profiler_group};
 use crate::Document;
 use crate::prelude::*;
 use crate::read::Keep;

@@ -56,10 +56,15 @@ pub(crate) fn migrated_name(name: &str) -> (Option<&'static str>, &str) {
     (PREFIXES.iter().find(|(prefix, _)| name.starts_with(prefix)).map(|&(_, group)| group), name)
 }
 
+/// The group of a metric that the new profiler reports; none for any other name.
+pub(crate) fn profiler_group(name: &str) -> Option<&'static str> {
+    if name == "memory_free" { Some("memory") } else { base_unit(name).and(migrated_name(name).0) }
+}
+
 /// The group and the name of a series.
 pub(super) fn series_name(labels: &Labels) -> (Option<&'static str>, &str) {
     match labels.name.as_str() {
-        "memory_free" if labels.from_new_master => (Some("memory"), "memory_free"),
+        name @ "memory_free" if labels.from_new_master => (profiler_group(name), name),
         name if labels.kind == Kind::System || base_unit(name).is_some() => migrated_name(name),
         name => (None, name),
     }

@@ -8,7 +8,7 @@ use core::fmt::Write;
 use self::rows::{Column, Figure, write_trial};
 use super::Error;
 use super::series_csv::instant;
-use crate::metrics::{Kind, Reading, Tables, migrated_name};
+use crate::metrics::{Kind, Reading, Tables, migrated_name, profiler_group};
 use crate::prelude::*;
 use crate::series::Series;
 use crate::{Options, Run, recording};
@@ -17,8 +17,6 @@ use crate::{Options, Run, recording};
 const SECOND: i64 = 1_000_000;
 /// What the migration gives a trial that is not in `trials`.
 const DEFAULT_RUN_ID: i32 = 1;
-/// The groups that Determined's profiler has. Power is not among them.
-const GROUPS: [&str; 5] = ["cpu", "disk", "gpu", "memory", "network"];
 
 /// Writes the rows as JSON lines, and returns warnings. `trial_id` is the trial that recordings are filed under.
 ///
@@ -73,9 +71,10 @@ fn imported<'a>(tables: &'a Tables<'_>) -> BTreeMap<i32, Vec<Column<'a>>> {
 }
 
 /// A recorded series as the new profiler would report it: the mean of each second, stamped with its last reading.
+/// None for what that profiler does not measure, such as power.
 fn own(series: &Series) -> Option<Column<'_>> {
     let key = series.key();
-    let group = GROUPS.into_iter().find(|&group| key.group.as_deref() == Some(group))?;
+    let group = profiler_group(&key.name)?;
     // A reading stands for the time since the one before it, which marks and the job's end make uneven.
     let mut previous = None;
     let mut readings = (series.times().iter().zip(series.values()))
