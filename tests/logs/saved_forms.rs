@@ -110,7 +110,7 @@ fn launchers_and_loggers_prefixes_change_nothing() {
 #[test]
 fn other_output_around_and_within_a_table_changes_nothing() {
     check(
-        |name| is_plain_output(name) && !name.contains("one-column") && !name.contains("killed"),
+        |name| is_plain_output(name) && !name.contains("killed"),
         |text| {
             let step = "step 12 of 40: energy 1.204118E-03 and 7 more 1 2 3 4 5 6 7 8\n";
             vec![
@@ -125,6 +125,11 @@ fn other_output_around_and_within_a_table_changes_nothing() {
                     ]
                     .concat(),
                 ),
+                (
+                    "figures within",
+                    each_line(text, |_, line| format!("{line}   day 1.000000 mass 2.345678 heat 3.1415 salt 2.7182\n")),
+                ),
+                ("blank lines within", text.replace('\n', "\n\n").into()),
                 ("lines within", each_line(text, |_, line| format!("{line}{step}"))),
                 ("other ranks' lines", each_line(text, |_, line| format!(" 0: {line}17: {step}17: \n"))),
             ]

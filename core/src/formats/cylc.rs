@@ -82,7 +82,8 @@ fn entry(line: &str) -> Option<(f64, &str)> {
     let (head, message) = line.split_once(" - ")?;
     let mut words = head.split_whitespace().rev();
     words.next().filter(|level| LEVELS.contains(level))?;
-    let stamp = words.next()?;
+    // `mpirun --tag-output` leaves no blank after its prefix.
+    let stamp = words.next()?.rsplit(">:").next()?;
     let zoned = stamp.parse::<Timestamp>().ok().map(|time| time.as_duration().as_secs_f64());
     let local = || {
         let old = DateTime::strptime("%Y/%m/%d %H:%M:%S", format!("{} {stamp}", words.next().unwrap_or_default()));

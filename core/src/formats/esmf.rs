@@ -4,7 +4,7 @@
 
 use jiff::civil::DateTime;
 
-use super::rows::{Prefix, Table, Words, count, has_decimals, indent, number_in_name};
+use super::rows::{Prefix, Table, Words, count, indent, number_in_name, resembles_row};
 use super::{Line, LineParser, Next, Reading, Spec, unix_seconds};
 use crate::prelude::*;
 use crate::read::Fault;
@@ -66,7 +66,7 @@ impl LineParser for Parser {
         }
         let Some((table, _)) = &mut self.open else { return Ok(Next::Cue) };
         let text = table.prefix.strip(line.text);
-        let next = table.stray(line, text, has_decimals(text, 4));
+        let next = table.stray(line, text, resembles_row(text, 4));
         if next == Next::Cue {
             self.close(out);
         }

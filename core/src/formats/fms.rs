@@ -3,7 +3,7 @@
 //! Written by `mpp_exit`. Fields have fixed widths and no separator, so large values touch, and then turn to stars.
 //! `grain` is a filter and `pemin`..`pemax` the clock's list of ranks: neither gives a tree or the slowest rank.
 
-use super::rows::{Prefix, Table, Words, decimal, has_decimals};
+use super::rows::{Prefix, Table, Words, decimal, resembles_row};
 use super::{Line, LineParser, Next, Reading, Spec};
 use crate::prelude::*;
 use crate::read::Fault;
@@ -16,6 +16,7 @@ const NAME_WIDTH: usize = 32;
 const HITS_WIDTH: usize = 10;
 /// tmin, tmax, tavg, tstd, tfrac, grain, pemin and pemax.
 const WIDTHS: [usize; 8] = [14, 14, 14, 14, 7, 6, 6, 6];
+const ONE_COLUMN_STRAYS: u64 = 2;
 /// A job has an instance of FMS for each of a few components.
 const MAX_OPEN: usize = 16;
 
@@ -102,11 +103,12 @@ impl Parser {
             self.close_where(out, |clocks| clocks.footed && clocks.rank.is_none());
         } else if let Some(before) = line.text.trim_end().strip_suffix("  time").filter(|before| before.ends_with("  "))
         {
+            self.close_one_column(out);
             self.one_column = Some(Table::new(Format::Fms, NOUN, line, Prefix::new(before)));
         } else {
             self.close_where(out, |clocks| {
                 let (_, text) = clocks.split(line.text);
-                let like_a_row = !clocks.footed && has_decimals(text, 6);
+                let like_a_row = !clocks.footed && resembles_row(text, 6);
                 clocks.table.stray(line, text, like_a_row) == Next::Cue
             });
         }
@@ -133,15 +135,23 @@ impl Parser {
             text.split_at(text.trim_end_matches(|c: char| c.is_ascii_digit() || c == '.' || c == '*').len());
         let is_time = time.split_once('.').is_some_and(|(_, decimals)| decimals.len() == 6) || time.starts_with("**");
         let is_first = table.profile.regions.is_empty();
+        let is_aligned = name.ends_with("  ") || name.ends_with('\t') || name.len() >= NAME_WIDTH;
         let name = name.trim();
-        if is_time && !name.is_empty() && name.chars().count() <= NAME_WIDTH && (!is_first || name == "Total runtime") {
+        if is_time
+            && is_aligned
+            && !name.is_empty()
+            && name.chars().count() <= NAME_WIDTH
+            && (!is_first || name == "Total runtime")
+        {
             table.row(line, 0, Region::of_one_rank(name, decimal(time)), out)?;
             return Ok(true);
         }
-        if !line.ended {
-            table.stray(line, text, false);
+        // It has no footer and little to know a row by, so it ends after a few lines that are none.
+        let last_row = table.profile.regions.last().and_then(|region| region.line);
+        table.stray(line, text, false);
+        if line.number - last_row.unwrap_or(table.header_line) > ONE_COLUMN_STRAYS {
+            self.close_one_column(out);
         }
-        self.close_one_column(out);
         Ok(false)
     }
 

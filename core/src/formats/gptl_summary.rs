@@ -2,7 +2,7 @@
 //!
 //! The table is flat, and its `wallmax` and `wallmin` are of single threads.
 
-use super::rows::{Prefix, Table, Words, count, decimal, has_decimals};
+use super::rows::{Prefix, Table, Words, count, decimal, resembles_row};
 use super::{Line, LineParser, Next, Reading, Spec};
 use crate::prelude::*;
 use crate::read::Fault;
@@ -42,7 +42,7 @@ impl LineParser for Parser {
                     format_args!("timer {} was still running, so GPTL gave no figures for it", name.trim()),
                 );
                 table.row(line, 0, Region { name: name.trim().to_owned(), ..Region::default() }, out)?;
-            } else if table.stray(line, text, has_decimals(text, 3) && text.contains('(') || text.starts_with('"'))
+            } else if table.stray(line, text, resembles_row(text, 3) && text.contains('(') || text.starts_with('"'))
                 == Next::Cue
             {
                 self.close(out);

@@ -21,6 +21,8 @@ struct Parser {
     /// The table, with its columns once its header has come.
     open: Option<(Table, Option<Columns>)>,
     rank: Option<u32>,
+    /// A blank line has followed the last row. That ends the table, unless it was a stray one and a row comes next.
+    spaced: bool,
 }
 
 /// Positions among the words that follow a name.
@@ -33,7 +35,7 @@ struct Columns {
 impl LineParser for Parser {
     fn line(&mut self, line: Line<'_>, out: &mut Document) -> Result<Next, Fault> {
         if let Some((before, thread)) = title(line.text) {
-            self.close_cut(out);
+            self.close(out);
             let mut table = Table::new(Format::GptlTree, "GPTL tree", line, Prefix::new(before));
             let rank = self.rank.or_else(|| number_in_name(out.file_name(), "timing."));
             table.profile.facts.rank = rank;
@@ -48,6 +50,7 @@ impl LineParser for Parser {
                 columns.filter(|_| is_own).and_then(|columns| row(text, columns, line.ended))
             {
                 table.row(line, indent, region, out)?;
+                self.spaced = false;
             } else if columns.is_none() && text.contains("Called") {
                 *columns = header(text);
                 if columns.is_none() {
@@ -55,25 +58,27 @@ impl LineParser for Parser {
                     self.open = None;
                 }
             } else if is_own && line.ended && text.trim().is_empty() && !table.profile.regions.is_empty() {
-                self.open.take().into_iter().for_each(|(table, _)| table.close(out));
-            } else if table.stray(line, text, is_own && text.contains(" - ") && text.contains('.')) == Next::Cue {
-                self.close_cut(out);
+                self.spaced = true;
+            } else if is_own && self.spaced
+                || table.stray(line, text, is_own && text.contains("  - ") && text.contains('.')) == Next::Cue
+            {
+                self.close(out);
             }
         }
         Ok(if self.open.is_some() { Next::Line } else { Next::Cue })
     }
 
     fn finish(&mut self, _last_line: u64, out: &mut Document) -> Result<(), Fault> {
-        self.close_cut(out);
+        self.close(out);
         Ok(())
     }
 }
 
 impl Parser {
-    /// Ends a table whose closing blank line has not come.
-    fn close_cut(&mut self, out: &mut Document) {
+    fn close(&mut self, out: &mut Document) {
+        let spaced = core::mem::take(&mut self.spaced);
         if let Some((table, Some(_))) = self.open.take() {
-            table.close_cut(out);
+            if spaced { table.close(out) } else { table.close_cut(out) }
         }
     }
 }
@@ -94,7 +99,7 @@ fn row(text: &str, columns: Columns, ended: bool) -> Option<(usize, Region)> {
     let start = text.trim_start();
     let (indent, rest, several_parents) =
         match start.strip_prefix(['*', '!']).filter(|rest| rest.starts_with([' ', '\t'])) {
-            Some(rest) => (indent(text) + 1 + indent(rest), rest.trim_start(), start.starts_with('*')),
+            Some(rest) => (indent(&text.replacen(['*', '!'], " ", 1)), rest.trim_start(), start.starts_with('*')),
             None => (indent(text), start, false),
         };
     // An unquoted name can hold blanks and look like a number, so it ends where the figures first make sense.

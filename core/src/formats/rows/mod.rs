@@ -4,7 +4,7 @@ mod prefix;
 mod words;
 
 pub(super) use self::prefix::Prefix;
-pub(super) use self::words::{Words, count, decimal, has_decimals, number_in_name};
+pub(super) use self::words::{Words, count, decimal, number_in_name, resembles_row};
 use super::{Line, Next, push_region};
 use crate::prelude::*;
 use crate::read::Fault;
@@ -19,7 +19,7 @@ pub(super) struct Table {
     pub prefix: Prefix,
     /// What messages call it.
     noun: &'static str,
-    header_line: u64,
+    pub header_line: u64,
     /// The indentation of the last row and of each of its ancestors.
     indents: Vec<usize>,
     /// How many lines have passed since the last row.
@@ -71,7 +71,12 @@ impl Table {
     /// its prefix, and `like_a_row` whether it seems to have been one.
     pub fn stray(&mut self, line: Line<'_>, text: &str, like_a_row: bool) -> Next {
         let adjoining = self.strays as usize == self.damaged.len();
-        if like_a_row || adjoining && !line.ended && self.is_cut_name(text) {
+        let in_place = !self.profile.format.is_tree()
+            || self
+                .indents
+                .first()
+                .is_none_or(|&outermost| indent(text) >= outermost || text.trim_start().starts_with('*'));
+        if like_a_row && in_place || adjoining && !line.ended && self.is_cut_name(text) {
             let name = text.trim_start().split("  ").next().unwrap_or_default().to_owned();
             self.damaged.push(Damaged { line: line.number, indent: indent(text), name, adjoining, cut: !line.ended });
         }

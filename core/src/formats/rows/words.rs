@@ -45,12 +45,15 @@ pub(crate) fn count(word: &str) -> Option<u64> {
     decimal(word).filter(|value| *value >= 0.0).map(|value| libm::round(value) as u64)
 }
 
-/// Whether the text has at least two numbers with exactly this many decimals, as a damaged row would.
-pub(crate) fn has_decimals(text: &str, decimals: usize) -> bool {
-    let fraction = |word: &&str| {
+/// Whether the text seems to have been a row of times with this many decimals, rather than a model's diagnostics.
+pub(crate) fn resembles_row(text: &str, decimals: usize) -> bool {
+    let is_time = |word: &&str| {
         word.split_once('.').is_some_and(|(_, digits)| digits.len() == decimals && digits.parse::<u32>().is_ok())
     };
-    text.split_whitespace().filter(fraction).nth(1).is_some()
+    // Words after the first time are figures too, but for one that is damaged.
+    let figures = text.split_whitespace().skip_while(|word| !is_time(word));
+    let has_words = figures.clone().filter(|word| word.starts_with(char::is_alphabetic)).nth(1).is_some();
+    figures.filter(is_time).nth(1).is_some() && text.trim().contains("  ") && !has_words && !text.contains('=')
 }
 
 /// The number that follows `stem` in a file's name, as in `ESMF_Profile.012`.
