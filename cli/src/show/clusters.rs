@@ -21,7 +21,9 @@ pub fn add(page: &mut Page, summary: &Summary, detail: Detail) {
             Some(index) => format!("{name}{size}, of which {noun} {index} is the busiest"),
             None => format!("{name}{size}"),
         });
-        add_members(page, cluster, if are_ranks { "Rank" } else { "Member" }, detail);
+        if cluster.members.iter().any(|member| member.cpu.is_some()) {
+            add_members(page, cluster, if are_ranks { "Rank" } else { "Member" }, detail);
+        }
         if !cluster.operators.is_empty() {
             let index = cluster.busiest.unwrap_or_default();
             page.heading(format!("Operators of {} {noun} {index}", cluster.name));

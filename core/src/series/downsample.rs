@@ -1,6 +1,6 @@
 //! Fewer points for a plot. Each bucket keeps its least and its greatest reading, so that no spike is lost.
 
-use core::ops::RangeInclusive;
+use core::ops::{Range, RangeInclusive};
 
 use super::Series;
 use crate::prelude::*;
@@ -10,33 +10,38 @@ const MAX_BUCKETS: usize = 1 << 16;
 
 /// Equal parts of a span of time.
 #[derive(Clone, Copy)]
-struct Buckets {
+pub(super) struct Buckets {
     start: f64,
     end: f64,
-    count: usize,
+    pub count: usize,
 }
 
 impl Buckets {
-    fn new(span: RangeInclusive<f64>, count: usize) -> Option<Self> {
+    pub(super) fn new(span: RangeInclusive<f64>, count: usize) -> Option<Self> {
         let (start, end) = span.into_inner();
         (start <= end && (end - start).is_finite()).then(|| Self { start, end, count: count.clamp(1, MAX_BUCKETS) })
     }
 
     /// The time that lies `position` buckets from the start.
-    fn time(self, position: f64) -> f64 {
+    pub(super) fn time(self, position: f64) -> f64 {
         self.start + (self.end - self.start) * (position / self.count as f64)
     }
 
-    /// For each bucket, the positions of its extreme readings, the earlier first.
-    fn extremes(self, series: &Series) -> impl Iterator<Item = Option<(usize, usize)>> {
+    /// For each bucket, the positions of its readings.
+    pub(super) fn ranges(self, series: &Series) -> impl Iterator<Item = Range<usize>> {
         let times = &series.times[..series.times.partition_point(|&time| time <= self.end)];
         let mut from = times.partition_point(|&time| time < self.start);
         (1..=self.count).map(move |next| {
             let edge = if next == self.count { f64::INFINITY } else { self.time(next as f64) };
             let range = from..from + times[from..].partition_point(|&time| time < edge);
             from = range.end;
-            series.index.extremes(&series.values, range)
+            range
         })
+    }
+
+    /// For each bucket, the positions of its extreme readings, the earlier first.
+    fn extremes(self, series: &Series) -> impl Iterator<Item = Option<(usize, usize)>> {
+        self.ranges(series).map(|range| series.index.extremes(&series.values, range))
     }
 }
 

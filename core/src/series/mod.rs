@@ -1,6 +1,7 @@
 //! Readings of one quantity over time.
 
 mod downsample;
+mod envelope;
 mod index;
 mod pool;
 #[cfg(test)]
@@ -11,6 +12,7 @@ use core::ops::RangeInclusive;
 use serde::{Deserialize, Serialize};
 
 pub use self::downsample::{downsample, on_one_axis};
+pub use self::envelope::{Band, envelope};
 use self::index::Index;
 pub use self::pool::{Pooled, pooled};
 use crate::prelude::*;

@@ -52,6 +52,22 @@ fn a_line_crosses_a_span_that_holds_no_reading() {
 }
 
 #[test]
+fn an_envelope_has_the_mean_of_the_series_and_the_range_of_their_readings() {
+    let dense = series((0..8).map(|at| (100.0 + f64::from(at), if at == 5 { 41.0 } else { 1.0 })));
+    let sparse = series([(0.0, 3.0), (8.0, 3.0)]);
+    let figures = |band: &Band| [band.time, band.least, band.mean, band.greatest];
+    let bands = envelope(&[(&dense, 100.0), (&sparse, 0.0)], 8.0, 2);
+    assert_eq!(bands.iter().map(figures).collect::<Vec<_>>(), [[2.0, 1.0, 2.0, 3.0], [6.0, 1.0, 7.0, 41.0]]);
+}
+
+#[test]
+fn an_envelope_keeps_a_gap_that_is_narrower_than_a_bucket() {
+    let series = series((0..1000).map(|at| (f64::from(at), if at == 555 { f64::NAN } else { 1.0 })));
+    let bands = envelope(&[(&series, 0.0)], 1000.0, 10);
+    assert_eq!(bands.iter().filter(|band| band.mean.is_nan()).map(|band| band.time).collect::<Vec<_>>(), [500.0]);
+}
+
+#[test]
 fn senseless_spans_give_nothing() {
     let series = series([(1.0, 2.0)]);
     assert_eq!(downsample(&series, 1.0..=1.0, 0), (vec![1.0], vec![2.0]));
