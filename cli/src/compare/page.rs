@@ -126,7 +126,9 @@ fn add_run(page: &mut Page, comparison: &Comparison) {
     page.table(table);
     let cores = comparison.throughput.as_ref().and_then(|throughput| throughput.cores_from);
     let notes = [
-        comparison.seconds_from.map(|source| format!("Time is from {}.", source.of_time())),
+        comparison
+            .seconds_from
+            .map(|source| format!("Time is from {}.", comparison.region.as_deref().unwrap_or(source.of_time()))),
         cores.map(|source| format!("Cores are from {}.", source.of_cores())),
         (comparison.runs.len() > 2).then(|| "Base is the baselines' median.".to_owned()),
     ];

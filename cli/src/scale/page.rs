@@ -66,7 +66,7 @@ fn add_runs(page: &mut Page, scaling: &Scaling) {
     }
     page.table(table);
     let notes = [
-        Some(format!("Time is from {}.", scaling.seconds_from.of_time())),
+        Some(format!("Time is from {}.", scaling.region.as_deref().unwrap_or(scaling.seconds_from.of_time()))),
         scaling.cores_from.map(|source| format!("Cores are from {}.", source.of_cores())),
         scaling.runs.iter().any(|run| run.modelled).then(|| "~ marks energy that is wholly or partly modelled.".into()),
     ];

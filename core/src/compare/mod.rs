@@ -97,7 +97,9 @@ pub struct Comparison {
     pub seconds: Change,
     /// The source of time that all the runs have.
     pub seconds_from: Option<Source>,
-    /// Energy, where the candidate and a baseline were recorded.
+    /// The region that it is from, if no other source would do.
+    pub region: Option<String>,
+    /// Energy, where every run was recorded.
     pub energy: Option<EnergyChange>,
     /// Speed and cost in model time.
     pub throughput: Option<ThroughputChange>,
@@ -164,6 +166,7 @@ impl Comparison {
             runs: (0..runs.len()).map(|run| facts(&summaries, run)).collect(),
             per_simulated_day: summaries.per_simulated_day,
             seconds_from: summaries.seconds_from(),
+            region: summaries.region.clone(),
             throughput: throughput(&summaries),
             causes: causes::find(&matched, &seconds, &regions),
             seconds,

@@ -54,6 +54,8 @@ pub struct Scaling {
     pub per_simulated_day: bool,
     /// The source of time that all the runs have.
     pub seconds_from: Source,
+    /// The region that it is from, if one was named.
+    pub region: Option<String>,
     /// The source of the first run's cores.
     pub cores_from: Option<Source>,
     /// One for each core count, fewest first.
@@ -138,6 +140,7 @@ impl Scaling {
             weak: settings.weak,
             per_simulated_day: summaries.per_simulated_day,
             seconds_from,
+            region: summaries.region.clone(),
             cores_from: summaries.each[0].run.cores_from,
             target_efficiency: settings.efficiency,
             efficient_cores: efficient.unwrap_or(&points[0]).cores,

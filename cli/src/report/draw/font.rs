@@ -77,6 +77,24 @@ impl Font {
         if head < 3 { String::new() } else { kept.collect() }
     }
 
+    /// Where there is too little room for both ends, keeps the one that tells more: the last of a path such as
+    /// `std::io::read`, and otherwise the first.
+    pub fn abbreviate(self, text: &str, room: f64) -> String {
+        let characters: Vec<_> = drawable(text).chars().collect();
+        if room > self.size * 12.0 || self.fitting(characters.iter(), room) == characters.len() {
+            return self.shorten(text, room);
+        }
+        let room = room - self.width("…");
+        let kept: String = match text.contains("::") {
+            true => ['…']
+                .iter()
+                .chain(&characters[characters.len() - self.fitting(characters.iter().rev(), room)..])
+                .collect(),
+            false => characters[..self.fitting(characters.iter(), room)].iter().chain(&['…']).collect(),
+        };
+        if kept.chars().count() < 4 { String::new() } else { kept }
+    }
+
     /// Breaks text after spaces or punctuation, and shortens the last line if there is still too much.
     pub fn wrap(self, text: &str, room: f64, most_lines: usize) -> Vec<String> {
         let characters: Vec<_> = drawable(text).chars().collect();

@@ -55,7 +55,7 @@ pub fn operators(cluster: &Cluster) -> Option<Plot> {
         (share, Row { name, bars: vec![Bar { parts, whisker: None, text: percent(share) }] })
     };
     let rows = cluster.operators.iter().map(|operator| {
-        let name = format!("{} {}", operator.name.as_deref().unwrap_or("statement"), operator.id);
+        let name = format!("{} ({})", operator.name.as_deref().unwrap_or("statement"), operator.id);
         row(name, vec![(operator.share.unwrap_or(0.0), work), (operator.recv_share.unwrap_or(0.0), receiving)])
     });
     let mut rows: Vec<_> = rows.filter(|(share, _)| *share > 0.0).collect();

@@ -66,7 +66,7 @@ pub fn draw(figure: &mut Figure, profile: &ProfileSummary, colour: impl Fn(usize
             }
             let top = figure.y + f64::from(level) * ROW;
             figure.fill((left, top), (left + width - 0.7, top + ROW - 1.0), Mark::Solid(colour(row)));
-            let name = Font::SMALL.shorten(&rows[row].name, width - 6.0);
+            let name = Font::SMALL.abbreviate(&rows[row].name, width - 6.0);
             figure.text((left + 3.0, top + ROW / 2.0 - 0.5), &name, Font::SMALL, Align::Left, INK);
             waiting.push((row, left, width, level + 1));
             (left, levels) = (left + width, levels.max(level + 1));

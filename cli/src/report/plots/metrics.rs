@@ -101,7 +101,10 @@ fn panel(
             .collect(),
         many => vec![(Curve::of(members, seconds, COLUMNS), format!("Mean of {} series", count(many as u64)))],
     };
-    let title = TITLES.iter().find(|(name, _)| *name == key.name).map_or(key.name.as_str(), |(_, title)| title);
+    let title = TITLES
+        .iter()
+        .find(|(name, _)| *name == key.name && !key.unit.is_empty())
+        .map_or(key.name.as_str(), |(_, title)| title);
     let (least, most) = Curve::reach(curves.iter().map(|(curve, _)| curve));
     let most = if key.unit == "%" { most.max(100.0) } else { most * 1.02 };
     let panel = figure.panel((left, right), 100.0, across.clone(), Axis::new(title, &key.unit, least, most));

@@ -41,7 +41,8 @@ pub fn plot(profile: &ProfileSummary) -> Option<Plot> {
     let order = if own_only { ", by their own samples" } else { order };
     let subtitle = format!("{}: {} of {}{order}", profile.title(), rows.len(), counted(all.len() as u64, "region"));
     let mut plot = Plot::new("regions", "Top regions", &subtitle);
-    let has_children = bars().any(|bar| bar.parts.get(1).is_some_and(|(length, _)| *length > 0.0));
+    let longest = bars().map(|bar| bar.parts[0].0).fold(0.0, f64::max);
+    let has_children = bars().any(|bar| bar.parts.get(1).is_some_and(|(length, _)| *length > longest * 0.01));
     let keys = [
         (has_children || has_range, own, if has_children { "Own time (labelled)" } else { "Mean of the ranks" }),
         (has_children, inner, "In its children"),

@@ -23,7 +23,10 @@ fn begin(scaling: &Scaling, name: &str, title: &str) -> Plot {
     Plot::new(
         name,
         title,
-        &format!("{kind} scaling against {first}{per_day}; time is from {}", scaling.seconds_from.of_time()),
+        &format!(
+            "{kind} scaling against {first}{per_day}; time is from {}",
+            scaling.region.as_deref().unwrap_or(scaling.seconds_from.of_time())
+        ),
     )
 }
 
@@ -148,7 +151,11 @@ fn cost(scaling: &Scaling) -> Plot {
 }
 
 fn regions(scaling: &Scaling) -> Option<Plot> {
-    let shown: Vec<_> = scaling.regions.iter().filter(|region| region.limits).zip(SERIES.map(Mark::Dots)).collect();
+    let mut limiting: Vec<_> = scaling.regions.iter().filter(|region| region.limits).collect();
+    // A timer and the one just inside it would be drawn as one line.
+    let alike = |(a, b): (&Option<f64>, &Option<f64>)| a.zip(*b).is_some_and(|(a, b)| (a - b).abs() <= a * 0.01);
+    limiting.dedup_by(|a, b| a.seconds.iter().zip(&b.seconds).all(alike));
+    let shown: Vec<_> = limiting.into_iter().zip(SERIES.map(Mark::Dots)).collect();
     shown.first()?;
     let mut plot = begin(scaling, "regions", "The regions that stop scaling first");
     let figure = &mut plot.figure;
