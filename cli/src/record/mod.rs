@@ -1,16 +1,162 @@
 //! `sampler record`.
 
-/// Record a job
-#[derive(clap::Args)]
-pub struct Args {}
-
-pub fn run(_args: Args) -> anyhow::Result<std::process::ExitCode> {
-    anyhow::bail!("not built yet")
-}
-
 pub mod doctor;
 pub mod mark;
 pub mod settings;
 
+use std::ffi::OsString;
+use std::path::{Path, PathBuf};
+use std::process::ExitCode;
+use std::sync::Mutex;
+use std::time::Duration;
+
+use sampler::{Job, Outcome};
+use sampler_core::text::counted;
+use sampler_core::{Options, Run, Summary};
+
+use self::settings::{ModelArgs, RootArgs};
+use crate::output::{self, Page};
+use crate::show;
+
 /// The status for a failure of the sampler's own.
 pub const OWN_FAILURE: u8 = 125;
+
+/// The warnings given while the job ran, which the summary need not repeat.
+static SAID: Mutex<Vec<String>> = Mutex::new(Vec::new());
+
+/// Run a command, and record its time, its energy and its timing logs
+///
+/// The command keeps its streams and its exit status. For a job on several nodes, put `record` inside the launcher and
+/// give it a folder. Status 125 means that `record` itself failed, and 126 or 127 that the command could not be run.
+#[derive(clap::Args)]
+#[command(after_help = "Example:
+  sampler record -o run.json -- mpiexec -n 4 ./model
+  sampler record -o run.tar.gz --log model.out --disk nvme -- ./run.sh
+  srun sampler record -o run/ -- ./model")]
+pub struct Args {
+    /// The bundle to write; .gz compresses it, .tar.gz adds the raw logs, and DIR/ gets one for each node
+    #[arg(short, long, value_name = "FILE", default_value = "sampler.json")]
+    output: PathBuf,
+    /// The run's name [default: the program's]
+    #[arg(long)]
+    name: Option<String>,
+    /// The time between samples, as in 100ms or 5s; auto begins at 100ms and slows as the run grows
+    #[arg(long, value_name = "TIME", default_value = "auto", value_parser = interval)]
+    interval: Interval,
+    /// A timing log that the job writes, or a folder of them; well-known ones are found without this
+    #[arg(long = "log", value_name = "PATH")]
+    logs: Vec<PathBuf>,
+    /// Also sample call stacks with perf, for a flame graph of each rank
+    #[arg(long)]
+    stacks: bool,
+    /// Print no summary at the end
+    #[arg(short, long)]
+    quiet: bool,
+    /// The command and its arguments
+    #[arg(required = true, trailing_var_arg = true, value_name = "COMMAND")]
+    command: Vec<OsString>,
+    #[command(flatten)]
+    model: ModelArgs,
+    #[command(flatten)]
+    roots: RootArgs,
+}
+
+/// None is automatic.
+#[derive(Clone)]
+struct Interval(Option<Duration>);
+
+fn interval(text: &str) -> Result<Interval, String> {
+    if text == "auto" {
+        return Ok(Interval(None));
+    }
+    let (number, unit) = text.split_at(text.trim_end_matches(char::is_alphabetic).len());
+    let units = [("us", 1e-6), ("ms", 1e-3), ("s", 1.0), ("m", 60.0), ("min", 60.0), ("h", 3600.0)];
+    let unit = units.iter().find(|(name, _)| *name == unit).map(|(_, seconds)| seconds);
+    let seconds = number.trim().parse::<f64>().ok().zip(unit).map(|(number, unit)| number * unit);
+    let seconds = seconds.filter(|seconds| (0.99e-5..=86_400.0).contains(seconds));
+    seconds
+        .map(|seconds| Interval(Some(Duration::from_secs_f64(seconds))))
+        .ok_or_else(|| "give auto, or a time from 10us to 24h with its unit, as in 100ms, 5s or 1min".into())
+}
+
+pub fn run(args: Args) -> anyhow::Result<ExitCode> {
+    let mut job = Job::new(args.command, args.output);
+    (job.name, job.interval, job.logs, job.stacks) = (args.name, args.interval.0, args.logs, args.stacks);
+    (job.roots, job.settings) = (args.roots.roots(), args.model.settings());
+    job.on_warning = |warning| {
+        SAID.lock().iter_mut().for_each(|said| said.push(warning.to_owned()));
+        output::warn(warning);
+    };
+    let outcome = match sampler::record(&job) {
+        Ok(outcome) => outcome,
+        Err(error) => {
+            let Some(status) = error.command_status() else { return Err(error.into()) };
+            output::error(&error.to_string());
+            return Ok(status.into());
+        }
+    };
+    if !args.quiet {
+        // The job's status is what matters now, whatever becomes of the summary.
+        let _ = std::panic::catch_unwind(std::panic::AssertUnwindSafe(|| report(&job, &outcome)));
+    }
+    Ok(outcome.status.into())
+}
+
+fn report(job: &Job, outcome: &Outcome) {
+    let here = std::env::current_dir().unwrap_or_default();
+    let shown = |path: &Path| path.strip_prefix(&here).unwrap_or(path).display().to_string();
+    match (outcome.rank, &outcome.saved) {
+        (Some((0, ranks)), Some(saved)) => {
+            let ranks = ranks.map_or("the ranks".into(), |ranks| counted(ranks.into(), "rank"));
+            output::note(&if job.output.is_dir() {
+                format!(
+                    "sampler: when {ranks} have ended, `sampler show {}` reads all their nodes",
+                    job.output.display()
+                )
+            } else {
+                let advice = "other nodes write files of their own beside it, so -o DIR/ suits several better";
+                format!("sampler: this node's part of {ranks} goes to {}; {advice}", shown(saved))
+            });
+        }
+        (Some(_), _) => {}
+        (None, saved) => {
+            let mut page = outcome.run.as_ref().and_then(summary_page).unwrap_or_default();
+            page.fact(
+                "Saved",
+                saved.as_deref().map_or("nothing could be".into(), |saved| {
+                    format!("{0}; `sampler show {0}` has the rest", shown(saved))
+                }),
+            );
+            output::print_aside(&page);
+        }
+    }
+}
+
+fn summary_page(run: &Run) -> Option<Page> {
+    let mut summary = Summary::of(run, &Options::default()).ok()?;
+    if let Ok(said) = SAID.lock() {
+        summary.warnings.retain(|warning| !said.contains(warning));
+    }
+    output::warn_all(&summary.warnings);
+    let mut page = Page::default();
+    let time = summary
+        .run
+        .seconds
+        .map_or(String::new(), |seconds| format!(" ran for {}", sampler_core::text::duration(seconds)));
+    let status = summary
+        .run
+        .exit_status
+        .filter(|&status| status != 0)
+        .map_or(String::new(), |status| format!(" and ended with status {status}"));
+    page.title(format!("sampler: {}{time}{status}", summary.run.name));
+    show::energy::add_in_short(&mut page, &summary);
+    show::usage::add(&mut page, &summary, show::Detail::Brief);
+    let mut sources: Vec<_> = summary.profiles.iter().map(|profile| profile.source.as_str()).collect();
+    sources.dedup();
+    match sources[..] {
+        [] => {}
+        [_, _, _, _, _, ..] => page.fact("Logs", counted(sources.len() as u64, "file")),
+        _ => page.fact("Logs", sources.join(", ")),
+    }
+    Some(page)
+}

@@ -1,16 +1,20 @@
-//! Joules from a recording's readings.
+//! Joules from a recording's readings. `docs/energy.md` explains each formula.
 
-use core::ops::RangeInclusive;
+mod meters;
+mod reasons;
+mod settings;
+mod total;
+mod windows;
 
-use serde::{Deserialize, Serialize};
+use serde::Serialize;
 
-use crate::Run;
+pub(crate) use self::meters::modelled_cpu_watts;
+pub use self::settings::{Disk, Settings};
+pub(crate) use self::total::summarise;
+pub use self::total::{Spent, spent};
+pub use self::windows::{between, origin};
 use crate::prelude::*;
-
-/// Settings of the energy models. Those left unset are taken from the recording.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[non_exhaustive]
-pub struct Settings {}
+use crate::recording::{Role, Source};
 
 /// A run's energy.
 #[derive(Clone, Debug, PartialEq, Serialize)]
@@ -32,6 +36,68 @@ pub struct Energy {
     pub components: Components,
     /// The marked windows, in order of first appearance.
     pub windows: Vec<Window>,
+    /// The energy of each node.
+    pub hosts: Vec<Host>,
+    /// Each socket, zone and GPU apart.
+    pub devices: Vec<Device>,
+    /// Given a carbon intensity or a PUE.
+    pub emissions: Option<Emissions>,
+}
+
+/// The energy of one node.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct Host {
+    /// The node's name.
+    pub host: String,
+    /// How long it was recorded.
+    pub seconds: f64,
+    /// Its components together.
+    pub joules: Option<f64>,
+    /// What its whole-node meter read.
+    pub node_joules: Option<f64>,
+    /// Joules by component.
+    pub components: Components<Option<f64>>,
+}
+
+/// The energy that one counter saw.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct Device {
+    /// Its node.
+    pub host: String,
+    /// What it covers.
+    pub component: Role,
+    /// A RAPL zone, one of Cray's files, or a GPU's UUID.
+    pub device: String,
+    /// What people call it.
+    pub label: Option<String>,
+    /// Where it was read.
+    pub source: Source,
+    /// Whether it is a part of the run's `joules`, rather than within or around another.
+    pub counted: bool,
+    /// Its energy over the run.
+    pub joules: Option<f64>,
+    /// The part used while it was busy.
+    pub active_joules: Option<f64>,
+    /// How the figure was arrived at.
+    pub method: Method,
+    /// The share of its node's time that readings covered.
+    pub coverage: Option<f64>,
+}
+
+/// What the run's `joules` come to at the building's meter and at the power station.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct Emissions {
+    /// Grams of CO2 equivalent, given a carbon intensity.
+    pub grams: Option<f64>,
+    /// The run's joules times the PUE.
+    pub facility_joules: f64,
+    /// Grams for each kWh, if it is the same for all of the run.
+    pub carbon_intensity: Option<f64>,
+    /// The power usage effectiveness, if it was given and is the same for all of the run.
+    pub pue: Option<f64>,
 }
 
 /// One `T` for each component.
@@ -53,6 +119,33 @@ impl<T> Components<T> {
     pub fn labelled(&self) -> [(&'static str, &T); 4] {
         [("CPU", &self.cpu), ("DRAM", &self.dram), ("GPU", &self.gpu), ("Disk", &self.disk)]
     }
+
+    fn map<U>(&self, each: impl Fn(&T) -> U) -> Components<U> {
+        Components { cpu: each(&self.cpu), dram: each(&self.dram), gpu: each(&self.gpu), disk: each(&self.disk) }
+    }
+
+    fn each_mut(&mut self) -> [&mut T; 4] {
+        [&mut self.cpu, &mut self.dram, &mut self.gpu, &mut self.disk]
+    }
+
+    fn each(&self) -> [&T; 4] {
+        [&self.cpu, &self.dram, &self.gpu, &self.disk]
+    }
+}
+
+impl Components<Option<f64>> {
+    fn total(&self) -> Option<f64> {
+        self.each().into_iter().fold(None, |total, &joules| sum(total, joules))
+    }
+
+    fn add(&mut self, other: &Self) {
+        self.each_mut().into_iter().zip(other.each()).for_each(|(total, &joules)| *total = sum(*total, joules));
+    }
+}
+
+/// The sum of those that are known.
+fn sum(a: Option<f64>, b: Option<f64>) -> Option<f64> {
+    a.into_iter().chain(b).reduce(|a, b| a + b)
 }
 
 /// The energy of one component.
@@ -63,6 +156,8 @@ pub struct Component {
     pub joules: Option<f64>,
     /// The part used while it was busy.
     pub active_joules: Option<f64>,
+    /// For measured CPU energy, an estimate of the job's own part, by its share of the node's busy CPU time.
+    pub job_joules: Option<f64>,
     /// How the figure was arrived at.
     pub method: Method,
     /// Whose energy it is.
@@ -90,6 +185,19 @@ pub enum Method {
     Missing,
 }
 
+impl Method {
+    /// Its name in the summary.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Counter => "counter",
+            Self::Integrated => "integrated",
+            Self::Model => "model",
+            Self::Mixed => "mixed",
+            Self::Missing => "missing",
+        }
+    }
+}
+
 /// Whose energy a figure is.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "lowercase")]
@@ -113,6 +221,10 @@ pub struct Window {
     pub seconds: f64,
     /// Their energy together.
     pub joules: Option<f64>,
+    /// Their energy together, by component.
+    pub components: Components<Option<f64>>,
+    /// Whether some node set no such mark, so that its part is estimated from the readings around each occurrence.
+    pub interpolated: bool,
     /// Each of them, in order.
     pub occurrences: Vec<Occurrence>,
 }
@@ -129,19 +241,4 @@ pub struct Occurrence {
     pub joules: Option<f64>,
     /// Joules by component.
     pub components: Components<Option<f64>>,
-}
-
-/// The summary's `energy`; none for a run that was not recorded.
-pub(crate) fn summarise(_run: &Run, _settings: &Settings, _warnings: &mut Vec<String>) -> Option<Energy> {
-    None
-}
-
-/// When the run's first recording began, in seconds since 1970.
-pub fn origin(_run: &Run) -> Option<f64> {
-    None
-}
-
-/// The energy of any span, given in seconds from [`origin`].
-pub fn between(_run: &Run, _settings: &Settings, _span: RangeInclusive<f64>) -> Option<Occurrence> {
-    None
 }

@@ -120,6 +120,21 @@ impl Series {
         self.index = Index::of(&self.times, &self.values);
     }
 
+    /// Appends a later series' totals and readings, each times a `factor` above 0, with a gap between the two.
+    pub(crate) fn absorb(&mut self, later: &Self, factor: f64) {
+        self.samples += later.samples;
+        self.min = self.min.min(later.min * factor);
+        self.max = self.max.max(later.max * factor);
+        self.weighted_sum += later.weighted_sum * factor;
+        self.weight += later.weight;
+        if let (Some(&last), Some(&next)) = (self.times.last(), later.times.first()) {
+            self.times.push(last.midpoint(next));
+            self.values.push(f64::NAN);
+        }
+        self.times.extend(&later.times);
+        self.values.extend(later.values.iter().map(|value| value * factor));
+    }
+
     /// What it measures, and where.
     pub fn key(&self) -> &SeriesKey {
         &self.key

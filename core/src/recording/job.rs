@@ -1,0 +1,168 @@
+//! Which recordings are of one job, and what they say of it together.
+
+use super::{Exit, Launch, Node, Recording, hostlist};
+use crate::prelude::*;
+use crate::text::counted;
+
+/// How many nodes or ranks a warning names.
+const MOST_NAMED: usize = 12;
+
+/// Sorts recordings into jobs that follow one another. Returns the indices of each job's recordings, earliest job first.
+pub(crate) fn jobs(recordings: &[&Recording]) -> Vec<Vec<usize>> {
+    let span = |index: usize| {
+        let (zero, span) = (recordings[index].start.unix_us as i64, recordings[index].span());
+        (zero + span.start, zero + span.end)
+    };
+    let hull = |launch: &[usize]| launch.iter().map(|&index| span(index)).reduce(|a, b| (a.0.min(b.0), a.1.max(b.1)));
+    let mut launches: Vec<_> =
+        launches(recordings).into_iter().filter_map(|launch| Some((hull(&launch)?, launch))).collect();
+    launches.sort();
+    // Launches that overlap share their time, and on one node their counters.
+    let mut jobs: Vec<(i64, Vec<usize>)> = Vec::new();
+    for ((start, end), launch) in launches {
+        match jobs.last_mut() {
+            Some((until, members)) if start < *until => {
+                *until = end.max(*until);
+                members.extend(launch);
+            }
+            _ => jobs.push((end, launch)),
+        }
+    }
+    jobs.into_iter().map(|(_, members)| members).collect()
+}
+
+/// Groups recordings by their job and step. Ids come round again, so a rank that is seen twice begins a new group.
+fn launches(recordings: &[&Recording]) -> Vec<Vec<usize>> {
+    let mut order: Vec<_> = (0..recordings.len()).collect();
+    order.sort_by_key(|&index| (recordings[index].start.unix_us, recordings[index].id()));
+    let mut launches: Vec<Vec<usize>> = Vec::new();
+    let mut latest: BTreeMap<_, (usize, BTreeSet<_>)> = BTreeMap::new();
+    for index in order {
+        let Recording { start, processes, .. } = recordings[index];
+        let launch = &start.launch;
+        // A launcher that gives no id still says how many ranks belong together.
+        let identity =
+            (launch.identity().is_some() || launch.ranks > Some(1)).then_some((launch.identity(), launch.ranks));
+        match identity.and_then(|identity| latest.get_mut(&identity)) {
+            Some((launch, ranks)) if processes.keys().all(|rank| !ranks.contains(rank)) => {
+                ranks.extend(processes.keys());
+                launches[*launch].push(index);
+            }
+            _ => {
+                latest.extend(identity.map(|identity| (identity, (launches.len(), processes.keys().collect()))));
+                launches.push(vec![index]);
+            }
+        }
+    }
+    launches
+}
+
+/// What the recordings of one job say of it.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Job {
+    /// The longest node's, since two nodes' clocks need not agree.
+    pub seconds: Option<f64>,
+    /// The scheduler's allocation.
+    pub cores: Option<u32>,
+    /// How many ranks the launcher started.
+    pub ranks: Option<u32>,
+    pub hosts: Vec<String>,
+    /// How many of its nodes left no recording, where the launcher listed them.
+    pub missing_nodes: usize,
+    pub exit_status: Option<i32>,
+    pub complete: bool,
+    pub warnings: Vec<String>,
+}
+
+impl Job {
+    pub(crate) fn of(recordings: &[&Recording]) -> Self {
+        let nodes = Node::all(recordings);
+        let most =
+            |count: fn(&Launch) -> Option<u32>| recordings.iter().filter_map(|each| count(&each.start.launch)).max();
+        let exits = || recordings.iter().flat_map(|recording| recording.exits());
+        let mut job = Self {
+            seconds: nodes.iter().map(Node::seconds).reduce(f64::max).filter(|&seconds| seconds > 0.0),
+            cores: most(|launch| launch.cores),
+            ranks: most(|launch| launch.ranks),
+            hosts: nodes.iter().map(|node| node.host.to_owned()).collect(),
+            complete: exits().all(|exit| exit.signal.is_none()),
+            ..Self::default()
+        };
+        job.note_unfinished(&nodes);
+        for launch in launches(recordings) {
+            job.note_missing(&launch.into_iter().map(|index| recordings[index]).collect::<Vec<_>>());
+        }
+        // The rank that failed by itself tells more than those that the launcher then ended.
+        let failure = |exit: &&Exit| exit.status.is_some_and(|status| status != 0);
+        let failed = exits()
+            .filter(failure)
+            .min_by_key(|exit| (matches!(exit.signal, Some(1 | 2 | 15)), exit.elapsed_us, exit.rank));
+        let all_ended = job.warnings.is_empty();
+        job.exit_status = failed.and_then(|exit| exit.status).or(all_ended.then_some(0));
+        job.complete &= all_ended;
+        job.note_warnings(&nodes);
+        job
+    }
+
+    fn note_unfinished(&mut self, nodes: &[Node<'_>]) {
+        let unfinished = nodes.iter().filter(|node| node.recordings.iter().any(|(_, recording)| !recording.finished));
+        let hosts: Vec<_> = unfinished.map(|node| node.host).collect();
+        if !hosts.is_empty() {
+            self.warnings.push(format!(
+                "the recording of {} has no end: the job is still running, or its sampler was killed; the result is partial",
+                named(hosts.len(), hosts.iter())
+            ));
+        }
+        let finished = nodes.iter().flat_map(|node| &node.recordings).filter(|(_, recording)| recording.finished);
+        let processes = finished.flat_map(|(_, each)| each.processes.iter().map(|process| (&each.start.host, process)));
+        let lost = processes.filter(|(_, (_, exit))| exit.as_ref().is_none_or(|exit| exit.status.is_none()));
+        let lost: Vec<_> = lost.map(|(host, (rank, _))| format!("rank {} on {host}", rank.unwrap_or(0))).collect();
+        if !lost.is_empty() {
+            let ranks = named(lost.len(), lost.iter());
+            self.warnings.push(format!("the sampler of {ranks} was killed, so CPU time and I/O are partial"));
+        }
+    }
+
+    fn note_missing(&mut self, launch: &[&Recording]) {
+        let Some(stated) = launch.first().map(|recording| &recording.start.launch) else { return };
+        let present: BTreeSet<_> = launch.iter().map(|recording| &recording.start.host).collect();
+        let mut absent = stated.nodes.as_deref().and_then(hostlist::expand).unwrap_or_default();
+        absent.retain(|host| !present.contains(host));
+        let seen: BTreeSet<_> =
+            launch.iter().flat_map(|recording| recording.processes.keys().flatten().copied()).collect();
+        let expected = stated.ranks.unwrap_or(0);
+        let unseen = expected as usize - seen.range(..expected).count();
+        // A node may be listed and yet be given no rank.
+        if !absent.is_empty() && (unseen > 0 || stated.ranks.is_none()) {
+            self.missing_nodes += absent.len();
+            let hosts = named(absent.len(), absent.iter());
+            self.warnings.push(format!("the recording of {hosts} is missing; the result is partial"));
+        } else if unseen > 0 {
+            let ranks = named(unseen, (0..expected).filter(|rank| !seen.contains(rank)));
+            self.warnings.push(format!(
+                "of {}, nothing was recorded of {}{ranks}; the result is partial",
+                counted(expected.into(), "rank"),
+                if unseen == 1 { "rank " } else { "ranks " },
+            ));
+        }
+    }
+
+    /// What many nodes say alike is said once.
+    fn note_warnings(&mut self, nodes: &[Node<'_>]) {
+        let mut hosts: BTreeMap<_, Vec<_>> = BTreeMap::new();
+        for node in nodes {
+            let said: BTreeSet<_> = node.recordings.iter().flat_map(|(_, recording)| &recording.warnings).collect();
+            said.into_iter().for_each(|warning| hosts.entry(warning).or_default().push(node.host));
+        }
+        self.warnings.extend(hosts.into_iter().map(|(warning, hosts)| match nodes.len() {
+            1 => warning.clone(),
+            _ => format!("{}: {warning}", named(hosts.len(), hosts.iter())),
+        }));
+    }
+}
+
+/// The first few of `count` things.
+pub(crate) fn named(count: usize, things: impl Iterator<Item = impl ToString>) -> String {
+    let list = things.take(MOST_NAMED).map(|thing| thing.to_string()).collect::<Vec<_>>().join(", ");
+    if count > MOST_NAMED { format!("{list} and {} more", count - MOST_NAMED) } else { list }
+}

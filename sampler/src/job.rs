@@ -1,0 +1,77 @@
+//! What to record, and how it went.
+
+use std::ffi::OsString;
+use std::path::PathBuf;
+use std::time::Duration;
+
+use sampler_core::Run;
+
+use crate::{Error, Roots, Settings};
+
+/// A command, and how to record it.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Job {
+    /// The program and its arguments.
+    pub command: Vec<OsString>,
+    /// The bundle to write: `.gz` compresses it and `.tar.gz` adds the raw logs. A folder gets one for each node.
+    pub output: PathBuf,
+    /// The run's name; by default the program's.
+    pub name: Option<String>,
+    /// The time between samples; by default 100 ms at first, and longer as the run grows.
+    pub interval: Option<Duration>,
+    /// Timing logs that the job will write, or folders of them.
+    pub logs: Vec<PathBuf>,
+    /// Whether to sample the job's call stacks with `perf`.
+    pub stacks: bool,
+    /// Where the kernel's trees are.
+    pub roots: Roots,
+    /// The settings to store for the energy models.
+    pub settings: Settings,
+    /// Told of each fault as it happens, on any thread.
+    pub on_warning: fn(&str),
+}
+
+impl Job {
+    /// A job with the default settings, whose warnings go only into its bundle.
+    pub fn new(command: Vec<OsString>, output: PathBuf) -> Self {
+        let (roots, settings) = Default::default();
+        Self {
+            command,
+            output,
+            name: None,
+            interval: None,
+            logs: Vec::new(),
+            stacks: false,
+            roots,
+            settings,
+            on_warning: |_| {},
+        }
+    }
+}
+
+/// How a recorded job ended.
+#[derive(Debug)]
+#[non_exhaustive]
+pub struct Outcome {
+    /// The job's status; 128 + N if signal N ended it.
+    pub status: u8,
+    /// This process's rank, and how many there are, if it is one of several.
+    pub rank: Option<(u32, Option<u32>)>,
+    /// The file that holds, or will hold, this node's recording; none if nothing could be saved.
+    pub saved: Option<PathBuf>,
+    /// What was recorded, unless other ranks recorded the rest of it.
+    pub run: Option<Run>,
+}
+
+/// Runs a job and records it. An error means that the job was not started.
+///
+/// This is meant to be all that a program does. It must be called before any thread is started, and from then on
+/// the process passes its signals to the job and reaps every child that it has.
+pub fn record(job: &Job) -> Result<Outcome, Error> {
+    job.settings.check().map_err(Error::Invalid)?;
+    #[cfg(target_os = "linux")]
+    return crate::record::run(job);
+    #[cfg(not(target_os = "linux"))]
+    Err(Error::Unsupported)
+}

@@ -1,0 +1,176 @@
+//! Finds the timing logs that the job wrote.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::fs::{self, File};
+use std::os::unix::fs::MetadataExt;
+use std::path::{Component, Path, PathBuf};
+
+use sampler_core::Document;
+use sampler_core::read::{Keep, stream};
+use serde::{Deserialize, Serialize};
+
+const ESMF_SUMMARY: &str = "ESMF_Profile.summary";
+/// The names that models give their timing logs, as a folder, a beginning and an ending. An ending of `None` means
+/// that the beginning is the whole name.
+const WELL_KNOWN: [(&str, &str, Option<&str>); 9] = [
+    ("", ESMF_SUMMARY, None),
+    ("", "PET", Some(".ESMF_LogFile")),
+    ("", "fms.out", None),
+    ("", "ice_diag.d", None),
+    ("", "ice.log", None),
+    ("", "timing.summary", None),
+    ("timing", "model_timing_stats", None),
+    ("timing", "cesm_timing.", Some("")),
+    ("timing", "e3sm_timing.", Some("")),
+];
+/// How far below a folder given by `--log` files are looked for.
+const DEEPEST: usize = 6;
+
+/// Tells whether a file was written to, without comparing this node's clock with a file server's.
+type Version = (u64, u64, i64, i64);
+
+fn version(path: &Path) -> Option<Version> {
+    let metadata = path.metadata().ok().filter(fs::Metadata::is_file)?;
+    Some((metadata.ino(), metadata.len(), metadata.mtime(), metadata.mtime_nsec()))
+}
+
+/// Where to look for logs, and what was there before the job. Paths are kept as text, for passing between ranks.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(super) struct Logs {
+    folder: String,
+    given: Vec<String>,
+    before: BTreeMap<String, Version>,
+}
+
+/// The logs that were read.
+#[derive(Default)]
+pub(super) struct Collected {
+    pub documents: Vec<Document>,
+    /// Each raw file, with its name in an archive.
+    pub files: Vec<(PathBuf, String)>,
+    pub warnings: Vec<String>,
+}
+
+fn text(path: &Path) -> String {
+    path.to_string_lossy().into_owned()
+}
+
+impl Logs {
+    pub(super) fn before_job(given: &[PathBuf]) -> Self {
+        // A working folder whose name is not text can still be reached by the process that is in it.
+        let folder =
+            std::env::current_dir().ok().and_then(|folder| folder.to_str().map(str::to_owned)).unwrap_or(".".into());
+        let mut logs = Self { folder, given: given.iter().map(|path| text(path)).collect(), before: BTreeMap::new() };
+        let files = logs.given.iter().flat_map(|given| logs.files_of(given)).chain(logs.well_known());
+        logs.before = files.filter_map(|path| Some((text(&path), version(&path)?))).collect();
+        logs
+    }
+
+    fn files_of(&self, given: &str) -> Vec<PathBuf> {
+        let mut files = Vec::new();
+        walk(&Path::new(&self.folder).join(given), DEEPEST, &mut files);
+        files
+    }
+
+    fn well_known(&self) -> Vec<PathBuf> {
+        let mut found = Vec::new();
+        for folder in ["", "timing"] {
+            let is_known = |name: &str| {
+                let mut patterns = WELL_KNOWN.iter().filter(|(its_folder, ..)| *its_folder == folder);
+                patterns.any(|&(_, start, end)| {
+                    end.map_or(name == start, |end| name.starts_with(start) && name.ends_with(end))
+                })
+            };
+            let entries = fs::read_dir(Path::new(&self.folder).join(folder)).into_iter().flatten().flatten();
+            found.extend(
+                entries.filter(|entry| entry.file_name().to_str().is_some_and(is_known)).map(|entry| entry.path()),
+            );
+        }
+        found.sort();
+        found
+    }
+
+    /// Reads those that the job wrote, as documents of the recording `id`.
+    pub(super) fn collect(&self, id: &str) -> Collected {
+        let mut collected = Collected::default();
+        let (mut seen, mut stale) = (BTreeSet::new(), Vec::new());
+        let is_stale = |path: &Path| self.before.get(&text(path)).copied() == version(path);
+        let mut take = |path: PathBuf, is_named: bool, collected: &mut Collected| {
+            if version(&path).is_none() || !seen.insert(path.canonicalize().unwrap_or_else(|_| path.clone())) {
+                return;
+            }
+            let name = self.name_of(&path);
+            if is_stale(&path) { stale.push(name) } else { collected.read(path, name, id, is_named) }
+        };
+        for given in &self.given {
+            let (files, is_file) = (self.files_of(given), Path::new(&self.folder).join(given).is_file());
+            if files.is_empty() {
+                collected.warnings.push(format!("{given}: the job wrote no such log"));
+            }
+            files.into_iter().for_each(|path| take(path, is_file, &mut collected));
+        }
+        let mut known = self.well_known();
+        // The summary holds what the thousands of single ranks' logs do.
+        if known.iter().any(|path| path.ends_with(ESMF_SUMMARY) && !is_stale(path)) {
+            known.retain(|path| path.extension().is_none_or(|ending| ending != "ESMF_LogFile"));
+        }
+        known.into_iter().for_each(|path| take(path, false, &mut collected));
+        collected.warnings.extend(match &stale[..] {
+            [] => None,
+            [name] => Some(format!("{name} is older than the job, and is left out")),
+            [name, rest @ ..] => {
+                Some(format!("{name} and {} more logs are older than the job, and are left out", rest.len()))
+            }
+        });
+        collected
+    }
+
+    /// Its path from the working folder, or from the root if it lies elsewhere; never one that leads up.
+    fn name_of(&self, path: &Path) -> String {
+        let parts = path.strip_prefix(&self.folder).unwrap_or(path).components();
+        text(&parts.filter(|part| matches!(part, Component::Normal(_))).collect::<PathBuf>())
+    }
+}
+
+fn walk(path: &Path, depth: usize, files: &mut Vec<PathBuf>) {
+    if path.is_file() {
+        files.push(path.to_owned());
+    } else if depth > 0 {
+        let entries = fs::read_dir(path).into_iter().flatten().flatten();
+        let wanted = entries.filter(|entry| !stream::is_ignored(&entry.file_name().to_string_lossy()));
+        let mut inner: Vec<_> =
+            wanted.map(|entry| entry.path()).filter(|path| path.is_file() || !path.is_symlink()).collect();
+        inner.sort();
+        inner.iter().for_each(|path| walk(path, depth - 1, files));
+    }
+}
+
+impl Collected {
+    /// Only a file that the user named is complained of for holding no table.
+    fn read(&mut self, path: PathBuf, name: String, id: &str, is_named: bool) {
+        let documents = match File::open(&path).map(|file| stream::read(&name, &name, file, Keep::Readings)) {
+            Ok(Ok(documents)) => documents,
+            Ok(Err(error)) if error.is_foreign() && !is_named => return,
+            Ok(Err(error)) => {
+                self.warnings.push(error.brief());
+                Vec::new()
+            }
+            Err(error) => return self.warnings.push(format!("{name}: it cannot be read: {error}")),
+        };
+        // A folder of logs may be the one that the recordings go to.
+        if documents.iter().all(|document| document.recording.is_none()) {
+            self.files.push((path, name));
+            for mut document in documents {
+                document.recorded_by = Some(id.to_owned());
+                self.documents.push(document);
+            }
+        }
+    }
+
+    pub(super) fn add_stacks(&mut self, files: Vec<PathBuf>, id: &str) {
+        for path in files {
+            let name = text(Path::new(path.file_name().unwrap_or_default()));
+            self.read(path, name, id, true);
+        }
+    }
+}
