@@ -191,7 +191,7 @@ pub struct SeriesSummary {
     pub max: Option<f64>,
 }
 
-/// Every series of a run, recorded or imported, one for each key.
+/// Every series of a run, recorded or imported, one for each key, in the order of the summary's `series`.
 pub fn of_run(run: &Run, options: &Options) -> Vec<Series> {
     let mut all = recording::series(run, &options.model);
     all.extend(metrics::series(run, Keep::Readings));
