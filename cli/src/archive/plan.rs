@@ -126,7 +126,7 @@ impl Plan<'_> {
 }
 
 fn is_live_journal(path: &Path) -> bool {
-    path.extension().is_some_and(|ending| ending == "partial") && path.is_file() && true
+    path.extension().is_some_and(|ending| ending == "partial") && path.is_file() && sampler::is_being_recorded(path)
 }
 
 /// The text of a link from `name` to `target` that works wherever the archive is unpacked: its own, if that does.
