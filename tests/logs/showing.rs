@@ -21,8 +21,8 @@ fn the_heaviest_rows_come_with_their_parents() {
     assert_eq!(names(&["--top", "4"]), json!(["[ESMF]", "[ESM] RunPhase1", "[ATM] RunPhase1", "physics"]));
     assert_eq!(names(&["--filter", "EVP"]), json!(["[ESMF]", "[ESM] RunPhase1", "[ICE] RunPhase1", "evp solver"]));
     assert_eq!(names(&["--depth", "2"]).as_array().unwrap().len(), 4);
-    assert!(table(&[], &[]).contains("30 of 31 regions"));
-    assert!(!table(&["--all"], &[]).contains("of 31 regions"));
+    assert!(table(&[], &[]).contains("30 of 34 regions"));
+    assert!(!table(&["--all"], &[]).contains("of 34 regions"));
 }
 
 #[test]
