@@ -1,7 +1,7 @@
 //! The part of `show` about series.
 
 use sampler_core::Summary;
-use sampler_core::series::{self, Pooled};
+use sampler_core::series::{self, Pooled, SeriesSummary};
 use sampler_core::text::{count, counted, number, quantity};
 
 use super::Detail;
@@ -17,7 +17,7 @@ pub fn add(page: &mut Page, summary: &Summary, detail: Detail) {
     }
     page.heading("System metrics");
     let is_pooled = detail == Detail::Brief && all.len() > BRIEF_ROWS;
-    let rows = if is_pooled { series::pooled(all) } else { all.iter().map(Pooled::from).collect() };
+    let rows = if is_pooled { series::pooled(all) } else { in_order(all) };
     let shown = if detail == Detail::Brief { rows.len().min(BRIEF_ROWS) } else { rows.len() };
     // The overview has already named a run's only host.
     let one_host = summary.run.hosts.len() == 1 && all.iter().all(|series| series.key.host == all[0].key.host);
@@ -57,6 +57,13 @@ pub fn add(page: &mut Page, summary: &Summary, detail: Detail) {
     }
 }
 
+/// Each series alone, with those of one metric together under their trial and host.
+fn in_order(all: &[SeriesSummary]) -> Vec<Pooled> {
+    let mut all: Vec<_> = all.iter().collect();
+    all.sort_by_key(|SeriesSummary { key, .. }| (key.trial, &key.host, key.group.is_none(), &key.group, &key.name));
+    all.into_iter().map(Pooled::from).collect()
+}
+
 /// One row for each series.
 pub fn csv(summary: &Summary) -> Csv {
     let mut csv = Csv::new(&["host", "trial", "group", "device", "name", "unit", "samples", "min", "mean", "max"]);
@@ -81,7 +88,8 @@ pub fn csv(summary: &Summary) -> Csv {
 fn in_unit(value: f64, unit: &str) -> String {
     match unit {
         "" => number(value),
-        "%" => format!("{value:.1}%"),
+        "%" if value.abs() < 99.95 => format!("{value:.1}%"),
+        "%" => format!("{}%", number(value)),
         "1/s" => format!("{}/s", number(value)),
         unit => quantity(value, unit),
     }

@@ -122,17 +122,10 @@ impl Series {
 
     /// Appends a later series' totals and readings, each times a `factor` above 0, with a gap between the two.
     pub(crate) fn absorb(&mut self, later: &Self, factor: f64) {
-        self.samples += later.samples;
-        self.min = self.min.min(later.min * factor);
-        self.max = self.max.max(later.max * factor);
-        self.weighted_sum += later.weighted_sum * factor;
-        self.weight += later.weight;
-        if let (Some(&last), Some(&next)) = (self.times.last(), later.times.first()) {
-            self.times.push(last.midpoint(next));
-            self.values.push(f64::NAN);
-        }
-        self.times.extend(&later.times);
-        self.values.extend(later.values.iter().map(|value| value * factor));
+        self.count(later.samples, later.min * factor..=later.max * factor, later.weighted_sum * factor, later.weight);
+        let gap = self.times.last().zip(later.times.first()).map(|(last, &next)| (last.midpoint(next), f64::NAN));
+        self.hold(gap.into_iter());
+        self.hold(later.times.iter().zip(&later.values).map(|(&time, value)| (time, value * factor)));
     }
 
     /// What it measures, and where.

@@ -17,12 +17,14 @@ pub struct Pooled {
     pub devices: usize,
 }
 
-/// One row for each metric, by group and name. Those of no group come last.
+/// One row for each metric, by group and name. Those of no group come last. Series of whole nodes and series of
+/// devices stay apart.
 pub fn pooled(series: &[SeriesSummary]) -> Vec<Pooled> {
     let mut metrics: BTreeMap<_, Vec<_>> = BTreeMap::new();
     for each in series {
-        let SeriesKey { group, name, unit, .. } = &each.key;
-        metrics.entry((group.is_none(), group, name, unit)).or_default().push(each);
+        let SeriesKey { group, name, unit, device, .. } = &each.key;
+        // A node's power is the sum of its devices', and has their name.
+        metrics.entry((group.is_none(), group, name, unit, device.is_some())).or_default().push(each);
     }
     metrics.into_values().map(|members| Pooled::of(members[0], &members)).collect()
 }

@@ -13,8 +13,6 @@ use crate::prelude::*;
 use crate::series::Series;
 use crate::{Options, Run, recording};
 
-/// In microseconds.
-const SECOND: i64 = 1_000_000;
 /// What the migration gives a trial that is not in `trials`.
 const DEFAULT_RUN_ID: i32 = 1;
 
@@ -75,14 +73,11 @@ fn imported<'a>(tables: &'a Tables<'_>) -> BTreeMap<i32, Vec<Column<'a>>> {
 fn own(series: &Series) -> Option<Column<'_>> {
     let key = series.key();
     let group = profiler_group(&key.name)?;
-    // A reading stands for the time since the one before it, which marks and the job's end make uneven.
-    let mut previous = None;
-    let mut readings = (series.times().iter().zip(series.values()))
-        .filter_map(move |(&time, &value)| {
-            let micros = instant(time)?.as_microsecond();
-            let weight = previous.replace(micros).map_or(SECOND / 10, |before| micros - before).clamp(1, SECOND);
-            (!value.is_nan()).then_some((micros, value, weight as f64))
-        })
+    // A reading stands for the time since the one before it, which need not be the same for all.
+    let times = series.times();
+    let weight = |at: usize| times.get(at.max(1)).map_or(1.0, |time| (time - times[at.max(1) - 1]).clamp(1e-6, 1.0));
+    let mut readings = (series.values().iter().enumerate().filter(|(_, value)| !value.is_nan()))
+        .filter_map(move |(at, &value)| Some((instant(times[at])?.as_microsecond(), value, weight(at))))
         .peekable();
     let figures = core::iter::from_fn(move || {
         let (mut last, mut mean, mut weights) = readings.next()?;
@@ -98,5 +93,5 @@ fn own(series: &Series) -> Option<Column<'_>> {
 }
 
 fn second(micros: i64) -> i64 {
-    micros.div_euclid(SECOND)
+    micros.div_euclid(1_000_000)
 }
