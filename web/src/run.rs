@@ -4,6 +4,7 @@ use std::cell::OnceCell;
 use std::fmt;
 use std::rc::Rc;
 
+use sampler_core::series::{self, SeriesSummary};
 use sampler_core::summary::{ProfileSummary, Source};
 use sampler_core::{Options, Run, Summary, bundle};
 use serde::Serialize;
@@ -34,6 +35,7 @@ struct Digest {
     #[serde(with = "serde_wasm_bindgen::preserve")]
     summary: JsValue,
     tables: Vec<Outline>,
+    pooled: Vec<SeriesSummary>,
     time_from: Option<&'static str>,
     cores_from: Option<&'static str>,
     /// How many runs a split by file would make, and one by folder.
@@ -70,12 +72,13 @@ impl OpenRun {
         let tables = totals.iter().chain(&*profiles).map(Outline::of).collect();
         let rows: Vec<_> = totals.iter_mut().chain(profiles).map(|table| std::mem::take(&mut table.regions)).collect();
         let without_rows = self.summary();
-        let Summary { totals, profiles, run, .. } = &mut self.summary;
+        let Summary { totals, profiles, run, series, .. } = &mut self.summary;
         totals.iter_mut().chain(profiles).zip(rows).for_each(|(table, rows)| table.regions = rows);
         let parts = |by_folder| split::parts(&self.found, by_folder, "").len();
         to_js(&Digest {
             summary: without_rows?,
             tables,
+            pooled: series::pooled(series).into_iter().map(|each| each.summary).collect(),
             time_from: run.seconds_from.map(Source::of_time),
             cores_from: run.cores_from.map(Source::of_cores),
             files: parts(false),

@@ -1,7 +1,7 @@
 // The exports of web/src, which documents them. wasm-bindgen's own declarations would call most of this `any`.
 
 import type { Studies } from "./studies";
-import type { Occurrence, Row, Summary } from "./summary";
+import type { Occurrence, Row, Series, Summary } from "./summary";
 
 export function initSync(source: { module: WebAssembly.Module }): unknown;
 
@@ -37,6 +37,7 @@ export interface Options {
 export interface Digest {
   summary: Summary;
   tables: Outline[];
+  pooled: Series[];
   timeFrom: string | null;
   coresFrom: string | null;
   files: number;

@@ -1,8 +1,8 @@
 import { printable } from "sampler-web";
-import type { RunSummary, Segment } from "../../engine/summary";
+import type { Cluster, RunSummary, Segment } from "../../engine/summary";
 import type { Run } from "../../state/runs";
 import { Facts } from "../../ui/controls";
-import { amount, count, duration, isKnown, joules, number, reading } from "../../ui/format";
+import { amount, count, duration, isKnown, joules, number, percent, reading } from "../../ui/format";
 import { figure, minor, Table, text } from "../../ui/Table";
 import { Warnings } from "../../ui/Warnings";
 import { Components } from "./Components";
@@ -23,11 +23,12 @@ export function Overview({ run }: { run: Run }) {
       )}
       <Warnings warnings={summary.warnings} />
       {summary.energy && <EnergyUse energy={summary.energy} />}
+      {summary.clusters.length > 0 && <Clusters clusters={summary.clusters} />}
       <Highlights run={run} />
       {summary.coupling && <Components coupling={summary.coupling} />}
       {summary.run.segments.length > 1 && <Segments segments={summary.run.segments} />}
       {summary.usage && <Resources usage={summary.usage} energy={summary.energy} />}
-      {summary.series.length > 0 && <SeriesTable series={summary.series} />}
+      {summary.series.length > 0 && <SeriesTable title="Readings, over all hosts and devices" series={run.pooled} />}
     </>
   );
 }
@@ -66,6 +67,29 @@ function Headline({ run: { summary, timeFrom, coresFrom } }: { run: Run }) {
           value: joules(throughput.jpsy),
           note: `for a simulated year${energy?.modelled_joules ? ", not all measured" : ""}`,
         },
+      ]}
+    />
+  );
+}
+
+function Clusters({ clusters }: { clusters: Cluster[] }) {
+  const busiest = ({ members, busiest }: Cluster) => members.find((member) => member.index === busiest);
+  return (
+    <Table<Cluster>
+      title="Clusters"
+      rows={clusters}
+      note="CPU use of 100% is one core. Balance is the members’ mean use over the busiest one’s."
+      columns={[
+        text("Cluster", "name", (each) => each.name),
+        figure("Members", "members", (each) => each.members.length, count),
+        figure(
+          "Busiest",
+          "busiest",
+          (each) => each.busiest,
+          (index) => String(index ?? ""),
+        ),
+        figure("Its CPU", "cpu", (each) => busiest(each)?.cpu, percent),
+        figure("Balance", "balance", (each) => each.balance, percent),
       ]}
     />
   );

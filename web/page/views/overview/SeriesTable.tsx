@@ -2,7 +2,7 @@ import type { Series } from "../../engine/summary";
 import { count, reading } from "../../ui/format";
 import { type Column, figure, minor, Table, text } from "../../ui/Table";
 
-export function SeriesTable({ series }: { series: Series[] }) {
+export function SeriesTable({ title, series }: { title: string; series: Series[] }) {
   const level = (label: string, name: "min" | "mean" | "max"): Column<Series> => ({
     label,
     field: [name, (each) => each[name]],
@@ -11,9 +11,8 @@ export function SeriesTable({ series }: { series: Series[] }) {
   });
   return (
     <Table<Series>
-      title="Readings"
+      title={title}
       rows={series}
-      brief={8}
       columns={[
         text("Series", "name", (each) => each.name),
         minor(

@@ -57,6 +57,7 @@ function gridOf(members: Member[]): Grid {
     columns,
     heat: (row, column) => (at(row, column)?.cpu ?? Number.NaN) / most,
     level: (heat) => percent(heat * most),
+    figure: (row, column) => percent(at(row, column)?.cpu),
     describe(row, column) {
       const member = at(row, column);
       return member
@@ -76,8 +77,17 @@ function Operators({ operators }: { operators: Operator[] }) {
       rows={operators.toSorted((a, b) => weight(b) - weight(a))}
       note="Shares are of the member’s samples. A network operator’s share is that of sending."
       columns={[
-        text("Id", "id", (operator) => operator.id),
-        text("Operator", "name", (operator) => operator.name),
+        { field: ["id", (operator) => operator.id] },
+        {
+          label: "Operator",
+          kind: "name",
+          field: ["name", (operator) => operator.name],
+          show: ({ id, name }) => (
+            <>
+              {printable(name ?? "")} <span class="within">{printable(id)}</span>
+            </>
+          ),
+        },
         figure("Share", "share", (operator) => operator.share, percent),
         figure("Receiving", "recv_share", (operator) => operator.recv_share, percent),
         figure("Count", "count", (operator) => operator.count, count),

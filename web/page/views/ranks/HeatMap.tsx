@@ -9,6 +9,7 @@ import { colourAt, type Pen, writeFitted } from "../../ui/paint";
 const TALLEST = 900;
 const FOOT = 22;
 const SHADES = 48;
+const ROOMY_CELL = 60;
 const LEGEND_STEPS = [0, 0.25, 0.5, 0.75, 1];
 
 export interface Grid {
@@ -19,6 +20,8 @@ export interface Grid {
   /** What a heat stands for, in the legend. */
   level(heat: number): string;
   describe(row: number, column: number): string;
+  /** Written in cells that have room. */
+  figure?(row: number, column: number): string;
   columnLabel(column: number): string;
 }
 
@@ -57,6 +60,11 @@ export function HeatMap({ title, note, grid }: Props) {
           edge(column + together) - edge(column) - gap,
           rowHeight - (rowHeight > 8 ? 1 : 0),
         );
+        if (!grid.figure || cellWidth < ROOMY_CELL || rowHeight < 16) continue;
+        // The ramp runs from near the paper's colour to near the ink's.
+        pen.fillStyle = heat > 0.6 ? colours.paper : colours.ink;
+        const text = grid.figure(row, column);
+        pen.fillText(text, edge(column + 0.5) - pen.measureText(text).width / 2, (row + 0.5) * rowHeight);
       }
       pen.fillStyle = colours.ink;
       if (row % Math.ceil(16 / rowHeight) === 0)
@@ -67,7 +75,12 @@ export function HeatMap({ title, note, grid }: Props) {
     const room = pen.measureText(grid.columnLabel(columns - 1)).width + 24;
     const every = 2 ** Math.max(0, Math.ceil(Math.log2(room / cellWidth)));
     for (let column = 0; column < columns && edge(column) + room - 24 < width; column += every) {
-      pen.fillText(grid.columnLabel(column), edge(column), rows.length * rowHeight + FOOT / 2 + 1);
+      const label = grid.columnLabel(column);
+      pen.fillText(
+        label,
+        edge(column) + Math.max(0, (cellWidth - pen.measureText(label).width) / 2),
+        rows.length * rowHeight + FOOT / 2 + 1,
+      );
     }
   };
   const picture = useMemo(() => <Canvas label={title} height={rows.length * rowHeight + FOOT} draw={draw} />, [grid]);

@@ -7,7 +7,7 @@ import { Select } from "../../ui/controls";
 import { clock, duration, greatest, reading, tick, wholePercent } from "../../ui/format";
 import { useAnswer } from "../../ui/hooks";
 import { tableChoices } from "../regions/tables";
-import { byQuantity, distinct } from "../timeline/charts";
+import { byQuantity, distinct, shortDevice } from "../timeline/charts";
 import { useTrial } from "../timeline/Timeline";
 import { ClusterView } from "./ClusterView";
 import { type Grid, HeatMap } from "./HeatMap";
@@ -52,6 +52,7 @@ function RegionsByRank({ run }: { run: Run }) {
       columns: ranks.length,
       heat: (row, column) => at(row, column) / (slowest[row] || 1),
       level: wholePercent,
+      figure: (row, column) => duration(at(row, column)),
       describe: (row, column) =>
         `Rank ${ranks[column]} · ${duration(at(row, column))} · ${printable(rows[row]?.[0] ?? "")}`,
       columnLabel: (column) => String(ranks[column]),
@@ -98,7 +99,7 @@ function NodesOverTime({ run }: { run: Run }) {
     );
     const [most, step, unit] = [greatest(peaks) || 1, (to - from) / TIME_BUCKETS || 1, lines[0]?.unit ?? ""];
     const at = (row: number, column: number) => peaks[row * TIME_BUCKETS + column] ?? Number.NaN;
-    const rows = lines.map(({ host, device }) => printable([host, device].filter(Boolean).join(" ")));
+    const rows = lines.map(({ host, device }) => printable([host, shortDevice(device)].filter(Boolean).join(" ")));
     const time = (column: number) => clock(from + column * step, step);
     return {
       rows,

@@ -8,6 +8,7 @@ import { clock, reading, tick } from "../../ui/format";
 import { useAnswer, useSize, useVisible } from "../../ui/hooks";
 import { axisStyle, usePlot } from "../../ui/plot";
 import { type Axis, GUTTER } from "./axis";
+import { lineOrBand } from "./band";
 import type { Chart } from "./charts";
 import { Track } from "./Track";
 
@@ -132,7 +133,13 @@ function options(chart: Chart, shaded: MarkedWindow | undefined, width: number, 
     series: [
       {},
       ...chart.lines.map(
-        (_, at): uPlot.Series => ({ stroke: colours.series(at), width: 1.5, cap: "round", points: { show: false } }),
+        (_, at): uPlot.Series => ({
+          stroke: colours.series(at),
+          width: 1.5,
+          cap: "round",
+          paths: lineOrBand(colours.series(at)),
+          points: { show: false },
+        }),
       ),
     ],
     hooks: { drawClear: [shade] },

@@ -4,8 +4,9 @@ import { ask, type Run } from "../../state/runs";
 import { Select } from "../../ui/controls";
 import { useAnswer } from "../../ui/hooks";
 import { More } from "../../ui/Table";
+import { SeriesTable } from "../overview/SeriesTable";
 import { Axis } from "./axis";
-import { chartsOf, distinct, type Numbered, numbered } from "./charts";
+import { chartsOf, distinct, type Numbered, numbered, shortDevice } from "./charts";
 import { SpanBar } from "./SpanBar";
 import { TimeChart } from "./TimeChart";
 import { WindowLanes, WindowTable } from "./Windows";
@@ -71,6 +72,7 @@ export function Timeline({ run }: { run: Run }) {
             Times count from {new Date(extent.origin * 1000).toUTCString()}. Shift and drag to pan; Control and the
             wheel to zoom.
           </p>
+          <SeriesTable title="Each series" series={shown} />
           {windows.length > 0 && (
             <WindowTable axis={axis} windows={windows} modelled={!!run.summary.energy?.modelled_joules} />
           )}
@@ -86,7 +88,7 @@ function useNarrowing(series: Numbered[], part: "host" | "device", label: string
   const names = useMemo(() => distinct(series.map((each) => each[part])), [series]);
   const chosen = names.includes(wanted) ? wanted : "";
   const kept = useMemo(() => (chosen ? series.filter((each) => each[part] === chosen) : series), [series, chosen]);
-  const options = names.map((name): [string, string] => [name, printable(name)]);
+  const options = names.map((name): [string, string] => [name, printable(shortDevice(name) ?? name)]);
   const picker = names.length > 1 && (
     <Select label={label} value={chosen} options={[["", "all"], ...options]} onChange={setWanted} />
   );

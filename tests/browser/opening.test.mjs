@@ -1,0 +1,128 @@
+import assert from "node:assert/strict";
+import { execFileSync } from "node:child_process";
+import { appendFileSync } from "node:fs";
+import { dirname } from "node:path";
+import { gzipSync } from "node:zlib";
+import { chatter, model } from "./support/logs.mjs";
+import { drop } from "./support/page.mjs";
+import { eventually, inRepository, json, scratch, viewerTest } from "./support/viewer.mjs";
+
+const names = (tab) => () => tab.runs.allTextContents();
+
+viewerTest("the empty page says what it takes, and has an example", async (tab) => {
+  assert.match(await tab.role("main").textContent(), /ESMF.*\.tar/s);
+  await tab.assertAccessible();
+  await tab.role("button", "Try an example").click();
+  await tab.view("Timeline");
+  await tab.view("Regions");
+});
+
+viewerTest("files and folders can be picked", async (tab) => {
+  const pick = async (button, path) => {
+    const [chooser] = await Promise.all([tab.page.waitForEvent("filechooser"), tab.role("button", button).click()]);
+    await chooser.setFiles(path);
+  };
+  await pick("Choose files", scratch("picked.log.gz", gzipSync(model())));
+  await eventually(names(tab), ["picked.log"]);
+  await pick("Add folder", inRepository("examples/experiment"));
+  await eventually(names(tab), ["picked.log", "experiment"]);
+  assert.deepEqual(await tab.summary(), json(["show", "experiment"], { cwd: inRepository("examples") }));
+});
+
+viewerTest(
+  "a table can be pasted",
+  async (tab) => {
+    await tab.page.evaluate((text) => navigator.clipboard.writeText(text), model());
+    await tab.page.keyboard.press("ControlOrMeta+V");
+    assert.equal(await tab.fact("Time"), "2 min 5 s");
+  },
+  { permissions: ["clipboard-read", "clipboard-write"] },
+);
+
+viewerTest("files dropped together are one run, which can be split, renamed and removed", async (tab) => {
+  const paths = [10, 2].map((ranks) => scratch(`n${ranks}.log`, model({ ranks })));
+  await tab.open(...paths);
+  await tab.open(scratch("later.log", model()));
+  assert.deepEqual(await names(tab)(), ["n10.log and 1 other", "later.log"]);
+
+  await tab.runs.first().click();
+  await tab.page.locator("summary", { hasText: "Split" }).click();
+  await tab.role("button", "By file, into 2 runs").click();
+  await eventually(names(tab), ["n2.log", "n10.log", "later.log"]);
+  assert.deepEqual(await tab.summary(), json(["show", "n2.log"], { cwd: dirname(paths[0]) }));
+
+  await tab.role("button", "Edit").click();
+  await tab.role("textbox", "Name").fill("two ranks");
+  await tab.role("button", "Apply").click();
+  await eventually(names(tab), ["two ranks", "n10.log", "later.log"]);
+  await tab.role("button", "Remove n10.log").click();
+  await eventually(names(tab), ["two ranks", "later.log"]);
+  assert.equal((await tab.summary()).run.name, "two ranks");
+});
+
+viewerTest("an archive splits by folder, and equal tables that counted once come back", async (tab) => {
+  for (const name of ["study/a/run.log", "study/b/run.log", "study/b/more/run.log"]) scratch(name, model());
+  const archive = scratch("study.tar.gz");
+  execFileSync("tar", ["czf", archive, "study"], { cwd: dirname(archive) });
+  await tab.open(archive);
+  await tab.page.locator("summary", { hasText: "Split" }).click();
+  await tab.role("button", "By folder, into 2 runs").click();
+  await eventually(names(tab), ["a", "b"]);
+  await tab.runs.last().click();
+  await eventually(() => tab.page.locator("h1").textContent(), "b");
+  assert.equal(await tab.fact("Time"), "2 min 5 s");
+});
+
+viewerTest("cores, simulated time and the timing region act as their flags do", async (tab) => {
+  const log = scratch("flags.log", model());
+  await tab.open(log);
+  await tab.role("button", "Edit").click();
+  await tab.role("spinbutton", "Cores").fill("48");
+  await tab.role("spinbutton", "Simulated days").fill("30");
+  await tab.role("textbox", "Region that times the run").fill("sea");
+  await tab.role("button", "Apply").click();
+  assert.match(await tab.role("alert").textContent(), /no region named `sea`/);
+  assert.equal(await tab.fact("Cores"), "4");
+  await tab.assertAccessible();
+
+  await tab.role("textbox", "Region that times the run").fill("ocean");
+  await tab.role("button", "Apply").click();
+  await eventually(() => tab.fact("Cores"), "48");
+  const flags = ["--cores", "48", "--simulated", "30d", "--region", "ocean"];
+  assert.deepEqual(await tab.summary(), json(["show", "flags.log", ...flags], { cwd: dirname(log) }));
+});
+
+viewerTest("a bad file is named, and leaves the loaded runs alone", async (tab) => {
+  await tab.open(scratch("good.log", model()));
+  const bad = [
+    [scratch("empty.log", ""), /^empty\.log: the file is empty/],
+    [scratch("ocean.nc", Buffer.from("CDF\x01\0\0\0\0")), /^ocean\.nc: this is a binary file.*ESMF/s],
+    [scratch("cut.json.gz", gzipSync(model()).subarray(0, 20)), /^cut\.json\.gz: it is damaged or cut short/],
+    [dirname(scratch("nothing/yet")), /^nothing: none of the files in it/],
+  ];
+  for (const [path, message] of bad) {
+    await drop(tab.page, [path]);
+    await eventually(() => tab.role("alert").textContent(), message);
+  }
+  await tab.assertAccessible();
+  assert.deepEqual(await names(tab)(), ["good.log"]);
+  assert.equal((await tab.summary()).run.seconds, 125);
+});
+
+viewerTest("a long read shows its progress, and cancelling it leaves the loaded runs alone", async (tab) => {
+  await tab.open(scratch("kept.log", model()));
+  // Members of a gzip file follow one another, so this is 10 GB of text that takes a moment to write.
+  const [long, member] = [scratch("long.log.gz", ""), gzipSync(chatter(1 << 24), { level: 1 })];
+  for (let members = 0; members < 600; members++) appendFileSync(long, member);
+  await drop(tab.page, [long]);
+  await eventually(() => tab.role("progressbar").evaluate((bar) => bar.position > 0 && bar.position < 1), true);
+  await tab.view("Regions");
+  await tab.role("gridcell", "radiation").waitFor();
+
+  await tab.role("button", "Cancel").click();
+  await tab.role("progressbar").waitFor({ state: "detached" });
+  await eventually(() => tab.page.workers().length, 1);
+  assert.deepEqual(await tab.role("alert").allTextContents(), []);
+  await tab.open(scratch("next.log", model()));
+  assert.deepEqual(await names(tab)(), ["kept.log", "next.log"]);
+});

@@ -1,0 +1,106 @@
+import assert from "node:assert/strict";
+import { readFileSync } from "node:fs";
+import { esmf, model } from "./support/logs.mjs";
+import { eventually, scratch, viewerTest } from "./support/viewer.mjs";
+
+const shown = (tab) => () => tab.page.locator("[role=gridcell].name").allTextContents();
+const selected = (tab) => () => tab.role("complementary").getByRole("heading").textContent();
+const field = (tab, label) => tab.page.locator(`.details dt:text-is("${label}") + dd`).textContent();
+
+async function openRegions(tab, log = model()) {
+  await tab.open(scratch("model.log", log));
+  await tab.view("Regions");
+  await tab.page.locator("[role=gridcell]").first().waitFor();
+}
+
+viewerTest("the overview ranks regions by their own time, and links to them", async (tab) => {
+  await tab.open(scratch("model.log", model()));
+  const [first, second] = await tab.table("Where the time went");
+  assert.deepEqual(
+    [first.slice(0, 3), second.slice(0, 3)],
+    [
+      ["ocean in model", "35.0", "35.0%"],
+      ["radiation in atmosphere", "30.0", "30.0%"],
+    ],
+  );
+  assert.deepEqual((await tab.table("Worst imbalance"))[0].slice(0, 4), ["model", "100", "125", "80%"]);
+  assert.deepEqual(await tab.page.locator(".views a").allTextContents(), ["Overview", "Regions"]);
+  await tab.role("table", "Where the time went").getByRole("link", { name: "radiation" }).click();
+  await eventually(selected(tab), "radiation");
+  await tab.page.goBack();
+  await tab.role("table", "Worst imbalance").waitFor();
+});
+
+viewerTest("the tree sorts within each parent, searches and folds", async (tab) => {
+  await openRegions(tab);
+  assert.deepEqual(await shown(tab)(), ["model", "atmosphere", "radiation", "halo", "ocean", "halo"]);
+  await tab.role("button", "Region").click();
+  await eventually(shown(tab), ["model", "atmosphere", "halo", "radiation", "ocean", "halo"]);
+  await tab.role("button", "Region").click();
+  await eventually(shown(tab), ["model", "ocean", "halo", "atmosphere", "radiation", "halo"]);
+  await tab.role("searchbox").fill("RADI");
+  await eventually(shown(tab), ["model", "atmosphere", "radiation"]);
+  await tab.role("searchbox").fill("");
+  await eventually(async () => (await shown(tab)()).length, 6);
+  await tab.role("button", "Close all").click();
+  await eventually(shown(tab), ["model"]);
+});
+
+viewerTest("the keyboard walks the tree, and a region shows every field and its line", async (tab) => {
+  await openRegions(tab);
+  await tab.role("treegrid").focus();
+  for (const key of ["ArrowDown", "ArrowDown", "ArrowLeft", "ArrowDown"]) await tab.page.keyboard.press(key);
+  await eventually(selected(tab), "ocean");
+  assert.deepEqual(await shown(tab)(), ["model", "atmosphere", "ocean", "halo"]);
+  const fields = ["Mean", "Min", "Max", "Self", "Slowest rank", "PEs"].map((label) => field(tab, label));
+  assert.deepEqual(await Promise.all(fields), ["40 s", "20 s", "50 s", "35 s", "1", "4"]);
+  assert.equal(await tab.page.locator(".details .source").textContent(), "model.log:3");
+  assert.equal(await tab.page.locator(".details pre").textContent(), model().split("\n")[2].trim());
+  await eventually(() => tab.page.url(), /view=regions.*row=1/);
+  await tab.assertAccessible();
+});
+
+viewerTest("the flat form joins regions of one name, and is saved as CSV", async (tab) => {
+  await openRegions(tab);
+  await tab.role("button", "Flat").click();
+  await eventually(shown(tab), ["model", "atmosphere", "ocean", "radiation", "halo"]);
+  const lines = readFileSync(await tab.save("Save regions as CSV"), "utf8")
+    .trimEnd()
+    .split("\n");
+  assert.equal(lines[0], "name,unit,depth,total,min,max,share,self_share,balance,ranks,calls,merged");
+  assert.equal(lines.at(-1), "halo,s,0,20,,,0.2,0.2,,4,20,2");
+});
+
+viewerTest("the flame graph's widths are shares, and it zooms", async (tab) => {
+  await openRegions(tab);
+  await tab.role("button", "Flame graph").click();
+  const graph = tab.role("application");
+  const at = async (fraction, level) => ({
+    position: { x: (await graph.boundingBox()).width * fraction, y: level * 24 + 12 },
+  });
+  const under = (fraction, level) => async () => {
+    await graph.hover(await at(fraction, level));
+    return tab.page.locator(".readout p").textContent();
+  };
+  await eventually(under(0.59, 2), "60.0% · 60.0 s · atmosphere");
+  await eventually(under(0.61, 2), "40.0% · 40.0 s · ocean");
+  await graph.dblclick(await at(0.1, 2));
+  await eventually(under(0.45, 3), "30.0% · 30.0 s · radiation");
+  await tab.page.keyboard.press("ArrowDown");
+  await tab.page.keyboard.press("ArrowRight");
+  await eventually(selected(tab), "halo");
+  await tab.page.keyboard.press("Escape");
+  await eventually(under(0.5, 2), /atmosphere/);
+  assert.ok(await tab.role("button", "Reset zoom").isDisabled());
+});
+
+viewerTest("a table too tall for a browser keeps few rows in the page, and reaches its last", async (tab) => {
+  const rows = Array.from({ length: 300_000 }, (_, row) => [0, `r${row}`, 400_000 - row]);
+  await openRegions(tab, esmf(rows));
+  assert.ok((await shown(tab)()).length < 50);
+  await tab.role("treegrid").evaluate((grid) => grid.scrollTo(0, grid.scrollHeight));
+  await tab.role("gridcell", "r299999").click();
+  await eventually(selected(tab), "r299999");
+  await tab.page.keyboard.press("Home");
+  await tab.role("gridcell", "r0").waitFor();
+});
