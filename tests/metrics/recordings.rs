@@ -100,3 +100,10 @@ fn ranks_are_a_cluster_with_their_stacks() {
     let page = run_on(&files, &["show", "."]).ok().stdout;
     assert!(page.contains("rank 2 is the busiest") && page.contains("solve") && !page.contains("wait"), "{page}");
 }
+
+#[test]
+fn a_rank_that_ends_at_once_is_not_the_busiest() {
+    let brief = node(0, [0.015, 0.75]).replacen("\"elapsed_us\":1500000", "\"elapsed_us\":15000", 1);
+    let summary = summary_of(&[("n0", &brief)]);
+    find(&find(&summary["clusters"], json!({"busiest": 1}))["members"], json!({"index": 0, "cpu": 0.01}));
+}

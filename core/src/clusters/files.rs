@@ -70,9 +70,12 @@ pub(super) fn identify(document: &Document) -> (&str, u32) {
 
 /// The ranks of a recorded job, then Hydro's clusters by name.
 pub(super) fn groups<'a>(run: &'a Run, warnings: &mut Vec<String>) -> Vec<Group<'a>> {
-    let mut ranks: BTreeMap<_, _> = (recording::ranks(run).into_iter())
+    let ranks = recording::ranks(run);
+    // Over its own life, a rank that ended at once would look as busy as one that did all the work.
+    let longest = ranks.iter().map(|rank| rank.seconds).fold(0.0, f64::max);
+    let mut ranks: BTreeMap<_, _> = (ranks.into_iter())
         .map(|rank| {
-            let cpu = Some(rank.cpu_seconds / rank.seconds).filter(|cpu| cpu.is_finite());
+            let cpu = Some(rank.cpu_seconds / longest).filter(|cpu| cpu.is_finite());
             (rank.rank, Files { cpu, host: Some(rank.host), ..Files::default() })
         })
         .collect();

@@ -53,7 +53,7 @@ pub struct Cluster {
 pub struct Member {
     /// Its number in the cluster, or its rank.
     pub index: u32,
-    /// CPU seconds for each second that it ran; 1 is one core.
+    /// CPU seconds for each second that it ran, or for a rank that the longest-lived rank ran; 1 is one core.
     pub cpu: Option<f64>,
     /// The node that it ran on.
     pub host: Option<String>,
