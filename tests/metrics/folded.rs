@@ -75,3 +75,11 @@ fn a_differential_profile_is_pointed_out() {
 fn an_endless_stack_is_refused() {
     run_on(&[("x", &format!("{}f 1\n", "f;".repeat(5000)))], &["show", "x"]).refused(&["x:1", "deeper than the limit"]);
 }
+
+#[test]
+fn the_hottest_functions_are_shown_however_deep_they_lie() {
+    let callers: String = (0..60).map(|depth| format!("f{depth};")).collect();
+    let text = format!("{callers}solve 5\n{callers}halo 4\nf0;solve 1\n");
+    let words = run_on(&[("x", &text)], &["show", "x"]).ok().stdout.split_whitespace().collect::<Vec<_>>().join(" ");
+    assert!(words.contains("Function Self solve 60.0% ██████ halo 40.0% ████ Self is"), "{words}");
+}

@@ -1,7 +1,7 @@
-//! The part of `show` about clusters.
+//! The part of `show` about clusters, and about what their busiest members were busy with.
 
 use sampler_core::Summary;
-use sampler_core::clusters::{Cluster, Member, Operator};
+use sampler_core::clusters::{Cluster, Hottest, Member, Operator, hottest};
 use sampler_core::text::{count, counted, percent};
 
 use super::Detail;
@@ -10,6 +10,10 @@ use crate::output::{Cell, Column, Csv, Page, Table, Tone};
 /// Of a larger cluster, a brief page has the busiest members and the two least busy.
 const BRIEF_MEMBERS: usize = 8;
 const BRIEF_OPERATORS: usize = 15;
+/// How many profiles get a list of their hottest functions, and how long it is.
+const HOTTEST: (usize, usize) = (4, 10);
+/// A tree of no more regions than this is printed whole, and needs no such list.
+const SMALL_TREE: usize = 30;
 
 pub fn add(page: &mut Page, summary: &Summary, detail: Detail) {
     for cluster in &summary.clusters {
@@ -30,6 +34,19 @@ pub fn add(page: &mut Page, summary: &Summary, detail: Detail) {
             add_operators(page, cluster, detail);
         }
     }
+    for each in hottest(summary).filter(|each| each.profile.regions.len() > SMALL_TREE).take(HOTTEST.0) {
+        add_hottest(page, &each);
+    }
+}
+
+fn add_hottest(page: &mut Page, Hottest { profile, functions, .. }: &Hottest<'_>) {
+    page.heading(format!("Hottest functions in {}", profile.title()));
+    let mut table = Table::new([Column::text("Function"), Column::figure("Self"), Column::figure("").optional()]);
+    for &(name, share) in functions.iter().take(HOTTEST.1) {
+        table.row([name.into(), percent(share).into(), Cell::bar(Some(share))]);
+    }
+    page.table(table);
+    page.note("Self is the share of all samples that fell in a function and not in those that it calls.");
 }
 
 fn add_members(page: &mut Page, cluster: &Cluster, title: &str, detail: Detail) {

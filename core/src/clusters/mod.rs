@@ -4,6 +4,7 @@ mod files;
 mod flow;
 mod frames;
 mod graph;
+mod hottest;
 mod operators;
 
 use serde::{Deserialize, Serialize};
@@ -14,6 +15,7 @@ use self::frames::Samples;
 pub(crate) use self::frames::split_key;
 pub use self::graph::Graph;
 pub(crate) use self::graph::{Edge, Node};
+pub use self::hottest::{Hottest, hottest};
 use crate::prelude::*;
 use crate::{Document, Run};
 
