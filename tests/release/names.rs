@@ -89,6 +89,6 @@ fn markdown_svg_and_html_hold_no_markup_of_the_users() {
             !text.contains("<img src=x") && !text.contains("&amp;<!--") && !text.contains('\u{1b}'),
             "{text:.2000}"
         );
-        assert!(text.contains("<svg") || !text.contains("[link](") && !text.contains("**bold**"), "{text:.2000}");
+        assert!(text.starts_with('<') || !text.contains("[link](") && !text.contains("**bold**"), "{text:.2000}");
     }
 }

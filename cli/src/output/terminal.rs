@@ -12,8 +12,10 @@ use super::page::{Block, Page, Table, Tone};
 
 /// For a pipe or a log, where nothing says how wide the reader's screen is.
 const DEFAULT_WIDTH: usize = 120;
-/// Columns of figures are dropped before names are cut shorter than this.
+/// Optional columns are dropped before names are cut shorter than this.
 const READABLE_NAME: usize = 40;
+/// Any column but the first two is dropped before names are cut shorter than this.
+const SHORT_NAME: usize = 16;
 const MARGIN: &str = "  ";
 const GAP: usize = 2;
 
@@ -130,7 +132,12 @@ fn fit(table: &mut Table, room: usize) -> Vec<usize> {
             table.remove(optional);
             return fit(table, room);
         } else if shortest == READABLE_NAME {
-            shortest = 6;
+            shortest = SHORT_NAME;
+        } else if widths.len() > 2 {
+            table.remove(widths.len() - 1);
+            return fit(table, room);
+        } else if shortest == SHORT_NAME {
+            shortest = 4;
         } else {
             break;
         }
