@@ -156,7 +156,7 @@ fn add_causes(page: &mut Page, causes: &Causes, comparison: &Comparison) {
         }
         table
     };
-    if !causes.regions.is_empty() {
+    if !causes.unexplained {
         page.heading(if causes.slower { "Where time was added" } else { "Where time was saved" });
         page.table(table("Region", &causes.regions));
         page.note(match causes.overlapping {

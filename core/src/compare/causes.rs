@@ -14,6 +14,8 @@ use crate::regions::own_rank_seconds;
 const LISTED: usize = 10;
 /// Logs print four decimals, so less than this on each rank is the rounding of floats.
 const NOISE: f64 = 1e-7;
+/// Regions whose changes add up to less of the run's than this are noise beside it.
+const ACCOUNTED: f64 = 0.25;
 /// The tables that tell most about causes come first.
 const PREFERRED: [Format; 5] = [Format::EsmfSummary, Format::EsmfPet, Format::GptlTree, Format::Cime, Format::Fms];
 
@@ -29,6 +31,8 @@ pub struct Causes {
     pub slower: bool,
     /// The table's timers overlap, so the shares are of the run's change and do not add up.
     pub overlapping: bool,
+    /// These regions' own time changed too little to account for the run's: the change is in waiting, or untimed.
+    pub unexplained: bool,
     /// No one region explains half.
     pub spread: bool,
     /// The regions that did more work, or less, the likeliest cause first.
@@ -85,7 +89,9 @@ pub(super) fn find(matched: &Matched<'_>, seconds: &Change, regions: &[RegionCha
     // A region can fail in a run that is quicker as a whole, and then the failure is what needs explaining.
     let added = seconds.difference().filter(|&added| added != 0.0 && (added > 0.0 || failed.is_empty()));
     let slower = if failed.is_empty() { added.map(|added| added > 0.0) } else { Some(true) };
-    tables.into_iter().find_map(|table| of_table(matched, table, slower, added))
+    let mut found = tables.into_iter().filter_map(|table| of_table(matched, table, slower, added));
+    let first = found.next()?;
+    Some(if first.unexplained { found.find(|causes| !causes.unexplained).unwrap_or(first) } else { first })
 }
 
 fn of_table(matched: &Matched<'_>, table: &Table<'_>, slower: Option<bool>, added: Option<f64>) -> Option<Causes> {
@@ -102,6 +108,9 @@ fn of_table(matched: &Matched<'_>, table: &Table<'_>, slower: Option<bool>, adde
     let mut ranked: Vec<_> = working().filter(|&path| own[path].rank_seconds * sign > 0.0).collect();
     by_size(&mut ranked, &own);
     let all: f64 = ranked.iter().map(|&path| own[path].rank_seconds).sum();
+    let work: f64 = ranked.iter().map(|&path| own[path].seconds()).sum();
+    let unexplained =
+        ranked.is_empty() || table.format.unit() == "s" && added.is_some_and(|added| work / added < ACCOUNTED);
     let added = added.or(ranked.first().map(|&path| own[path].seconds()));
     let share = |own: Own| match added {
         Some(added) if overlapping => (own.seconds() / added).min(1.0),
@@ -137,6 +146,7 @@ fn of_table(matched: &Matched<'_>, table: &Table<'_>, slower: Option<bool>, adde
         unit: table.format.unit(),
         slower,
         overlapping,
+        unexplained,
         spread,
         regions: ranked.iter().take(LISTED).map(|&path| cause(path, own[path])).collect(),
         within: within.filter(|&path| !matched.is_wrapper(table, path)).map(|path| cause(path, totals[path])),

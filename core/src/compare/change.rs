@@ -28,7 +28,7 @@ pub enum Verdict {
     Appeared,
     /// Only baselines have it.
     Vanished,
-    /// A figure is missing on one side.
+    /// A figure is missing on one side, or the two are not of one kind.
     Unknown,
 }
 
@@ -67,6 +67,11 @@ impl Change {
         let change = base.zip(new).map(ratio).filter(|change| change.is_finite());
         let verdict = if base.is_some() && new.is_some() { Verdict::Ok } else { Verdict::Unknown };
         Self { base, base_min, base_max, new, change, verdict }
+    }
+
+    /// Keeps both sides, but no change between them unless they are `alike`.
+    pub(super) fn only_if(self, alike: bool) -> Self {
+        if alike { self } else { Self { change: None, verdict: Verdict::Unknown, ..self } }
     }
 
     /// `new − base`, a side that lacks the region counting as 0.

@@ -87,23 +87,25 @@ pub(super) fn compare(summaries: &Summaries, gate: Gate, warnings: &mut Vec<Stri
     let each = |figure: &dyn Fn(&Energy) -> Option<f64>| -> Vec<_> {
         energies.iter().enumerate().map(|(run, energy)| summaries.compared(run, figure(energy))).collect()
     };
-    let (mut components, mut gated, mut unlike) = (Vec::new(), Vec::new(), Vec::new());
+    let (mut components, mut gated) = (Vec::new(), Vec::new());
+    let mut unlike: BTreeMap<_, Vec<_>> = BTreeMap::new();
     for (index, (name, _)) in energies[0].components.labelled().into_iter().enumerate() {
         let bases: Vec<_> = energies.iter().map(|energy| bases(energy)[index]).collect();
         let (new, baselines) = bases.split_last()?;
         if bases.iter().all(|&basis| basis == Basis::Missing) {
             continue;
         }
-        if baselines.iter().any(|basis| basis != new) {
+        let alike = baselines.iter().all(|basis| basis == new);
+        if !alike {
             let ways = [(Basis::Measured, "measured"), (Basis::Modelled, "modelled"), (Basis::Missing, "missing")];
             let ways: Vec<_> = ways.iter().filter(|(basis, _)| bases.contains(basis)).map(|(_, word)| *word).collect();
-            unlike.push(format!("{name} energy is {} in one run and {} in another", ways[0], ways[1]));
+            unlike.entry((ways[0], ways[1])).or_default().push(name);
         }
         let reason = why_not_gated(&energies, index, &bases);
         gated.extend(reason.is_none().then_some(index));
         components.push(ComponentChange {
             name,
-            figures: gate.open().judge(&each(&|energy| component(energy, index).joules)),
+            figures: gate.open().judge(&each(&|energy| component(energy, index).joules)).only_if(alike),
             base_modelled: baselines.contains(&Basis::Modelled),
             new_modelled: *new == Basis::Modelled,
             gated: reason.is_none(),
@@ -111,13 +113,14 @@ pub(super) fn compare(summaries: &Summaries, gate: Gate, warnings: &mut Vec<Stri
         });
     }
     let comparable = unlike.is_empty();
-    if !comparable {
-        warnings.push(format!("{}, so the totals are not like for like", join(unlike)));
+    for ((one, other), names) in unlike {
+        let names = join(names);
+        warnings.push(format!("{names} energy is {one} in one run and {other} in another, so it is not compared"));
     }
     let gated_sum =
         |energy: &Energy| gated.iter().map(|&index| component(energy, index).joules).reduce(|a, b| Some(a? + b?))?;
     Some(EnergyChange {
-        joules: gate.open().judge(&each(&|energy| energy.joules)),
+        joules: gate.open().judge(&each(&|energy| energy.joules)).only_if(comparable),
         gated: gate.judge(&each(&gated_sum)),
         comparable,
         modelled: components.iter().any(|each| each.base_modelled || each.new_modelled),

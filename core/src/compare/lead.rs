@@ -7,6 +7,9 @@ use crate::text::{count, duration, number, percent};
 /// A change that would be printed as 0.0%.
 const NO_CHANGE: f64 = 0.0005;
 
+/// A connector that changed by less of the run's change than this goes unnamed.
+const MATERIAL: f64 = 0.1;
+
 /// `a`, `a and b`, or `a, b and c`.
 pub(crate) fn join(items: impl IntoIterator<Item = impl Into<String>>) -> String {
     let mut items: Vec<String> = items.into_iter().map(Into::into).collect();
@@ -15,9 +18,13 @@ pub(crate) fn join(items: impl IntoIterator<Item = impl Into<String>>) -> String
 }
 
 pub(super) fn sentences(comparison: &Comparison) -> String {
-    let cause = comparison.causes.as_ref().map(|causes| cause(causes, comparison.per_simulated_day));
-    let parts = [Some(time(comparison)), cause.or_else(|| no_cause(comparison)), energy(comparison)];
-    parts.into_iter().flatten().collect::<Vec<_>>().join(" ")
+    let cause = match &comparison.causes {
+        Some(causes) if causes.unexplained => waiting(causes, comparison).or_else(|| no_cause(comparison)),
+        Some(causes) => cause(causes, comparison),
+        None => no_cause(comparison),
+    };
+    let failure = failure(comparison, cause.as_deref().unwrap_or_default());
+    [Some(time(comparison)), cause, failure, energy(comparison)].into_iter().flatten().collect::<Vec<_>>().join(" ")
 }
 
 fn time(comparison: &Comparison) -> String {
@@ -55,48 +62,69 @@ fn time(comparison: &Comparison) -> String {
     format!("{name} took {how}{unit} than {baseline} ({after} against {before}{cores}){range}.")
 }
 
-fn cause(causes: &Causes, per_simulated_day: bool) -> String {
-    let amount = |cause: &Cause| {
-        let size = cause.seconds.abs();
-        let size = if causes.unit == "s" { duration(size) } else { format!("{} {}", number(size), causes.unit) };
-        let unit = if per_simulated_day { " a day" } else { "" };
-        format!("{}{size}{unit}", if cause.seconds < 0.0 { "-" } else { "+" })
-    };
+fn amount(cause: &Cause, causes: &Causes, comparison: &Comparison) -> String {
+    let size = cause.seconds.abs();
+    let size = if causes.unit == "s" { duration(size) } else { format!("{} {}", number(size), causes.unit) };
+    let unit = if comparison.per_simulated_day { " a day" } else { "" };
+    format!("{}{size}{unit}", if cause.seconds < 0.0 { "-" } else { "+" })
+}
+
+fn cause(causes: &Causes, comparison: &Comparison) -> Option<String> {
     let share = |cause: &Cause| format!("{:.0}%", cause.share.unwrap_or(0.0) * 100.0);
-    let what = if causes.slower { "added" } else { "saved" };
-    match &causes.regions[..] {
-        [] => {
-            let names = join(causes.waiting.iter().take(3).map(|cause| format!("{} ({})", cause.label, amount(cause))));
-            format!("No region's own work accounts for it; the change is in waiting, in {names}.")
-        }
-        [first, ..] if !causes.spread => {
-            let state = match (first.appeared, first.vanished) {
-                (true, _) => ", which is new",
-                (_, true) => ", which is gone",
-                _ => "",
-            };
-            format!(
-                "The main cause is {}{state}: {}, or {} of the time {what}.",
-                first.label,
-                amount(first),
-                share(first)
-            )
-        }
-        several => {
-            let names = join(several.iter().take(3).map(|cause| format!("{} ({})", cause.label, share(cause))));
-            let within = causes.within.as_ref();
-            let within = within.map(|outer| format!(" {} of it is within {}.", share(outer), outer.label));
-            let within = within.unwrap_or_default();
-            format!(
-                "The change is spread: no region explains half of the time {what}, and the most is in {names}.{within}"
-            )
-        }
+    let whole = match (causes.overlapping && comparison.seconds.change.is_some(), causes.slower) {
+        (true, _) => "the change",
+        (_, true) => "what regions added",
+        (_, false) => "what regions saved",
+    };
+    let first = causes.regions.first()?;
+    if causes.spread {
+        let names = join(causes.regions.iter().take(3).map(|cause| format!("{} ({})", cause.label, share(cause))));
+        let within = causes.within.as_ref().map(|outer| format!(" {} of it is within {}.", share(outer), outer.label));
+        let within = within.unwrap_or_default();
+        return Some(format!("The change is spread: no region explains half, and the most is in {names}.{within}"));
     }
+    let state = match (first.appeared, first.vanished) {
+        (true, _) => ", which is new",
+        (_, true) => ", which is gone",
+        _ => "",
+    };
+    let role = if is_changed(comparison) { "The main cause is" } else { "The largest change is in" };
+    Some(format!(
+        "{role} {}{state}: {}, or {} of {whole}.",
+        first.label,
+        amount(first, causes, comparison),
+        share(first)
+    ))
+}
+
+fn waiting(causes: &Causes, comparison: &Comparison) -> Option<String> {
+    let added = comparison.seconds.difference().unwrap_or(0.0);
+    let material =
+        |cause: &&Cause| (cause.seconds > 0.0) == causes.slower && cause.seconds.abs() >= added.abs() * MATERIAL;
+    let named = causes.waiting.iter().filter(material).take(3);
+    let names = join(named.map(|cause| format!("{} ({})", cause.label, amount(cause, causes, comparison))));
+    (!names.is_empty()).then(|| format!("No region's own work accounts for it; the change is in waiting, in {names}."))
+}
+
+fn is_changed(comparison: &Comparison) -> bool {
+    comparison.seconds.change.is_some_and(|change| change.abs() >= NO_CHANGE)
 }
 
 fn no_cause(comparison: &Comparison) -> Option<String> {
-    let changed = comparison.seconds.change.is_none_or(|change| change.abs() >= NO_CHANGE);
-    (changed && !comparison.regions.is_empty()).then(|| "No timed region accounts for a change.".into())
+    (is_changed(comparison) && !comparison.regions.is_empty())
+        .then(|| "The change lies outside the timed regions.".into())
+}
+
+/// A region can fail without being the cause: it was named, or only its slowest rank grew.
+fn failure(comparison: &Comparison, said: &str) -> Option<String> {
+    let failed = comparison.regions.iter().filter(|region| region.figures.verdict == Verdict::Regression);
+    let failed = failed.filter(|region| region.named || !region.wrapper);
+    if failed.clone().any(|region| region.path.last().is_some_and(|name| said.contains(name))) {
+        return None;
+    }
+    let region = failed.min_by_key(|region| region.waiting)?;
+    let by = region.figures.change.map(|change| format!(", {} longer on its slowest rank", percent(change)));
+    Some(format!("{} fails the gate{}.", region.label, by.unwrap_or_default()))
 }
 
 fn energy(comparison: &Comparison) -> Option<String> {

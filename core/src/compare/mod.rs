@@ -167,7 +167,7 @@ impl Comparison {
             per_simulated_day: summaries.per_simulated_day,
             seconds_from: summaries.seconds_from(),
             region: summaries.region.clone(),
-            throughput: throughput(&summaries),
+            throughput: throughput(&summaries, energy.as_ref()),
             causes: causes::find(&matched, &seconds, &regions),
             seconds,
             energy,
@@ -248,7 +248,7 @@ fn facts(summaries: &Summaries, run: usize) -> RunFacts {
     }
 }
 
-fn throughput(summaries: &Summaries) -> Option<ThroughputChange> {
+fn throughput(summaries: &Summaries, energy: Option<&EnergyChange>) -> Option<ThroughputChange> {
     summaries.seconds_from()?;
     let all: Vec<_> = summaries.each.iter().map(|summary| summary.throughput.as_ref()).collect::<Option<_>>()?;
     let change = |figure: fn(&Throughput) -> Option<f64>| {
@@ -257,7 +257,7 @@ fn throughput(summaries: &Summaries) -> Option<ThroughputChange> {
     Some(ThroughputChange {
         sypd: change(|each| Some(each.sypd)),
         chsy: change(|each| each.chsy),
-        jpsy: change(|each| each.jpsy),
+        jpsy: change(|each| each.jpsy).only_if(energy.is_some_and(|energy| energy.comparable)),
         cores_from: all.last()?.cores_from,
     })
 }

@@ -7,8 +7,10 @@ use crate::{Format, Summary};
 /// One table as each run has it.
 pub(super) type Counterparts<'a> = Vec<Option<&'a ProfileSummary>>;
 
+type Clue = fn(&ProfileSummary) -> (String, Option<u32>);
+
 /// What two tables must agree on, from the most telling to the least.
-const CLUES: [fn(&ProfileSummary) -> (String, Option<u32>); 5] = [
+const CLUES: [Clue; 5] = [
     |profile| (profile.title(), profile.rank),
     |profile| (file_title(profile), profile.rank),
     |profile| (file_title(profile).replace(|c: char| c.is_ascii_digit(), ""), profile.rank),

@@ -129,7 +129,8 @@ impl Figure {
     }
 
     pub fn area(&mut self, outline: Vec<Point>, colour: RGBColor) {
-        self.shapes.push(Shape::Area(outline, colour, 0.25));
+        self.shapes.push(Shape::Area(outline.clone(), colour, 0.2));
+        self.shapes.push(Shape::Line(outline, palette::tint(colour, 0.6), 0.7));
     }
 
     /// A box from its top left to its bottom right corner.

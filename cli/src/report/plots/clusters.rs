@@ -8,7 +8,7 @@ use crate::report::draw::Mark;
 use crate::report::draw::axis::Axis;
 use crate::report::draw::bars::{Bar, Row};
 use crate::report::draw::lines::WHOLE;
-use crate::report::draw::palette::{BLUE, GREY, ORANGE, SKY};
+use crate::report::draw::palette::{BLUE, GREY, SKY, VERMILION, tint};
 
 /// Past this many, members are thin columns without names.
 const NAMED_MEMBERS: usize = 16;
@@ -20,7 +20,7 @@ pub fn members(cluster: &Cluster) -> Option<Plot> {
     let mut plot = Plot::new("members", "CPU use by member", &subtitle);
     let figure = &mut plot.figure;
     let is_busiest = |member: &Member| cluster.busiest == Some(member.index);
-    let mark = |member: &Member| Mark::Solid(if is_busiest(member) { ORANGE } else { BLUE });
+    let mark = |member: &Member| Mark::Solid(if is_busiest(member) { VERMILION } else { tint(BLUE, 0.6) });
     let name = |member: &Member| match &member.host {
         Some(host) => format!("{} on {host}", member.index),
         None => format!("Member {}", member.index),

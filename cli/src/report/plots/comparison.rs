@@ -69,6 +69,7 @@ fn run(comparison: &Comparison) -> Option<Plot> {
         for ((bar, colour), _) in row.bars.iter_mut().zip([FAINT, BLUE]).zip(modelled).filter(|(_, modelled)| *modelled)
         {
             bar.parts.iter_mut().for_each(|(_, mark)| *mark = Mark::Hatched(colour));
+            bar.text += if name == "Total" { " (not all measured)" } else { " (modelled)" };
         }
         energy.push(row);
     };

@@ -1,7 +1,7 @@
 //! Series as something that can be read on a page, however long or many they are.
 
 use plotters::style::RGBColor;
-use sampler_core::series::{Series, downsample};
+use sampler_core::series::{Series, downsample, envelope};
 
 use crate::report::draw::lines::Panel;
 use crate::report::draw::{Figure, Mark, Point};
@@ -23,21 +23,8 @@ impl Curve {
             let (times, values) = downsample(series, *origin..=origin + seconds + 1e-3, columns * 8);
             return Self { line: times.iter().map(|time| time - origin).zip(values).collect(), band: Vec::new() };
         }
-        let width = seconds / columns as f64;
-        let column = |index: usize| {
-            let (from, is_last) = (index as f64 * width, index + 1 == columns);
-            let to = if is_last { f64::INFINITY } else { from + width };
-            let each = members.iter().filter_map(|(series, origin)| {
-                let place = |time: f64| series.times().partition_point(|&each| each < origin + time);
-                let held =
-                    || series.reading_near(origin + from + width / 2.0, 0.0).map(|(_, value)| (value, value, value));
-                mean_and_range(series.values()[place(from)..place(to)].iter().map(|&value| (value, value, value)))
-                    .or_else(held)
-            });
-            let (mean, least, most) = mean_and_range(each).unwrap_or((f64::NAN, f64::NAN, f64::NAN));
-            ((from + width / 2.0, mean), (least, most))
-        };
-        let (line, band) = (0..columns).map(column).unzip();
+        let bands = envelope(members, seconds, columns).into_iter();
+        let (line, band) = bands.map(|band| ((band.time, band.mean), (band.least, band.greatest))).unzip();
         Self { line, band }
     }
 
@@ -52,9 +39,10 @@ impl Curve {
         values.fold((0.0, 0.0), |all, (least, most)| (least.min(all.0), most.max(all.1)))
     }
 
+    /// The band has edges, without which a lone spike would be too faint to see.
     pub fn draw_band(&self, figure: &mut Figure, panel: &Panel, colour: RGBColor) {
         let columns: Vec<_> = self.line.iter().zip(&self.band).map(|(&(time, _), &range)| (time, range)).collect();
-        for piece in columns.split(|(_, (least, _))| least.is_nan()).filter(|piece| piece.len() > 1) {
+        for piece in columns.split(|(_, (least, _))| least.is_nan()).filter(|piece| !piece.is_empty()) {
             let above = piece.iter().map(|&(time, (_, most))| (time, most));
             let below = piece.iter().rev().map(|&(time, (least, _))| (time, least));
             figure.area(above.chain(below).map(|point| panel.place(point)).collect(), colour);
@@ -64,11 +52,4 @@ impl Curve {
     pub fn draw_line(&self, figure: &mut Figure, panel: &Panel, mark: Mark) {
         panel.line(figure, &self.line, mark);
     }
-}
-
-/// Joins means with their ranges, leaving gaps out.
-fn mean_and_range(parts: impl Iterator<Item = (f64, f64, f64)>) -> Option<(f64, f64, f64)> {
-    let counted = parts.filter(|part| part.0.is_finite()).map(|(mean, least, most)| (1.0, mean, least, most));
-    let (count, sum, least, most) = counted.reduce(|a, b| (a.0 + b.0, a.1 + b.1, a.2.min(b.2), a.3.max(b.3)))?;
-    Some((sum / count, least, most))
 }

@@ -20,7 +20,7 @@ pub fn plot(summary: &Summary) -> Option<Plot> {
         energy.components.labelled().into_iter().zip(SERIES).zip(energy.modelled())
     {
         let Some(joules) = component.joules else {
-            rows.push(row(name, Bar { text: "no figure".into(), ..Bar::default() }));
+            rows.push(row(name, Bar { text: "not measured".into(), ..Bar::default() }));
             continue;
         };
         let remarks = [
@@ -34,13 +34,17 @@ pub fn plot(summary: &Summary) -> Option<Plot> {
         rows.push(row(name, Bar::new(Some(joules), mark, quantity(joules, "J") + &remarks)));
     }
     if let Some(joules) = energy.joules {
-        rows.push(row("Total", Bar { text: quantity(joules, "J"), ..total }));
+        let modelled = energy
+            .modelled_joules
+            .filter(|&part| part > 0.0)
+            .map(|part| format!(", {} modelled", percent(part / joules)));
+        rows.push(row("Total", Bar { text: quantity(joules, "J") + &modelled.unwrap_or_default(), ..total }));
     }
     for (name, joules) in [("Node meter", energy.node_joules), ("Platform (psys)", energy.platform_joules)] {
         let text = |joules| format!("{}, not in the total", quantity(joules, "J"));
         rows.extend(joules.map(|joules| row(name, Bar::new(Some(joules), Mark::Solid(GREY), text(joules)))));
     }
-    if energy.modelled().contains(&true) {
+    if energy.modelled().contains(&true) && energy.measured_joules.is_some_and(|joules| joules > 0.0) {
         plot.figure.legend(&[(Mark::Solid(FAINT), "Measured".into()), (Mark::Hatched(FAINT), "Modelled".into())]);
     }
     plot.figure.bars(&rows, "Energy", "J");
@@ -52,8 +56,8 @@ pub fn plot(summary: &Summary) -> Option<Plot> {
     let whole_node: Vec<_> = whole_node.map(|(name, _)| name).collect();
     if !whole_node.is_empty() {
         let others =
-            if energy.shared_node == Some(true) { "the other jobs that ran there" } else { "whatever else ran there" };
-        plot.figure.note(&format!("Of the whole node, with {others}: {}.", whole_node.join(", ")));
+            if energy.shared_node == Some(true) { ", where other jobs ran too" } else { ", whatever else ran there" };
+        plot.figure.note(&format!("{} energy is the whole node's{others}.", whole_node.join(" and ")));
     }
     Some(plot)
 }

@@ -99,7 +99,9 @@ fn panel(
             .zip(names(members))
             .map(|(each, name)| (Curve::of(&[*each], seconds, COLUMNS), name))
             .collect(),
-        many => vec![(Curve::of(members, seconds, COLUMNS), format!("Mean of {} series", count(many as u64)))],
+        many => {
+            vec![(Curve::of(members, seconds, COLUMNS), format!("Mean of {} {}", count(many as u64), kind(members)))]
+        }
     };
     let title = TITLES
         .iter()
@@ -115,6 +117,15 @@ fn panel(
     match members.len() {
         1 => (panel.end, has_band),
         _ => (figure.legend_within(&keys, (left, panel.end - 6.0), right) + 10.0, has_band),
+    }
+}
+
+fn kind(members: &Members<'_>) -> &'static str {
+    let all = |is: fn(&SeriesKey) -> bool| members.iter().all(|(series, _)| is(series.key()));
+    match (all(|key| key.trial.is_none()), all(|key| key.device.is_none()), all(|key| key.device.is_some())) {
+        (true, true, _) => "nodes",
+        (true, _, true) => "devices",
+        _ => "series",
     }
 }
 
