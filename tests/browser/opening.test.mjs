@@ -97,7 +97,7 @@ viewerTest("a bad file is named, and leaves the loaded runs alone", async (tab) 
   const bad = [
     [scratch("empty.log", ""), /^empty\.log: the file is empty/],
     [scratch("ocean.nc", Buffer.from("CDF\x01\0\0\0\0")), /^ocean\.nc: this is a binary file.*ESMF/s],
-    [scratch("cut.json.gz", gzipSync(model()).subarray(0, 20)), /^cut\.json\.gz: it is damaged or cut short/],
+    [scratch("cut.json.gz", gzipSync(model()).subarray(0, 20)), /^cut\.json\.gz: it is cut short/],
     [dirname(scratch("nothing/yet")), /^nothing: none of the files in it/],
   ];
   for (const [path, message] of bad) {

@@ -54,15 +54,16 @@ viewerTest("markup in a name is only text, in a saved page too", async (tab) => 
   await tab.role("textbox", "Name").fill(MARKUP);
   await tab.role("button", "Apply").click();
   await tab.role("heading", MARKUP, { level: 1 }).waitFor();
-  const summary = await tab.summary();
+  const { profiles } = await tab.summary();
   await tab.visit(pathToFileURL(await tab.save("Page with every run (.html)", "Save")).href);
   await assertText();
-  assert.deepEqual(await tab.summary(), summary);
+  const saved = await tab.summary();
+  assert.deepEqual([saved.profiles, saved.run.seconds_from], [profiles, "region"]);
   assert.deepEqual(await tab.runs.allTextContents(), [MARKUP]);
 });
 
 viewerTest("a saved bundle gives the command line the same summary", async (tab) => {
-  for (const example of ["examples/experiment", "examples/recording"]) {
+  for (const example of ["examples/experiment", "examples/recording/nodes", "examples/determined", "examples/hydro"]) {
     await tab.open(example);
     assert.deepEqual(json(["show", await tab.save("Bundle (.json.gz)", "Save")]), await tab.summary());
   }

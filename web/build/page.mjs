@@ -4,11 +4,11 @@ import { execFileSync } from "node:child_process";
 import { createHash } from "node:crypto";
 import { mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { homedir } from "node:os";
-import { dirname, join, resolve } from "node:path";
+import { basename, dirname, join, resolve } from "node:path";
 import { gzipSync } from "node:zlib";
 import { build } from "esbuild";
 import { notices } from "./notices.mjs";
-import { EXAMPLES, repository, sourcesHash } from "./sources.mjs";
+import { EXAMPLE, repository, sourcesHash } from "./sources.mjs";
 
 const ICON =
   "data:image/svg+xml,%3Csvg xmlns='http://www.w3.org/2000/svg' viewBox='0 0 20 20'%3E%3Cpath fill='%230d8e98' d='M2 3h16v4H2zM2 8h11v4H2zM2 13h5v4H2z'/%3E%3C/svg%3E";
@@ -60,8 +60,8 @@ const xz = (input) =>
     input,
     maxBuffer: 1 << 26,
   }).toString("base64");
-const example = ({ path, ...head }) =>
-  `<div class="example" hidden>${inert(JSON.stringify(head))}${inert(packed(readFileSync(join(repository, path))))}</div>`;
+const example = (path) =>
+  `<div class="example" hidden>${inert(JSON.stringify({ name: basename(path), options: {} }))}${inert(packed(readFileSync(join(repository, path))))}</div>`;
 
 const page = `<!doctype html>
 <html lang="en">
@@ -81,7 +81,7 @@ ${inert(notices(Object.keys(metafile.inputs)), "licences")}
 ${inert(xz(wasm), "wasm")}
 ${inert(packed(script), "main")}
 ${inert(packed(built("worker.js")), "worker")}
-${EXAMPLES.map(example).join("\n")}
+${EXAMPLE.map(example).join("\n")}
 <script>${loader}</script>
 </body>
 </html>

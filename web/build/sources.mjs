@@ -6,14 +6,17 @@ import { basename, join, resolve } from "node:path";
 
 export const repository = resolve(import.meta.dirname, "../..");
 
-/** The runs behind "Try an example". */
-export const EXAMPLES = [{ name: "example", path: "examples/ESMF_Profile.summary", options: {} }];
+/** The files of the run behind "Try an example". */
+export const EXAMPLE = [
+  ...["n1", "n2", "n3"].map((node) => `examples/recording/nodes/${node}.json`),
+  "examples/viewer/ESMF_Profile.summary",
+];
 
 const SOURCES = [
   ...["Cargo.lock", "Cargo.toml", "LICENSE", "package-lock.json", "scripts/build-viewer"],
   ...["core/Cargo.toml", "core/src"],
   ...["web/Cargo.toml", "web/bindgen/Cargo.toml", "web/bindgen/src", "web/build", "web/page", "web/src"],
-  ...EXAMPLES.map((example) => example.path),
+  ...EXAMPLE,
 ];
 
 function filesUnder(path) {

@@ -12,7 +12,7 @@ async function start(root: HTMLElement) {
     return;
   }
   render(<App />, root);
-  await openPacked("run").catch(complain);
+  await openPacked().catch(complain);
 }
 
 start(document.getElementById("app") ?? document.body);

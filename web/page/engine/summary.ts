@@ -66,6 +66,7 @@ export interface Energy {
   modelled_joules: number | null;
   node_joules: number | null;
   platform_joules: number | null;
+  shared_node: boolean | null;
   components: Components<Component>;
   windows: MarkedWindow[];
   devices: Device[];

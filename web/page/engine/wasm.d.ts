@@ -38,11 +38,14 @@ export interface Digest {
   summary: Summary;
   tables: Outline[];
   pooled: Series[];
+  countRanges: CountRange[][];
   timeFrom: string | null;
   coresFrom: string | null;
   files: number;
   folders: number;
 }
+
+export type CountRange = [least: number, greatest: number] | null;
 
 export interface Outline {
   title: string;

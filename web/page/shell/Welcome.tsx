@@ -1,6 +1,6 @@
 import { knownFormats } from "sampler-web";
 import { complain } from "../state/notices";
-import { openPacked, readings } from "../state/runs";
+import { openExample, readings } from "../state/runs";
 import { Pickers } from "./Opening";
 
 export function Welcome() {
@@ -12,7 +12,7 @@ export function Welcome() {
         <p>Drop or paste a timing log, a recording, a run folder or an archive.</p>
         <div class="row">
           <Pickers look="primary" files="Choose files" folder="Choose a folder" />
-          <button type="button" class="quiet" disabled={busy} onClick={() => openPacked("example").catch(complain)}>
+          <button type="button" class="quiet" disabled={busy} onClick={() => openExample().catch(complain)}>
             Try an example
           </button>
         </div>

@@ -34,6 +34,9 @@ export const current = computed(() => runs.value[Number(route.value.run ?? 0)] ?
 /** The core counts them in 32 bits. */
 export const MOST_CORES = 2 ** 32 - 1;
 
+/** The example marks three months. */
+const EXAMPLE: Options = { simulated_days: 90 };
+
 let lastKey = 0;
 
 export function ask<Q extends keyof Questions>(run: Run, question: Q, ...args: Parameters<Questions[Q]>) {
@@ -102,13 +105,20 @@ export async function open(dropped: Dropped | Promise<Dropped>) {
 }
 
 /** Opens the runs that the page carries. They keep their order, so the URL's `run` means the same each time. */
-export async function openPacked(kind: "run" | "example") {
+export async function openPacked() {
   const opened = [];
-  for (const element of packedRuns(kind)) {
+  for (const element of packedRuns("run")) {
     const { name, file, options } = await unpackRun(element);
     opened.push(await read(fromBlob(name.replaceAll("/", " "), file), options));
   }
   runs.value = [...runs.value, ...opened.filter((run) => run !== undefined)];
+}
+
+/** The example's files are one run, as if they had been dropped together. */
+export async function openExample() {
+  const packed = await Promise.all(packedRuns("example").map(unpackRun));
+  const run = await read({ files: packed.map(({ name, file }) => ({ path: name, blob: file })), folders: [] }, EXAMPLE);
+  if (run) runs.value = [...runs.value, run];
 }
 
 function replace(old: Run, by: Run[]) {

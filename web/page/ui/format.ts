@@ -35,15 +35,16 @@ export function reading(value: Maybe, unit: string): string {
 /** A round figure, without the zeros that would show a measured one's precision. */
 export const tick = (text: string) => text.replace(/(\.\d*?)0+(?!\d)/, "$1").replace(/\.(?!\d)/, "");
 
-/** Elapsed time as on a stopwatch, fine enough to tell apart times that are `step` seconds from each other. */
-export function clock(seconds: number, step: number): string {
+/** Elapsed time as on a stopwatch, fine enough to tell apart times that are `step` seconds from each other.
+ * Times that stand together give the same `latest`, so that all are plain seconds or none is. */
+export function clock(seconds: number, step: number, latest: number): string {
   const decimals = Math.min(6, Math.max(0, Math.ceil(-Math.log10(step) - 1e-9)));
   const size = Number(Math.abs(seconds).toFixed(decimals));
   const sign = seconds < 0 && size > 0 ? "-" : "";
-  if (size < 60 && step < 10) return `${sign}${size.toFixed(decimals)} s`;
+  if (latest < 120) return `${sign}${size.toFixed(decimals)} s`;
   const two = (value: number, digits = 0) => value.toFixed(digits).padStart(digits ? digits + 3 : 2, "0");
   const [hours, minutes] = [Math.floor(size / 3600), Math.floor(size / 60) % 60];
-  return `${sign}${hours || step >= 600 ? `${hours}:${two(minutes)}` : minutes}:${two(size % 60, decimals)}`;
+  return `${sign}${latest >= 3600 || hours ? `${hours}:${two(minutes)}` : minutes}:${two(size % 60, decimals)}`;
 }
 
 /** Below these a balance is marked as poor, and as bad, as in the terminal. */

@@ -33,7 +33,7 @@ export function toPng(chart: HTMLCanvasElement, title: string, legend: LegendEnt
   });
 
   canvas.width = Math.ceil((width + 2 * MARGIN) * scale);
-  canvas.height = Math.ceil((y + 2 * MARGIN + LINE / 2) * scale);
+  canvas.height = Math.ceil((y + 2 * MARGIN + 6) * scale);
   fillBox(pen, [0, 0, canvas.width, canvas.height], colours.paper);
   pen.scale(scale, scale);
   pen.translate(MARGIN, MARGIN);

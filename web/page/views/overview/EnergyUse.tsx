@@ -44,7 +44,7 @@ export function EnergyUse({ energy }: { energy: Energy }) {
       ? [{ label: `Modelled, ${joules(energy.modelled_joules)}`, colour: caution, hatched: true }]
       : []),
   ];
-  const own = energy.components.cpu.job_joules;
+  const own = energy.shared_node === false ? null : energy.components.cpu.job_joules;
   const apart = [
     isKnown(own) && `The job’s own part of the CPU energy is estimated at ${joules(own)}.`,
     isKnown(energy.emissions?.pue) &&

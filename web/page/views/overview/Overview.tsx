@@ -28,7 +28,13 @@ export function Overview({ run }: { run: Run }) {
       {summary.coupling && <Components coupling={summary.coupling} />}
       {summary.run.segments.length > 1 && <Segments segments={summary.run.segments} />}
       {summary.usage && <Resources usage={summary.usage} energy={summary.energy} />}
-      {summary.series.length > 0 && <SeriesTable title="Readings, over all hosts and devices" series={run.pooled} />}
+      {summary.series.length > 0 && (
+        <SeriesTable
+          title="Readings"
+          note="The readings of several hosts, devices or trials are pooled, not added."
+          series={run.pooled}
+        />
+      )}
     </>
   );
 }

@@ -1,8 +1,9 @@
 import type { Series } from "../../engine/summary";
 import { count, reading } from "../../ui/format";
 import { type Column, figure, minor, Table, text } from "../../ui/Table";
+import { inOrder, titleOf } from "../timeline/names";
 
-export function SeriesTable({ title, series }: { title: string; series: Series[] }) {
+export function SeriesTable({ title, note, series }: { title: string; note?: string; series: Series[] }) {
   const level = (label: string, name: "min" | "mean" | "max"): Column<Series> => ({
     label,
     field: [name, (each) => each[name]],
@@ -12,9 +13,10 @@ export function SeriesTable({ title, series }: { title: string; series: Series[]
   return (
     <Table<Series>
       title={title}
-      rows={series}
+      rows={inOrder(series)}
+      note={note}
       columns={[
-        text("Series", "name", (each) => each.name),
+        { label: "Series", kind: "name", field: ["name", (each) => each.name], show: titleOf },
         minor(
           figure(
             "Trial",
@@ -24,7 +26,7 @@ export function SeriesTable({ title, series }: { title: string; series: Series[]
           ),
         ),
         minor(text("Host", "host", (each) => each.host)),
-        text("Device", "device", (each) => each.device),
+        minor(text("Device", "device", (each) => each.device)),
         { field: ["unit", (each) => each.unit] },
         minor(level("Least", "min")),
         level("Mean", "mean"),

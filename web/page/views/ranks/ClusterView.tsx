@@ -1,7 +1,7 @@
 // One cluster: how evenly its members work, and what the busiest was busy with.
 
 import { useMemo } from "preact/hooks";
-import { printable } from "sampler-web";
+import { type CountRange, printable } from "sampler-web";
 import type { Cluster, Member, Operator } from "../../engine/summary";
 import { linkWithin } from "../../state/route";
 import { type Run, tablesOf } from "../../state/runs";
@@ -11,7 +11,7 @@ import { count, greatest, isKnown, percent } from "../../ui/format";
 import { figure, minor, Table, text } from "../../ui/Table";
 import { type Grid, HeatMap } from "./HeatMap";
 
-export function ClusterView({ run, cluster }: { run: Run; cluster: Cluster }) {
+export function ClusterView({ run, cluster, countRanges }: { run: Run; cluster: Cluster; countRanges: CountRange[] }) {
   const { members, operators } = cluster;
   const busiest = members.find((member) => member.index === cluster.busiest);
   const grid = useMemo(() => gridOf(members), [members]);
@@ -19,7 +19,7 @@ export function ClusterView({ run, cluster }: { run: Run; cluster: Cluster }) {
     <>
       <Facts
         facts={[
-          { label: "Members", value: count(members.length), note: `of ${printable(cluster.name)}` },
+          { label: "Members", value: count(members.length), note: `in the cluster “${printable(cluster.name)}”` },
           busiest && {
             label: "Busiest member",
             value: String(busiest.index),
@@ -38,7 +38,9 @@ export function ClusterView({ run, cluster }: { run: Run; cluster: Cluster }) {
         <HeatMap title="CPU use by member" note="100% is one core." grid={grid} />
       )}
       <div class="pair">
-        {operators.length > 0 && <Operators operators={operators} />}
+        {operators.length > 0 && (
+          <Operators operators={operators.map((each, at) => ({ ...each, range: countRanges[at] ?? null }))} />
+        )}
         <Members run={run} members={members} />
       </div>
     </>
@@ -68,11 +70,13 @@ function gridOf(members: Member[]): Grid {
   };
 }
 
-function Operators({ operators }: { operators: Operator[] }) {
+type Ranged = Operator & { range: CountRange };
+
+function Operators({ operators }: { operators: Ranged[] }) {
   const weight = (operator: Operator) => greatest([operator.share, operator.recv_share]);
   const scale = greatest(operators.map(weight));
   return (
-    <Table<Operator>
+    <Table<Ranged>
       title="The busiest member’s operators"
       rows={operators.toSorted((a, b) => weight(b) - weight(a))}
       note="Shares are of the member’s samples. A network operator’s share is that of sending."
@@ -91,9 +95,17 @@ function Operators({ operators }: { operators: Operator[] }) {
         figure("Share", "share", (operator) => operator.share, percent),
         figure("Receiving", "recv_share", (operator) => operator.recv_share, percent),
         figure("Count", "count", (operator) => operator.count, count),
+        {
+          label: "In all members",
+          kind: "figure",
+          minor: true,
+          field: ["count_min", ({ range }) => range?.[0]],
+          show: ({ range }) => range && `${count(range[0])} to ${count(range[1])}`,
+        },
+        { field: ["count_max", ({ range }) => range?.[1]] },
         ...(scale
           ? [
-              minor<Operator>({
+              minor<Ranged>({
                 label: "Size",
                 kind: "bar",
                 show: (operator) => <Bar value={weight(operator)} scale={scale} />,
@@ -121,6 +133,7 @@ function Members({ run, members }: { run: Run; members: Member[] }) {
   return (
     <Table<Member>
       title="Members, busiest first"
+      brief={6}
       rows={members.toSorted((a, b) => (b.cpu ?? -1) - (a.cpu ?? -1))}
       columns={[
         { label: "Member", field: ["index", (member) => member.index], show: (member) => member.index },

@@ -7,8 +7,9 @@ import { Select } from "../../ui/controls";
 import { clock, duration, greatest, reading, tick, wholePercent } from "../../ui/format";
 import { useAnswer } from "../../ui/hooks";
 import { tableChoices } from "../regions/tables";
-import { byQuantity, distinct, shortDevice } from "../timeline/charts";
-import { useTrial } from "../timeline/Timeline";
+import { byQuantity, distinct } from "../timeline/charts";
+import { shortDevice } from "../timeline/names";
+import { useTrial } from "../timeline/useTrial";
 import { ClusterView } from "./ClusterView";
 import { type Grid, HeatMap } from "./HeatMap";
 
@@ -32,7 +33,7 @@ export function Ranks({ run }: { run: Run }) {
           <Select label="Cluster" value={chosen} options={names} onChange={(at) => setChosen(Number(at))} />
         </div>
       )}
-      {cluster && <ClusterView key={chosen} run={run} cluster={cluster} />}
+      {cluster && <ClusterView key={chosen} run={run} cluster={cluster} countRanges={run.countRanges[chosen] ?? []} />}
       <RegionsByRank run={run} />
       {hasNodes(run) && <NodesOverTime run={run} />}
     </>
@@ -100,7 +101,7 @@ function NodesOverTime({ run }: { run: Run }) {
     const [most, step, unit] = [greatest(peaks) || 1, (to - from) / TIME_BUCKETS || 1, lines[0]?.unit ?? ""];
     const at = (row: number, column: number) => peaks[row * TIME_BUCKETS + column] ?? Number.NaN;
     const rows = lines.map(({ host, device }) => printable([host, shortDevice(device)].filter(Boolean).join(" ")));
-    const time = (column: number) => clock(from + column * step, step);
+    const time = (column: number) => clock(from + column * step, step, to);
     return {
       rows,
       columns: TIME_BUCKETS,
@@ -121,7 +122,7 @@ function NodesOverTime({ run }: { run: Run }) {
           onChange={setChosen}
         />
       </div>
-      {grid && <HeatMap title={`Nodes over time, ${title}`} note="The highest value in each interval." grid={grid} />}
+      {grid && <HeatMap title={`${title}, node by node`} note="The highest value in each interval." grid={grid} />}
     </>
   );
 }

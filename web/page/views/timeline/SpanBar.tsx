@@ -1,5 +1,6 @@
 // What is in view or being dragged over, with its energy, and buttons to move it.
 
+import type { Energy } from "../../engine/summary";
 import { ask, type Run } from "../../state/runs";
 import { clock, duration, isKnown, joules } from "../../ui/format";
 import { useAnswer } from "../../ui/hooks";
@@ -7,12 +8,14 @@ import { Icon } from "../../ui/Icon";
 import { COMPONENTS } from "../overview/EnergyUse";
 import type { Axis } from "./axis";
 
-export function SpanBar({ run, axis }: { run: Run; axis: Axis }) {
-  const wanted = axis.dragged.value ?? axis.span.value;
-  const { energy } = run.summary;
+export function SpanBar({ run, energy, axis }: { run: Run; energy: Energy | null; axis: Axis }) {
+  // Energy over many nodes takes a while to add up, and the charts wait on the same Worker.
+  const wanted = axis.dragged.value ?? axis.settled.value;
+  // A job goes on a little after its last reading.
+  const end = wanted[1] === axis.whole[1] ? Number.POSITIVE_INFINITY : wanted[1];
   // The span is shown with its answer, so the two always belong together.
   const { span, used } = useAnswer(
-    async () => ({ span: wanted, used: await ask(run, "energy", ...wanted) }),
+    async () => ({ span: wanted, used: energy && (await ask(run, "energy", wanted[0], end)) }),
     [axis],
     [wanted],
   ) ?? { span: wanted };
@@ -27,7 +30,7 @@ export function SpanBar({ run, axis }: { run: Run; axis: Axis }) {
         <p>
           <b>{duration(span[1] - span[0])}</b>
           <span class="note">
-            {clock(span[0], step)} to {clock(span[1], step)}
+            {clock(span[0], step, span[1])} to {clock(span[1], step, span[1])}
           </span>
         </p>
         {isKnown(used?.joules) && (
@@ -44,7 +47,7 @@ export function SpanBar({ run, axis }: { run: Run; axis: Axis }) {
       <button type="button" class="small" aria-label="Zoom in" onClick={() => axis.zoom(0.5)}>
         <Icon name="add" />
       </button>
-      <button type="button" class="small" disabled={axis.span.value === axis.whole} onClick={() => axis.reset()}>
+      <button type="button" class="small" disabled={axis.settled.value === axis.whole} onClick={() => axis.reset()}>
         Whole run
       </button>
     </div>
@@ -55,7 +58,7 @@ function CursorTime({ axis }: { axis: Axis }) {
   const time = axis.cursor.value;
   return (
     <span class="note minor">
-      {time === undefined ? "Drag over a chart to zoom" : `at ${clock(time, axis.length / 1000)}`}
+      {time === undefined ? "Drag over a chart to zoom" : `at ${clock(time, axis.length / 1000, axis.span.value[1])}`}
     </span>
   );
 }

@@ -1,4 +1,5 @@
 import { useLayoutEffect, useRef } from "preact/hooks";
+import { printable } from "sampler-web";
 import type uPlot from "uplot";
 import type { MarkedWindow } from "../../engine/summary";
 import { ask, type Run } from "../../state/runs";
@@ -68,11 +69,12 @@ export function TimeChart({ run, axis, chart, shaded }: Props) {
     colour: colours.series(at),
     value: values ? reading(values[at], chart.unit) : "",
   }));
+  const shading = shaded ? [{ label: `During ${printable(shaded.name)}`, colour: colours.rule }] : [];
   const left = chart.all - chart.lines.length;
   return (
     <Figure
       title={chart.title}
-      legend={legend}
+      legend={[...legend, ...shading]}
       note={
         left > 0 && `The ${chart.lines.length} highest of ${chart.all} series. Choose a host or a device to see others.`
       }
@@ -121,7 +123,7 @@ function options(chart: Chart, shaded: MarkedWindow | undefined, width: number, 
         space: 80,
         incrs: STEPS,
         grid: { show: false },
-        values: (_, times, __, ___, step) => times.map((time) => clock(time, step)),
+        values: (_, times, __, ___, step) => times.map((time) => clock(time, step, times.at(-1) ?? 0)),
       },
       {
         ...style,
@@ -137,6 +139,7 @@ function options(chart: Chart, shaded: MarkedWindow | undefined, width: number, 
           stroke: colours.series(at),
           width: 1.5,
           cap: "round",
+          pxAlign: 0,
           paths: lineOrBand(colours.series(at)),
           points: { show: false },
         }),

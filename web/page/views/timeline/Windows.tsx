@@ -4,7 +4,7 @@ import { printable } from "sampler-web";
 import type { MarkedWindow } from "../../engine/summary";
 import { Canvas } from "../../ui/Canvas";
 import { Figure } from "../../ui/Figure";
-import { duration, joules } from "../../ui/format";
+import { clock, duration, joules } from "../../ui/format";
 import { fillBox, writeFitted } from "../../ui/paint";
 import { figure, minor, Table } from "../../ui/Table";
 import { COMPONENTS } from "../overview/EnergyUse";
@@ -24,12 +24,16 @@ export function WindowLanes({ axis, windows }: { axis: Axis; windows: MarkedWind
       <Track axis={axis} label="Marked windows">
         <Canvas
           label={`When ${lanes.map((lane) => printable(lane.name)).join(", ")} took place`}
-          height={lanes.length * LANE + 8}
+          height={(lanes.length + 1) * LANE + 2}
           draw={(pen, width, colours) => {
             const x = (time: number) =>
               GUTTER.left +
               ((Math.max(from, Math.min(to, time)) - from) / (to - from)) * (width - GUTTER.left - GUTTER.right);
             pen.font = colours.font(11);
+            pen.fillStyle = colours.muted;
+            const [first, last] = [clock(from, (to - from) / 100, to), clock(to, (to - from) / 100, to)];
+            pen.fillText(first, x(from), lanes.length * LANE + 14);
+            pen.fillText(last, x(to) - pen.measureText(last).width, lanes.length * LANE + 14);
             lanes.forEach(({ name, occurrences }, lane) => {
               const y = 8 + lane * LANE;
               pen.fillStyle = colours.ink;

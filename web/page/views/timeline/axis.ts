@@ -7,7 +7,7 @@ import { clamp } from "../../ui/hooks";
 export const GUTTER = { left: 72, right: 20 };
 /** No sampler reads more often. */
 const SHORTEST = 1e-3;
-const SETTLING_MS = 400;
+const SETTLING_MS = 200;
 
 /** Seconds from the run's origin. */
 export type Span = [from: number, to: number];
@@ -44,7 +44,7 @@ export class Axis {
     const [first, last] = this.whole;
     const length = Math.max(to - from, SHORTEST);
     const start = clamp(from, first, last - length);
-    this.span.value = length >= last - first ? this.whole : [start, start + length];
+    this.span.value = length >= last - first ? this.whole : [start, Math.min(last, start + length)];
     clearTimeout(this.#settling);
     this.#settling = setTimeout(() => {
       this.settled.value = this.span.value;
