@@ -57,7 +57,7 @@ impl Document {
     pub fn is_empty(&self) -> bool {
         self.profiles.is_empty()
             && self.recording.is_none()
-            && self.metrics.is_none()
+            && self.metrics.as_ref().is_none_or(|metrics| *metrics == Metrics::default())
             && self.member.is_none()
             && self.graph.is_none()
     }
