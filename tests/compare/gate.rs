@@ -102,6 +102,12 @@ fn a_gate_that_could_never_fail_is_refused() {
 }
 
 #[test]
+fn start_up_outside_the_named_loop_is_not_gated() {
+    let folder = Folder::with([("base", gptl(8, 100.0)), ("new", gptl(8, 100.0).replace("900.000", "990.000"))]);
+    assert_eq!(region(&folder.json("compare base new --fail-over 5% --region LOOP", 0), "INIT")["verdict"], "slower");
+}
+
+#[test]
 fn a_named_region_must_be_on_both_sides() {
     let folder = Folder::with([("base", run(98.0, 2.0)), ("new", steps(4, &[("solve", 98.0)]))]);
     folder.run("compare base new --fail-over 5% --region typo").refused(&["`typo`", "--filter"]);

@@ -8,6 +8,8 @@ use crate::show::Detail;
 
 const BRIEF_REGIONS: usize = 12;
 const BRIEF_CAUSES: usize = 5;
+/// A brief table leaves out changes that are less than this part of its largest.
+const SLIGHT: f64 = 0.01;
 
 pub fn page(comparison: &Comparison, detail: Detail) -> Page {
     let mut page = Page::default();
@@ -145,7 +147,8 @@ fn add_causes(page: &mut Page, causes: &Causes, comparison: &Comparison) {
         let columns = [time.as_str(), "Rank-seconds", "Share", ""].map(Column::figure);
         let [time, rank_seconds, share, bar] = columns;
         let mut table = Table::new([Column::text(first), time, rank_seconds.optional(), share, bar.optional()]);
-        for cause in list.iter().take(BRIEF_CAUSES) {
+        let largest = list.iter().map(|cause| cause.rank_seconds.abs()).fold(0.0, f64::max);
+        for cause in list.iter().take(BRIEF_CAUSES).filter(|cause| cause.rank_seconds.abs() >= largest * SLIGHT) {
             table.row([
                 cause.label.as_str().into(),
                 signed(cause.seconds).into(),
@@ -176,10 +179,12 @@ fn add_regions(page: &mut Page, comparison: &Comparison, detail: Detail) {
     let is = |region: &RegionChange, verdict| region.figures.verdict == verdict;
     let one_sided = |region: &RegionChange| is(region, Verdict::Appeared) || is(region, Verdict::Vanished);
     let in_both: Vec<_> = comparison.regions.iter().filter(|region| !one_sided(region)).collect();
+    let size = |region: &RegionChange| region.figures.difference().map_or(0.0, f64::abs);
+    let slight = in_both.first().map_or(0.0, |largest| size(largest) * SLIGHT);
     let mut room = limit;
     let mut wanted = |region: &RegionChange| {
-        let tells =
-            !region.wrapper && !region.with_parent && region.figures.difference() != Some(0.0) || detail == Detail::All;
+        let tells = !region.wrapper && !region.with_parent && (size(region) > slight || !is(region, Verdict::Ok))
+            || detail == Detail::All;
         let has_room = tells && room.checked_sub(1).map(|left| room = left).is_some();
         has_room || region.named || is(region, Verdict::Regression)
     };
@@ -192,9 +197,12 @@ fn add_regions(page: &mut Page, comparison: &Comparison, detail: Detail) {
         columns.insert(3, Column::figure("Difference").optional());
         let mut table = Table::new(columns.into_iter().chain([Column::text(""), Column::text("Table").optional()]));
         for region in regions {
-            let mut cells = cells(region.label.as_str().into(), &region.figures, number);
+            let is_count = |value: f64| region.unit != "s" && value.fract() == 0.0;
+            let text = |value: f64| if is_count(value) { count(value as u64) } else { number(value) };
+            let mut cells = cells(region.label.as_str().into(), &region.figures, text);
             cells.insert(3, region.figures.difference().filter(|_| !one_sided(region)).map(signed).into());
-            cells.extend([verdict(region.figures.verdict), several.then_some(region.profile.as_str()).into()]);
+            let remark = Cell::from((!one_sided(region)).then(|| verdict(region.figures.verdict)));
+            cells.extend([remark, several.then_some(region.profile.as_str()).into()]);
             table.row(cells);
         }
         table

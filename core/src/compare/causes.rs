@@ -149,7 +149,9 @@ fn of_table(matched: &Matched<'_>, table: &Table<'_>, slower: Option<bool>, adde
         unexplained,
         spread,
         regions: ranked.iter().take(LISTED).map(|&path| cause(path, own[path])).collect(),
-        within: within.filter(|&path| !matched.is_wrapper(table, path)).map(|path| cause(path, totals[path])),
+        within: within
+            .filter(|&path| !own[path].waits && !matched.is_wrapper(table, path))
+            .map(|path| cause(path, totals[path])),
         waiting: waiting.iter().take(LISTED).map(|&path| cause(path, waits[path])).collect(),
     })
 }

@@ -1,6 +1,6 @@
 //! A comparison in words.
 
-use super::{Cause, Causes, Comparison, Verdict};
+use super::{Cause, Causes, Change, Comparison, RegionChange, Verdict};
 use crate::prelude::*;
 use crate::text::{count, duration, number, percent};
 
@@ -18,7 +18,9 @@ pub(crate) fn join(items: impl IntoIterator<Item = impl Into<String>>) -> String
 }
 
 pub(super) fn sentences(comparison: &Comparison) -> String {
+    let is_steady = |region: &RegionChange| region.figures.verdict == Verdict::Ok;
     let cause = match &comparison.causes {
+        _ if !is_changed(comparison) && comparison.regions.iter().all(is_steady) => None,
         Some(causes) if causes.unexplained => waiting(causes, comparison).or_else(|| no_cause(comparison)),
         Some(causes) => cause(causes, comparison),
         None => no_cause(comparison),
@@ -57,8 +59,7 @@ fn time(comparison: &Comparison) -> String {
         }
         _ => String::new(),
     };
-    let in_range = figures.base_min.zip(figures.base_max).is_some_and(|(least, most)| (least..=most).contains(&new));
-    let range = if in_range { ", which is within their range" } else { "" };
+    let range = if is_in_range(figures) { ", which is within their range" } else { "" };
     format!("{name} took {how}{unit} than {baseline} ({after} against {before}{cores}){range}.")
 }
 
@@ -107,7 +108,11 @@ fn waiting(causes: &Causes, comparison: &Comparison) -> Option<String> {
 }
 
 fn is_changed(comparison: &Comparison) -> bool {
-    comparison.seconds.change.is_some_and(|change| change.abs() >= NO_CHANGE)
+    !is_in_range(&comparison.seconds) && comparison.seconds.change.is_some_and(|change| change.abs() >= NO_CHANGE)
+}
+
+fn is_in_range(figures: &Change) -> bool {
+    figures.base_min <= figures.new && figures.new <= figures.base_max
 }
 
 fn no_cause(comparison: &Comparison) -> Option<String> {

@@ -5,7 +5,7 @@ use super::summaries::Summaries;
 use crate::coupling::connector_ends;
 use crate::prelude::*;
 use crate::regions::{Row, align};
-use crate::text::count;
+use crate::text::{count, counted};
 use crate::{Format, Region};
 
 /// A timer that covers this much of the run only restates the run's time.
@@ -99,10 +99,10 @@ impl<'a> Matched<'a> {
             })
         });
         let (_, name, least, most) = repeated.max_by(|a, b| a.0.total_cmp(&b.0).then(a.1.cmp(b.1)))?;
-        let (few, many) = (count(least), count(most));
+        let (few, many) = (counted(least, "time"), count(most));
         (most as f64 > least as f64 * SAME_CALLS).then(|| {
             format!(
-                "{name} was called {few} times in one run and {many} in another; \
+                "{name} was called {few} in one run and {many} in another; \
                  if the runs simulate different lengths, give them with --lengths"
             )
         })

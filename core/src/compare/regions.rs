@@ -54,7 +54,7 @@ pub(super) fn compare(
         for ((index, path), label) in table.paths.iter().enumerate().zip(table.labels()) {
             let values = matched.figures(table, index, Region::slowest);
             let named = named.iter().any(|name| name == path.name);
-            let whole = run_seconds.filter(|_| unit == "s");
+            let whole = run_seconds.filter(|_| unit == "s" && path.in_scope);
             let mut figures = if named { gate.judge(&values) } else { gate.judge_part(&values, whole) };
             if path.rows[candidate].is_none() {
                 figures.verdict = Verdict::Vanished;
