@@ -5,7 +5,7 @@
 
 import { initSync } from "sampler-web";
 import { XzReadableStream } from "xz-decompress";
-import { gunzipped, stored } from "../input/inert";
+import { fromBase85, gunzipped, stored } from "../input/inert";
 import type { Call, Reply, Service } from "./worker";
 
 let code: { wasm: Uint8Array<ArrayBuffer>; script: string };
@@ -13,8 +13,11 @@ let spare: Engine | undefined;
 
 /** Loads the core. The page's own copy of it only words numbers and names. */
 export async function loadCore() {
-  // xz leaves the core a quarter smaller than gzip, which browsers have built in, and so keeps the page under 1 MB.
-  const [wasm, script] = [new Response(new XzReadableStream(stored("wasm"))), await gunzipped("worker")];
+  // With gzip and Base64, which browsers have built in, the page would be well over 1 MB.
+  const [wasm, script] = [
+    new Response(new XzReadableStream(fromBase85(stored("wasm")).stream())),
+    await gunzipped("worker"),
+  ];
   code = {
     wasm: new Uint8Array(await wasm.arrayBuffer()),
     script: URL.createObjectURL(new Blob([script], { type: "text/javascript" })),

@@ -1,4 +1,5 @@
 import { knownFormats } from "sampler-web";
+import { stored } from "../input/inert";
 import { complain } from "../state/notices";
 import { openExample, readings } from "../state/runs";
 import { Pickers } from "./Opening";
@@ -33,7 +34,7 @@ export function Welcome() {
       </dl>
       <details class="licences">
         <summary>Licences</summary>
-        <pre>{document.getElementById("licences")?.textContent}</pre>
+        <pre>{stored("licences")}</pre>
       </details>
     </div>
   );

@@ -17,7 +17,11 @@ export interface Column<T> {
 }
 
 export function text<T>(label: string, name: string, value: (row: T) => string | null): Column<T> {
-  return { label, field: [name, value], show: (row) => printable(value(row) ?? UNKNOWN), kind: "name" };
+  const show = (row: T) => {
+    const shown = printable(value(row) ?? UNKNOWN);
+    return <span title={shown}>{shown}</span>;
+  };
+  return { label, field: [name, value], show, kind: "name" };
 }
 
 export function figure<T>(label: string, name: string, value: (row: T) => Maybe, word: (value: Maybe) => string) {

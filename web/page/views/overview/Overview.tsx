@@ -1,4 +1,4 @@
-import { printable } from "sampler-web";
+import { counted, printable } from "sampler-web";
 import type { Cluster, RunSummary, Segment } from "../../engine/summary";
 import type { Run } from "../../state/runs";
 import { Facts } from "../../ui/controls";
@@ -23,8 +23,8 @@ export function Overview({ run }: { run: Run }) {
       )}
       <Warnings warnings={summary.warnings} />
       {summary.energy && <EnergyUse energy={summary.energy} />}
-      {summary.clusters.length > 0 && <Clusters clusters={summary.clusters} />}
       <Highlights run={run} />
+      {summary.clusters.length > 0 && <Clusters clusters={summary.clusters} />}
       {summary.coupling && <Components coupling={summary.coupling} />}
       {summary.run.segments.length > 1 && <Segments segments={summary.run.segments} />}
       {summary.usage && <Resources usage={summary.usage} energy={summary.energy} />}
@@ -34,6 +34,12 @@ export function Overview({ run }: { run: Run }) {
           note="The readings of several hosts, devices or trials are pooled, not added."
           series={run.pooled}
         />
+      )}
+      {run.dropped.folders.length > 0 && (
+        <p class="note">
+          The browser listed {counted(run.dropped.files.length, "file")} in what was opened. It may have left out links,
+          and names with a colon, without saying so; <code>sampler view</code> reads those too.
+        </p>
       )}
     </>
   );
@@ -61,7 +67,7 @@ function Headline({ run: { summary, timeFrom, coresFrom } }: { run: Run }) {
         throughput && {
           label: "Speed",
           value: `${number(throughput.sypd)} SYPD`,
-          note: `simulated years a day; ${amount(throughput.simulated_days)} days simulated`,
+          note: `simulated years a day, over ${amount(throughput.simulated_days)} model ${throughput.simulated_days === 1 ? "day" : "days"}`,
         },
         isKnown(throughput?.chsy) && {
           label: "Cost",

@@ -50,6 +50,8 @@ export function ClusterView({ run, cluster, countRanges }: { run: Run; cluster: 
 function gridOf(members: Member[]): Grid {
   const columns = Math.min(members.length, members.length > 1024 ? 128 : 32);
   const most = greatest(members.map((member) => member.cpu)) || 1;
+  // Members are seldom idle, so a ramp from zero would hide how they differ.
+  const least = members.reduce((least, { cpu }) => Math.min(least, cpu ?? least), most * 0.75);
   const at = (row: number, column: number) => members[row * columns + column];
   const rows = Array.from({ length: Math.ceil(members.length / columns) }, (_, row) => {
     return `${at(row, 0)?.index}–${(at(row, columns - 1) ?? members.at(-1))?.index}`;
@@ -57,8 +59,8 @@ function gridOf(members: Member[]): Grid {
   return {
     rows,
     columns,
-    heat: (row, column) => (at(row, column)?.cpu ?? Number.NaN) / most,
-    level: (heat) => percent(heat * most),
+    heat: (row, column) => ((at(row, column)?.cpu ?? Number.NaN) - least) / (most - least),
+    level: (heat) => percent(least + heat * (most - least)),
     figure: (row, column) => percent(at(row, column)?.cpu),
     describe(row, column) {
       const member = at(row, column);

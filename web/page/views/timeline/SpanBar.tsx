@@ -36,20 +36,25 @@ export function SpanBar({ run, energy, axis }: { run: Run; energy: Energy | null
         {isKnown(used?.joules) && (
           <p>
             <b>{joules(used.joules)}</b>
-            <span class="note">{parts.join(" · ")}</span>
+            <span class="note">
+              {parts.join(" · ")}
+              {run.summary.run.hosts.length > 1 && ", on all hosts"}
+            </span>
           </p>
         )}
       </div>
-      <CursorTime axis={axis} />
-      <button type="button" class="small" aria-label="Zoom out" onClick={() => axis.zoom(2)}>
-        <Icon name="less" />
-      </button>
-      <button type="button" class="small" aria-label="Zoom in" onClick={() => axis.zoom(0.5)}>
-        <Icon name="add" />
-      </button>
-      <button type="button" class="small" disabled={axis.settled.value === axis.whole} onClick={() => axis.reset()}>
-        Whole run
-      </button>
+      <div class="row">
+        <CursorTime axis={axis} />
+        <button type="button" class="small" aria-label="Zoom out" onClick={() => axis.zoom(2)}>
+          <Icon name="less" />
+        </button>
+        <button type="button" class="small" aria-label="Zoom in" onClick={() => axis.zoom(0.5)}>
+          <Icon name="add" />
+        </button>
+        <button type="button" class="small" disabled={axis.settled.value === axis.whole} onClick={() => axis.reset()}>
+          Whole run{" "}
+        </button>
+      </div>
     </div>
   );
 }
