@@ -62,6 +62,19 @@ pub struct Outcome {
     pub saved: Option<PathBuf>,
     /// What was recorded, unless other ranks recorded the rest of it.
     pub run: Option<Run>,
+    /// The signal that ended the job, if the launcher must see this process die of it too.
+    pub(crate) signal_to_repeat: Option<i32>,
+}
+
+impl Outcome {
+    /// Ends this process with the job's status. Nothing is flushed or tidied, since a GPU driver that has hung would
+    /// hang there too.
+    pub fn exit(&self) -> ! {
+        #[cfg(target_os = "linux")]
+        self.signal_to_repeat.into_iter().for_each(crate::record::die_of);
+        // SAFETY: the call takes only a number, and does not return.
+        unsafe { libc::_exit(self.status.into()) }
+    }
 }
 
 /// Runs a job and records it. An error means that the job was not started.

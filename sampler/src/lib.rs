@@ -25,7 +25,7 @@
 //! crate only reads the hardware; `sampler-core` turns the readings into joules. Recording needs Linux.
 
 // Elsewhere there is nothing to record, and what only recording uses is left over.
-#![cfg_attr(not(target_os = "linux"), allow(dead_code))]
+#![cfg_attr(not(target_os = "linux"), allow(dead_code, unused_imports))]
 
 mod clock;
 mod error;

@@ -1,9 +1,8 @@
 //! Measures windows of the program that holds it.
 
-use std::collections::HashMap;
 use std::sync::mpsc::{self, RecvTimeoutError, Sender};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
-use std::time::{Duration, SystemTime};
+use std::time::Duration;
 
 use sampler_core::energy;
 use sampler_core::read::Keep;
@@ -21,8 +20,7 @@ const INTERVAL: Duration = Duration::from_millis(100);
 /// between, so that no wrap is missed. See [the crate's page](crate) for an example.
 pub struct Meter {
     readings: Arc<Mutex<Readings>>,
-    /// When each open window of a label began, innermost last.
-    open: HashMap<String, Vec<u64>>,
+
     /// Dropping it ends the thread.
     _running: Sender<()>,
 }
@@ -51,43 +49,43 @@ impl Meter {
 
     /// As [`new`](Self::new), in a container that has the host's `/sys` and `/proc` elsewhere.
     pub fn with_roots(settings: Settings, roots: &Roots) -> Result<Self, Error> {
-        let mut start = Start::default();
-        (start.settings, start.unix_us) = (settings, clock::unix(SystemTime::now()));
-        let mut recording = Recording::default();
-        recording.apply(Entry::Start(start.into()), Keep::Totals).map_err(Error::Invalid)?;
+        settings.check().map_err(Error::Invalid)?;
         let mut sensors = Sensors::discover(roots);
         sensors.claim_gpus(visible_gpus().as_deref());
-        let readings = Arc::new(Mutex::new(Readings { sensors, recording, zero: clock::monotonic() }));
+        let readings = Arc::new(Mutex::new(Readings { sensors, settings, open: Vec::new() }));
 
         let (running, stopped) = mpsc::channel();
         let shared = Arc::clone(&readings);
         let poll = move || {
             let interval = INTERVAL.min(Duration::from_micros(lock(&shared).sensors.poll_interval()));
             while stopped.recv_timeout(interval) == Err(RecvTimeoutError::Timeout) {
-                lock(&shared).take(None);
+                lock(&shared).take();
             }
         };
         std::thread::Builder::new().name("sampler".into()).spawn(poll).map_err(Error::system("start a thread"))?;
-        Ok(Self { readings, open: HashMap::new(), _running: running })
+        Ok(Self { readings, _running: running })
     }
 
     /// Begins a window. Work that was handed to a GPU should be waited for first.
     pub fn begin(&mut self, label: &str) {
-        let time = lock(&self.readings).take(Some(Entry::Begin(label.to_owned())));
-        self.open.entry(label.to_owned()).or_default().push(time);
+        let mut readings = lock(&self.readings);
+        let mut start = Start::default();
+        (start.name, start.settings) = (label.to_owned(), readings.settings.clone());
+        let mut window = Recording::default();
+        add(&mut window, Entry::Start(start.into()));
+        readings.open.push(window);
+        readings.sensors.introduce_again();
+        readings.take();
     }
 
     /// Ends the window of this label that began last, and gives its energy.
     pub fn end(&mut self, label: &str) -> Result<Measurement, Error> {
-        let began = self.open.get_mut(label).and_then(Vec::pop).ok_or_else(|| Error::NotBegun(label.to_owned()))?;
-        self.open.retain(|_, times| !times.is_empty());
         let mut readings = lock(&self.readings);
-        let ended = readings.take(Some(Entry::End(label.to_owned())));
+        let index = readings.open.iter().rposition(|window| window.start().name == label);
+        let index = index.ok_or_else(|| Error::NotBegun(label.to_owned()))?;
+        readings.take();
         let energy::Spent { seconds, joules, node_joules, components, .. } =
-            energy::spent(&readings.recording, began..ended);
-        if self.open.is_empty() {
-            readings.restart();
-        }
+            energy::spent(&readings.open.remove(index));
         Ok(Measurement { label: label.to_owned(), seconds, joules, node_joules, components })
     }
 }
@@ -98,30 +96,28 @@ fn lock(readings: &Mutex<Readings>) -> MutexGuard<'_, Readings> {
 
 struct Readings {
     sensors: Sensors,
-    recording: Recording,
-    zero: u64,
+    settings: Settings,
+    /// A recording for each open window, named by its label, so that memory is freed as each ends.
+    open: Vec<Recording>,
 }
 
 impl Readings {
-    /// Reads every counter, sets the mark if there is one, and returns the time.
-    fn take(&mut self, mark: Option<Entry>) -> u64 {
-        let time = clock::monotonic() - self.zero;
-        let mut entries = Vec::new();
-        let mut rows = ChunkBuilder::default();
-        let values = self.sensors.read(false, mark.as_ref().map(|_| Used::by_this_process()), &mut entries);
-        entries.extend(rows.push(time, true, values).into_iter().chain(rows.take()).map(Entry::Chunk).chain(mark));
-        for entry in entries {
-            // Only a damaged file is refused, and these entries were made just now.
-            let _ = self.recording.apply(entry, Keep::Totals);
+    /// Reads every counter into every open window.
+    fn take(&mut self) {
+        if self.open.is_empty() {
+            return;
         }
-        time
+        let (time, mut entries, mut rows) = (clock::monotonic(), Vec::new(), ChunkBuilder::default());
+        let values = self.sensors.read(false, Some(Used::by_this_process()), &mut entries);
+        entries.extend(rows.push(time, true, values).or(rows.take()).map(Entry::Chunk));
+        // Warnings would pile up unread; each component's reason and coverage say what they would.
+        for entry in entries.iter().filter(|entry| !matches!(entry, Entry::Warning(_))) {
+            self.open.iter_mut().for_each(|window| add(window, entry.clone()));
+        }
     }
+}
 
-    /// Forgets the readings, so that a program may measure any number of windows in turn.
-    fn restart(&mut self) {
-        let start = Entry::Start(self.recording.start().clone().into());
-        self.recording = Recording::default();
-        let _ = self.recording.apply(start, Keep::Totals);
-        self.sensors.introduce_again();
-    }
+fn add(window: &mut Recording, entry: Entry) {
+    // Only a damaged file is refused, and this entry was made just now.
+    let _ = window.apply(entry, Keep::Totals);
 }

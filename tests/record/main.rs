@@ -1,6 +1,22 @@
-//! Tests of the real binary.
+//! Tests of `record`, `mark` and `doctor`, and of the figures derived from a recording.
 
+#![cfg(target_os = "linux")]
 #![allow(clippy::unwrap_used, clippy::expect_used, clippy::panic)]
 
+mod doctor;
+mod esmf;
+mod frozen;
+mod host;
+mod journals;
+mod marks;
+mod meter;
+mod outputs;
+mod properties;
+mod scenarios;
+mod signals;
+mod sources;
+mod stored;
 #[path = "../support/mod.rs"]
 mod support;
+mod timed_scenarios;
+mod usage;

@@ -99,7 +99,7 @@ pub fn run(args: Args) -> anyhow::Result<ExitCode> {
         // The job's status is what matters now, whatever becomes of the summary.
         let _ = std::panic::catch_unwind(std::panic::AssertUnwindSafe(|| report(&job, &outcome)));
     }
-    Ok(outcome.status.into())
+    outcome.exit()
 }
 
 fn report(job: &Job, outcome: &Outcome) {

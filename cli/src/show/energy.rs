@@ -1,7 +1,7 @@
 //! The part of `show` about energy.
 
 use sampler_core::Summary;
-use sampler_core::energy::{Component, Device, Emissions, Energy, Method, Scope, Window};
+use sampler_core::energy::{Device, Emissions, Energy, Method, Scope, Window};
 use sampler_core::text::{count, duration, number, percent, quantity};
 
 use super::Detail;
@@ -37,13 +37,13 @@ fn how(method: Method, scope: Option<Scope>) -> String {
 
 /// How much of the total was measured.
 fn standing(energy: &Energy) -> String {
-    let is_modelled = |(_, component): &(_, &Component)| component.method == Method::Model;
-    match (energy.measured_joules, energy.modelled_joules) {
-        (None, _) => "modelled, not measured".into(),
-        (_, Some(modelled)) if modelled > 0.0 || energy.components.labelled().iter().any(is_modelled) => {
-            format!("of which {} is modelled", joules(modelled))
+    let methods = energy.components.labelled().map(|(_, component)| component.method);
+    match energy.modelled_joules.filter(|&modelled| modelled > 0.0 || methods.contains(&Method::Model)) {
+        Some(_) if methods.iter().all(|method| matches!(method, Method::Model | Method::Missing)) => {
+            "modelled, not measured".into()
         }
-        _ => "measured".into(),
+        Some(modelled) => format!("of which {} is modelled", joules(modelled)),
+        None => "measured".into(),
     }
 }
 

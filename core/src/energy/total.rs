@@ -1,7 +1,5 @@
 //! Adds nodes and segments up to the energy of a run.
 
-use core::ops::Range;
-
 use super::meters::{Figure, Meters, seconds};
 use super::windows::Windows;
 use super::{Component, Components, Device, Emissions, Energy, Host, Method, Scope, Settings, reasons, sum};
@@ -88,7 +86,8 @@ struct Totals {
 }
 
 impl Totals {
-    fn add(&mut self, meters: &Meters<'_>, span: &Range<i64>, due: f64) {
+    fn add(&mut self, meters: &Meters<'_>, due: f64) {
+        let span = &meters.node.span;
         let figures = meters.components(span);
         let reasons = reasons::explain(meters, &figures);
         let has_gpus = meters.meters.iter().any(|meter| meter.role == Role::Gpu);
@@ -186,7 +185,7 @@ impl Totals {
         };
         Energy {
             joules,
-            measured_joules: self.components.map(|tally| tally.measured).total(),
+            measured_joules: self.components.map(|tally| tally.measured).total().or(joules.map(|_| 0.0)),
             modelled_joules: self.components.map(|tally| tally.modelled).total().or(joules.map(|_| 0.0)),
             node_joules: self.node_joules,
             platform_joules: self.platform_joules,
@@ -213,7 +212,7 @@ pub(crate) fn summarise(run: &Run, settings: &Settings, warnings: &mut Vec<Strin
             let meters = Meters::of(node, settings, Resolution::Thinned);
             // A node whose sampler was killed went on for as long as the others, for all that is known.
             let ended = node.recordings.iter().any(|(_, recording)| recording.is_finished());
-            totals.add(&meters, &node.span, if ended { node.seconds() } else { longest });
+            totals.add(&meters, if ended { node.seconds() } else { longest });
             totals.add_share(&meters);
             totals.add_devices(&meters);
             windows.add(&marked, &meters);
@@ -246,7 +245,7 @@ pub(crate) fn summarise(run: &Run, settings: &Settings, warnings: &mut Vec<Strin
     Some(totals.finish(windows))
 }
 
-/// What was used over a part of one recording.
+/// What was used during one recording.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Spent {
@@ -260,15 +259,13 @@ pub struct Spent {
     pub components: Components,
 }
 
-/// What was used between two times of a recording, in microseconds. It is exact if a mark was set at each.
-pub fn spent(recording: &Recording, times: Range<u64>) -> Spent {
+/// What was used over the whole of one recording, by its own settings.
+pub fn spent(recording: &Recording) -> Spent {
     let mut totals = Totals::default();
-    let at = |time: u64| (recording.start().unix_us + time.min(crate::recording::INTEGER_LIMIT)) as i64;
-    let span = at(times.start)..at(times.end.max(times.start));
     for node in &Node::all(&[recording]) {
-        totals.add(&Meters::of(node, &Settings::default(), Resolution::Finest), &span, seconds(&span));
+        totals.add(&Meters::of(node, &Settings::default(), Resolution::Thinned), node.seconds());
     }
     let components = totals.components.map(Tally::component);
     let joules = components.map(|component| component.joules).total();
-    Spent { seconds: seconds(&span), joules, node_joules: totals.node_joules, components }
+    Spent { seconds: seconds(&recording.span()), joules, node_joules: totals.node_joules, components }
 }

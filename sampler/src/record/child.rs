@@ -111,6 +111,27 @@ impl Signals {
     }
 }
 
+/// Ends this process as `signal` ended the job, but with no core dump to be taken for the job's.
+pub(crate) fn die_of(signal: c_int) {
+    let _ = rustix::process::set_dumpable_behavior(rustix::process::DumpableBehavior::NotDumpable);
+    let only = set_of([signal]);
+    // SAFETY: the set is initialised, and a default action runs no code of this program's.
+    unsafe {
+        libc::signal(signal, libc::SIG_DFL);
+        libc::pthread_sigmask(libc::SIG_UNBLOCK, &raw const only, std::ptr::null_mut());
+        libc::raise(signal);
+    }
+}
+
+/// How the job ended.
+#[derive(Default)]
+pub(super) struct Ending {
+    pub exit: Exit,
+    pub used: Used,
+    /// The signal that it died of.
+    pub fatal_signal: Option<c_int>,
+}
+
 pub(super) struct Child {
     pid: libc::pid_t,
     /// This process, as the root of the job's tree.
@@ -118,6 +139,7 @@ pub(super) struct Child {
     /// Signals that came before there was a job to get them.
     early: Vec<c_int>,
     cancelled_before: u64,
+    fatal_signal: Option<c_int>,
 }
 
 fn cancelled_bytes() -> u64 {
@@ -135,11 +157,11 @@ impl Child {
         let child = command
             .spawn()
             .map_err(|cause| Error::Command { command: words[0].to_string_lossy().into_owned(), cause })?;
-        Ok(Self { pid: child.id() as libc::pid_t, root, early, cancelled_before })
+        Ok(Self { pid: child.id() as libc::pid_t, root, early, cancelled_before, fatal_signal: None })
     }
 
     /// Waits until the job ends, but not for any daemon that it leaves behind.
-    pub(super) fn supervise(mut self, signals: &Signals) -> (Exit, Used) {
+    pub(super) fn supervise(mut self, signals: &Signals) -> Ending {
         let (mut exit, mut used) = (Exit::default(), Used::default());
         let has_survivors = loop {
             let has_children = self.reap(&mut exit, &mut used);
@@ -166,11 +188,11 @@ impl Child {
             used = Trees::default().walk(&[self.root]).into_iter().flatten().fold(used, Used::plus);
         }
         (exit.cpu_us, exit.read_bytes, exit.written_bytes) = (used.cpu_us, used.io.read, used.io.stored());
-        (exit, Used { resident: None, ..used })
+        Ending { exit, used: Used { resident: None, ..used }, fatal_signal: self.fatal_signal }
     }
 
     /// Collects every child that has ended, and says whether any is left.
-    fn reap(&self, exit: &mut Exit, used: &mut Used) -> bool {
+    fn reap(&mut self, exit: &mut Exit, used: &mut Used) -> bool {
         loop {
             // SAFETY: the call only writes to the two values that it is given, which are plain numbers.
             let (pid, status, usage) = unsafe {
@@ -187,7 +209,7 @@ impl Child {
             if pid == self.pid {
                 let signal = libc::WIFSIGNALED(status).then(|| libc::WTERMSIG(status));
                 exit.status = Some(signal.map_or(libc::WEXITSTATUS(status), |signal| 128 + signal));
-                exit.signal = signal.or(exit.signal);
+                (exit.signal, self.fatal_signal) = (signal.or(exit.signal), signal);
             }
         }
     }

@@ -105,6 +105,10 @@ impl Launcher {
         Self { launch, host, local_ranks }
     }
 
+    pub(super) fn is_first_rank(&self) -> bool {
+        self.launch.rank.is_none_or(|rank| rank == 0)
+    }
+
     pub(super) fn is_one_of_several(&self) -> bool {
         self.launch.ranks > Some(1) || self.launch.rank > Some(0)
     }
@@ -147,6 +151,11 @@ fn hydra_control_port() -> Option<String> {
         let intel = || Some(format!("{}:{}", after("--upstream-host")?, after("--upstream-port")?));
         after("--control-port").map(str::to_owned).or_else(intel)
     })
+}
+
+/// Hydra ends a job's other nodes only when a rank dies of a signal; after a mere status of 139 they wait for ever.
+pub(super) fn tells_crashes_by_signal() -> bool {
+    variable("MPI_LOCALRANKID").is_some() && hydra_control_port().is_some()
 }
 
 /// How many nodes the scheduler gave this job.

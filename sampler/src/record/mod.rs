@@ -24,13 +24,13 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::{Duration, SystemTime};
 
-use sampler_core::Run;
-use sampler_core::recording::{Entry, Exit, Start};
+use sampler_core::recording::{Entry, Start};
 
-use self::child::{Child, Signals};
+pub(crate) use self::child::die_of;
+use self::child::{Child, Ending, Signals};
 use self::journal::Journal;
 use self::launcher::Launcher;
-use self::logs::Logs;
+use self::logs::{Collected, Logs};
 use self::output::Output;
 use self::post::{Event, Member, Plan, Post};
 use self::stacks::Stacks;
@@ -50,91 +50,54 @@ pub(crate) fn run(job: &Job) -> Result<Outcome, Error> {
     let signals = Signals::take_over();
     let launcher = Launcher::from_environment();
     let output = Output::new(&job.output)?;
-    let rank = launcher.launch.rank;
-    let is_first_rank = rank.is_none_or(|rank| rank == 0);
+    // What is stored in the bundle, only rank 0 also says.
+    let tell = if launcher.is_first_rank() { job.on_warning } else { |_: &str| {} };
+    let (stacks, mut warnings) = match job.stacks.then(Stacks::attach).transpose() {
+        Ok(stacks) => (stacks, Vec::new()),
+        Err(problem) => (None, vec![format!("no stacks are recorded, since {problem}")]),
+    };
+    warnings.iter().for_each(|warning| tell(warning));
+    if let Some(advice) = wrapped::warning(&job.command, &job.output).filter(|_| launcher.launch.ranks.is_none()) {
+        tell(&advice);
+        warnings.push(wrapped::STORED_WARNING.into());
+    }
+    let helpers = stacks.as_ref().map(Stacks::processes).unwrap_or_default();
+    let logs = launcher.is_first_rank().then(|| Logs::before_job(&job.logs));
 
     let mut post = Post::enter(&launcher, output.path())?;
     let (plan, is_founder) = match post.plan() {
         Some(plan) => (plan, false),
         None => (found(job, Path::new(program), &launcher, &output, &post).inspect_err(|_| post.remove())?, true),
     };
-    let stacks = job.stacks.then(Stacks::attach).transpose().unwrap_or_else(|problem| {
-        if is_first_rank {
-            warn(job, &post, format!("no stacks are recorded, since {problem}"));
-        }
-        None
-    });
-    if let Some(warning) = wrapped::warning(&job.command, &job.output).filter(|_| launcher.launch.ranks.is_none()) {
-        (job.on_warning)(&warning);
-        post.announce(&Event::Warning(wrapped::STORED_WARNING.into()));
+    for warning in warnings {
+        post.announce(&Event::Warning(warning));
     }
-    let helpers = stacks.as_ref().map(Stacks::processes).unwrap_or_default();
-    let logs = is_first_rank.then(|| Logs::before_job(&job.logs));
-    let joined = post.announce(&Event::Joined(Member::this_process(rank, visible_gpus(), helpers.clone()), logs));
+    let member = Member::this_process(launcher.launch.rank, visible_gpus(), helpers.clone());
+    let joined = post.announce(&Event::Joined(member, logs));
     post.admit_others();
+    let rank = Arc::new(Rank { job: job.clone(), launcher, post, plan, is_founder, tell });
 
-    let post = Arc::new(post);
-    let turn = Turn::await_in_background(job, &post, &plan).inspect_err(|_| abandon(&post, &plan, is_founder))?;
-    post.await_sampler(joined, START_PATIENCE);
-    let child = Child::spawn(&job.command, &post.marks_path(), &signals, helpers);
-    let child = match child {
-        Ok(child) => Ok(child),
-        Err(error) if launcher.is_one_of_several() => Err(error),
+    let turn = Turn::await_in_background(&rank).inspect_err(|_| rank.abandon())?;
+    rank.post.await_sampler(joined, START_PATIENCE);
+    match Child::spawn(&job.command, &rank.post.marks_path(), &signals, helpers) {
+        Ok(child) => {
+            rank.clear_the_way(&output);
+            Ok(rank.conclude(child.supervise(&signals), stacks, turn))
+        }
+        // The other ranks may have started, and their recording must say what became of this one.
+        Err(error) if rank.launcher.is_one_of_several() => {
+            rank.clear_the_way(&output);
+            let mut ending = Ending::default();
+            ending.exit.status = error.command_status().map(i32::from);
+            rank.conclude(ending, stacks, turn);
+            Err(error)
+        }
         Err(error) => {
             turn.end(false);
-            abandon(&post, &plan, is_founder);
-            return Err(error);
+            rank.abandon();
+            Err(error)
         }
-    };
-    if is_founder {
-        output::set_aside_earlier(&plan, job.on_warning);
     }
-    if is_first_rank && output.is_folder() {
-        output::set_aside_other_jobs(output.path(), &launcher.launch);
-    }
-
-    let (mut exit, used, failure) = match child {
-        Ok(child) => {
-            let (exit, used) = child.supervise(&signals);
-            (exit, used, None)
-        }
-        Err(error) => {
-            let mut exit = Exit::default();
-            exit.status = error.command_status().map(i32::from);
-            (exit, Used::default(), Some(error))
-        }
-    };
-    exit.rank = rank;
-    exit.sampler_cpu_us = Used::by(libc::RUSAGE_SELF).cpu_us;
-    let status = exit.status.unwrap_or_default() as u8;
-    let ended = post.announce(&Event::Ended(exit, used));
-    turn.wake();
-    if let Some(stacks) = stacks
-        && let Err(problem) = stacks.finish(&post.stacks_path(rank.unwrap_or(0)))
-    {
-        warn(job, &post, format!("no stacks were recorded, since {problem}"));
-    }
-    if status != 0 && launcher.is_one_of_several() {
-        post.await_sampler(ended, FAILURE_PATIENCE);
-    }
-
-    let is_last = post.leave();
-    let (saved, run) = match turn.end(is_last) {
-        Some(journal) => finalise(job, journal, &post, &plan, &launcher),
-        None if is_last => {
-            (job.on_warning)("the sampler did not finish; its journal holds what was recorded");
-            (Some(plan.journal.clone()), None)
-        }
-        None => (Some(plan.bundle.clone()), None),
-    };
-    let has_company = launcher.is_one_of_several() || !is_last || post.members() > 1;
-    let rank = rank.filter(|_| has_company).map(|rank| (rank, launcher.launch.ranks));
-    failure.map_or(Ok(Outcome { status, rank, saved, run: run.filter(|_| rank.is_none()) }), Err)
-}
-
-fn warn(job: &Job, post: &Post, warning: String) {
-    (job.on_warning)(&warning);
-    post.announce(&Event::Warning(warning));
 }
 
 /// Begins the node's journal, which also proves that the output can be written.
@@ -155,45 +118,103 @@ fn found(job: &Job, program: &Path, launcher: &Launcher, output: &Output, post: 
     Ok(plan)
 }
 
-/// Leaves nothing behind of a job that never started.
-fn abandon(post: &Post, plan: &Plan, is_founder: bool) {
-    if post.leave() && is_founder {
-        let _ = std::fs::remove_file(&plan.journal);
-        post.remove();
-    }
+/// This process's part in the recording of its node. A job that no launcher started is a lone rank.
+struct Rank {
+    job: Job,
+    launcher: Launcher,
+    post: Post,
+    plan: Plan,
+    /// Whether it began the node's journal.
+    is_founder: bool,
+    /// Says a warning that the bundle will hold too.
+    tell: fn(&str),
 }
 
-/// Turns the node's journal into its bundle. Returns where the recording is, and what it holds.
-fn finalise(
-    job: &Job,
-    mut journal: Journal,
-    post: &Post,
-    plan: &Plan,
-    launcher: &Launcher,
-) -> (Option<PathBuf>, Option<Run>) {
-    let mut logs = post.logs().map(|logs| logs.collect(&plan.id)).unwrap_or_default();
-    logs.add_stacks(post.stacks(), &plan.id);
-    for warning in std::mem::take(&mut logs.warnings) {
-        (job.on_warning)(&warning);
-        journal.add(&Entry::Warning(warning));
+impl Rank {
+    /// Moves earlier recordings aside. That waits until the job has started, so that a typing error disturbs nothing.
+    fn clear_the_way(&self, output: &Output) {
+        if self.is_founder {
+            output::set_aside_earlier(&self.plan, self.job.on_warning);
+        }
+        if self.launcher.is_first_rank() && output.is_folder() {
+            output::set_aside_other_jobs(output.path(), &self.launcher.launch);
+        }
     }
-    journal.add(&Entry::Finished {});
-    let saved = match bundle::write(plan, &journal, &logs, job.on_warning) {
-        Ok(()) => {
-            // A very short job can end on this node before its other ranks have even begun.
-            let awaits_others =
-                launcher.expects_more_than(post.members()) && clock::monotonic() - plan.zero < STRAGGLING;
-            if !(awaits_others && post.park(journal.text()).is_ok()) {
-                post.remove();
+
+    /// Leaves nothing behind of a job that never started.
+    fn abandon(&self) {
+        if self.post.leave() && self.is_founder {
+            let _ = std::fs::remove_file(&self.plan.journal);
+            self.post.remove();
+        }
+    }
+
+    /// Says how the job ended and leaves the node, writing its bundle if no other rank is left to.
+    fn conclude(&self, Ending { mut exit, used, fatal_signal }: Ending, stacks: Option<Stacks>, turn: Turn) -> Outcome {
+        let Self { launcher, post, plan, .. } = self;
+        (exit.rank, exit.sampler_cpu_us) = (launcher.launch.rank, Used::by(libc::RUSAGE_SELF).cpu_us);
+        let status = exit.status.unwrap_or_default() as u8;
+        let ended = post.announce(&Event::Ended(exit, used));
+        turn.wake();
+        let folded = stacks.map(|stacks| stacks.finish(&post.stacks_path(launcher.launch.rank.unwrap_or(0))));
+        if let Some(Err(problem)) = folded {
+            let warning = format!("no stacks were recorded, since {problem}");
+            (self.tell)(&warning);
+            post.announce(&Event::Warning(warning));
+        }
+        if status != 0 && launcher.is_one_of_several() {
+            post.await_sampler(ended, FAILURE_PATIENCE);
+        }
+
+        let is_last = post.leave();
+        let has_company = launcher.is_one_of_several() || !is_last || post.members() > 1;
+        let (saved, run) = match turn.end(is_last) {
+            Some(mut journal) => {
+                let logs = self.close(&mut journal);
+                (self.save(&mut journal, &logs), (!has_company).then(|| bundle::run(plan, &journal, logs)).flatten())
             }
-            let _ = std::fs::remove_file(&plan.journal);
-            Some(plan.bundle.clone())
+            None if is_last => {
+                (self.job.on_warning)("the sampler did not finish; its journal holds what was recorded");
+                (Some(plan.journal.clone()), None)
+            }
+            None => (Some(plan.bundle.clone()), None),
+        };
+        let rank = launcher.launch.rank.filter(|_| has_company).map(|rank| (rank, launcher.launch.ranks));
+        Outcome {
+            status,
+            rank,
+            saved,
+            run,
+            signal_to_repeat: fatal_signal.filter(|_| launcher::tells_crashes_by_signal()),
         }
-        Err(error) => {
+    }
+
+    /// Gathers the logs and the stacks, and ends the journal.
+    fn close(&self, journal: &mut Journal) -> Collected {
+        let mut logs = self.post.logs().map(|logs| logs.collect(&self.plan.id)).unwrap_or_default();
+        logs.add_stacks(self.post.stacks(), &self.plan.id);
+        for warning in std::mem::take(&mut logs.warnings) {
+            (self.tell)(&warning);
+            journal.add(&Entry::Warning(warning));
+        }
+        journal.add(&Entry::Finished {});
+        logs
+    }
+
+    /// Turns the journal into the node's bundle, and says where the recording now is.
+    fn save(&self, journal: &mut Journal, logs: &Collected) -> Option<PathBuf> {
+        let Self { launcher, post, plan, .. } = self;
+        if let Err(error) = bundle::write(plan, journal, logs, self.job.on_warning) {
             post.remove();
-            (job.on_warning)(&format!("cannot write {}: {error}", plan.bundle.display()));
-            journal.rescue(plan)
+            (self.job.on_warning)(&format!("cannot write {}: {error}", plan.bundle.display()));
+            return journal.rescue(plan);
         }
-    };
-    (saved, bundle::run(plan, &journal, logs))
+        let _ = std::fs::remove_file(&plan.journal);
+        // A very short job can end on this node before its other ranks have even begun.
+        let awaits_others = launcher.expects_more_than(post.members()) && clock::monotonic() - plan.zero < STRAGGLING;
+        if !(awaits_others && post.park(journal.text()).is_ok()) {
+            post.remove();
+        }
+        Some(plan.bundle.clone())
+    }
 }

@@ -39,7 +39,9 @@ impl Output {
             return Err(refuse(io::Error::other("standard output belongs to the job")));
         } else if is_folder {
             fs::create_dir_all(given).map_err(refuse)?;
-        } else if given.metadata().is_ok_and(|metadata| !metadata.is_file()) || given.starts_with("/dev/stdout") {
+        } else if given.metadata().is_ok_and(|metadata| !metadata.is_file())
+            || given.parent() == Some(Path::new("/dev"))
+        {
             return Err(refuse(io::Error::other("it is not an ordinary file")));
         }
         Ok(Self { path: std::path::absolute(given).map_err(refuse)?, is_folder })

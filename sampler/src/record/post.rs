@@ -129,7 +129,9 @@ impl Post {
                 // Another job that looks just like this one is running here.
                 generation += 1;
             } else if is_deserted && post.plan.is_some() && (is_repeat || !post.resume(launch.identity().is_some())) {
-                fs::remove_dir_all(&post.folder).map_err(&refuse)?;
+                post.remove();
+                // If it cannot be removed, another will do.
+                generation += u32::from(post.gate.metadata().is_ok_and(|gate| gate.nlink() > 0));
             } else {
                 lock(&post.alive, LockShared);
                 return Ok(post);
@@ -164,7 +166,7 @@ impl Post {
             })
         };
         match opened() {
-            Err(error) if error.kind() == ErrorKind::NotFound => Ok(None),
+            Err(error) if matches!(error.kind(), ErrorKind::NotFound | ErrorKind::AlreadyExists) => Ok(None),
             other => other.map(Some),
         }
     }
@@ -229,12 +231,8 @@ impl Post {
         is_last
     }
 
-    /// The gate goes last, since a rank that finds none makes a new one.
     pub(super) fn remove(&self) {
-        let inner =
-            fs::read_dir(&self.folder).into_iter().flatten().flatten().filter(|entry| entry.file_name() != "gate");
-        inner.map(|entry| entry.path()).chain([self.folder.join("gate")]).for_each(|path| drop(fs::remove_file(path)));
-        let _ = fs::remove_dir(&self.folder);
+        remove(&self.folder);
     }
 
     fn history(&self) -> Vec<Event> {
@@ -309,6 +307,13 @@ fn is_forgotten(metadata: io::Result<fs::Metadata>) -> bool {
     metadata.and_then(|metadata| metadata.modified()).is_ok_and(|time| time.elapsed().is_ok_and(|age| age > FORGOTTEN))
 }
 
+/// The gate goes last, since a rank that finds none makes a new one and moves in.
+fn remove(folder: &Path) {
+    let inner = fs::read_dir(folder).into_iter().flatten().flatten().filter(|entry| entry.file_name() != "gate");
+    inner.map(|entry| entry.path()).chain([folder.join("gate")]).for_each(|path| drop(fs::remove_file(path)));
+    let _ = fs::remove_dir(folder);
+}
+
 /// Removes what killed jobs left behind.
 fn sweep(root: &Path) {
     for entry in fs::read_dir(root).into_iter().flatten().flatten().filter(|entry| is_forgotten(entry.metadata())) {
@@ -316,7 +321,7 @@ fn sweep(root: &Path) {
         if let Some(_gate) = hold("gate")
             && hold(marks::ALIVE).is_some()
         {
-            let _ = fs::remove_dir_all(entry.path());
+            remove(&entry.path());
         }
     }
 }

@@ -2,11 +2,12 @@
 
 use sampler_core::recording::Entry;
 
+use super::Rank;
 use super::journal::Journal;
-use super::post::{Event, Plan, Post, new_lines};
+use super::post::{Event, Post, new_lines};
 use super::ranks::Ranks;
 use super::schedule::Schedule;
-use crate::Job;
+
 use crate::clock::{self, SECOND};
 use crate::marks::{self, Edge, Progress};
 use crate::sensors::Sensors;
@@ -45,12 +46,13 @@ pub(super) struct Sampling<'a> {
 }
 
 impl<'a> Sampling<'a> {
-    pub(super) fn take_over(job: &Job, post: &'a Post, plan: &Plan, journal: Journal) -> Self {
+    pub(super) fn take_over(rank: &'a Rank, journal: Journal) -> Self {
+        let Rank { job, post, plan, .. } = rank;
         let (sensors, written) = (Sensors::discover(&job.roots), Progress::read(&post.progress));
         Self {
             post,
             zero: plan.zero,
-            warn: job.on_warning,
+            warn: rank.tell,
             journal,
             poll_interval: sensors.poll_interval(),
             sensors,
@@ -108,7 +110,10 @@ impl<'a> Sampling<'a> {
         }
         ended.iter().for_each(|exit| self.journal.add(exit));
         if self.read != self.written {
-            // Whoever is waiting for a reading need not wait for a disk as well.
+            // A rank waits to know that its news is safe, but a mark only for its reading, and not for a disk as well.
+            if self.read.events != self.written.events {
+                self.flush();
+            }
             self.written = self.read;
             let _ = self.written.write(&self.post.progress);
             self.flush();

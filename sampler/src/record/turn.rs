@@ -9,11 +9,12 @@ use std::time::Duration;
 use rustix::event::{PollFd, PollFlags, Timespec, poll};
 use rustix::fs::inotify;
 
+use super::Rank;
 use super::journal::Journal;
-use super::post::{Plan, Post};
+use super::post::Post;
 use super::sampling::Sampling;
+use crate::Error;
 use crate::clock::{self, SECOND};
-use crate::{Error, Job};
 
 /// How long a rank that is not the last waits for its readings to be written. The launcher is waiting too.
 const HANDOVER_PATIENCE: Duration = Duration::from_millis(1500);
@@ -43,16 +44,16 @@ pub(super) struct Turn {
 }
 
 impl Turn {
-    pub(super) fn await_in_background(job: &Job, post: &Arc<Post>, plan: &Plan) -> Result<Self, Error> {
+    pub(super) fn await_in_background(rank: &Arc<Rank>) -> Result<Self, Error> {
         let (rung, bell) = std::io::pipe().map_err(Error::system("make a pipe"))?;
         let (report, done) = mpsc::channel();
         let shared = Arc::new(Mutex::default());
         let turn = Self { state: Arc::clone(&shared), bell, done };
-        let (job, post, plan) = (job.clone(), Arc::clone(post), plan.clone());
+        let rank = Arc::clone(rank);
         let work = move || {
-            let _turn = post.await_turn().then(|| PassOn(&post));
+            let _turn = rank.post.await_turn().then(|| PassOn(&rank.post));
             let mut alarm = Alarm { rung, watch: None, watch_at: Some(clock::monotonic() + WATCH_AFTER) };
-            if let Some(journal) = sample(&job, &post, &plan, &shared, &mut alarm) {
+            if let Some(journal) = sample(&rank, &shared, &mut alarm) {
                 // Nobody listens if the main thread has run out of patience.
                 let _ = report.send(journal);
             }
@@ -89,7 +90,8 @@ impl Drop for PassOn<'_> {
     }
 }
 
-fn sample(job: &Job, post: &Post, plan: &Plan, shared: &Mutex<State>, alarm: &mut Alarm) -> Option<Journal> {
+fn sample(rank: &Rank, shared: &Mutex<State>, alarm: &mut Alarm) -> Option<Journal> {
+    let Rank { job, post, plan, .. } = rank;
     {
         let mut state = state(shared);
         state.is_sampling = state.ending != Some(false);
@@ -99,7 +101,7 @@ fn sample(job: &Job, post: &Post, plan: &Plan, shared: &Mutex<State>, alarm: &mu
     let complain = |error| {
         (job.on_warning)(&format!("this node is no longer recorded: cannot open {}: {error}", plan.journal.display()))
     };
-    let mut sampling = Sampling::take_over(job, post, plan, journal.map_err(complain).ok()?);
+    let mut sampling = Sampling::take_over(rank, journal.map_err(complain).ok()?);
     let mut has_news = true;
     loop {
         // What was announced before the end is then sure to be read.

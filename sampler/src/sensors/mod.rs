@@ -76,6 +76,8 @@ pub(crate) struct Sensors {
     channels: Vec<Channel>,
     sensors: Vec<(usize, Box<dyn Sensor>)>,
     gpus: Gpus,
+    /// False while every process of the job has been given an empty list of GPUs.
+    has_gpus: bool,
     findings: Vec<Finding>,
     is_introduced: bool,
     suspended: u64,
@@ -93,11 +95,12 @@ impl Sensors {
             }
         }
         let (gpus, suspended) = (Gpus::new(roots), clock::suspended());
-        Self { channels, sensors, gpus, findings, is_introduced: false, suspended, values: Vec::new() }
+        Self { channels, sensors, gpus, has_gpus: false, findings, is_introduced: false, suspended, values: Vec::new() }
     }
 
     /// Adds the GPUs that this value of `CUDA_VISIBLE_DEVICES` names, and says whether that changed anything.
     pub(crate) fn claim_gpus(&mut self, visible: Option<&str>) -> bool {
+        self.has_gpus |= visible.is_none_or(|list| !list.trim().is_empty());
         self.gpus.claim(visible)
     }
 
@@ -129,6 +132,15 @@ impl Sensors {
                 entries.push(Entry::Reset((first..first + *count).collect()));
             }
         }
+        if !self.has_gpus {
+            // Cray's counters cover the accelerators whoever has them.
+            let is_gpu = |channel: &Channel| channel.quantity == Quantity::Energy && channel.role() == Role::Gpu;
+            self.channels
+                .iter()
+                .zip(&mut self.values)
+                .filter(|(channel, _)| is_gpu(channel))
+                .for_each(|(_, value)| *value = None);
+        }
         self.gpus.collect(&mut self.values, entries);
 
         let asleep = clock::suspended().saturating_sub(self.suspended);
@@ -154,7 +166,7 @@ impl Sensors {
             let problem =
                 findings.filter(|finding| finding.status != Status::Ready).min_by_key(|each| each.fix.is_none());
             let is_read = self.channels.iter().any(|each| each.quantity == Quantity::Energy && each.role() == role);
-            let problem = problem.filter(|finding| !is_read || finding.status == Status::Denied);
+            let problem = problem.filter(|finding| !is_read || finding.status == Status::Denied || part == Part::Gpu);
             entries.extend(problem.map(|finding| Entry::Reason { part, text: finding.reason() }));
         }
     }

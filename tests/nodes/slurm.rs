@@ -1,0 +1,163 @@
+//! A real Slurm of two nodes, run on this machine as whoever runs the tests.
+
+use std::net::TcpListener;
+use std::path::PathBuf;
+use std::process::{Child, Command, Stdio};
+
+use serde_json::json;
+
+use crate::host::{Host, RANGE, assert_joules, assert_says, component, eventually, finish, signal, start};
+use crate::support::{self, BINARY};
+
+/// Gives each node the powercap tree of its own folder.
+const ON_ITS_NODE: &str = r#"cd "$SLURMD_NODENAME"; exec "$SAMPLER" "$@""#;
+const ALL_STARTED: &str = "touch ../in$SLURM_PROCID; for r in 0 1 2 3; do await ../in$r; done";
+
+struct Slurm {
+    folder: Host,
+    daemons: Vec<Child>,
+}
+
+impl Slurm {
+    fn start() -> Option<Self> {
+        let programs: Vec<_> =
+            ["munged", "slurmctld", "slurmd", "srun"].into_iter().map(support::program).collect::<Option<_>>()?;
+        let mut slurm = Self { folder: Host::new(), daemons: Vec::new() };
+        let said =
+            |words: &[&str]| support::run(Command::new(words[0]).args(&words[1..])).ok().stdout.trim().to_owned();
+        let (user, host, folder) = (said(&["id", "-un"]), said(&["uname", "-n"]), slurm.folder.path(""));
+        let (host, folder) = (host.split('.').next().unwrap(), folder.display());
+        let listeners = [(); 3].map(|()| TcpListener::bind("127.0.0.1:0").unwrap());
+        let [control, first, second] = listeners.map(|listener| listener.local_addr().unwrap().port());
+        let settings = format!(
+            "ClusterName=test\nSlurmctldHost={host}(127.0.0.1)\nSlurmctldPort={control}\nSlurmUser={user}\nSlurmdUser={user}
+AuthInfo=socket={folder}munge.sock\nStateSaveLocation={folder}state\nSlurmdSpoolDir={folder}spool-%n
+SlurmctldPidFile={folder}control.pid\nSlurmdPidFile={folder}%n.pid\nProctrackType=proctrack/linuxproc\nTaskPlugin=task/none
+MpiDefault=none\nSelectType=select/cons_tres\nSlurmdParameters=config_overrides\nKillWait=20
+NodeName=n1 NodeHostname={host} NodeAddr=127.0.0.1 Port={first} CPUs=2
+NodeName=n2 NodeHostname={host} NodeAddr=127.0.0.1 Port={second} CPUs=2
+PartitionName=p Nodes=ALL Default=YES State=UP\n"
+        );
+        slurm.folder.write("slurm.conf", settings);
+        slurm.folder.write("munge.key", [7; 64]);
+        ["state", "spool-n1", "spool-n2"].iter().for_each(|name| std::fs::create_dir(slurm.folder.path(name)).unwrap());
+        let files =
+            [("key-file", "key"), ("socket", "sock"), ("pid-file", "pid"), ("log-file", "log"), ("seed-file", "seed")];
+        let files = files.map(|(flag, ending)| format!("--{flag}={folder}munge.{ending}"));
+        slurm.daemon(&programs[0], &[&["-F", "-f"], &files.each_ref().map(String::as_str)[..]].concat());
+        slurm.folder.await_file("munge.sock");
+        slurm.daemon(&programs[1], &["-D"]);
+        ["n1", "n2"].iter().for_each(|node| slurm.daemon(&programs[2], &["-D", "-N", node]));
+        slurm.await_idle();
+        Some(slurm)
+    }
+
+    fn daemon(&mut self, program: &PathBuf, args: &[&str]) {
+        self.daemons
+            .push(self.command(program).args(args).stdout(Stdio::null()).stderr(Stdio::null()).spawn().unwrap());
+    }
+
+    fn command(&self, program: impl AsRef<std::ffi::OsStr>) -> Command {
+        let mut command = Command::new(program);
+        command
+            .env_clear()
+            .env("PATH", std::env::var_os("PATH").unwrap())
+            .env("SLURM_CONF", self.folder.path("slurm.conf"));
+        command
+    }
+
+    fn await_idle(&self) {
+        eventually("two idle nodes", || {
+            support::run(self.command("sinfo").args(["-h", "-o", "%D %t"])).stdout == "2 idle\n"
+        });
+    }
+
+    /// Starts four ranks on the two nodes. Rank 0 starts first, and so samples n1.
+    fn srun(&self, script: &str) -> (Host, Child) {
+        let host = Host::new();
+        for node in ["n1", "n2"] {
+            let zone = format!("{node}/sys/class/powercap/intel-rapl:0");
+            [("name", "package-0".to_owned()), ("energy_uj", "0".into()), ("max_energy_range_uj", RANGE.to_string())]
+                .iter()
+                .for_each(|(name, text)| host.put(&format!("{zone}/{name}"), text));
+            std::os::unix::fs::symlink(host.path(&zone).join("energy_uj"), host.path(node).join("cpu")).unwrap();
+        }
+        let in_turn = format!("while [ $SLURM_PROCID = 1 -a ! -e in0 ]; do sleep 0.02; done; {ON_ITS_NODE}");
+        let mut srun = self.command("srun");
+        srun.args(["-N2", "-n4", "-m", "block", "bash", "-c", &in_turn, BINARY]);
+        host.enter(srun.args(host.words(&["-o", "../run/"], &format!("{ALL_STARTED}; {script}"))));
+        let child = start(&mut srun);
+        (host, child)
+    }
+}
+
+impl Drop for Slurm {
+    fn drop(&mut self) {
+        for mut daemon in self.daemons.drain(..).rev() {
+            signal(daemon.id(), libc::SIGKILL);
+            daemon.wait().unwrap();
+        }
+    }
+}
+
+/// One test, since starting the cluster takes longer than its jobs do.
+#[test]
+fn a_job_that_ends_one_that_crashes_and_one_that_is_cancelled() {
+    let Some(slurm) = Slurm::start() else { return };
+    a_job_that_ends(&slurm);
+    the_sampling_rank_crashes(&slurm);
+    a_job_that_is_cancelled(&slurm);
+    slurm.await_idle();
+}
+
+fn a_job_that_ends(slurm: &Slurm) {
+    let (host, srun) =
+        slurm.srun("echo $SLURM_PROCID; case $SLURM_PROCID in 0) add cpu 1000000000;; 3) add cpu 600000000;; esac");
+    let ran = finish(srun).ok();
+    assert_eq!((ran.stdout.lines().count(), ran.stderr.matches("sampler:").count()), (4, 1), "{ran:?}");
+    assert_eq!(host.names("run"), ["n1.json", "n2.json"]);
+    let summary = host.show("run");
+    assert_joules(&summary, "cpu", 1600.0);
+    let run = &summary["run"];
+    assert!(
+        run["hosts"] == json!(["n1", "n2"]) && run["cores"] == 4 && run["complete"] == true && run["exit_status"] == 0,
+        "{run}"
+    );
+
+    std::fs::remove_file(host.path("run/n2.json")).unwrap();
+    assert_says(&host.show("run")["warnings"], "the recording of n2 is missing");
+}
+
+fn the_sampling_rank_crashes(slurm: &Slurm) {
+    // Rank 1 goes on only once rank 0's `record` has gone.
+    let script = "case $SLURM_PROCID in
+        0) add cpu 5000000; echo $PPID >pid; mv pid first; ulimit -c 0; kill -SEGV $$;;
+        1) await first; while kill -0 $(cat first) 2>/dev/null; do sleep 0.02; done; add cpu 70000000;;
+        2) add cpu 100000000;; esac";
+    let (host, srun) = slurm.srun(script);
+    assert_eq!(finish(srun).status, Some(139));
+    assert_eq!(host.names("run"), ["n1.json", "n2.json"]);
+    let summary = host.show("run");
+    assert_joules(&summary, "cpu", 175.0);
+    assert_eq!(component(&summary, "cpu")["coverage"], 1.0);
+    assert!(summary["run"]["exit_status"] == 139 && summary["run"]["complete"] == false, "{}", summary["run"]);
+}
+
+fn a_job_that_is_cancelled(slurm: &Slurm) {
+    let script = "if [ $SLURM_LOCALID = 0 ]; then add cpu 40000000; fi; read_now; echo $SLURM_JOB_ID >../job$SLURM_PROCID; await never";
+    let (host, srun) = slurm.srun(script);
+    eventually("every rank", || {
+        (0..4).all(|rank| host.path(&format!("job{rank}")).metadata().is_ok_and(|file| file.len() > 0))
+    });
+    support::run(slurm.command("scancel").arg(host.read("job0").trim())).ok();
+    assert_ne!(finish(srun).status, Some(0));
+    slurm.await_idle();
+    let summary = host.show("run");
+    assert_joules(&summary, "cpu", 80.0);
+    assert!(
+        summary["run"]["complete"] == false && summary["run"]["hosts"] == json!(["n1", "n2"]),
+        "{}",
+        summary["run"]
+    );
+    assert_eq!(host.names("run"), ["n1.json", "n2.json"]);
+}
