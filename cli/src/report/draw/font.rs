@@ -77,22 +77,21 @@ impl Font {
         if head < 3 { String::new() } else { kept.collect() }
     }
 
-    /// Where there is too little room for both ends, keeps the one that tells more: the last of a path such as
-    /// `std::io::read`, and otherwise the first.
+    /// Where there is too little room for both ends, keeps the beginning; of a symbol such as `io::read(int)`, the
+    /// beginning of the function's own name.
     pub fn abbreviate(self, text: &str, room: f64) -> String {
-        let characters: Vec<_> = drawable(text).chars().collect();
-        if room > self.size * 12.0 || self.fitting(characters.iter(), room) == characters.len() {
-            return self.shorten(text, room);
+        let whole = self.shorten(text, room);
+        if room > self.size * 12.0 || whole == drawable(text) {
+            return whole;
         }
-        let room = room - self.width("…");
-        let kept: String = match text.contains("::") {
-            true => ['…']
-                .iter()
-                .chain(&characters[characters.len() - self.fitting(characters.iter().rev(), room)..])
-                .collect(),
-            false => characters[..self.fitting(characters.iter(), room)].iter().chain(&['…']).collect(),
-        };
-        if kept.chars().count() < 4 { String::new() } else { kept }
+        let path = text.split('(').next().unwrap_or(text);
+        let own = path.rsplit("::").find(|part| !part.starts_with('{')).filter(|_| path.contains("::"));
+        let characters: Vec<_> = drawable(&own.map_or(text.to_owned(), |own| format!("…{own}"))).chars().collect();
+        match self.fitting(characters.iter(), room - self.width("…")) {
+            _ if self.fitting(characters.iter(), room) == characters.len() => characters.into_iter().collect(),
+            0..4 => String::new(),
+            fits => characters[..fits].iter().chain(&['…']).collect(),
+        }
     }
 
     /// Breaks text after spaces or punctuation, and shortens the last line if there is still too much.

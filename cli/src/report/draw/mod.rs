@@ -28,8 +28,16 @@ enum Shape {
     Line(Vec<Point>, RGBColor, f64),
     /// The centre, and the radius.
     Dot(Point, f64, RGBColor),
-    /// The point is at the height of the middle of a line.
-    Text(Point, String, Font, Align, RGBColor),
+    Text(Label),
+}
+
+struct Label {
+    /// At the height of the middle of the line.
+    at: Point,
+    text: String,
+    font: Font,
+    align: Align,
+    colour: RGBColor,
 }
 
 #[derive(Clone, Copy)]
@@ -120,7 +128,7 @@ impl Figure {
 
     pub fn text(&mut self, at: Point, text: &str, font: Font, align: Align, colour: RGBColor) {
         if !text.is_empty() {
-            self.shapes.push(Shape::Text(at, font::drawable(text), font, align, colour));
+            self.shapes.push(Shape::Text(Label { at, text: font::drawable(text), font, align, colour }));
         }
     }
 

@@ -4,7 +4,7 @@ use plotters::coord::Shift;
 use plotters::prelude::*;
 use plotters::style::text_anchor::{HPos, Pos, VPos};
 
-use super::{Align, Figure, Font, MARGIN, Point, Shape, WIDTH, palette};
+use super::{Align, Figure, Font, Label, MARGIN, Point, Shape, WIDTH, palette};
 
 /// Plotters counts in whole pixels, so this many go to one unit of length.
 const SCALE: f64 = 3.0;
@@ -56,7 +56,7 @@ impl Figure {
         &self,
         area: &DrawingArea<B, Shift>,
         line: impl Fn(&DrawingArea<B, Shift>, &[(i32, i32)], RGBColor, u32) -> Drawn<B>,
-        text: impl Fn(&DrawingArea<B, Shift>, Point, &str, Font, Align, RGBColor) -> Drawn<B>,
+        text: impl Fn(&DrawingArea<B, Shift>, &Label) -> Drawn<B>,
     ) -> Drawn<B> {
         area.fill(&palette::PAPER)?;
         let pixels = |points: &[Point]| points.iter().copied().map(pixel).collect::<Vec<_>>();
@@ -74,7 +74,7 @@ impl Figure {
                 Shape::Dot(at, radius, colour) => {
                     area.draw(&Circle::new(pixel(*at), (radius * SCALE) as u32, colour.filled()))?
                 }
-                Shape::Text(at, words, font, align, colour) => text(area, *at, words, *font, *align, *colour)?,
+                Shape::Text(label) => text(area, label)?,
             }
         }
         area.present()
@@ -111,14 +111,8 @@ fn png_line<B: DrawingBackend>(
     Ok(())
 }
 
-fn svg_text<B: DrawingBackend>(
-    area: &DrawingArea<B, Shift>,
-    (x, y): Point,
-    text: &str,
-    font: Font,
-    align: Align,
-    colour: RGBColor,
-) -> Drawn<B> {
+fn svg_text<B: DrawingBackend>(area: &DrawingArea<B, Shift>, label: &Label) -> Drawn<B> {
+    let &Label { at: (x, y), ref text, font, align, colour } = label;
     let side = match align {
         Align::Left => HPos::Left,
         Align::Centre => HPos::Center,
@@ -129,14 +123,8 @@ fn svg_text<B: DrawingBackend>(
     area.draw_text(text, &style.pos(Pos::new(side, VPos::Center)), pixel((x, y + font.size * 0.08)))
 }
 
-fn png_text<B: DrawingBackend>(
-    area: &DrawingArea<B, Shift>,
-    (x, y): Point,
-    text: &str,
-    font: Font,
-    align: Align,
-    colour: RGBColor,
-) -> Drawn<B> {
+fn png_text<B: DrawingBackend>(area: &DrawingArea<B, Shift>, label: &Label) -> Drawn<B> {
+    let &Label { at: (x, y), ref text, font, align, colour } = label;
     let before = match align {
         Align::Left => 0.0,
         Align::Centre => font.width(text) / 2.0,

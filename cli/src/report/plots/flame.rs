@@ -1,7 +1,7 @@
 //! A tree as a flame graph. Widths are rank-seconds, since only those nest when components run side by side.
 
 use plotters::style::RGBColor;
-use sampler_core::regions::parents;
+use sampler_core::regions::{Row, parents};
 use sampler_core::summary::ProfileSummary;
 
 use super::Plot;
@@ -10,7 +10,9 @@ use crate::report::draw::palette::{GREY, INK, SERIES, tint};
 use crate::report::draw::{Align, Figure, Font, LEFT, Mark, RIGHT};
 
 const ROW: f64 = 18.0;
-const MAX_LEVELS: u32 = 40;
+const MAX_LEVELS: usize = 60;
+/// Below the last level that holds a tenth of the whole, only this many more are drawn.
+const SPIRE_LEVELS: usize = 8;
 /// Anything narrower would be all border.
 const NARROWEST: f64 = 1.0;
 const ENDS: (f64, f64) = (LEFT + 4.0, RIGHT - 4.0);
@@ -45,41 +47,58 @@ fn by_branch(profile: &ProfileSummary) -> Vec<RGBColor> {
     colours.into_iter().map(|colour| tint(colour.unwrap_or(GREY), 0.45)).collect()
 }
 
-/// Draws the tree from the top down, the widest sibling first. `colour` is given the index of a row.
-pub fn draw(figure: &mut Figure, profile: &ProfileSummary, colour: impl Fn(usize) -> RGBColor) {
-    let rows = &profile.regions;
+/// For each level, the boxes as a row's index, a left edge and a width. The widest sibling comes first.
+fn levels(rows: &[Row]) -> Vec<Vec<(usize, f64, f64)>> {
     let mut children = vec![Vec::new(); rows.len() + 1];
     for (row, parent) in parents(rows.iter().map(|row| row.depth)).into_iter().enumerate() {
         children[parent.unwrap_or(rows.len())].push(row);
     }
     let share = |row: usize| rows[row].share.unwrap_or(0.0).max(0.0);
-    let (mut waiting, mut levels, mut is_cut) = (vec![(rows.len(), ENDS.0, ENDS.1 - ENDS.0, 0)], 0, false);
-    while let Some((parent, mut left, room, level)) = waiting.pop() {
-        let siblings = &mut children[parent];
-        siblings.sort_by(|&a, &b| share(b).total_cmp(&share(a)).then_with(|| rows[a].name.cmp(&rows[b].name)));
-        // GPTL's timers with several parents can add up to more than their parent.
-        let scale = (ENDS.1 - ENDS.0).min(room / siblings.iter().map(|&row| share(row)).sum::<f64>());
-        for (row, width) in siblings.iter().map(|&row| (row, share(row) * scale)).filter(|each| each.1 >= NARROWEST) {
-            if level == MAX_LEVELS {
-                is_cut = true;
-                break;
+    let (mut levels, mut above) = (Vec::new(), vec![(rows.len(), ENDS.0, ENDS.1 - ENDS.0)]);
+    loop {
+        let mut level = Vec::new();
+        for (parent, mut left, room) in above {
+            let siblings = &mut children[parent];
+            siblings.sort_by(|&a, &b| share(b).total_cmp(&share(a)).then_with(|| rows[a].name.cmp(&rows[b].name)));
+            // GPTL's timers with several parents can add up to more than their parent.
+            let scale = (ENDS.1 - ENDS.0).min(room / siblings.iter().map(|&row| share(row)).sum::<f64>());
+            for (row, width) in siblings.iter().map(|&row| (row, share(row) * scale)).filter(|each| each.1 >= NARROWEST)
+            {
+                level.push((row, left, width));
+                left += width;
             }
-            let top = figure.y + f64::from(level) * ROW;
+        }
+        if level.is_empty() {
+            return levels;
+        }
+        above = level.clone();
+        levels.push(level);
+    }
+}
+
+/// Draws the tree from the top down. `colour` is given the index of a row.
+pub fn draw(figure: &mut Figure, profile: &ProfileSummary, colour: impl Fn(usize) -> RGBColor) {
+    let (rows, levels) = (&profile.regions, levels(&profile.regions));
+    let broad =
+        levels.iter().take_while(|level| level.iter().map(|each| each.2).sum::<f64>() >= (ENDS.1 - ENDS.0) / 10.0);
+    let drawn = (broad.count() + SPIRE_LEVELS).min(MAX_LEVELS);
+    for level in levels.iter().take(drawn) {
+        let top = figure.y;
+        for &(row, left, width) in level {
             figure.fill((left, top), (left + width - 0.7, top + ROW - 1.0), Mark::Solid(colour(row)));
             let name = Font::SMALL.abbreviate(&rows[row].name, width - 6.0);
             figure.text((left + 3.0, top + ROW / 2.0 - 0.5), &name, Font::SMALL, Align::Left, INK);
-            waiting.push((row, left, width, level + 1));
-            (left, levels) = (left + width, levels.max(level + 1));
         }
+        figure.y += ROW;
     }
-    figure.y += f64::from(levels) * ROW + 4.0;
+    figure.y += 4.0;
     let whole = match profile.unit {
         "s" if rows.iter().all(|row| row.ranks.is_none_or(|ranks| ranks == 1)) => "Share of the time",
         "s" => "Share of all ranks' time",
         _ => "Share of the samples",
     };
     figure.ruler(&Axis::exact(whole, "share", 1.0), ENDS);
-    if is_cut {
-        figure.note(&format!("Only the top {MAX_LEVELS} levels are drawn; `sampler view` shows them all."));
+    if levels.len() > drawn {
+        figure.note(&format!("Only the top {drawn} levels are drawn; `sampler view` shows them all."));
     }
 }

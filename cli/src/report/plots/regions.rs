@@ -25,7 +25,11 @@ pub fn plot(profile: &ProfileSummary) -> Option<Plot> {
         let (spent, share) = (row.spent().unwrap_or(0.0), row.self_share.or(row.share));
         let own_time = row.self_time.unwrap_or(spent);
         let amount = if own_only && own_time.fract() == 0.0 { count(own_time as u64) } else { number(own_time) };
-        let unit = if own_only { "" } else { " s" };
+        let unit = match own_only {
+            true => String::new(),
+            false if number(spent) != amount => format!(" of {} s", number(spent)),
+            false => " s".into(),
+        };
         Bar {
             parts: if own_only { vec![(own_time, own)] } else { vec![(own_time, own), (spent - own_time, inner)] },
             whisker: row.range().filter(|(least, most)| least < most),
@@ -37,14 +41,18 @@ pub fn plot(profile: &ProfileSummary) -> Option<Plot> {
 
     let bars = || rows.iter().flat_map(|row| &row.bars);
     let (has_range, has_mean) = (bars().any(|bar| bar.whisker.is_some()), all.iter().any(|row| row.mean.is_some()));
-    let order = if profile.tree { ", by their own share of all ranks' time" } else { "" };
+    let order = match (profile.tree, all.iter().any(|row| row.ranks > Some(1))) {
+        (true, true) => ", by their own share of all ranks' time",
+        (true, false) => ", by their own time",
+        _ => "",
+    };
     let order = if own_only { ", by their own samples" } else { order };
     let subtitle = format!("{}: {} of {}{order}", profile.title(), rows.len(), counted(all.len() as u64, "region"));
     let mut plot = Plot::new("regions", "Top regions", &subtitle);
     let longest = bars().map(|bar| bar.parts[0].0).fold(0.0, f64::max);
     let has_children = bars().any(|bar| bar.parts.get(1).is_some_and(|(length, _)| *length > longest * 0.01));
     let keys = [
-        (has_children || has_range, own, if has_children { "Own time (labelled)" } else { "Mean of the ranks" }),
+        (has_children || has_range, own, if has_children { "Own time" } else { "Mean of the ranks" }),
         (has_children, inner, "In its children"),
         (has_range, Mark::Whisker, "Quickest to slowest rank"),
     ];
