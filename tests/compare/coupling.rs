@@ -58,6 +58,39 @@ fn components_that_may_share_ranks_unseen_leave_the_bottleneck_open() {
 }
 
 #[test]
+fn under_a_mediator_on_every_pet_only_the_counts_can_show_who_takes_turns() {
+    let with = |atm: u32, ice: u32| {
+        balance(esmf(&[
+            ("[ESM] Run", 16, 80.0, 80.0),
+            ("  [MED] Run", 16, 2.0, 2.0),
+            ("  [OCN] Run", 4, 70.0, 70.0),
+            ("  [ATM] Run", atm, 60.0, 60.0),
+            ("  [ICE] Run", ice, 18.0, 18.0),
+            ("  [MED-TO-OCN] Run", 16, 2.0, 8.0),
+        ]))
+    };
+    assert_eq!(with(12, 8)["bottleneck"], json!(["ATM", "ICE"]));
+    assert_eq!(with(8, 4)["bottleneck"], json!([]));
+}
+
+#[test]
+fn connectors_that_show_no_wait_are_no_evidence() {
+    let rows = [
+        ("[ESM] Run", 16, 100.0),
+        ("  [ATM] Run", 12, 50.0),
+        ("  [OCN] Run", 4, 90.0),
+        ("  [ATM-TO-OCN] Run", 16, 0.1),
+    ];
+    assert_eq!(balance(esmf(&rows.map(|(name, pets, time)| (name, pets, time, time))))["bottleneck"], json!([]));
+}
+
+#[test]
+fn components_on_every_pet_are_a_known_layout() {
+    let found = balance(steps(4, &[("[ATM] RunPhase1", 95.0), ("[OCN] RunPhase1", 5.0)]));
+    assert_eq!((&found["bottleneck"], &found["basis"]), (&json!(["ATM"]), &json!("layout")));
+}
+
+#[test]
 fn components_that_wait_for_each_other_have_no_one_bottleneck() {
     let found = balance(cime(1, 100.0, &[("ATM", 0, 8, 1, 50.0), ("OCN", 8, 8, 1, 48.0)]));
     assert_eq!(found["bottleneck"], json!([]));

@@ -45,7 +45,7 @@ fn apply(coupling: &mut Coupling, layout: &[&crate::Component], cores: Option<u3
     let chain = |&bits: &u64| {
         let members: Vec<_> = (0..layout.len()).filter(|index| bits >> index & 1 == 1).collect();
         let busy: f64 = members.iter().map(|&member| coupling.components[member].seconds).sum();
-        Chain { members, waiting: (coupling.seconds - busy).max(0.0) }
+        Chain { members, waiting: (coupling.seconds - busy).max(0.0), in_doubt: false }
     };
     let chains: Vec<_> = kinds.keys().map(chain).collect();
 

@@ -3,7 +3,7 @@
 //! A connector runs on the PETs of both its ends, so its PET count shows whether they share any: the sum of theirs
 //! if they do not. The time in connectors between components that share none is one waiting for the other.
 
-use super::{Basis, CLOSE, Chain, Component, Coupling, groups};
+use super::{Basis, CLOSE, Chain, Component, Coupling, MINOR, groups};
 use crate::prelude::*;
 use crate::regions::{Row, parents};
 use crate::summary::ProfileSummary;
@@ -83,64 +83,105 @@ fn run_loop(rows: &[Row]) -> Option<(&Row, Vec<&Row>)> {
     drivers.max_by(|a, b| size(a.0).total_cmp(&size(b.0)))
 }
 
+/// Components that share PETs, directly or through another.
+struct Set<'a> {
+    /// Longest first.
+    members: Vec<usize>,
+    /// The PETs of its widest member.
+    span: u32,
+    /// The connectors to other sets.
+    crossings: Vec<&'a Link<'a>>,
+}
+
 fn find_pace(coupling: &mut Coupling, connectors: &[&Row]) -> Option<()> {
     let all = coupling.ranks?;
     let ranks: Vec<_> = coupling.components.iter().map(|component| component.ranks).collect::<Option<_>>()?;
     let links: Vec<_> = connectors.iter().filter_map(|row| link(coupling, &ranks, row)).collect();
+    let mut sets = sets(&ranks, all, &links);
+    // Nothing can be said of a component that no connector reaches, which matters only if it takes some time.
+    sets.retain(|set| {
+        !set.crossings.is_empty() || coupling.components[set.members[0]].seconds >= coupling.seconds * CLOSE
+    });
+    let is_layout = ranks.iter().all(|&ranks| ranks >= all);
+    let is_joined = !links.is_empty() && (sets.len() == 1 || sets.iter().all(|set| !set.crossings.is_empty()));
+    if sets.iter().map(|set| u64::from(set.span)).sum::<u64>() > all.into() || !(is_layout || is_joined) {
+        return None;
+    }
+    let mut chains: Vec<_> = sets.iter().map(|set| longest_chain(coupling, set, &ranks)).collect();
+    if sets.len() > 1 {
+        for (waiting, chain) in waits(&sets, &chains).into_iter().zip(&mut chains) {
+            // Time that is neither work nor in a connector may be either.
+            chain.in_doubt |= chain.waiting - waiting > coupling.seconds * MINOR;
+            chain.waiting = waiting;
+            chain.members.iter().for_each(|&member| coupling.components[member].waiting_seconds = Some(waiting));
+        }
+    }
+    coupling.evidence.push(sharing_in_words(coupling, &sets));
+    coupling.conclude(if is_layout { Basis::Layout } else { Basis::Connectors }, chains);
+    coupling.evidence.extend(longest_wait(&links).filter(|_| sets.len() > 1));
+    coupling.stack(&boxes(&sets, &ranks));
+    Some(())
+}
+
+fn sets<'a>(ranks: &[u32], all: u32, links: &'a [Link<'a>]) -> Vec<Set<'a>> {
     let sharing = links.iter().filter(|link| !link.apart).map(|link| link.ends.into());
     let everywhere = ranks.iter().position(|&ranks| ranks >= all);
     let groups =
         groups(ranks.len(), sharing.chain(everywhere.iter().flat_map(|&a| (0..ranks.len()).map(move |b| (a, b)))));
-    let mut sets: BTreeMap<usize, Vec<usize>> = BTreeMap::new();
-    groups.iter().enumerate().for_each(|(member, &group)| sets.entry(group).or_default().push(member));
-
-    let crossing = |group: usize| {
-        links
-            .iter()
-            .filter(|link| link.ends.iter().filter(|&&end| groups[end] == group).count() == 1)
-            .collect::<Vec<_>>()
+    let set = |group: usize| {
+        let members: Vec<_> = (0..ranks.len()).filter(|&member| groups[member] == group).collect();
+        let crosses = |link: &&Link<'_>| link.ends.iter().filter(|end| members.contains(end)).count() == 1;
+        let span = members.iter().map(|&member| ranks[member]).max()?;
+        Some(Set { span, crossings: links.iter().filter(crosses).collect(), members })
     };
-    // Nothing can be said of a component that no connector reaches, which matters only if it takes some time.
-    let is_slight = |members: &[usize]| coupling.components[members[0]].seconds < coupling.seconds * CLOSE;
-    sets.retain(|&group, members| !is_slight(members) || !crossing(group).is_empty());
-    let span = |members: &[usize]| members.iter().map(|&member| ranks[member]).max().unwrap_or(0);
-    let width: u64 = sets.values().map(|members| u64::from(span(members))).sum();
-    if width > all.into() || sets.len() > 1 && sets.keys().any(|&group| crossing(group).is_empty()) {
-        return None;
-    }
+    (0..ranks.len()).filter_map(set).collect()
+}
 
-    let mut chains = Vec::new();
-    for (&group, members) in &sets {
-        // Those on all of a set's PETs run in turn. The others may be side by side, so only the longest counts.
-        let narrow = members.iter().copied().find(|&member| ranks[member] < span(members));
-        let in_turn =
-            members.iter().copied().filter(|&member| ranks[member] == span(members) || Some(member) == narrow);
-        let members: Vec<_> = in_turn.collect();
-        let spare = coupling.seconds - members.iter().map(|&member| coupling.components[member].seconds).sum::<f64>();
-        let longest_waits: f64 = crossing(group).iter().filter_map(|link| link.row.slowest()).sum();
-        chains.push(Chain { members, waiting: spare.min(longest_waits).max(0.0) });
-    }
+/// How much of each chain's spare time is spent in connectors to other sets.
+fn waits(sets: &[Set<'_>], chains: &[Chain]) -> Vec<f64> {
+    let at_most = |(set, chain): (&Set<'_>, &Chain)| {
+        chain.waiting.min(set.crossings.iter().filter_map(|link| link.row.slowest()).sum())
+    };
+    let bounds: Vec<_> = sets.iter().zip(chains).map(at_most).collect();
     // A lone component's spare time is exact. What it waits in a connector, those at the other end did not.
-    let is_lone = |members: &&Vec<usize>| members.len() == 1;
-    let lone = sets.values().zip(&chains).filter(|(members, _)| is_lone(members));
-    let lone: Vec<_> = lone.map(|(members, chain)| (members[0], chain.waiting * f64::from(span(members)))).collect();
-    for ((&group, members), chain) in sets.iter().zip(&mut chains).filter(|((_, members), _)| !is_lone(members)) {
-        let links = crossing(group);
-        let spent: f64 = links.iter().filter_map(|link| link.row.rank_seconds()).sum();
-        let by_others = lone.iter().filter(|(lone, _)| links.iter().any(|link| link.ends.contains(lone)));
-        let left = spent - by_others.map(|(_, spent)| spent).sum::<f64>();
-        chain.waiting = chain.waiting.min(left.max(0.0) / f64::from(span(members).max(1)));
-    }
-    for chain in chains.iter().filter(|_| sets.len() > 1) {
-        chain.members.iter().for_each(|&member| coupling.components[member].waiting_seconds = Some(chain.waiting));
-    }
+    let wait = |(set, &bound): (&Set<'_>, &f64)| {
+        let is_lone_end = |other: &Set<'_>| {
+            other.members.len() == 1 && set.crossings.iter().any(|link| link.ends.contains(&other.members[0]))
+        };
+        let by_others = sets.iter().zip(&bounds).filter(|(other, _)| is_lone_end(other));
+        let by_others: f64 = by_others.map(|(other, wait)| wait * f64::from(other.span)).sum();
+        let spent: f64 = set.crossings.iter().filter_map(|link| link.row.rank_seconds()).sum();
+        if set.members.len() == 1 {
+            bound
+        } else {
+            bound.min((spent - by_others).max(0.0) / f64::from(set.span.max(1)))
+        }
+    };
+    sets.iter().zip(&bounds).map(wait).collect()
+}
 
-    let sets: Vec<_> = sets.into_values().collect();
-    coupling.evidence.push(sharing_in_words(coupling, &sets, span));
-    coupling.conclude(if everywhere.is_some() { Basis::Layout } else { Basis::Connectors }, chains);
-    coupling.evidence.extend(longest_wait(&links).filter(|_| sets.len() > 1));
-    coupling.stack(&boxes(&sets, &ranks));
-    Some(())
+/// The components of one set that must run in turn and take longest so. Its `waiting` is all the time that they leave.
+fn longest_chain(coupling: &Coupling, set: &Set<'_>, ranks: &[u32]) -> Chain {
+    let (set, span) = (&set.members, set.span);
+    let time = |members: &[usize]| members.iter().map(|&member| coupling.components[member].seconds).sum::<f64>();
+    // Two that have more PETs between them than the set has must share some.
+    let must_share = |a: usize, b: usize| u64::from(ranks[a]) + u64::from(ranks[b]) > span.into();
+    let grown_from = |&first: &usize| {
+        let mut members = vec![first];
+        for &other in set.iter().filter(|&&other| other != first) {
+            if members.iter().all(|&member| must_share(member, other)) {
+                members.push(other);
+            }
+        }
+        members.sort_unstable();
+        members
+    };
+    let members = set.iter().map(grown_from).max_by(|a, b| time(a).total_cmp(&time(b))).unwrap_or_default();
+    let narrow = set.iter().filter(|&&member| ranks[member] < span);
+    let (counted, others): (Vec<usize>, Vec<usize>) = narrow.partition(|member| members.contains(member));
+    let waiting = (coupling.seconds - time(&members)).max(0.0);
+    let could_outlast = time(&others) > time(&counted).max(coupling.seconds * MINOR);
+    Chain { members, waiting, in_doubt: could_outlast && waiting > coupling.seconds * CLOSE }
 }
 
 fn link<'a>(coupling: &Coupling, ranks: &[u32], row: &'a Row) -> Option<Link<'a>> {
@@ -150,9 +191,9 @@ fn link<'a>(coupling: &Coupling, ranks: &[u32], row: &'a Row) -> Option<Link<'a>
     Some(Link { row, ends, apart: row.ranks? >= ranks[ends[0]].saturating_add(ranks[ends[1]]) })
 }
 
-fn sharing_in_words(coupling: &Coupling, sets: &[Vec<usize>], span: impl Fn(&[usize]) -> u32) -> String {
-    let set = |members: &Vec<usize>| {
-        let (names, pets) = (coupling.names(members), counted(span(members).into(), "rank"));
+fn sharing_in_words(coupling: &Coupling, sets: &[Set<'_>]) -> String {
+    let set = |Set { members, span, .. }: &Set<'_>| {
+        let (names, pets) = (coupling.names(members), counted((*span).into(), "rank"));
         if members.len() > 1 { format!("{names} share {pets}") } else { format!("{names} has {pets} of its own") }
     };
     format!("By the PET counts, {}.", sets.iter().map(set).collect::<Vec<_>>().join("; "))
@@ -166,11 +207,11 @@ fn longest_wait(links: &[Link<'_>]) -> Option<String> {
 }
 
 /// The sets side by side. Within one, narrow components are put side by side as far as they fit.
-fn boxes(sets: &[Vec<usize>], ranks: &[u32]) -> Vec<(u32, u32)> {
+fn boxes(sets: &[Set<'_>], ranks: &[u32]) -> Vec<(u32, u32)> {
     let mut boxes: Vec<_> = ranks.iter().map(|&ranks| (0, ranks)).collect();
     let mut left = 0;
-    for members in sets {
-        let (span, mut used) = (members.iter().map(|&member| ranks[member]).max().unwrap_or(0), 0_u32);
+    for &Set { ref members, span, .. } in sets {
+        let mut used = 0_u32;
         for &member in members {
             let offset = if used.saturating_add(ranks[member]) > span { 0 } else { used };
             boxes[member].0 = left + offset;

@@ -123,6 +123,8 @@ struct Chain {
     /// Indices of components, longest first.
     members: Vec<usize>,
     waiting: f64,
+    /// Its ranks may be busy with more than it shows.
+    in_doubt: bool,
 }
 
 impl Coupling {
@@ -165,14 +167,18 @@ impl Coupling {
         chains.sort_by(|a, b| a.waiting.total_cmp(&b.waiting));
         let Some(least) = chains.first().map(|chain| chain.waiting) else { return };
         self.evidence.extend(chains.iter().map(|chain| self.account(chain, chains.len() == 1)).collect::<Vec<_>>());
-        if least > self.seconds * IDLE && chains.len() > 1 {
+        let busiest: Vec<_> = chains.iter().filter(|chain| chain.waiting <= least + self.seconds * CLOSE).collect();
+        if busiest.iter().any(|chain| chain.in_doubt) {
+            self.lead = "No bottleneck is named: the PET counts and the connectors' waits leave it open.".into();
+            return;
+        }
+        if least > self.seconds * IDLE {
             let share = self.share(least);
             self.lead = format!(
                 "No one component sets the pace: they wait for each other, even the busiest ranks for {share} of the run."
             );
             return;
         }
-        let busiest: Vec<_> = chains.iter().filter(|chain| chain.waiting <= least + self.seconds * CLOSE).collect();
         let mut pace: Vec<_> = busiest.iter().flat_map(|chain| self.major(chain)).collect();
         pace.sort_unstable();
         pace.dedup();
