@@ -41,6 +41,11 @@ impl Run {
 
     /// Gives the run another name.
     pub fn rename(&mut self, name: &str) {
+        if let [only] = &mut self.segments[..]
+            && only.name == self.name
+        {
+            name.clone_into(&mut only.name);
+        }
         name.clone_into(&mut self.name);
     }
 
