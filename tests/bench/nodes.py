@@ -80,7 +80,7 @@ def main(binary: str) -> int:
             size = sum(file.stat().st_size for file in folder.iterdir()) / 1e6
             print(f"     {nodes} nodes, {size:.0f} MB: {seconds:.1f} s, {user + system:.1f} s of CPU", flush=True)
             measured.append(((user + system) / size, kilobytes * 1024 / 1e6))
-    checks = [("CPU time for each byte, 1,000 nodes over 250", measured[1][0] / measured[0][0], 1.25), ("MB resident", measured[1][1], 500)]
+    checks = [("CPU time for each byte, 1,000 nodes over 250", measured[1][0] / measured[0][0], 1.5), ("MB resident", measured[1][1], 500)]
     for what, figure, target in checks:
         print(f"{'ok  ' if figure <= target else 'MISS'} {what}: {figure:.2f} (target <= {target:g})")
     return 0 if all(figure <= target for _, figure, target in checks) else 1

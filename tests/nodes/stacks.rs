@@ -7,21 +7,22 @@ use crate::host::{Host, assert_says, find, finish, start};
 use crate::support;
 
 #[test]
-fn the_busiest_ranks_stacks_are_in_the_bundle() {
+fn an_ordinary_user_gets_the_busiest_ranks_stacks() {
     let (Some(perf), Some(compiler)) = (support::program("perf"), support::program("cc")) else { return };
     let host = Host::new();
-    if support::run(Command::new(perf).args(["record", "-e", "cpu-clock", "true"]).current_dir(host.path(""))).status
-        != Some(0)
-    {
+    if support::run(host.as_ordinary_user(perf).args(["record", "-e", "cpu-clock", "true"])).status != Some(0) {
         return support::skip("permission to use perf");
     }
     let source = "#include <time.h>\nvoid hot_loop(void) { while (clock() < 400000) for (volatile int n = 0; n < 1000000; n++); }
         int main(void) { hot_loop(); }";
     support::run(Command::new(compiler).arg(host.write("hot.c", source)).current_dir(host.path(""))).ok();
-    let rank = |rank: &str, script| {
-        start(host.recorder(&["-o", "run/", "--stacks"], script).env("PMI_RANK", rank).env("PMI_SIZE", "2"))
-    };
-    let ranks = [rank("0", "sleep 0.5"), rank("1", "./a.out; exit 5")];
+    let binary = host.public_binary();
+    let mut ranks = [("0", "sleep 0.5"), ("1", "./a.out; exit 5")].map(|(rank, script)| {
+        let mut command = host.as_ordinary_user(&binary);
+        command.args(host.words(&["-o", "run/", "--stacks"], script)).env("PMI_RANK", rank).env("PMI_SIZE", "2");
+        command
+    });
+    let ranks = ranks.each_mut().map(start);
     assert_eq!(ranks.map(|child| finish(child).status), [Some(0), Some(5)]);
 
     let summary = host.show("run");

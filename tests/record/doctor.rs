@@ -1,7 +1,7 @@
 //! `sampler doctor`.
 
 use crate::host::{Host, assert_says, find};
-use crate::scenarios::as_ordinary_user;
+
 use crate::support;
 
 #[test]
@@ -22,7 +22,7 @@ fn it_names_what_each_source_offers() {
 #[test]
 fn the_fix_that_it_prints_works() {
     let host = Host::with_package();
-    let mut doctor = as_ordinary_user(&host, &["doctor", "--sysfs", "sys"].map(str::to_owned));
+    let mut doctor = host.forbidden_its_counter(&["doctor", "--sysfs", "sys"].map(str::to_owned));
     let page = support::run(&mut doctor).ok().stdout;
     assert!(page.contains("RAPL, denied") && page.contains("udev/rules.d"), "{page}");
     let fix = page.lines().map(str::trim).find(|line| line.starts_with("chmod")).unwrap();

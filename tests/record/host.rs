@@ -3,7 +3,8 @@
 // The tests of several nodes use only some of this.
 #![allow(dead_code)]
 
-use std::os::unix::fs::symlink;
+use std::os::unix::fs::{PermissionsExt, symlink};
+use std::os::unix::process::CommandExt;
 use std::path::{Path, PathBuf};
 use std::process::{Child, Command, Stdio};
 use std::time::{Duration, Instant};
@@ -115,6 +116,32 @@ impl Host {
     pub fn recorder(&self, flags: &[&str], script: &str) -> Command {
         let mut command = self.sampler(&[]);
         command.args(self.words(flags, script));
+        command
+    }
+
+    /// A command that runs without privileges: root becomes nobody, to whom the host is opened first.
+    pub fn as_ordinary_user(&self, program: impl AsRef<std::ffi::OsStr>) -> Command {
+        support::run(Command::new("chmod").args(["-R", "a+rwX"]).arg(self.path(""))).ok();
+        let mut command = Command::new(program);
+        self.enter(command.env_clear().env("PATH", "/usr/bin:/bin").env("HOME", self.path("")));
+        // SAFETY: the call takes nothing and cannot fail.
+        if unsafe { libc::geteuid() } == 0 {
+            command.uid(65_534).gid(65_534);
+        }
+        command
+    }
+
+    /// A copy of the binary, since the build's folder may be closed to other users.
+    pub fn public_binary(&self) -> PathBuf {
+        support::run(Command::new("cp").arg(BINARY).arg(self.path("sampler"))).ok();
+        self.path("sampler")
+    }
+
+    /// The binary, run by a user who may not read the CPU's counter.
+    pub fn forbidden_its_counter(&self, words: &[String]) -> Command {
+        let mut command = self.as_ordinary_user(self.public_binary());
+        std::fs::set_permissions(self.path("cpu"), std::fs::Permissions::from_mode(0o000)).unwrap();
+        command.args(words);
         command
     }
 

@@ -1,9 +1,5 @@
 //! Faults that users of other meters have met, each through the real binary. See also `timed_scenarios`.
 
-use std::os::unix::fs::PermissionsExt;
-use std::os::unix::process::CommandExt;
-use std::process::Command;
-
 use crate::host::{Host, RANGE, assert_joules, assert_says, component, find};
 use crate::support::{self, assert_near};
 
@@ -114,26 +110,12 @@ fn sockets_go_by_name_and_each_has_its_dram() {
     assert_eq!([device("package-0"), device("package-0/dram")], [300.0, 30.0]);
 }
 
-/// Has the binary run as a user who may not read the CPU's counter. Root ignores modes, and so becomes nobody.
-pub fn as_ordinary_user(host: &Host, words: &[String]) -> Command {
-    support::run(Command::new("cp").arg(support::BINARY).arg(host.path("sampler"))).ok();
-    support::run(Command::new("chmod").args(["-R", "a+rwX"]).arg(host.path(""))).ok();
-    std::fs::set_permissions(host.path("cpu"), std::fs::Permissions::from_mode(0o000)).unwrap();
-    let mut command = Command::new(host.path("sampler"));
-    host.enter(command.args(words).env_clear().env("PATH", "/usr/bin:/bin"));
-    // SAFETY: the call takes nothing and cannot fail.
-    if unsafe { libc::geteuid() } == 0 {
-        command.uid(65_534).gid(65_534);
-    }
-    command
-}
-
 #[test]
 fn a_forbidden_counter_gives_a_model_and_the_fix() {
     let host = Host::with_package();
     let Some(()) = host.gpu(0, &[("energy", "1000000")]) else { return };
     let ran =
-        support::run(&mut as_ordinary_user(&host, &host.words(&[], "put gpu/0/energy 1300000; burn 20000; exit 3")));
+        support::run(&mut host.forbidden_its_counter(&host.words(&[], "put gpu/0/energy 1300000; burn 20000; exit 3")));
     assert_eq!(ran.status, Some(3), "{}", ran.stderr);
     let summary = host.show("sampler.json");
     assert_joules(&summary, "gpu", 300.0);

@@ -93,7 +93,8 @@ impl Launcher {
             if step < SLURM_SPECIAL_STEPS && slurm_rank.is_some() {
                 (launch.rank, launch.step) = (slurm_rank, Some(step.to_string()));
                 launch.ranks = number("SLURM_STEP_NUM_TASKS").or(number("SLURM_NTASKS"));
-                launch.nodes = text("SLURM_STEP_NODELIST");
+                launch.nodes =
+                    ["SLURM_STEP_NODELIST", "SLURM_JOB_NODELIST", "SLURM_NODELIST"].into_iter().find_map(text);
                 let counts = text("SLURM_STEP_TASKS_PER_NODE").zip(number("SLURM_NODEID"));
                 local_ranks = counts.and_then(|(list, node)| of_node(&list, node));
             }

@@ -58,7 +58,8 @@ impl Output {
     /// Creates a journal, under the first name that no other node or job is using. Returns the bundle's path and its own.
     pub(super) fn claim(&self, start: &Start, warn: fn(&str)) -> Result<(PathBuf, PathBuf), Error> {
         let is_sibling = |other: &Header| {
-            is_same_job(&other.start.launch, &start.launch) && other.start.launch.rank != start.launch.rank
+            is_same_job(&other.start.launch, &start.launch)
+                && (other.start.launch.rank, &other.start.host) != (start.launch.rank, &start.host)
         };
         let mut displaced = false;
         for bundle in (0..MOST_RIVALS).map(|attempt| self.candidate(&start.host, attempt)) {

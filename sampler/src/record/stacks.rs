@@ -47,7 +47,9 @@ impl Stacks {
         let ((orders, mut control), (mut answers, answer), (samples, sink)) = (io::pipe()?, io::pipe()?, io::pipe()?);
         let shared = [orders.as_raw_fd(), answer.as_raw_fd()];
         let mut record = perf("record");
-        record.args(["-g", "-F", HERTZ, "-e", "cpu-clock", "-m", "16", "--no-buildid-cache", "-o", "-", "--delay=-1"]);
+        // Users may not ask for the kernel's frames, and have little memory that perf may lock for a node's many ranks.
+        record.args(["-e", "cpu-clock", "-F", HERTZ, "-g", "--user-callchains", "-m", "16"]);
+        record.args(["--no-buildid-cache", "-o", "-", "--delay=-1"]);
         record.args(["-p", &std::process::id().to_string(), &format!("--control=fd:{},{}", shared[0], shared[1])]);
         // SAFETY: between fork and exec the closure only changes the flags of two descriptors that are open.
         unsafe {
