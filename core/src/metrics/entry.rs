@@ -1,4 +1,4 @@
-//! Determined's rows as a bundle stores them. `docs/imports.schema.json` describes every field.
+//! Determined's rows as a bundle stores them. `docs/bundle.schema.json` describes every field.
 
 use core::fmt;
 
