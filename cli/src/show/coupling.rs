@@ -8,7 +8,8 @@ use crate::output::{Cell, Column, Page, Table, Tone};
 
 pub fn add(page: &mut Page, summary: &Summary, _detail: Detail) {
     let Some(coupling) = &summary.coupling else { return };
-    page.heading("Components");
+    let has_rivals = summary.overall().iter().filter(|table| table.format == coupling.format).count() > 1;
+    page.heading(if has_rivals { format!("Components, from {}", coupling.profile) } else { "Components".into() });
     page.text(&coupling.lead, Tone::Plain);
     let mut table = Table::new([
         Column::text("Component"),

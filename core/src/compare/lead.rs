@@ -89,7 +89,8 @@ fn cause(causes: &Causes, comparison: &Comparison) -> Option<String> {
         (_, true) => ", which is gone",
         _ => "",
     };
-    let role = if is_changed(comparison) { "The main cause is" } else { "The largest change is in" };
+    let is_notable = !matches!(comparison.seconds.verdict, Verdict::Ok | Verdict::Unknown);
+    let role = if is_notable { "The main cause is" } else { "The largest change is in" };
     Some(format!(
         "{role} {}{state}: {}, or {} of {whole}.",
         first.label,

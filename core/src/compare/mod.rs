@@ -49,7 +49,7 @@ pub enum Error {
     #[error(transparent)]
     Summary(#[from] summary::Error),
     /// There are fewer than two.
-    #[error("two runs or more are needed; each path is one run")]
+    #[error("two runs or more are needed; each path is one run, so for a folder of runs give FOLDER/*")]
     TooFewRuns,
     /// A list of settings does not fit the runs.
     #[error("{given} {what} were given for {runs} runs; give one for each run, in the same order")]
