@@ -7,7 +7,7 @@ import { viewerFile } from "../tests/browser/support/page.mjs";
 
 const browser = await launch();
 try {
-  const page = await browser.newPage({ viewport: { width: 1280, height: 800 } });
+  const page = await browser.newPage({ viewport: { width: 1366, height: 880 } });
   await page.goto(pathToFileURL(viewerFile).href);
   await page.getByRole("button", { name: "Try an example" }).click();
   await page.getByRole("table", { name: "Where the time went" }).waitFor();

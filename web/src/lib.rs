@@ -1,6 +1,7 @@
 //! What the viewer's page calls. Each function hands the core's work over in a shape that JavaScript can use
 //! quickly; `web/page/engine/wasm.d.ts` gives their types on that side.
 
+mod digest;
 mod open;
 mod rows;
 mod run;

@@ -4,15 +4,11 @@ use std::cell::OnceCell;
 use std::fmt;
 use std::rc::Rc;
 
-use sampler_core::clusters::Cluster;
-use sampler_core::series::{self, Pooled, SeriesSummary};
-use sampler_core::summary::{ProfileSummary, Source};
+use sampler_core::summary::ProfileSummary;
 use sampler_core::{Options, Run, Summary, bundle};
-use serde::Serialize;
 use wasm_bindgen::prelude::wasm_bindgen;
 use wasm_bindgen::{JsError, JsValue};
 
-use crate::rows::Outline;
 use crate::series::Timeline;
 use crate::split::{self, Found};
 use crate::{Result, from_js, to_js};
@@ -26,25 +22,7 @@ pub struct OpenRun {
     flat: OnceCell<Summary>,
     pub(crate) timeline: OnceCell<Timeline>,
     /// Its files before duplicates were dropped, where there are several to split it into.
-    found: Vec<Found>,
-}
-
-/// All that the page holds of a run. Rows and readings stay here until a view asks for them.
-#[derive(Serialize)]
-#[serde(rename_all = "camelCase")]
-struct Digest {
-    #[serde(with = "serde_wasm_bindgen::preserve")]
-    summary: JsValue,
-    tables: Vec<Outline>,
-    /// One row for each metric.
-    pooled: Vec<SeriesSummary>,
-    /// For each operator of each cluster, its least and greatest count among the members.
-    count_ranges: Vec<Vec<Option<(u64, u64)>>>,
-    time_from: Option<&'static str>,
-    cores_from: Option<&'static str>,
-    /// How many runs a split by file would make, and one by folder.
-    files: usize,
-    folders: usize,
+    pub(crate) found: Vec<Found>,
 }
 
 impl OpenRun {
@@ -71,32 +49,6 @@ impl OpenRun {
 
 #[wasm_bindgen]
 impl OpenRun {
-    pub fn digest(&mut self) -> Result<JsValue> {
-        let Summary { totals, profiles, .. } = &mut self.summary;
-        let tables = totals.iter().chain(&*profiles).map(Outline::of).collect();
-        let rows: Vec<_> = totals.iter_mut().chain(profiles).map(|table| std::mem::take(&mut table.regions)).collect();
-        let without_rows = self.summary();
-        let Summary { totals, profiles, run, series, clusters, .. } = &mut self.summary;
-        totals.iter_mut().chain(profiles).zip(rows).for_each(|(table, rows)| table.regions = rows);
-        let parts = |by_folder| split::parts(&self.found, by_folder, "").len();
-        let count_ranges = |cluster: &Cluster| cluster.operators.iter().map(|each| cluster.count_range(each)).collect();
-        let repeats_node_power = |each: &Pooled| each.devices > 0 && each.summary.key.group.as_deref() == Some("power");
-        to_js(&Digest {
-            summary: without_rows?,
-            tables,
-            pooled: series::pooled(series)
-                .into_iter()
-                .filter(|each| !repeats_node_power(each))
-                .map(|each| each.summary)
-                .collect(),
-            count_ranges: clusters.iter().map(count_ranges).collect(),
-            time_from: run.seconds_from.map(Source::of_time),
-            cores_from: run.cores_from.map(Source::of_cores),
-            files: parts(false),
-            folders: parts(true),
-        })
-    }
-
     /// What `sampler show --format json` prints.
     pub fn summary(&self) -> Result<JsValue> {
         to_js(&self.summary)

@@ -1,7 +1,7 @@
 // The exports of web/src, which documents them. wasm-bindgen's own declarations would call most of this `any`.
 
 import type { Studies } from "./studies";
-import type { Occurrence, Row, Series, Summary } from "./summary";
+import type { Cluster, Occurrence, Row, Series, Summary } from "./summary";
 
 export function initSync(source: { module: WebAssembly.Module }): unknown;
 
@@ -35,10 +35,11 @@ export interface Options {
 }
 
 export interface Digest {
+  /** With no rows, one series for each metric, and only the busiest member of each cluster. */
   summary: Summary;
   tables: Outline[];
-  pooled: Series[];
-  countRanges: CountRange[][];
+  clusterSizes: number[];
+  hosts: number;
   timeFrom: string | null;
   coresFrom: string | null;
   files: number;
@@ -80,6 +81,8 @@ export interface RankTimes {
 /** What can be asked of a run with arguments and answers that pass between threads as they are. */
 export interface Questions {
   digest(): Digest;
+  series(): Series[];
+  cluster(index: number): [Cluster, CountRange[]] | null;
   configure(options: Options): void;
   rename(name: string): void;
   columns(table: number, flat: boolean): Columns;

@@ -30,5 +30,9 @@ export function amend(change: Route) {
   route.value = changed;
   // Browsers refuse more than a few changes of address a second, which a held key would make.
   clearTimeout(pendingWrite);
-  pendingWrite = setTimeout(() => route.value === changed && history.replaceState(null, "", linkTo(changed)), 100);
+  const before = location.hash;
+  pendingWrite = setTimeout(() => {
+    // A link that was followed meanwhile has changed the address, even if its event is yet to come.
+    if (location.hash === before) history.replaceState(null, "", linkTo(route.value));
+  }, 100);
 }

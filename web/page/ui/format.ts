@@ -55,8 +55,8 @@ export function balanceTone(balance: Maybe) {
   return balance < POOR_BALANCE.bad ? "bad" : "caution";
 }
 
-export const greatest = (values: Iterable<Maybe>) => {
+export function greatest(values: ArrayLike<Maybe>): number {
   let most = 0;
-  for (const value of values) if (isKnown(value) && value > most) most = value;
+  for (let at = 0; at < values.length; at++) most = Math.max(most, values[at] || 0);
   return most;
-};
+}

@@ -7,7 +7,12 @@ export type Field = string | number | boolean | null | undefined;
 export function save(name: string, ending: string, content: Blob) {
   const link = document.createElement("a");
   link.href = URL.createObjectURL(content);
-  link.download = `${name.replace(/[^\p{L}\p{N}._-]+/gu, "-").slice(0, 120)}${ending}`;
+  link.download = `${
+    name
+      .replace(/[^\p{L}\p{N}._-]+/gu, "-")
+      .slice(0, 120)
+      .replace(/^[.-]+|[.-]+$/g, "") || "run"
+  }${ending}`;
   link.click();
   // The browser may ask where to save before it reads the content.
   setTimeout(() => URL.revokeObjectURL(link.href), 600_000);

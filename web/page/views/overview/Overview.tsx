@@ -24,7 +24,7 @@ export function Overview({ run }: { run: Run }) {
       <Warnings warnings={summary.warnings} />
       {summary.energy && <EnergyUse energy={summary.energy} />}
       <Highlights run={run} />
-      {summary.clusters.length > 0 && <Clusters clusters={summary.clusters} />}
+      {summary.clusters.length > 0 && <Clusters clusters={summary.clusters} sizes={run.clusterSizes} />}
       {summary.coupling && <Components coupling={summary.coupling} />}
       {summary.run.segments.length > 1 && <Segments segments={summary.run.segments} />}
       {summary.usage && <Resources usage={summary.usage} energy={summary.energy} />}
@@ -32,7 +32,7 @@ export function Overview({ run }: { run: Run }) {
         <SeriesTable
           title="Readings"
           note="The readings of several hosts, devices or trials are pooled, not added."
-          series={run.pooled}
+          series={summary.series}
         />
       )}
       {run.dropped.folders.length > 0 && (
@@ -56,7 +56,13 @@ function Headline({ run: { summary, timeFrom, coresFrom } }: { run: Run }) {
   return (
     <Facts
       facts={[
-        isKnown(run.seconds) && { label: "Time", value: duration(run.seconds), note: `${exact}from ${timeFrom}` },
+        isKnown(run.seconds)
+          ? { label: "Time", value: duration(run.seconds), note: `${exact}from ${timeFrom}` }
+          : summary.profiles.some((profile) => profile.unit === "s") && {
+              label: "Time",
+              value: "unknown",
+              note: "Choose Edit to name the region that spans the run",
+            },
         isKnown(run.cores) && { label: "Cores", value: count(run.cores), note: `from ${coresFrom}` },
         isKnown(energy?.joules) && { label: "Energy", value: joules(energy.joules), note: provenance(energy) },
         isKnown(energy?.emissions?.grams) && {
@@ -84,8 +90,7 @@ function Headline({ run: { summary, timeFrom, coresFrom } }: { run: Run }) {
   );
 }
 
-function Clusters({ clusters }: { clusters: Cluster[] }) {
-  const busiest = ({ members, busiest }: Cluster) => members.find((member) => member.index === busiest);
+function Clusters({ clusters, sizes }: { clusters: Cluster[]; sizes: number[] }) {
   return (
     <Table<Cluster>
       title="Clusters"
@@ -93,14 +98,14 @@ function Clusters({ clusters }: { clusters: Cluster[] }) {
       note="CPU use of 100% is one core. Balance is the members’ mean use over the busiest one’s."
       columns={[
         text("Cluster", "name", (each) => each.name),
-        figure("Members", "members", (each) => each.members.length, count),
+        figure("Members", "members", (each) => sizes[clusters.indexOf(each)], count),
         figure(
           "Busiest",
           "busiest",
           (each) => each.busiest,
           (index) => String(index ?? ""),
         ),
-        figure("Its CPU", "cpu", (each) => busiest(each)?.cpu, percent),
+        figure("Its CPU", "cpu", (each) => each.members[0]?.cpu, percent),
         figure("Balance", "balance", (each) => each.balance, percent),
       ]}
     />

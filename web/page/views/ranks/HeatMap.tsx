@@ -6,7 +6,7 @@ import { Figure } from "../../ui/Figure";
 import { clamp } from "../../ui/hooks";
 import { colourAt, type Pen, writeFitted } from "../../ui/paint";
 
-const TALLEST = 900;
+const TALLEST = 720;
 const FOOT = 22;
 const SHADES = 48;
 const ROOMY_CELL = 60;
@@ -68,7 +68,7 @@ export function HeatMap({ title, note, grid }: Props) {
       }
       pen.fillStyle = colours.ink;
       if (row % Math.ceil(16 / rowHeight) === 0)
-        writeFitted(pen, label, 0, Math.max(7, (row + 0.5) * rowHeight), margin - 8);
+        writeFitted(pen, label, 0, row * rowHeight + Math.max(7, rowHeight / 2), margin - 8);
     });
     pen.fillStyle = colours.muted;
     pen.font = colours.font(11);

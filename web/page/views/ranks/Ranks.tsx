@@ -7,7 +7,7 @@ import { Select } from "../../ui/controls";
 import { clock, duration, greatest, reading, tick, wholePercent } from "../../ui/format";
 import { useAnswer } from "../../ui/hooks";
 import { tableChoices } from "../regions/tables";
-import { byQuantity, distinct } from "../timeline/charts";
+import { byQuantity } from "../timeline/charts";
 import { shortDevice } from "../timeline/names";
 import { useTrial } from "../timeline/useTrial";
 import { ClusterView } from "./ClusterView";
@@ -15,16 +15,14 @@ import { type Grid, HeatMap } from "./HeatMap";
 
 const TIME_BUCKETS = 160;
 
-const hasNodes = (run: Run) => distinct(run.summary.series.map((each) => each.host)).length > 1;
-
 export function hasRanks(run: Run): boolean {
-  return run.summary.clusters.length > 0 || run.tables.some((table) => table.hasRankTimes) || hasNodes(run);
+  return run.summary.clusters.length > 0 || run.tables.some((table) => table.hasRankTimes) || run.hosts > 1;
 }
 
 export function Ranks({ run }: { run: Run }) {
   const { clusters } = run.summary;
   const [chosen, setChosen] = useState(0);
-  const cluster = clusters[chosen];
+  const whole = useAnswer(() => ask(run, "cluster", chosen), [chosen]);
   const names = clusters.map(({ name }, at): [number, string] => [at, printable(name)]);
   return (
     <>
@@ -33,9 +31,9 @@ export function Ranks({ run }: { run: Run }) {
           <Select label="Cluster" value={chosen} options={names} onChange={(at) => setChosen(Number(at))} />
         </div>
       )}
-      {cluster && <ClusterView key={chosen} run={run} cluster={cluster} countRanges={run.countRanges[chosen] ?? []} />}
+      {whole && <ClusterView run={run} cluster={whole[0]} countRanges={whole[1]} />}
       <RegionsByRank run={run} />
-      {hasNodes(run) && <NodesOverTime run={run} />}
+      {run.hosts > 1 && <NodesOverTime run={run} />}
     </>
   );
 }

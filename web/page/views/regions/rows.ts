@@ -2,7 +2,7 @@
 
 import type { Columns, Figure } from "sampler-web";
 import { ask, type Run, type RunTable } from "../../state/runs";
-import { amount, count, isKnown, type Maybe, number, percent, wholePercent } from "../../ui/format";
+import { amount, count, greatest, isKnown, type Maybe, number, percent, wholePercent } from "../../ui/format";
 import type { Field } from "../../ui/save";
 
 export interface Rows extends Columns {
@@ -26,10 +26,15 @@ export interface Heading {
 
 export async function fetchRows(run: Run, table: number, flat: boolean): Promise<Rows> {
   const columns = await ask(run, "columns", table, flat);
-  const names = columns.names.split("\n");
+  // Making a string of every name at once would hold the page still.
+  const starts = new Uint32Array(columns.depth.length + 1).fill(columns.names.length + 1);
+  for (let row = 0, at = 0; row < columns.depth.length; row++) {
+    starts[row] = at;
+    at = columns.names.indexOf("\n", at) + 1;
+  }
   return {
     ...columns,
-    name: (row) => names[row] ?? "",
+    name: (row) => columns.names.slice(starts[row], (starts[row + 1] ?? 0) - 1),
     parentOf: (row) => (isKnown(columns.parent[row]) ? columns.parent[row] : -1),
     depthOf: (row) => columns.depth[row] ?? 0,
   };
@@ -52,9 +57,9 @@ export function headingsOf(table: RunTable, rows: Rows, flat: boolean): Heading[
     { figure: "selfShare", label: "Self", word: percent, minor: true },
     table.hasSpread && { figure: "max", label: "Max (s)", word: number, minor: true },
     { figure: "balance", label: "Balance", word: wholePercent, minor: true },
-    rows.ranks.some((ranks) => ranks > 1) && { figure: "ranks", label: "Ranks", word: count, minor: true },
+    greatest(rows.ranks) > 1 && { figure: "ranks", label: "Ranks", word: count, minor: true },
     { figure: "calls", label: "Calls", word: count, minor: true },
-    rows.merged.some((merged) => merged > 1) && { figure: "merged", label: "Rows", word: count, minor: true },
+    flat && greatest(rows.merged) > 1 && { figure: "merged", label: "Rows", word: count, minor: true },
   ];
   return all.filter((heading): heading is Heading => heading && rows[heading.figure].some(isKnown));
 }

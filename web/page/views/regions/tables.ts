@@ -5,11 +5,11 @@ import type { Run, RunTable } from "../../state/runs";
 
 /** The table to show first: the busiest member's, else the best-informed of those that stand for the whole run. */
 export function leadingTable(run: Run, tables: RunTable[]): RunTable | undefined {
-  const busiest = run.summary.clusters.map(({ members, busiest }) => members.find(({ index }) => index === busiest));
+  const busiest = run.summary.clusters.flatMap((cluster) => cluster.members);
   const merits: ((table: RunTable) => boolean)[] = [
     (table) => table.overall,
     (table) => table.format !== "folded",
-    (table) => busiest.some((member) => member?.profile === table.source),
+    (table) => busiest.some((member) => member.profile === table.source),
     (table) => table.format === "esmf-summary" || table.format === "cime",
     (table) => table.hasSpread,
   ];
