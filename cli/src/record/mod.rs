@@ -114,7 +114,7 @@ fn report(job: &Job, outcome: &Outcome) {
                     job.output.display()
                 )
             } else {
-                let advice = "other nodes write files of their own beside it, so -o DIR/ suits several better";
+                let advice = "any other node writes a file of its own beside it";
                 format!("sampler: this node's part of {ranks} goes to {}; {advice}", shown(saved))
             });
         }

@@ -242,9 +242,9 @@ fn add_windows(page: &mut Page, windows: &[Window], detail: Detail) {
         Column::figure("Time (s)"),
         Column::figure("Energy"),
         Column::figure("Each").optional(),
-        Column::figure("Mean power").optional(),
     ];
-    let mut table = Table::new(columns.into_iter().chain(component_columns()));
+    let mut table =
+        Table::new(columns.into_iter().chain(component_columns()).chain([Column::figure("Mean power").optional()]));
     for window in &windows[..shown(windows.len(), detail)] {
         let each = window.joules.filter(|_| window.calls > 1).map(|total| joules(total / window.calls as f64));
         let name = format!("{}{}", window.name, if window.interpolated { " *" } else { "" });
@@ -256,7 +256,7 @@ fn add_windows(page: &mut Page, windows: &[Window], detail: Detail) {
             each.into(),
         ];
         let parts = window.components.labelled().map(|(_, part)| part.map(joules).into());
-        table.row(cells.into_iter().chain([watts(window.joules, Some(window.seconds))]).chain(parts));
+        table.row(cells.into_iter().chain(parts).chain([watts(window.joules, Some(window.seconds))]));
     }
     page.table(table);
     note_rest(page, windows.len(), detail);
