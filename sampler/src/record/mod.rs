@@ -10,6 +10,7 @@ mod journal;
 mod launcher;
 mod logs;
 mod output;
+mod pages;
 mod post;
 mod ranks;
 mod sampling;
@@ -170,8 +171,12 @@ impl Rank {
         let has_company = launcher.is_one_of_several() || !is_last || post.members() > 1;
         let (saved, run) = match turn.end(is_last) {
             Some(mut journal) => {
+                pages::release_program();
                 let logs = self.close(&mut journal);
-                (self.save(&mut journal, &logs), (!has_company).then(|| bundle::run(plan, &journal, logs)).flatten())
+                let saved = self.save(&mut journal, &logs);
+                let run = (!has_company).then(|| bundle::run(plan, &journal, logs)).flatten();
+                pages::release_program();
+                (saved, run)
             }
             None if is_last => {
                 (self.job.on_warning)("the sampler did not finish; its journal holds what was recorded");
