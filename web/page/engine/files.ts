@@ -11,7 +11,7 @@ const PIECE = 1 << 22;
 /** `onProgress` is told how many bytes are behind, counting the whole of each file that has been left. */
 export function readerOf(blobs: Blob[], onProgress?: (bytes: number) => void): Files {
   const reader = new FileReaderSync();
-  let held = { file: -1, start: 0, bytes: new Uint8Array() };
+  let held = { file: -1, start: 0, bytes: new Uint8Array(), ballast: [] as number[] };
   let behind = 0;
   return {
     read(file, offset, buffer) {
@@ -20,7 +20,10 @@ export function readerOf(blobs: Blob[], onProgress?: (bytes: number) => void): F
         if (!blob || offset >= blob.size) return 0;
         if (file !== held.file) behind += blobs[held.file]?.size ?? 0;
         const piece = blob.slice(offset, offset + (offset < FIRST_PIECE ? FIRST_PIECE : PIECE));
-        held = { file, start: offset, bytes: new Uint8Array(reader.readAsArrayBuffer(piece)) };
+        // Old pieces wait for a full garbage collection, which in a Worker that never pauses only allocation moves along.
+        // Without this, memory grows by a fifth of what is read.
+        const ballast = new Array<number>(piece.size >> 3);
+        held = { file, start: offset, bytes: new Uint8Array(reader.readAsArrayBuffer(piece)), ballast };
         onProgress?.(behind + offset);
       }
       const part = held.bytes.subarray(offset - held.start, offset - held.start + buffer.length);
