@@ -65,9 +65,9 @@ pub fn duration(seconds: f64) -> String {
     }
 }
 
-/// A fraction of 1 as a percentage with one decimal.
+/// A fraction of 1 as a percentage with one decimal, or whole from 1,000%.
 pub fn percent(share: f64) -> String {
-    format!("{:.1}%", share * 100.0)
+    if share.abs() < 9.9995 { format!("{:.1}%", share * 100.0) } else { number(share * 100.0) + "%" }
 }
 
 /// Whether a character steers a terminal or reorders a line, rather than being shown.

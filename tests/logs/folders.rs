@@ -128,15 +128,17 @@ fn each_cime_file_is_a_segment_with_the_files_of_its_job() {
 fn each_cylc_cycle_is_a_segment_and_its_latest_submission_counts_once() {
     let folder = tempfile::tempdir().unwrap();
     for cycle in ["9", "10"] {
-        write(&folder, &format!("log/job/{cycle}/atmos/01/job.out"), log_text("um7.out"));
-        symlink("01", folder.path().join(format!("log/job/{cycle}/atmos/NN"))).unwrap();
+        write(&folder, &format!("log/job/{cycle}/atmos/02/job.out"), log_text("um7.out"));
+        symlink("02", folder.path().join(format!("log/job/{cycle}/atmos/NN"))).unwrap();
     }
+    write(&folder, "log/job/9/atmos/01/job.out", log_text("fms-job-killed.out"));
     write(&folder, "log/scheduler/01-start-01.log", log_text("cylc8-clock-change.log"));
     let summary = show(folder.path(), &[]);
     assert_eq!(column(&summary["run"]["segments"], "name"), json!(["9", "10"]));
     assert_eq!(summary["run"]["seconds"], 241.0);
-    assert_eq!(summary["profiles"][0]["source"], "log/job/10/atmos/01/job.out");
-    assert_eq!(column(&summary["profiles"], "segment"), json!([1, 0, null]));
+    assert_eq!(summary["profiles"][0]["source"], "log/job/10/atmos/02/job.out");
+    assert_eq!(column(&summary["profiles"], "segment"), json!([1, null, 0, null]));
+    assert_eq!(summary["run"]["complete"], true);
 }
 
 #[test]
@@ -144,7 +146,10 @@ fn two_runs_given_as_one_are_pointed_out() {
     let folder = tempfile::tempdir().unwrap();
     write(&folder, "a.summary", log_text("esmf-repeated-name.summary"));
     write(&folder, "b.summary", log_text("esmf-banner.summary"));
-    assert!(show(folder.path(), &[])["warnings"].to_string().contains("`compare`"));
+    write(&folder, "c.summary", log_text("esmf-repeated-name.summary").replace("8      8 ", "64     64"));
+    let summary = show(folder.path(), &[]);
+    assert!(summary["warnings"].to_string().contains("`compare`"));
+    assert_eq!((&summary["run"]["seconds"], &summary["run"]["cores"]), (&json!(101.0), &json!(8)));
     experiment(&folder.path().join("both/a"), 1);
     experiment(&folder.path().join("both/b"), 1);
     write(&folder, "both/b/archive/output000/ESMF_Profile.summary", log_text("esmf-banner.summary"));

@@ -47,3 +47,9 @@ impl Folder {
         if self.experiment.is_empty() { own } else { format!("{}/{own}", self.experiment) }
     }
 }
+
+/// For a file in Cylc's `job/CYCLE/TASK/SUBMISSION`, the path of its task and the number of its submission.
+pub(super) fn submission(path: &str) -> Option<(&str, u32)> {
+    let (task, number) = path.rsplit_once('/')?.0.rsplit_once('/')?;
+    number.parse().ok().filter(|_| task.rsplit('/').nth(2) == Some("job")).map(|number| (task, number))
+}

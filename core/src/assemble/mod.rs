@@ -1,5 +1,6 @@
 //! Joins files into a run: drops duplicates, sorts them into segments, and combines the tables of single ranks.
 
+mod attempts;
 mod duplicates;
 mod folder;
 mod pets;

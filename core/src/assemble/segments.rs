@@ -1,5 +1,6 @@
 //! Decides which files belong to which job of a restarted run.
 
+use super::attempts;
 use super::folder::{Folder, JobFolder};
 use crate::prelude::*;
 use crate::{Document, Format, Profile, Segment, recording};
@@ -61,7 +62,7 @@ enum Part {
 
 type Key = (Option<Folder>, Part);
 
-fn table(document: &Document, format: Format) -> Option<&Profile> {
+pub(super) fn table(document: &Document, format: Format) -> Option<&Profile> {
     document.profiles.iter().find(|profile| profile.format == format)
 }
 
@@ -72,7 +73,7 @@ pub(super) fn sort(
     mut places: Vec<Place>,
     warnings: &mut Vec<String>,
 ) -> (Vec<Segment>, Vec<Option<usize>>) {
-    let left_out = superseded_payu_jobs(documents, &places, warnings);
+    let left_out = attempts::superseded(documents, &places, warnings);
     let counted: Vec<_> =
         (0..documents.len()).filter(|at| !documents[*at].is_empty() && !left_out.contains(at)).collect();
     share_folders(&mut places, &counted);
@@ -159,42 +160,6 @@ fn parts(documents: &[Document], places: &[Place], indices: &[usize]) -> Vec<(us
         None => lids.iter().find(|(lid, _)| documents[index].path.contains(lid)).map(|&(_, cime)| of_cime(cime)),
     };
     indices.iter().filter_map(|&index| Some((index, part(index)?))).collect()
-}
-
-/// The payu job files that stand for no segment: all of a folder's but the last that ran the model and succeeded.
-fn superseded_payu_jobs(documents: &[Document], places: &[Place], warnings: &mut Vec<String>) -> BTreeSet<usize> {
-    let mut by_folder: BTreeMap<_, Vec<(usize, &Profile)>> = BTreeMap::new();
-    let mut with_output = BTreeSet::new();
-    for (index, (document, place)) in documents.iter().zip(places).enumerate() {
-        match table(document, Format::Payu) {
-            Some(job) => by_folder.entry((&place.folder, place.job)).or_default().push((index, job)),
-            None if !document.is_empty() => drop(with_output.insert(&place.folder)),
-            None => {}
-        }
-    }
-    let succeeded = |job: &Profile| job.facts.exit_status.is_none_or(|status| status == 0);
-    let any_succeeded = by_folder.values().flatten().any(|(_, job)| succeeded(job));
-    let mut superseded = BTreeSet::new();
-    for ((folder, _), jobs) in by_folder {
-        let merit = |job: &Profile| {
-            (succeeded(job) && job.facts.seconds.is_some(), job.facts.seconds.is_some() || !succeeded(job))
-        };
-        let best = jobs.iter().max_by(|(_, a), (_, b)| {
-            merit(a).cmp(&merit(b)).then(a.facts.started.unwrap_or(0.0).total_cmp(&b.facts.started.unwrap_or(0.0)))
-        });
-        // A job that failed and left no output is an attempt, not a part of the experiment.
-        let best = best.filter(|(_, job)| succeeded(job) || with_output.contains(folder) || !any_succeeded);
-        for &(index, job) in jobs.iter().filter(|(index, _)| best.is_none_or(|best| best.0 != *index)) {
-            superseded.insert(index);
-            let source = &documents[index].source;
-            if !succeeded(job) {
-                warnings.push(format!("{source}: this payu job failed, and its time is not counted"));
-            } else if job.facts.seconds.is_some() && best.is_some_and(|(_, best)| best.facts.job != job.facts.job) {
-                warnings.push(format!("{source}: a later payu job made the same segment, so this one is not counted"));
-            }
-        }
-    }
-    superseded
 }
 
 fn warn_of_doubtful_sums(members: &BTreeMap<Key, Vec<usize>>, warnings: &mut Vec<String>) {

@@ -146,7 +146,15 @@ impl Evidence<'_> {
 
     pub(super) fn summary(&self, segment: &crate::Segment, options: &Options) -> SegmentSummary {
         let (seconds_from, seconds) = preferring(&self.times(options), options.seconds_from).unzip();
-        let (cores_from, cores) = preferring(&self.cores(options), options.cores_from).unzip();
+        let cores = match self.rivals(seconds_from, options) {
+            // One run's time with another's cores would give a cost that neither had.
+            Some([_, (longest, _)]) => {
+                let tables = self.tables.iter().filter(|(document, _)| document.source == longest).copied().collect();
+                Evidence { job: self.job.clone(), tables }.cores(options)
+            }
+            None => self.cores(options),
+        };
+        let (cores_from, cores) = preferring(&cores, options.cores_from).unzip();
         let simulated_days = options.simulated_days.or(self.simulated_days());
         let (exit_status, complete) = match &self.job {
             Some(job) => (job.exit_status, job.complete),
@@ -175,19 +183,21 @@ impl Evidence<'_> {
         }
     }
 
-    /// Tables that disagree on the time are more likely of two runs than of one.
-    pub(super) fn warn_of_rivals(&self, source: Option<Source>, options: &Options, warnings: &mut Vec<String>) {
-        let mut times = match (source, &options.region) {
-            (Some(Source::Table(format)), _) => self.timed_files(format),
-            (Some(Source::Region), Some(name)) => self.tables_with(name),
-            _ => return,
+    /// The files with the shortest and the longest time, if they disagree: those are more likely of two runs than one.
+    fn rivals(&self, source: Option<Source>, options: &Options) -> Option<[(&str, f64); 2]> {
+        let mut times = match (source?, &options.region) {
+            (Source::Table(format), _) => self.timed_files(format),
+            (Source::Region, Some(name)) => self.tables_with(name),
+            _ => return None,
         };
         times.sort_by(|a, b| a.1.total_cmp(&b.1));
         // A run has only one ESMF summary, however close another's time is.
         let slack = if source == Some(Source::Table(Format::EsmfSummary)) { 1.0 } else { SAME_RUN };
-        if let [(shortest, least), .., (longest, most)] = times[..]
-            && most > least * slack
-        {
+        Some([*times.first()?, *times.last()?]).filter(|[shortest, longest]| longest.1 > shortest.1 * slack)
+    }
+
+    pub(super) fn warn_of_rivals(&self, source: Option<Source>, options: &Options, warnings: &mut Vec<String>) {
+        if let Some([(shortest, least), (longest, most)]) = self.rivals(source, options) {
             let (least, most) = (duration(least), duration(most));
             warnings.push(format!(
                 "tables give the run's time as {least} in {shortest} and as {most} in {longest}, and the longest is used; \

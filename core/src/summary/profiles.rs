@@ -4,6 +4,7 @@ use serde::Serialize;
 
 use super::RunSummary;
 use super::evidence::table_seconds;
+use crate::assemble::Folder;
 use crate::model::Placed;
 use crate::prelude::*;
 use crate::regions::{self, Row};
@@ -88,7 +89,8 @@ fn with_standing(run: &Run) -> Vec<(&Placed, &Profile, usize, bool)> {
         for profile in &placed.document.profiles {
             let nth = seen.entry(profile.format).or_insert(0);
             let absorbed = profile.format == Format::EsmfPet && !placed.derived && combined.contains(&placed.segment);
-            let superseded = profile.format == Format::Payu && placed.segment.is_none();
+            let superseded = placed.segment.is_none()
+                && (profile.format == Format::Payu || Folder::of(&placed.document.path).is_some());
             tables.push((placed, profile, *nth, !absorbed && !superseded));
             *nth += 1;
         }
