@@ -1,7 +1,7 @@
 //! The stored form of a recording: version 1 of the journal, and of a bundle's `recording` sections.
 //!
 //! Readings are kept as the hardware gave them. Times are whole microseconds on a clock that never steps, counted
-//! from [`Start::unix_us`]. `docs/recording.schema.json` describes every field.
+//! from [`Start::unix_us`]. `docs/bundle.schema.json` describes every field.
 
 use serde::{Deserialize, Serialize};
 
