@@ -126,3 +126,16 @@ viewerTest("a long read shows its progress, and cancelling it leaves the loaded 
   await tab.open(scratch("next.log", model()));
   assert.deepEqual(await names(tab)(), ["kept.log", "next.log"]);
 });
+
+viewerTest("a link that is followed straight after another change is not lost", async (tab) => {
+  for (const name of ["a.log", "b.log", "c.log"]) await tab.open(scratch(name, model()));
+  await tab.runs.nth(1).click();
+  await eventually(() => tab.page.locator("h1").textContent(), "b.log");
+  // Removing the first run renumbers the others, so the last one's link becomes the address that the page still has.
+  await tab.page.evaluate(async () => {
+    document.querySelector(".runs button").click();
+    await new Promise((resume) => setTimeout(resume));
+    document.querySelectorAll(".runs a")[1].click();
+  });
+  await eventually(() => tab.page.locator("h1").textContent(), "c.log");
+});

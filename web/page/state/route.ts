@@ -9,10 +9,6 @@ const fromUrl = (): Route => Object.fromEntries(new URLSearchParams(location.has
 
 export const route = signal(fromUrl());
 
-addEventListener("hashchange", () => {
-  route.value = fromUrl();
-});
-
 export function linkTo(to: Route): string {
   return `#${new URLSearchParams(Object.entries(to).filter((part): part is [string, string] => part[1] !== undefined))}`;
 }
@@ -22,17 +18,32 @@ export function linkWithin(to: Route): string {
   return linkTo({ run: route.value.run, ...to });
 }
 
+/** Browsers refuse more than a few changes of address a second, which a held key would make. */
+const WRITE_DELAY_MS = 100;
+
 let pendingWrite: number | undefined;
+
+function dropWrite() {
+  clearTimeout(pendingWrite);
+  pendingWrite = undefined;
+}
+
+function write() {
+  if (pendingWrite !== undefined) history.replaceState(null, "", linkTo(route.value));
+  dropWrite();
+}
+
+addEventListener("hashchange", () => {
+  dropWrite();
+  route.value = fromUrl();
+});
+
+// The address must be up to date before a link is followed: one that equals it does nothing.
+addEventListener("click", write, { capture: true });
 
 /** Changes a detail without adding to the history. */
 export function amend(change: Route) {
-  const changed = { ...route.value, ...change };
-  route.value = changed;
-  // Browsers refuse more than a few changes of address a second, which a held key would make.
-  clearTimeout(pendingWrite);
-  const before = location.hash;
-  pendingWrite = setTimeout(() => {
-    // A link that was followed meanwhile has changed the address, even if its event is yet to come.
-    if (location.hash === before) history.replaceState(null, "", linkTo(route.value));
-  }, 100);
+  route.value = { ...route.value, ...change };
+  dropWrite();
+  pendingWrite = setTimeout(write, WRITE_DELAY_MS);
 }
