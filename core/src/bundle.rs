@@ -10,7 +10,7 @@ use core::fmt::{self, Write};
 use serde::{Deserialize, Serialize};
 
 use crate::clusters::{Graph, MemberLog};
-use crate::prelude::*;
+
 use crate::{Document, Facts, Format, Region, Run, metrics, recording};
 
 /// The version that this release writes, and the newest that it reads.

@@ -182,3 +182,21 @@ fn a_wrong_checksum_is_never_passed_over() {
         run_in(&folder, &["show", "input"]).refused(&["input: it is damaged"]);
     }
 }
+
+#[test]
+fn an_archive_cut_between_members_is_incomplete() {
+    let whole = tar(&[("a.log", log_text("cice-one-line-timers.log").as_bytes())]);
+    assert_eq!(crate::show_content(&whole[..1024], &[])["run"]["complete"], false);
+    assert_eq!(crate::show_content(&whole, &[])["run"]["complete"], true);
+}
+
+#[test]
+fn a_hard_link_in_an_archive_counts_as_its_file_does() {
+    let Some(tar) = program("tar") else { return };
+    let folder = tempfile::tempdir().unwrap();
+    let first = write(&folder, "exp/output000/ice.log", log_text("cice-one-line-timers.log"));
+    std::fs::create_dir(folder.path().join("exp/output001")).unwrap();
+    std::fs::hard_link(first, folder.path().join("exp/output001/ice.log")).unwrap();
+    run(Command::new(tar).args(["-cf", "exp.tar", "exp"]).current_dir(&folder)).ok();
+    assert_eq!(show(folder.path().join("exp.tar"), &[])["run"]["seconds"], 40.0);
+}

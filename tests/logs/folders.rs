@@ -69,8 +69,10 @@ fn a_segment_takes_its_last_successful_job() {
     write(&folder, "archive/payu_jobs/2/run/3.json", payu_job(9.0, 1, 8));
     let summary = show(folder.path(), &[]);
     assert_eq!(column(&summary["run"]["segments"], "seconds"), json!([200.0, 300.0]));
-    assert_eq!(summary["throughput"]["simulated_days"], 730.0);
     assert_eq!(summary["warnings"].as_array().unwrap().len(), 3);
+    // The last job failed, and nothing made it good.
+    assert_eq!(summary["run"]["complete"], false);
+    assert_eq!(show(folder.path(), &["--segments", "0..1"])["throughput"]["simulated_days"], 730.0);
 }
 
 #[test]
@@ -176,4 +178,68 @@ fn links_pipes_and_bad_files_do_not_stop_a_search() {
     assert_eq!(column(&summary["profiles"], "source"), json!(["archive/ice.log"]));
     let warnings: Vec<_> = summary["warnings"].as_array().unwrap().iter().filter_map(Value::as_str).collect();
     assert!(matches!(warnings[..], [only] if only.starts_with("empty-table.out:2:")), "{warnings:?}");
+}
+
+#[test]
+fn a_segment_or_a_member_with_nothing_readable_is_missed() {
+    let folder = tempfile::tempdir().unwrap();
+    experiment(folder.path(), 2);
+    write(&folder, "archive/output002/model.out", "Segmentation fault\n");
+    write(&folder, "archive/output001/more.out.xz", b"\xfd7zXZ\0\0\x04");
+    let summary = show(folder.path(), &[]);
+    assert_eq!((&summary["run"]["seconds"], &summary["run"]["complete"]), (&json!(401.0), &json!(false)));
+    let warnings = summary["warnings"].to_string();
+    assert!(warnings.contains("archive/output002: this segment has no") && warnings.contains("`xz -d`"), "{warnings}");
+    let first = show(folder.path(), &["--segments", "0"]);
+    assert_eq!((&first["run"]["complete"], &first["warnings"]), (&json!(true), &json!([])));
+
+    write(&folder, "hydro/worker0.stdout", "CPU: Total 0.5000%, User 0.4000%, System 0.1000%\n");
+    write(&folder, "hydro/worker1.stdout", "started\n");
+    assert!(
+        show(folder.path().join("hydro"), &[])["warnings"]
+            .to_string()
+            .contains("worker1.stdout: this member printed no CPU line")
+    );
+}
+
+#[test]
+fn segments_may_be_links_or_archives() {
+    let folder = tempfile::tempdir().unwrap();
+    let log = log_text("cice-one-line-timers.log");
+    write(&folder, "a/ice.log", &log);
+    write(&folder, "store/b.log", &log);
+    symlink("a", folder.path().join("output000")).unwrap();
+    std::fs::create_dir(folder.path().join("output001")).unwrap();
+    symlink("../store/b.log", folder.path().join("output001/ice.log")).unwrap();
+    write(&folder, "output002.tar.gz", gzip(crate::support::tar(&[("./ice.log", log.as_bytes())])));
+    let summary = show(folder.path(), &[]);
+    assert_eq!(
+        column(&summary["profiles"], "source"),
+        json!(["output000/ice.log", "output001/ice.log", "output002.tar.gz/ice.log"])
+    );
+    assert_eq!(summary["run"]["seconds"], 60.0);
+}
+
+#[test]
+fn a_copy_of_a_cime_file_is_pointed_out() {
+    let folder = tempfile::tempdir().unwrap();
+    write(&folder, "cesm_timing", log_text("cime.txt"));
+    write(&folder, "cesm_timing.bak", log_text("cime.txt"));
+    assert!(show(folder.path(), &[])["warnings"][0].as_str().unwrap().contains("counts twice"));
+}
+
+#[test]
+fn pet_files_of_runs_of_different_sizes_are_not_mixed() {
+    let folder = tempfile::tempdir().unwrap();
+    let table = |seconds: f64| {
+        format!(
+            "Region Count Total (s) Self (s) Mean (s) Min (s) Max (s)\n  all 1{}\n",
+            format!(" {seconds:.4}").repeat(5)
+        )
+    };
+    for (pet, seconds) in [("00", 200.0), ("01", 201.0), ("02", 205.0), ("0", 100.0), ("1", 101.0)] {
+        write(&folder, &format!("ESMF_Profile.{pet}"), table(seconds));
+    }
+    let profiles = &show(folder.path(), &[])["profiles"];
+    assert_eq!([&profiles[5]["regions"][0]["mean"], &profiles[6]["regions"][0]["mean"]], [100.5, 202.0]);
 }

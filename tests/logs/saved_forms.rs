@@ -61,6 +61,15 @@ fn encodings_and_line_ends_change_nothing() {
                 ("UTF-16 unmarked", utf16("", u16::to_le_bytes)),
                 ("Latin-1", text.chars().map(|c| c as u8).collect()),
                 ("NULs", [&[0; 600], first, &[0; 3], second].concat()),
+                (
+                    "a hole of NULs",
+                    text.replacen(
+                        '\n',
+                        &format!("\n{}", "\0".repeat(if text.starts_with(['{', '2']) { 0 } else { 70_000 })),
+                        1,
+                    )
+                    .into(),
+                ),
                 ("colours", each_line(text, |_, line| format!("\x1b[1;32m{}", line.replace('\n', "\x1b[0m\x1b[K\n")))),
                 (
                     "no trailing blanks",
@@ -102,6 +111,8 @@ fn launchers_and_loggers_prefixes_change_nothing() {
                     )
                 }),
             ),
+            ("elapsed time", with(|line| format!("[{:.1}s] ", line as f64 * 0.7))),
+            ("line numbers", with(|line| format!("{line:6}\t"))),
             ("a mail quote", with(|_| "> ".into())),
         ]
     });

@@ -13,7 +13,7 @@ use anstyle::{AnsiColor, Style};
 use sampler_core::text::printable;
 use serde::Serialize;
 
-pub use self::csv::{Csv, Field};
+pub use self::csv::Csv;
 pub use self::file::{Pending, write, write_text};
 pub use self::page::{Cell, Column, Page, Table, Tone};
 

@@ -1,15 +1,27 @@
 //! Jobs that were tried more than once. Only the attempt that made a segment counts toward it.
 
-use super::folder::submission;
+use super::folder::{Folder, JobFolder, submission};
 use super::segments::{Place, table};
+use crate::model::Placed;
 use crate::prelude::*;
-use crate::{Document, Format, Profile};
+use crate::{Document, Format, Profile, Segment};
 
 /// The indices of the documents that are of other attempts.
 pub(super) fn superseded(documents: &[Document], places: &[Place], warnings: &mut Vec<String>) -> BTreeSet<usize> {
     let mut superseded = payu_jobs(documents, places, warnings);
     superseded.extend(cylc_submissions(documents, warnings));
     superseded
+}
+
+/// A job that failed and was never made good leaves its run short of a segment.
+pub(super) fn mark_unmade_segments(placed: &mut [Placed], segments: &[Segment]) {
+    for Placed { document, .. } in placed.iter_mut().filter(|placed| placed.segment.is_none()) {
+        let failed =
+            table(document, Format::Payu).is_some_and(|job| job.facts.exit_status.is_some_and(|status| status != 0));
+        if let Some(Folder { job: JobFolder::Numbered(number), .. }) = Folder::of(&document.path) {
+            document.cut_short |= failed && segments.iter().all(|segment| segment.number != number);
+        }
+    }
 }
 
 /// The files of every submission of a Cylc task but its last.
@@ -56,7 +68,9 @@ fn payu_jobs(documents: &[Document], places: &[Place], warnings: &mut Vec<String
             superseded.insert(index);
             let source = &documents[index].source;
             if !succeeded(job) {
-                warnings.push(format!("{source}: this payu job failed, and its time is not counted"));
+                let advice =
+                    if best.is_none() { "; --segments can leave out the segment that it did not make" } else { "" };
+                warnings.push(format!("{source}: this payu job failed, and its time is not counted{advice}"));
             } else if job.facts.seconds.is_some() && best.is_some_and(|(_, best)| best.facts.job != job.facts.job) {
                 warnings.push(format!("{source}: a later payu job made the same segment, so this one is not counted"));
             }

@@ -12,7 +12,7 @@ pub(crate) struct Folder {
 
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum JobFolder {
-    /// payu's `outputNNN` or `payu_jobs/N`.
+    /// payu's `outputNNN`, which may have been packed, or `payu_jobs/N`.
     Numbered(u32),
     /// Cylc's `job/CYCLE/TASK/SUBMISSION`. The length comes first so that cycle 10 follows cycle 9.
     Cycle(usize, String),
@@ -32,14 +32,16 @@ impl Folder {
                 {
                     JobFolder::Cycle(cycle.len(), cycle.to_owned())
                 }
-                [name, ..] => JobFolder::Numbered(number(name.strip_prefix("output").filter(|rest| rest.len() >= 3)?)?),
+                [name, ..] => {
+                    JobFolder::Numbered(number(unpacked(name).strip_prefix("output").filter(|rest| rest.len() >= 3)?)?)
+                }
                 [] => return None,
             };
             Some(Self { experiment: names[..at].join("/"), job })
         })
     }
 
-    pub(super) fn name(&self) -> String {
+    pub(crate) fn name(&self) -> String {
         let own = match &self.job {
             JobFolder::Numbered(number) => format!("output{number:03}"),
             JobFolder::Cycle(_, cycle) => cycle.clone(),
@@ -52,4 +54,9 @@ impl Folder {
 pub(super) fn submission(path: &str) -> Option<(&str, u32)> {
     let (task, number) = path.rsplit_once('/')?.0.rsplit_once('/')?;
     number.parse().ok().filter(|_| task.rsplit('/').nth(2) == Some("job")).map(|number| (task, number))
+}
+
+/// The folder that an archive of this name stands for.
+fn unpacked(name: &str) -> &str {
+    [".tar.gz", ".tgz", ".tar"].iter().find_map(|ending| name.strip_suffix(ending)).unwrap_or(name)
 }

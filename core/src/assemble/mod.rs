@@ -3,12 +3,16 @@
 mod attempts;
 mod duplicates;
 mod folder;
+#[cfg(feature = "std")]
+mod missed;
 mod pets;
 mod segments;
 
 use core::ops::RangeInclusive;
 
-pub(crate) use folder::Folder;
+pub(crate) use folder::{Folder, JobFolder};
+#[cfg(feature = "std")]
+pub(crate) use missed::missed;
 
 use crate::model::Placed;
 use crate::prelude::*;
@@ -29,6 +33,7 @@ impl Run {
             .map(|(document, segment)| Placed { document, segment, derived: false })
             .collect();
 
+        attempts::mark_unmade_segments(&mut placed, &segments);
         let mut derived = pets::combine(&placed, &mut warnings);
         let timings = metrics::timing_documents(&placed.iter().map(|placed| &placed.document).collect::<Vec<_>>());
         let segment = (segments.len() == 1).then_some(0);
@@ -50,7 +55,11 @@ impl Run {
             .collect();
         self.placed.retain_mut(|placed| {
             placed.segment = placed.segment.and_then(|index| new_indices[index]);
-            placed.segment.is_some() || placed.document.is_empty()
+            let is_wanted = || match Folder::of(&placed.document.path).map(|folder| folder.job) {
+                Some(JobFolder::Numbered(number)) => numbers.iter().any(|range| range.contains(&number)),
+                _ => placed.document.is_empty(),
+            };
+            placed.segment.is_some() || is_wanted()
         });
         (!kept.is_empty()).then_some(Self { segments: kept, ..self })
     }

@@ -9,32 +9,48 @@ use crate::{Details, Document, Format, Profile, RankTime, Region};
 /// PETs print their tables together, at shutdown. One that is further than this from the others is another run's.
 const SAME_RUN_SECONDS: f64 = 3600.0;
 
+type Table<'a> = (&'a Document, &'a Profile);
+type ByRank<'a> = BTreeMap<u32, Vec<Table<'a>>>;
+
 /// One profile for each run that left tables of several PETs in one folder.
 pub(super) fn combine(placed: &[Placed], warnings: &mut Vec<String>) -> Vec<Placed> {
-    let mut groups: BTreeMap<_, BTreeMap<u32, Vec<(&Document, &Profile)>>> = BTreeMap::new();
+    let mut folders: BTreeMap<_, Vec<(u32, Table<'_>)>> = BTreeMap::new();
     for Placed { document, segment, .. } in placed {
         let folder = document.source.rfind('/').map_or("", |slash| &document.source[..=slash]);
-        for profile in document.profiles.iter().filter(|profile| profile.format == Format::EsmfPet) {
-            if let Some(rank) = profile.facts.rank {
-                groups.entry((*segment, folder)).or_default().entry(rank).or_default().push((document, profile));
-            }
+        let tables = document.profiles.iter().filter(|profile| profile.format == Format::EsmfPet);
+        for (rank, profile) in tables.filter_map(|profile| Some((profile.facts.rank?, profile))) {
+            folders.entry((*segment, folder)).or_default().push((rank, (document, profile)));
         }
     }
     let mut combined = Vec::new();
-    for ((segment, folder), by_rank) in groups.into_iter().filter(|(_, by_rank)| by_rank.len() > 1) {
-        let mut document = Document::new(&format!("{folder}PET*"));
-        let runs = runs(&by_rank, warnings).into_iter().filter(|tables| tables.len() > 1);
-        document.profiles = runs.map(|tables| across_ranks(&tables)).collect();
-        combined.push(Placed { document, segment, derived: true });
+    for ((segment, folder), tables) in folders {
+        for (name, by_rank) in sets_of_files(tables).into_iter().filter(|(_, by_rank)| by_rank.len() > 1) {
+            let mut document = Document::new(&format!("{folder}{name}"));
+            let runs = runs(&by_rank, warnings).into_iter().filter(|tables| tables.len() > 1);
+            document.profiles = runs.map(|tables| across_ranks(&tables)).collect();
+            combined.push(Placed { document, segment, derived: true });
+        }
     }
     combined
 }
 
+/// A folder's files as one set, or if a PET has two files, as a set for each shape of name: ESMF pads a PET's number to
+/// the width of the run's highest, so runs of different sizes leave their files side by side.
+fn sets_of_files(tables: Vec<(u32, Table<'_>)>) -> BTreeMap<String, ByRank<'_>> {
+    let mut files = BTreeMap::new();
+    let is_mixed =
+        tables.iter().any(|&(rank, (document, _))| *files.entry(rank).or_insert(&document.path) != &document.path);
+    let mut sets: BTreeMap<_, ByRank<'_>> = BTreeMap::new();
+    for (rank, table) in tables {
+        let name =
+            if is_mixed { table.0.file_name().replace(|c: char| c.is_ascii_digit(), "?") } else { "PET*".into() };
+        sets.entry(name).or_default().entry(rank).or_default().push(table);
+    }
+    sets
+}
+
 /// Sorts the tables into runs. A PET log is appended to, so it holds a table for each run that used that PET.
-fn runs<'a>(
-    by_rank: &BTreeMap<u32, Vec<(&Document, &'a Profile)>>,
-    warnings: &mut Vec<String>,
-) -> Vec<Vec<&'a Profile>> {
+fn runs<'a>(by_rank: &ByRank<'a>, warnings: &mut Vec<String>) -> Vec<Vec<&'a Profile>> {
     let Some(fullest) = by_rank.values().rev().max_by_key(|tables| tables.len()) else { return Vec::new() };
     let mut runs = vec![Vec::<&Profile>::new(); fullest.len()];
     for tables in by_rank.values() {

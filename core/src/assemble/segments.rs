@@ -92,6 +92,7 @@ pub(super) fn sort(
         }
     }
     warn_of_doubtful_sums(&members, warnings);
+    warn_of_copies(documents, &members, warnings);
 
     let mut segments = Vec::new();
     let mut indices = vec![None; documents.len()];
@@ -176,5 +177,21 @@ fn warn_of_doubtful_sums(members: &BTreeMap<Key, Vec<usize>>, warnings: &mut Vec
         warnings.push(format!(
             "a recording or CIME file outside the segments' folders counts as one more segment; {advice}"
         ));
+    }
+}
+
+/// One `LID` is one job, but a copy under another name is no duplicate by the rules.
+fn warn_of_copies(documents: &[Document], members: &BTreeMap<Key, Vec<usize>>, warnings: &mut Vec<String>) {
+    let mut jobs = BTreeMap::new();
+    for (_, part) in members.keys() {
+        if let Part::Cime(_, index) = *part
+            && let Some(job) = table(&documents[index], Format::Cime).and_then(|profile| profile.facts.job.as_ref())
+            && let Some(first) = jobs.insert(job, &documents[index].source)
+        {
+            let second = &documents[index].source;
+            warnings.push(format!(
+                "{first} and {second} are both of job {job}, which thus counts twice; read only one of them"
+            ));
+        }
     }
 }

@@ -23,6 +23,8 @@ struct Parser {
     rank: Option<u32>,
     /// A blank line has followed the last row. That ends the table, unless it was a stray one and a row comes next.
     spaced: bool,
+    /// The title and the header have the same number before them, so that another marks another rank's line.
+    prefix_is_rank: bool,
 }
 
 /// Positions among the words that follow a name.
@@ -45,14 +47,15 @@ impl LineParser for Parser {
             self.rank = after.split_whitespace().next().and_then(|rank| rank.parse().ok());
         } else if let Some((table, columns)) = &mut self.open {
             let (prefix, text) = table.prefix.split(line.text).unwrap_or(("", line.text));
-            let is_own = Prefix::rank_in(prefix) == Prefix::rank_in(table.prefix.text());
+            let is_same = Prefix::rank_in(prefix) == Prefix::rank_in(table.prefix.text());
+            let is_own = is_same || !self.prefix_is_rank;
             if let Some((indent, region)) =
                 columns.filter(|_| is_own).and_then(|columns| row(text, columns, line.ended))
             {
                 table.row(line, indent, region, out)?;
                 self.spaced = false;
             } else if columns.is_none() && text.contains("Called") {
-                *columns = header(text);
+                (*columns, self.prefix_is_rank) = (header(text), is_same);
                 if columns.is_none() {
                     out.complain(line.number, "this GPTL tree has no wallclock column; turn GPTLwall on");
                     self.open = None;

@@ -35,7 +35,7 @@ pub struct Document {
     pub graph: Option<Graph>,
     /// What could not be read, each naming its file and line.
     pub warnings: Vec<String>,
-    /// It stands for the lost end of an archive or a bundle, so the run is not all there.
+    /// It shows that the run is not all there: it stands for the lost end of an archive, or for a lost segment.
     pub(crate) cut_short: bool,
     /// How many warnings were left out of `warnings`.
     pub(crate) unlisted_warnings: u64,

@@ -28,6 +28,9 @@ pub enum Fault {
     /// It is not text.
     #[error("this is a binary file, not a log")]
     Binary,
+    /// It is compressed by this program, whose format is not read.
+    #[error("it is compressed with {0}, and only gzip is read; if it is a log, unpack it with `{0} -d`")]
+    OtherCompression(&'static str),
     /// No format knows it.
     #[error("no timing table or recording was found in it")]
     Unrecognised,

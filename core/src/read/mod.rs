@@ -3,6 +3,8 @@
 mod clean;
 mod encoding;
 mod error;
+#[cfg(feature = "std")]
+mod layers;
 mod lines;
 #[cfg(feature = "std")]
 pub mod stream;
@@ -77,6 +79,9 @@ impl Reader {
             if encoding::has_binary_signature(&self.head) {
                 return Err(self.error(Fault::Binary));
             }
+            if let Some(program) = encoding::other_compression(&self.head) {
+                return Err(self.error(Fault::OtherCompression(program)));
+            }
             if self.head.len() < HEAD_BYTES {
                 return Ok(());
             }
@@ -140,6 +145,11 @@ impl Parser {
             Self::Stream(parser) => parser.feed(bytes),
         }
     }
+}
+
+/// Whether a file's path ties it to a segment of a restarted run, as `output003/ocean.out` does.
+pub fn is_in_segment(path: &str) -> bool {
+    crate::assemble::Folder::of(path).is_some()
 }
 
 /// The formats that can be read, as a list for messages.

@@ -1,25 +1,18 @@
 //! Reads a file from any [`Read`], opening gzip and tar on the way. Nothing is unpacked or held whole.
 
-use std::cell::Cell;
-use std::io::{self, BufRead, BufReader, Cursor, Read};
+use std::io::{self, BufReader, Cursor, Read};
 
 use flate2::bufread::GzDecoder;
 
+use super::layers::{Counted, Ending, Gunzip, Sizes, TAR_BLOCK};
 use super::{Error, Fault, Keep, Reader};
 use crate::Document;
 use crate::prelude::*;
 
 /// A `.tar.gz` is two levels, so this allows three of them within one another, and a `.gz` inside.
 const MAX_NESTING: usize = 7;
-/// Logs shrink by 10 to 100 times, and deflate cannot do much better than 1,000.
-const MAX_TEXT_EXPANSION: u64 = 500;
-/// Model output that is only passed over may be all zeros, so only gzip within gzip can exceed this.
-const MAX_EXPANSION: u64 = 1100;
-/// Below this size the limits on expansion do not apply.
-const HARMLESS_BYTES: u64 = 256 << 20;
 /// Small enough to stay in the processor's cache between being read and being searched.
 const PIECE_BYTES: usize = 128 << 10;
-const TAR_BLOCK: u64 = 512;
 
 /// Reads everything in `input`. Messages call it `source`; `path` is its full path.
 ///
@@ -44,10 +37,11 @@ pub fn gather(
 ) -> Result<Vec<Document>, Error> {
     let mut documents = Vec::new();
     let mut first_error = None;
+    let mut foreign = Vec::new();
     for result in results {
         match result {
             Ok(found) => documents.extend(found),
-            Err(error) if error.is_foreign() => {}
+            Err(error) if error.is_foreign() => foreign.push(error.file),
             Err(error) => {
                 documents.push(stand_in(&error));
                 first_error.get_or_insert(error);
@@ -57,6 +51,7 @@ pub fn gather(
     if documents.iter().all(Document::is_empty) {
         return Err(first_error.unwrap_or_else(|| Error::new(source, Fault::NothingInside)));
     }
+    documents.extend(crate::assemble::missed(&documents, &foreign));
     Ok(documents)
 }
 
@@ -64,24 +59,6 @@ fn stand_in(error: &Error) -> Document {
     Document {
         cut_short: matches!(error.fault, Fault::CutShort(_)),
         ..Document::unreadable(&error.file, error.brief())
-    }
-}
-
-#[derive(Default)]
-struct Sizes {
-    stored: Cell<u64>,
-    expanded: Cell<u64>,
-    parsed: Cell<u64>,
-}
-
-impl Sizes {
-    fn check(&self) -> Result<(), Fault> {
-        for (size, limit) in [(self.parsed.get(), MAX_TEXT_EXPANSION), (self.expanded.get(), MAX_EXPANSION)] {
-            if size > HARMLESS_BYTES && size / limit > self.stored.get() {
-                return Err(Fault::Bomb(limit));
-            }
-        }
-        Ok(())
     }
 }
 
@@ -115,33 +92,48 @@ impl Opener<'_> {
     }
 
     fn open_tar(&self, source: &str, path: &str, input: &mut dyn Read, level: usize) -> Result<Vec<Document>, Error> {
-        let mut archive = tar::Archive::new(input);
+        let mut archive = tar::Archive::new(Ending { inner: input, zeros: 0 });
         // Archives that were joined with `cat` have end markers in the middle.
         archive.set_ignore_zeros(true);
-        let mut results = Vec::new();
+        let is_one_of_several = level > 1 || source != path || super::is_in_segment(&format!("{path}/"));
+        let shown = |name: &str| if is_one_of_several { format!("{source}/{name}") } else { name.to_owned() };
+        let text = |name: &[u8]| String::from_utf8_lossy(name).trim_start_matches("./").to_owned();
+        // Sorted as a folder's files are, whatever order they were packed in. A later member replaces its namesake.
+        let key = |name: &str| name.replace('/', "\0");
+        let mut members: BTreeMap<String, Result<Vec<Document>, Error>> = BTreeMap::new();
+        let mut cut = None;
         for entry in archive.entries().map_err(|error| self.broken(source, &error))? {
             let mut entry = match entry {
+                Ok(entry) if is_ignored(&text(&entry.path_bytes())) => continue,
                 Ok(entry) => entry,
                 // A checksum comes at the end, and speaks of every member before it.
                 Err(error) if is_corrupt(&error) => return Err(self.broken(source, &error)),
                 Err(error) => {
-                    results.push((None, Err(self.broken(source, &error))));
+                    cut = Some(self.broken(source, &error));
                     break;
                 }
             };
-            let name = String::from_utf8_lossy(&entry.path_bytes()).trim_start_matches("./").to_owned();
-            let kind = entry.header().entry_type();
-            if (kind.is_file() || kind.is_contiguous()) && !is_ignored(&name) {
-                let shown = if level > 1 { format!("{source}/{name}") } else { name.clone() };
-                let found = self.open(&shown, &format!("{path}/{name}"), &mut entry, level + 1);
-                results.push((Some(name), found));
+            let (name, kind) = (text(&entry.path_bytes()), entry.header().entry_type());
+            let (shown, path) = (shown(&name), format!("{path}/{name}"));
+            if kind.is_file() || kind.is_contiguous() || kind.is_gnu_sparse() {
+                members.insert(key(&name), self.open(&shown, &path, &mut entry, level + 1));
+            } else if kind.is_hard_link()
+                && let Some(Ok([original])) =
+                    entry.link_name_bytes().and_then(|target| members.get(&key(&text(&target)))).map(Result::as_deref)
+            {
+                // A copy costs memory as if it had been in the archive.
+                let rows: usize = original.profiles.iter().map(|profile| profile.regions.len()).sum();
+                self.sizes.parsed.set(self.sizes.parsed.get() + (rows * size_of::<crate::Region>()) as u64);
+                let copy = Document { path, profiles: original.profiles.clone(), ..Document::new(&shown) };
+                members.insert(key(&name), Ok(vec![copy]));
             }
             self.sizes.check().map_err(|fault| Error::new(source, fault))?;
         }
-        // The order of a folder's files, whatever order they were packed in.
-        results.sort_by_cached_key(|(name, _)| name.as_ref().map(|name| name.replace('/', "\0")));
         self.sizes.check().map_err(|fault| Error::new(source, fault))?;
-        gather(source, results.into_iter().map(|(_, found)| found))
+        if archive.into_inner().zeros < TAR_BLOCK {
+            cut.get_or_insert_with(|| Error::new(source, Fault::CutShort("the archive has no end marker".into())));
+        }
+        gather(source, cut.map(Err).into_iter().chain(members.into_values()))
     }
 
     fn parse(&self, source: &str, path: &str, input: &mut dyn Read) -> Result<Vec<Document>, Error> {
@@ -193,53 +185,4 @@ fn is_tar_header(head: &[u8]) -> bool {
     let stated = header.cksum().ok();
     header.set_cksum();
     stated.is_some() && stated == header.cksum().ok()
-}
-
-struct Counted<'a, R> {
-    inner: R,
-    total: &'a Cell<u64>,
-}
-
-impl<R: Read> Read for Counted<'_, R> {
-    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        let length = self.inner.read(buffer)?;
-        self.total.set(self.total.get() + length as u64);
-        Ok(length)
-    }
-}
-
-/// Decompresses member after member. Unlike flate2's `MultiGzDecoder` it allows padding after the last, as gzip does.
-struct Gunzip<'a, R> {
-    decoder: Option<GzDecoder<R>>,
-    sizes: &'a Sizes,
-    /// Repeated to every later call, since the decoder itself would go on to report a clean end.
-    failure: Option<(io::ErrorKind, String)>,
-}
-
-impl<R: BufRead> Gunzip<'_, R> {
-    fn next_piece(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        while let Some(decoder) = &mut self.decoder {
-            let length = decoder.read(buffer)?;
-            if length > 0 || buffer.is_empty() {
-                self.sizes.expanded.set(self.sizes.expanded.get() + length as u64);
-                return self.sizes.check().map(|()| length).map_err(io::Error::other);
-            }
-            let another = decoder.get_mut().fill_buf()?.first() == Some(&0x1f);
-            self.decoder = self.decoder.take().filter(|_| another).map(|done| GzDecoder::new(done.into_inner()));
-        }
-        Ok(0)
-    }
-}
-
-impl<R: BufRead> Read for Gunzip<'_, R> {
-    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        if let Some((kind, message)) = &self.failure {
-            return Err(io::Error::new(*kind, message.clone()));
-        }
-        self.next_piece(buffer).inspect_err(|error| {
-            if error.kind() != io::ErrorKind::Interrupted {
-                self.failure = Some((error.kind(), error.to_string()));
-            }
-        })
-    }
 }

@@ -3,7 +3,7 @@
 use super::{Options, SegmentSummary, Source};
 use crate::prelude::*;
 use crate::recording::Job;
-use crate::text::duration;
+
 use crate::{Document, Format, Profile, Region, Run};
 
 /// The formats that can tell a run's time, best first.
@@ -198,9 +198,8 @@ impl Evidence<'_> {
 
     pub(super) fn warn_of_rivals(&self, source: Option<Source>, options: &Options, warnings: &mut Vec<String>) {
         if let Some([(shortest, least), (longest, most)]) = self.rivals(source, options) {
-            let (least, most) = (duration(least), duration(most));
             warnings.push(format!(
-                "tables give the run's time as {least} in {shortest} and as {most} in {longest}, and the longest is used; \
+                "tables give the run's time as {least:.2} s in {shortest} and as {most:.2} s in {longest}, and the longest is used; \
                  if they are of separate runs, give them to `compare` or `scale` as separate files"
             ));
         }

@@ -4,6 +4,9 @@
 
 use crate::prelude::*;
 
+/// A greater number is a count of seconds since 1970.
+const MOST_RANKS: u32 = 100_000_000;
+
 /// What stood before a table's header.
 #[derive(Clone, Default)]
 pub(crate) struct Prefix(String);
@@ -52,7 +55,8 @@ impl Prefix {
         let in_time = before.trim_end_matches([':', ',', '.']).rsplit(' ').next().is_some_and(|word| {
             word.split(':').filter(|part| part.ends_with(is_digit) && part.len() >= 2).count() >= 2
         });
-        up_to_number[before.len()..].parse().ok().filter(|_| !in_time)
+        let is_fraction = before.strip_suffix('.').is_some_and(|whole| whole.ends_with(is_digit));
+        up_to_number[before.len()..].parse().ok().filter(|&rank| rank < MOST_RANKS && !in_time && !is_fraction)
     }
 }
 
@@ -65,6 +69,7 @@ mod tests {
         for (header, line, rank) in [
             ("  0: ", "150:   row", Some(150)),
             ("[1,0]<stdout>:", "[1,12]<stdout>:   row", Some(12)),
+            ("[1.5s] ", "[173.9s]   row", None),
             ("nid001.hsn 0: ", "nid204.hsn 7:   row", Some(7)),
             ("2024-05-06 07:08:09,010 - run - DEBUG - ", "2024-05-06 07:08:11,999 - run - INFO -   row", None),
         ] {
