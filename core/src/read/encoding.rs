@@ -43,9 +43,11 @@ pub(super) fn text(bytes: &[u8]) -> Cow<'_, str> {
     Cow::Owned(text)
 }
 
+type ByteOrder = fn([u8; 2]) -> u16;
+
 /// Passes bytes through, or converts them from UTF-16.
 pub(super) struct Decoder {
-    utf16: Option<fn([u8; 2]) -> u16>,
+    utf16: Option<ByteOrder>,
     /// The bytes of a character that the last piece ended within.
     pending: Vec<u8>,
     decoded: String,
@@ -54,7 +56,7 @@ pub(super) struct Decoder {
 impl Decoder {
     /// The decoder for a file, and its head without the byte-order mark.
     pub(super) fn for_head(head: &[u8]) -> (Self, &[u8]) {
-        let (utf16, rest): (Option<fn([u8; 2]) -> u16>, _) = match head {
+        let (utf16, rest): (Option<ByteOrder>, _) = match head {
             [0xef, 0xbb, 0xbf, rest @ ..] => (None, rest),
             [0xff, 0xfe, rest @ ..] => (Some(u16::from_le_bytes), rest),
             [0xfe, 0xff, rest @ ..] => (Some(u16::from_be_bytes), rest),

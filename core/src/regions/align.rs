@@ -13,17 +13,24 @@ pub(crate) struct Node {
     pub rows: Vec<(usize, usize)>,
 }
 
+/// The nodes of one parent and name, and how many of them the last table to have any has used.
+#[derive(Default)]
+struct Namesakes {
+    known: Vec<usize>,
+    last_table: usize,
+    used: usize,
+}
+
 /// Every path of any table, in order of first appearance. A table is the depth and name of each of its rows.
 pub(crate) fn align<'a>(tables: impl IntoIterator<Item = impl IntoIterator<Item = (u32, &'a str)>>) -> Vec<Node> {
     let mut nodes: Vec<Node> = Vec::new();
-    // For each parent and name: its nodes, the last table to use one, and how many that table used.
-    let mut namesakes: BTreeMap<(Option<usize>, &str), (Vec<usize>, usize, usize)> = BTreeMap::new();
+    let mut namesakes: BTreeMap<(Option<usize>, &str), Namesakes> = BTreeMap::new();
     for (table, rows) in tables.into_iter().enumerate() {
         let mut ancestors = Vec::new();
         for (row, (depth, name)) in rows.into_iter().enumerate() {
             ancestors.truncate(depth as usize);
             let parent = ancestors.last().copied();
-            let (known, last_table, used) = namesakes.entry((parent, name)).or_default();
+            let Namesakes { known, last_table, used } = namesakes.entry((parent, name)).or_default();
             if core::mem::replace(last_table, table) != table {
                 *used = 0;
             }
