@@ -117,3 +117,24 @@ fn equal_runs_have_no_cause() {
         (&json!("new took the same time as base (80.0 s)."), &json!(null))
     );
 }
+
+#[test]
+fn new_and_vanished_regions_have_their_own_seconds() {
+    let causes = |result: Value| ["label", "seconds"].map(|field| each(&result["causes"]["regions"], field));
+    let renamed = compare(steps(8, &[("a", 50.0), ("b", 40.0)]), steps(8, &[("a", 50.0), ("b2", 41.0), ("c", 20.0)]));
+    assert_eq!(causes(renamed), [json!(["c"]), json!([20.0])]);
+    let replaced = compare(steps(8, &[("atm", 60.0), ("ocn", 30.0)]), steps(8, &[("other", 40.0)]));
+    assert_eq!(causes(replaced), [json!(["atm", "ocn"]), json!([-60.0, -30.0])]);
+}
+
+#[test]
+fn a_region_under_a_new_parent_changes_by_its_difference() {
+    let rows = [("[ESMF]", 90.0), ("  step", 90.0), ("    a", 50.0), ("    b", 40.0)];
+    let result = compare(steps(2, &[("a", 50.0), ("b", 30.0)]), esmf(&rows.map(|(name, time)| (name, 2, time, time))));
+    assert_says(&result["lead"], &["cause is b: +10.0 s, or 100%"]);
+}
+
+#[test]
+fn one_core_is_singular() {
+    assert_says(&compare(steps(2, &[("a", 5.0)]), steps(1, &[("a", 9.0)]))["lead"], &["with 1 core against 2"]);
+}

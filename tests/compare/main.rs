@@ -11,6 +11,7 @@ mod inputs;
 mod matching;
 mod report;
 mod scale;
+mod segments;
 #[path = "../support/mod.rs"]
 mod support;
 mod workflow;

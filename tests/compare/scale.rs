@@ -136,3 +136,15 @@ fn csv_has_a_row_for_each_count_or_each_region() {
     assert_eq!(csv("").lines().nth(2), Some("n4,4,1,40,40,,,2.5,0.625,,,,,"));
     assert_eq!(csv(" --all").lines().nth(2), Some("n4,[ESMF] > io,0,4,20,1,0.25"));
 }
+
+#[test]
+fn throughput_follows_from_the_median_time() {
+    let runs = [("a", 8, 100.0), ("b", 8, 120.0), ("c", 16, 60.0)];
+    let logs = runs.map(|(name, cores, seconds)| (name, steps(cores, &[("TOT", seconds)])));
+    let folder = Folder::with(logs);
+    let row = &folder.json("scale a b c --lengths 10d,20d,10d", 0)["runs"][0];
+    let sypd = 86_400.0 / 365.0 / 8.0;
+    let figures = json!(["time", "seconds", "sypd", "sdpd", "chsy"].map(|field| &row[field]));
+    assert_all_near(&figures, &[8.0, 120.0, sypd, 10_800.0, 8.0 * 8.0 * 365.0 / 3600.0]);
+    assert_near(&folder.json("compare a b c --lengths 10d,20d,10d", 0)["throughput"]["sypd"]["base"], sypd, 1e-9);
+}

@@ -54,7 +54,7 @@ fn add_runs(page: &mut Page, scaling: &Scaling) {
             run.sypd.map(number).into(),
             // Kilometre-scale models are quoted in days, since they manage only a fraction of a year.
             run.sdpd
-                .filter(|_| scaling.runs.iter().any(|run| run.sypd < Some(1.0)))
+                .filter(|_| scaling.runs.iter().any(|run| run.sypd.is_some_and(|sypd| sypd < 1.0)))
                 .map(|days| format!("{days:.1}"))
                 .into(),
             run.chsy.map(number).into(),

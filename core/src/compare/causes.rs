@@ -16,6 +16,8 @@ const LISTED: usize = 10;
 const NOISE: f64 = 1e-7;
 /// Regions whose changes add up to less of the run's than this are noise beside it.
 const ACCOUNTED: f64 = 0.25;
+/// A new region whose time is within this fraction of a vanished one's is probably that one, renamed.
+const SAME_TIME: f64 = 0.1;
 /// The tables that tell most about causes come first.
 const PREFERRED: [Format; 5] = [Format::EsmfSummary, Format::EsmfPet, Format::GptlTree, Format::Cime, Format::Fms];
 
@@ -198,7 +200,7 @@ fn own_changes(matched: &Matched<'_>, table: &Table<'_>) -> Vec<Own> {
         row.ranks.map(f64::from).or_else(|| Some(row.rank_seconds()? / row.typical()?)).filter(|&ranks| ranks >= 1.0)
     };
     let per_rank = |path: usize, run: usize| {
-        let all = matched.summaries.compared(run, own[run][table.paths[path].rows[run]?])?;
+        let all = matched.compared(table, run, own[run][table.paths[path].rows[run]?])?;
         Some(all / ranks(path, run).unwrap_or(1.0))
     };
     // Ranks that a driver's components leave idle pass their time in the driver itself.
@@ -230,19 +232,55 @@ fn is_total(format: Format, name: &str) -> bool {
     )
 }
 
-/// A region that was renamed or moved both vanishes and appears. Under one parent, only the excess is a change.
+/// A region that was renamed or moved both vanishes and appears, below one ancestor that both sides have.
 fn discount_renamings(table: &Table<'_>, changes: &mut [Own]) {
     let mut anchors: Vec<Option<usize>> = Vec::with_capacity(changes.len());
-    let mut sums: BTreeMap<Option<usize>, [f64; 2]> = BTreeMap::new();
+    let mut groups: BTreeMap<_, Vec<usize>> = BTreeMap::new();
     for (index, (path, own)) in table.paths.iter().zip(&*changes).enumerate() {
         let one_sided = own.appeared || own.vanished;
         anchors.push(if one_sided { path.parent.and_then(|parent| anchors[parent]) } else { Some(index) });
-        if one_sided {
-            sums.entry(anchors[index]).or_default()[usize::from(own.vanished)] += own.rank_seconds.abs();
+        if one_sided && own.rank_seconds != 0.0 {
+            groups.entry((anchors[index], own.waits)).or_default().push(index);
         }
     }
-    for (own, anchor) in changes.iter_mut().zip(anchors).filter(|(own, _)| own.appeared || own.vanished) {
-        let (side, other) = (sums[&anchor][usize::from(own.vanished)], sums[&anchor][usize::from(!own.vanished)]);
-        own.rank_seconds *= if side - other > NOISE * own.ranks { (side - other) / side } else { 0.0 };
+    for group in groups.values() {
+        follow_moves(table, group, changes);
+        cancel_equals(group, changes);
+    }
+}
+
+/// A region that keeps its name under a new or renamed parent is one region, and has changed by the difference.
+fn follow_moves(table: &Table<'_>, group: &[usize], changes: &mut [Own]) {
+    let mut namesakes: BTreeMap<_, [Vec<usize>; 2]> = BTreeMap::new();
+    for &path in group {
+        namesakes.entry(table.paths[path].name).or_default()[usize::from(changes[path].appeared)].push(path);
+    }
+    for [old, new] in namesakes.values() {
+        let (&[old], &[new]) = (&old[..], &new[..]) else { continue };
+        let (seconds, ranks) = (changes[new].seconds() + changes[old].seconds(), changes[old].ranks);
+        let rank_seconds = if seconds.abs() > NOISE { seconds * ranks } else { 0.0 };
+        changes[new] = Own { rank_seconds, ranks, appeared: false, ..changes[new] };
+        changes[old] = Own { rank_seconds: 0.0, vanished: false, ..changes[old] };
+    }
+}
+
+/// Each vanished region cancels the new one that is nearest in time, if that is near enough.
+fn cancel_equals(group: &[usize], changes: &mut [Own]) {
+    // The bits of floats that are not negative sort as the floats do.
+    let by_time = |wanted: fn(&Own) -> bool| -> BTreeSet<_> {
+        let paths = group.iter().filter(|&&path| wanted(&changes[path]));
+        paths.map(|&path| (changes[path].seconds().abs().to_bits(), path)).collect()
+    };
+    let (gone, mut new) = (by_time(|own| own.vanished), by_time(|own| own.appeared));
+    for old in gone.into_iter().rev() {
+        let time = f64::from_bits(old.0);
+        let gap = |other: &(u64, usize)| (f64::from_bits(other.0) - time).abs();
+        let neighbours = new.range(..old).next_back().into_iter().chain(new.range(old..).next()).copied();
+        if let Some(twin) =
+            neighbours.min_by(|a, b| gap(a).total_cmp(&gap(b))).filter(|twin| gap(twin) <= time * SAME_TIME)
+        {
+            new.remove(&twin);
+            (changes[old.1].rank_seconds, changes[twin.1].rank_seconds) = (0.0, 0.0);
+        }
     }
 }

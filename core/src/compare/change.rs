@@ -69,6 +69,17 @@ impl Change {
         Self { base, base_min, base_max, new, change, verdict }
     }
 
+    /// For figures that go as 1 / time. The base is the rate at the median time, which the median rate of an even
+    /// number of baselines is not.
+    pub(super) fn of_rates(values: &[Option<f64>]) -> Self {
+        let plain = Self::unjudged(values);
+        if plain.base_min == plain.base_max {
+            return plain;
+        }
+        let base = median(values.iter().rev().skip(1).map(|rate| rate.map(f64::recip))).map(f64::recip);
+        Self { base, change: Self::unjudged(&[base, plain.new]).change, ..plain }
+    }
+
     /// Keeps both sides, but no change between them unless they are `alike`.
     pub(super) fn only_if(self, alike: bool) -> Self {
         if alike { self } else { Self { change: None, verdict: Verdict::Unknown, ..self } }

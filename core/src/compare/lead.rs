@@ -2,7 +2,7 @@
 
 use super::{Cause, Causes, Change, Comparison, RegionChange, Verdict};
 use crate::prelude::*;
-use crate::text::{count, duration, number, percent};
+use crate::text::{count, counted, duration, number, percent};
 
 /// A change that would be printed as 0.0%.
 const NO_CHANGE: f64 = 0.0005;
@@ -55,7 +55,7 @@ fn time(comparison: &Comparison) -> String {
     };
     let cores = match (candidate.cores, baselines[0].cores) {
         (Some(new), Some(base)) if new != base && baselines.iter().all(|each| each.cores == Some(base)) => {
-            format!(", with {} cores against {}", count(new.into()), count(base.into()))
+            format!(", with {} against {}", counted(new.into(), "core"), count(base.into()))
         }
         _ => String::new(),
     };
@@ -117,8 +117,13 @@ fn is_in_range(figures: &Change) -> bool {
 }
 
 fn no_cause(comparison: &Comparison) -> Option<String> {
-    (is_changed(comparison) && !comparison.regions.is_empty())
-        .then(|| "The change lies outside the timed regions.".into())
+    let has = |verdict| comparison.regions.iter().any(|region| region.figures.verdict == verdict);
+    let words = if has(Verdict::Appeared) && has(Verdict::Vanished) {
+        "The change lies outside the timed regions, or in one that seems to have been renamed."
+    } else {
+        "The change lies outside the timed regions."
+    };
+    (is_changed(comparison) && !comparison.regions.is_empty()).then(|| words.into())
 }
 
 /// A region can fail without being the cause: it was named, or only its slowest rank grew.

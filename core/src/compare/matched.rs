@@ -1,12 +1,13 @@
 //! The regions of several runs, matched by path.
 
+use super::coverage;
 use super::pairing::{Counterparts, pair};
 use super::summaries::Summaries;
 use crate::coupling::connector_ends;
 use crate::prelude::*;
 use crate::regions::{Row, align};
 use crate::text::{count, counted};
-use crate::{Format, Region};
+use crate::{Format, Region, Summary};
 
 /// A timer that covers this much of the run only restates the run's time.
 const WRAPPER_SHARE: f64 = 0.9;
@@ -24,6 +25,8 @@ pub(crate) struct Table<'a> {
     pub title: String,
     pub format: Format,
     pub profiles: Counterparts<'a>,
+    /// The part of each run that it covers.
+    coverage: Vec<f64>,
     /// Parents come before their children.
     pub paths: Vec<Path<'a>>,
 }
@@ -44,7 +47,7 @@ pub(crate) struct Path<'a> {
 
 impl<'a> Matched<'a> {
     pub(crate) fn new(summaries: &'a Summaries) -> Self {
-        let tables = pair(&summaries.each).into_iter().filter_map(|each| Table::new(each, summaries.region.as_deref()));
+        let tables = pair(&summaries.each).into_iter().filter_map(|each| Table::new(each, summaries));
         Self { summaries, tables: tables.collect() }
     }
 
@@ -66,8 +69,13 @@ impl<'a> Matched<'a> {
         path: usize,
         figure: fn(&Region) -> Option<f64>,
     ) -> Vec<Option<f64>> {
-        let of_run = |run| self.summaries.compared(run, table.row(path, run).and_then(|row| figure(row)));
+        let of_run = |run| self.compared(table, run, table.row(path, run).and_then(|row| figure(row)));
         (0..table.profiles.len()).map(of_run).collect()
+    }
+
+    /// An amount from one run's table, as it is compared.
+    pub(super) fn compared(&self, table: &Table<'_>, run: usize, amount: Option<f64>) -> Option<f64> {
+        self.summaries.compared(run, amount.map(|amount| amount / table.coverage[run]))
     }
 
     /// Whether a region holds others and is most of the run, in every run that has it.
@@ -80,7 +88,7 @@ impl<'a> Matched<'a> {
         }
         self.summaries.each.iter().enumerate().all(|(run, summary)| {
             table.row(path, run).is_none_or(|row| {
-                let share = row.share.or_else(|| Some(row.slowest()? / summary.run.seconds?));
+                let share = row.share.or_else(|| Some(row.slowest()? / table.coverage[run] / summary.run.seconds?));
                 share.is_some_and(|share| share >= WRAPPER_SHARE)
             })
         })
@@ -88,12 +96,15 @@ impl<'a> Matched<'a> {
 
     /// Most logs do not say how much was simulated, but the calls of the heaviest repeated region give it away.
     pub(crate) fn unlike_lengths(&self) -> Option<String> {
-        if self.summaries.days.iter().all(Option::is_some) {
+        // Unlike counts of segments have a warning of their own.
+        if self.summaries.days.iter().all(Option::is_some) || self.summaries.unlike_segments("").is_some() {
             return None;
         }
         let repeated = self.tables.iter().filter(|table| table.format.unit() == "s").flat_map(|table| {
             (0..table.paths.len()).filter_map(move |path| {
-                let calls = (0..table.profiles.len()).map(|run| table.row(path, run)?.calls);
+                let whole =
+                    |run: usize| Some((table.row(path, run)?.calls? as f64 / table.coverage[run]).round() as u64);
+                let calls = (0..table.profiles.len()).map(whole);
                 let (least, most) = (calls.clone().min()??, calls.max()??);
                 (most > 1).then_some((table.row(path, 0)?.slowest()?, table.paths[path].name, least, most))
             })
@@ -110,7 +121,11 @@ impl<'a> Matched<'a> {
 }
 
 impl<'a> Table<'a> {
-    fn new(profiles: Counterparts<'a>, scope: Option<&str>) -> Option<Self> {
+    fn new(profiles: Counterparts<'a>, summaries: &Summaries) -> Option<Self> {
+        let scope = summaries.region.as_deref();
+        let share =
+            |(profile, summary): (&Option<_>, &Summary)| profile.map_or(1.0, |table| coverage::share(summary, table));
+        let coverage = profiles.iter().zip(&summaries.each).map(share).collect();
         let last = profiles.iter().flatten().last()?;
         let rows = |run: usize| profiles[run].map_or(&[][..], |profile| &profile.regions);
         let nodes = align((0..profiles.len()).map(|run| rows(run).iter().map(|row| (row.depth, row.name.as_str()))));
@@ -131,7 +146,7 @@ impl<'a> Table<'a> {
             parent.into_iter().for_each(|parent| paths[parent].has_children = true);
             paths.push(Path { name, parent, occurrence, has_children: false, rows: places, waits, in_scope });
         }
-        Some(Self { title: last.title(), format: last.format, profiles, paths })
+        Some(Self { title: last.title(), format: last.format, profiles, coverage, paths })
     }
 
     /// Whether the candidate and a baseline both have it.

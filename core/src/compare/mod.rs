@@ -2,6 +2,7 @@
 
 mod causes;
 mod change;
+mod coverage;
 mod energy;
 mod lead;
 pub(crate) mod matched;
@@ -210,6 +211,11 @@ fn check_common_ground(matched: &Matched<'_>, settings: &Settings) -> Result<(),
             return Err(Error::NothingInCommon(format!("no region of {} is in {}", names.0, names.1)));
         }
     }
+    if let Some(problem) = matched.summaries.unlike_segments("so the gate has no verdict")
+        && settings.fail_over.is_some()
+    {
+        return Err(Error::Unknown(problem));
+    }
     if settings.fail_over.is_some() && source.is_none() && settings.regions.is_empty() {
         return Err(Error::Unknown(
             "no one source gives the time of every run, so the gate could never fail; \
@@ -255,7 +261,7 @@ fn throughput(summaries: &Summaries, energy: Option<&EnergyChange>) -> Option<Th
         Change::unjudged(&all.iter().map(|each| figure(each)).collect::<Vec<_>>())
     };
     Some(ThroughputChange {
-        sypd: change(|each| Some(each.sypd)),
+        sypd: Change::of_rates(&all.iter().map(|each| Some(each.sypd)).collect::<Vec<_>>()),
         chsy: change(|each| each.chsy),
         jpsy: change(|each| each.jpsy).only_if(energy.is_some_and(|energy| energy.comparable)),
         cores_from: all.last()?.cores_from,

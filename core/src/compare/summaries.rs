@@ -1,6 +1,6 @@
 //! Several runs summarised on one footing: one source of time and cores, and one simulated length.
 
-use super::{Error, spread};
+use super::{Error, coverage, join, median, spread};
 use crate::prelude::*;
 use crate::summary::{RunSummary, Source};
 use crate::{Options, Run, Summary};
@@ -42,8 +42,11 @@ impl Summaries {
             let mut own = if cores.is_some() { stated.clone() } else { found.clone() };
             (own.flat, own.cores) = (false, cores);
             own.simulated_days = for_run(days, index).or(options.simulated_days);
-            let summary = Summary::of(run, &own)?;
+            let mut summary = Summary::of(run, &own)?;
             check_finished(&summary.run)?;
+            if run.recordings().iter().any(Vec::is_empty) && summary.energy.take().is_some() {
+                summary.warnings.push("only some segments were recorded, so the run's energy is left out".into());
+            }
             each.push(summary);
         }
         let length = |summary: &Summary| {
@@ -62,10 +65,33 @@ impl Summaries {
         amount.map(|amount| amount / days).filter(|amount| amount.is_finite())
     }
 
+    /// The model time that these runs all covered, if it is known and the same.
+    pub(crate) fn common_days(&self, runs: &[usize]) -> Option<f64> {
+        let days = runs.iter().map(|&run| self.days[run]);
+        let (least, most) = spread(days.clone()).filter(|_| days.clone().all(|days| days.is_some()))?;
+        median(days).filter(|_| most <= least * SAME_LENGTH)
+    }
+
     /// The source of time, if every run has the same.
     pub(crate) fn seconds_from(&self) -> Option<Source> {
         let first = self.each.first()?.run.seconds_from;
         first.filter(|_| self.each.iter().all(|summary| summary.run.seconds_from == first))
+    }
+
+    /// More segments most likely mean a longer run, and only simulated lengths can allow for that.
+    pub(super) fn unlike_segments(&self, consequence: &str) -> Option<String> {
+        let mut counts = BTreeMap::new();
+        for Summary { run, .. } in &self.each {
+            counts.entry(run.segments.len().max(1)).or_insert(&run.name);
+        }
+        (counts.len() > 1 && self.days.iter().any(Option::is_none)).then(|| {
+            let counts = join(counts.iter().map(|(count, name)| format!("{count} in {name}")));
+            format!(
+                "the runs have different numbers of segments ({counts}) and not every simulated length is known, \
+                 {consequence}; give a segment's length with --simulated, or with --lengths for each run, \
+                 or choose as many of each with --segments"
+            )
+        })
     }
 
     /// Each run's own warnings, and those that come of setting them side by side.
@@ -77,12 +103,17 @@ impl Summaries {
             };
             warnings.extend(own.iter().map(named));
         }
+        for summary in &self.each {
+            warnings.extend(summary.overall().into_iter().filter_map(|table| coverage::warning(summary, table)));
+        }
         let mut seen = BTreeSet::new();
         warnings.retain(|warning| seen.insert(warning.clone()));
         if self.per_simulated_day && self.seconds_from() != Some(Source::Table(crate::Format::Cime)) {
             warnings.push("per simulated day, start-up and other fixed costs weigh more in a shorter run".into());
         }
-        if let Some(unknown) = self.days.iter().position(Option::is_none)
+        if let Some(warning) = self.unlike_segments("so these figures may set more work against less") {
+            warnings.push(warning);
+        } else if let Some(unknown) = self.days.iter().position(Option::is_none)
             && self.days.iter().any(Option::is_some)
         {
             let name = &self.each[unknown].run.name;

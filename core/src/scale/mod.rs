@@ -74,7 +74,7 @@ pub struct Scaling {
     pub warnings: Vec<String>,
 }
 
-/// The runs at one core count. Each figure is the median of the repeats.
+/// The runs at one core count. Time and energy are the medians of the repeats, and the rest follows from them.
 #[derive(Clone, Debug, PartialEq, Serialize)]
 #[non_exhaustive]
 pub struct Point {
@@ -84,7 +84,7 @@ pub struct Point {
     pub names: Vec<String>,
     /// The core count.
     pub cores: u32,
-    /// The run's length.
+    /// The run's length; for repeats of different simulated lengths, `time` over the median of those.
     pub seconds: f64,
     /// The time that is compared: `seconds`, or that for one simulated day.
     pub time: f64,
@@ -115,6 +115,9 @@ pub struct Point {
     /// Part of the energy is from a model.
     pub modelled: bool,
 }
+
+/// CPMIP's year, whatever the model's calendar.
+const DAYS_IN_YEAR: f64 = 365.0;
 
 /// The indices of the runs at each core count.
 type Counts = BTreeMap<u32, Vec<usize>>;
@@ -214,24 +217,34 @@ fn point(matched: &Matched<'_>, cores: u32, repeats: &[usize], first: Option<&Po
     let ideal_speedup = if weak { 1.0 } else { f64::from(cores) / f64::from(first_cores) };
     let names: Vec<_> = repeats.iter().map(|&run| summaries.each[run].run.name.clone()).collect();
     let mut energies = repeats.iter().filter_map(|&run| summaries.each[run].energy.as_ref());
+    let energy = median(repeats.iter().map(|&run| summaries.compared(run, joules(&summaries.each[run]))));
+    let core_hours = f64::from(cores) * time / 3600.0;
+    let common_days = summaries.common_days(repeats);
+    let days = if summaries.per_simulated_day { Some(1.0) } else { common_days };
+    let sdpd = days.map(|days| 86_400.0 * days / time).filter(|sdpd| sdpd.is_finite());
+    let per_year = |amount: Option<f64>| Some(amount? / days? * DAYS_IN_YEAR).filter(|amount| amount.is_finite());
+    // The median of whole runs of different lengths would belong to no length.
+    let is_mixed = summaries.per_simulated_day && common_days.is_none();
+    let length = median(repeats.iter().map(|&run| summaries.days[run])).filter(|_| is_mixed);
+    let whole = |compared: Option<f64>, figure| length.map_or_else(|| of(figure), |days| Some(compared? * days));
     Point {
         name: names[0].clone(),
         names,
         cores,
-        seconds: of(|summary| summary.run.seconds).unwrap_or(f64::NAN),
+        seconds: whole(Some(time), |summary| summary.run.seconds).unwrap_or(f64::NAN),
         time,
         time_range: range.map(<[f64; 2]>::from),
         speedup: first_time / time,
         speedup_range: range.map(|(least, most)| [first_time / most, first_time / least]),
         ideal_speedup,
         efficiency: first_time / time / ideal_speedup,
-        core_hours: f64::from(cores) * time / 3600.0,
-        sypd: of(|summary| Some(summary.throughput.as_ref()?.sypd)),
-        sdpd: of(|summary| Some(summary.throughput.as_ref()?.sdpd)),
-        chsy: of(|summary| summary.throughput.as_ref()?.chsy),
-        jpsy: of(|summary| summary.throughput.as_ref()?.jpsy),
-        joules: of(joules),
-        energy: median(repeats.iter().map(|&run| summaries.compared(run, joules(&summaries.each[run])))),
+        core_hours,
+        sypd: sdpd.map(|sdpd| sdpd / DAYS_IN_YEAR),
+        sdpd,
+        chsy: per_year(Some(core_hours)),
+        jpsy: per_year(energy),
+        joules: whole(energy, joules),
+        energy,
         modelled: energies.any(|energy| bases(energy).contains(&Basis::Modelled)),
     }
 }
