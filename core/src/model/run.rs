@@ -59,11 +59,6 @@ impl Run {
         self.placed.iter().filter(|placed| !placed.derived).map(|placed| &placed.document)
     }
 
-    /// Takes the run apart, so that its files can be assembled in another way.
-    pub fn into_documents(self) -> Vec<Document> {
-        self.placed.into_iter().filter(|placed| !placed.derived).map(|placed| placed.document).collect()
-    }
-
     /// The recordings of each segment: one for each node, or for each process that sampled it.
     pub fn recordings(&self) -> Vec<Vec<&Recording>> {
         let mut by_segment = vec![Vec::new(); self.segments.len()];

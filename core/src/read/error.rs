@@ -64,7 +64,8 @@ pub enum Fault {
     /// It expands beyond what any log does.
     #[error("it expands to more than {0} times its size, which no log does; if it is genuine, decompress it first")]
     Bomb(u64),
-    /// Another fault, with the line that it was met on.
+    /// Another fault, with the line that it was met on. [`Error::new`] takes it apart, so no caller meets it.
+#[doc(hidden)]
     #[error("{1}")]
     AtLine(u64, Box<Fault>),
 }

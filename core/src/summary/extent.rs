@@ -33,7 +33,7 @@ pub struct RunSummary {
 
 impl RunSummary {
     /// Whether it ran to its end without failing, as far as its files tell.
-    pub fn succeeded(&self) -> bool {
+    pub(crate) fn succeeded(&self) -> bool {
         self.complete && self.exit_status.is_none_or(|status| status == 0)
     }
 }

@@ -43,7 +43,7 @@ pub struct Options {
 
 impl Options {
     /// These options, with time and cores taken from the best source that all these runs have, where there is one.
-    pub fn shared_by(&self, runs: &[&Run]) -> Self {
+    pub(crate) fn shared_by(&self, runs: &[&Run]) -> Self {
         let (seconds_from, cores_from) = evidence::shared_sources(runs, self);
         Self { seconds_from, cores_from, ..self.clone() }
     }
