@@ -14,16 +14,17 @@ struct Launch<'a> {
     nodes: u32,
     per_node: u32,
     output: &'a str,
+    flags: &'a [&'a str],
 }
 
 impl<'a> Launch<'a> {
     fn new(host: &'a Host, nodes: u32, per_node: u32) -> Self {
-        Self { host, id: 7, nodes, per_node, output: "run/" }
+        Self { host, id: 7, nodes, per_node, output: "run/", flags: &[] }
     }
 
     fn command(&self, rank: u32, script: &str) -> Command {
         let Self { id, nodes, per_node, .. } = *self;
-        let mut command = self.host.recorder(&["-o", self.output], script);
+        let mut command = self.host.recorder(&[&["-o", self.output], self.flags].concat(), script);
         let numbers = [
             ("JOB_ID", id),
             ("STEP_ID", 0),
@@ -206,4 +207,42 @@ fn only_rank_0s_node_collects_logs() {
     host.write("ice_diag.d", "Timing information:\nTimer   1:     Total      20.00 seconds\n");
     (0..).zip(ranks).for_each(|(rank, child)| drop(launch.release(rank, child).ok()));
     assert_eq!([1, 2].map(|node| host.read(&format!("run/n{node}.json")).contains("ice_diag.d")), [true, false]);
+}
+
+#[test]
+fn a_failed_rank_leaves_a_reading_before_the_others_are_killed() {
+    let host = Host::with_package();
+    let launch = Launch { flags: &["--interval", "1h"], ..Launch::new(&host, 1, 2) };
+    let (mut first, second) = (launch.hold(0, ":"), launch.hold(1, "add cpu 150000000; exit 3"));
+    launch.release(1, second);
+    eventually("the failure", || host.read("run/n1.json.partial").contains("\"status\":3"));
+    signal(first.id(), libc::SIGKILL);
+    first.wait().unwrap();
+    launch.release(0, first);
+    assert_joules(&host.show("run"), "cpu", 150.0);
+}
+
+#[test]
+fn a_running_job_keeps_its_finished_nodes() {
+    let host = Host::with_package();
+    let launch = Launch::new(&host, 2, 1);
+    let first = launch.hold(0, ":");
+    support::run(&mut launch.command(1, ":")).ok();
+    for node in ["n3", "n2"] {
+        let mut other = Launch { id: 8, ..Launch::new(&host, 1, 1) }.command(0, ":");
+        assert!(support::run(other.env("SLURMD_NODENAME", node)).ok().stderr.contains("another job"));
+    }
+    launch.release(0, first).ok();
+    assert_eq!(host.names("run"), ["n1.json", "n2.2.json", "n2.json", "n3.json"]);
+}
+
+#[test]
+fn an_earlier_jobs_other_nodes_are_moved_aside_with_its_file() {
+    let host = Host::with_package();
+    host.write("out/run.n9.json", "a user's own");
+    let launch = |id, nodes| Launch { id, output: "out/run.json", ..Launch::new(&host, nodes, 1) };
+    (0..3).for_each(|rank| drop(support::run(&mut launch(7, 3).command(rank, "add cpu 100000000")).ok()));
+    support::run(&mut launch(8, 1).command(0, "add cpu 1000000")).ok();
+    assert_joules(&host.show("out"), "cpu", 1.0);
+    assert!(host.names("out").len() == 5 && host.path("out/run.n9.json").exists());
 }

@@ -5,12 +5,14 @@
 
 mod doctor;
 mod esmf;
+mod faults;
 mod frozen;
 mod host;
 mod journals;
 mod marks;
 mod meter;
 mod outputs;
+mod overlaps;
 mod properties;
 mod scenarios;
 mod signals;

@@ -38,7 +38,7 @@ fn old_absent_and_useless_logs_are_left_out_with_a_warning() {
     host.write("ice_diag.d", ICE);
     host.write("rewritten.log", ICE);
     let flags = ["--log", "absent.log", "--log", "prose.txt", "--log", "rewritten.log"];
-    let summary = host.record(&flags, "echo hello >prose.txt; echo >>rewritten.log; echo hello >fms.out");
+    let summary = host.record(&flags, "echo hello >prose.txt; sed -i s/20/300/ rewritten.log; echo hello >fms.out");
     assert_eq!(sources(&summary), ["rewritten.log"]);
     assert_eq!(summary["warnings"].as_array().unwrap().len(), 3, "{}", summary["warnings"]);
     for words in
@@ -98,4 +98,31 @@ fn neither_the_environment_nor_the_arguments_are_stored() {
     let host = Host::new();
     host.summary_of(host.recorder(&[], ": --password=hunter2").env("TOKEN", "hunter2"));
     assert!(!host.read("sampler.json").contains("hunter2"));
+}
+
+#[test]
+fn a_table_that_was_there_before_the_job_appended_is_warned_of() {
+    let host = Host::new();
+    let warnings = |before: &str, script: &str| {
+        host.write("table", ICE.replace("20", "3000"));
+        host.write("model.out", before);
+        host.record(&["--log", "model.out"], script)["warnings"].clone()
+    };
+    assert_says(&warnings(ICE, "echo crashed >>model.out"), "only appended to model.out");
+    assert_eq!(warnings(ICE, "cat table >model.out"), serde_json::json!([]));
+    assert_eq!(warnings("starting\n", "cat table >>model.out"), serde_json::json!([]));
+}
+
+#[test]
+fn another_users_file_in_a_sticky_folder_is_left_and_another_name_taken() {
+    let host = Host::new();
+    let earlier = host.write("out/run.json", "earlier");
+    let mut command = host.as_ordinary_user(host.public_binary());
+    support::run(Command::new("chmod").arg("1777").arg(host.path("out"))).ok();
+    support::run(command.args(host.words(&["-o", "out/run.json"], ":")).env("SLURMD_NODENAME", "n1")).ok();
+    // Unless the tests run as root, both files are one user's, and the earlier is simply moved aside.
+    let is_roots = std::os::unix::fs::MetadataExt::uid(&host.path("out").metadata().unwrap()) == 0;
+    assert_eq!(std::fs::read(earlier).unwrap() == b"earlier", is_roots);
+    assert_eq!(host.show(if is_roots { "out/run.n1.json" } else { "out/run.json" })["run"]["complete"], true);
+    assert_eq!(host.names("out").len(), 2);
 }

@@ -41,7 +41,7 @@ fn a_job_that_cannot_start_gives_the_shells_status_and_leaves_nothing() {
 #[test]
 fn signals_reach_the_job_and_the_bundle_is_written() {
     use libc::{SIGHUP, SIGINT, SIGTERM, SIGUSR1, SIGUSR2};
-    for (number, cuts_short) in [(SIGTERM, true), (SIGINT, true), (SIGHUP, false), (SIGUSR1, false), (SIGUSR2, false)] {
+    for (number, cuts_short) in [(SIGTERM, true), (SIGINT, true), (SIGHUP, true), (SIGUSR1, false), (SIGUSR2, false)] {
         let host = Host::with_package();
         let mut recorder =
             host.recorder(&[], &format!("trap 'add cpu 3000000; exit 9' {number}; touch ready; await never"));

@@ -261,7 +261,7 @@ fn add_windows(page: &mut Page, windows: &[Window], detail: Detail) {
     page.table(table);
     note_rest(page, windows.len(), detail);
     if windows.iter().any(|window| window.interpolated) {
-        page.note("* Some nodes set no such mark; their part is estimated from the readings around it.");
+        page.note("* Estimated from the readings around it: some node took none at its marks.");
     }
     if windows.iter().any(|window| window.calls > 1) {
         page.note("--table windows lists each occurrence.");

@@ -8,6 +8,8 @@ use crate::recording::{Caveat, Channel, Node, Quantity, Resolution, Role, Sensor
 
 /// A GPU's power readings stand in for a counter that covered less than this share of what they did.
 const LEAST_COUNTER_COVERAGE: f64 = 0.1;
+/// No working processor uses nothing for this many seconds.
+pub(super) const STUCK_AFTER: f64 = 1.0;
 
 /// What one device or component used.
 #[derive(Clone, Copy, Debug)]
@@ -37,7 +39,9 @@ pub(super) struct Meter<'a> {
     pub role: Role,
     /// Whether it counts toward its role.
     pub counted: bool,
-    answers: bool,
+    /// Whether it stood still, as did all that would have counted with it.
+    pub is_stuck: bool,
+    pub answers: bool,
     knows_activity: bool,
 }
 
@@ -87,10 +91,20 @@ impl<'a> Meters<'a> {
             // Cray's counters stand still when their controller has stopped, and that is not zero energy.
             let answers = total > 0.0 || covered(&sensor) > 0.0 && source != Source::Cray;
             let knows_activity = take(Quantity::GpuUtil, source, device).is_some_and(|sensor| sensor.was_read);
-            meters.push(Meter { channel, sensor, role: channel.role(), counted: false, answers, knows_activity });
+            meters.push(Meter {
+                channel,
+                sensor,
+                role: channel.role(),
+                counted: false,
+                is_stuck: false,
+                answers,
+                knows_activity,
+            });
         }
-        let counted = choose(&meters.iter().map(|meter| (meter.channel, meter.answers)).collect::<Vec<_>>());
-        meters.iter_mut().zip(counted).for_each(|(meter, counted)| meter.counted = counted);
+        choose_among(&mut meters);
+        if node.seconds() >= STUCK_AFTER && pass_over_stuck(&mut meters, Role::Cpu) {
+            pass_over_stuck(&mut meters, Role::Dram);
+        }
 
         let busy = take(Quantity::CpuBusy, Source::System, None).filter(|busy| covered(busy) > 0.0);
         let job_bytes = node.tallies(&[Quantity::JobRead, Quantity::JobWritten], resolution);
@@ -109,6 +123,10 @@ impl<'a> Meters<'a> {
 
     pub(super) fn counted(&self, role: Role) -> impl Iterator<Item = &Meter<'a>> {
         self.meters.iter().filter(move |meter| meter.counted && meter.role == role)
+    }
+
+    pub(super) fn is_stuck(&self, role: Role) -> bool {
+        self.meters.iter().any(|meter| meter.is_stuck && meter.role == role)
     }
 
     pub(super) fn has_gpu_that(&self, caveat: Caveat) -> bool {
@@ -159,6 +177,27 @@ impl<'a> Meters<'a> {
         let joules = active * active_watts + (all - active) * idle_watts;
         Some(Figure { joules, active_joules: Some(active * active_watts), method: Method::Model, covered: all })
     }
+}
+
+fn choose_among(meters: &mut [Meter<'_>]) {
+    let counted = choose(&meters.iter().map(|meter| (meter.channel, meter.answers)).collect::<Vec<_>>());
+    meters.iter_mut().zip(counted).for_each(|(meter, counted)| meter.counted = counted);
+}
+
+/// While none of a role's chosen counters moved, takes them as silent and chooses again. Says whether it did.
+fn pass_over_stuck(meters: &mut [Meter<'_>], role: Role) -> bool {
+    let is_chosen = |meter: &Meter<'_>| meter.counted && meter.answers && meter.role == role;
+    let mut found = false;
+    while meters.iter().filter(|meter| is_chosen(meter)).map(|meter| meter.sensor.trace.whole().total).reduce(f64::max)
+        == Some(0.0)
+    {
+        for meter in meters.iter_mut().filter(|meter| is_chosen(meter)) {
+            (meter.answers, meter.is_stuck) = (false, true);
+        }
+        choose_among(meters);
+        found = true;
+    }
+    found
 }
 
 fn amount(tallies: &[Trace], span: &Range<i64>) -> Option<f64> {

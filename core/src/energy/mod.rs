@@ -223,7 +223,8 @@ pub struct Window {
     pub joules: Option<f64>,
     /// Their energy together, by component.
     pub components: Components<Option<f64>>,
-    /// Whether some node set no such mark, so that its part is estimated from the readings around each occurrence.
+    /// Whether a part is estimated from the readings around it: some node set no such mark, or a reading at one failed
+    /// or came late.
     pub interpolated: bool,
     /// Each of them, in order.
     pub occurrences: Vec<Occurrence>,

@@ -1,6 +1,6 @@
 //! What a reader must know about a node's figures.
 
-use super::meters::{Figure, Meters};
+use super::meters::{Figure, Meters, STUCK_AFTER};
 use super::{Components, Method, Scope};
 use crate::prelude::*;
 use crate::recording::{Caveat, Part, Role, Source};
@@ -14,7 +14,11 @@ const MODELS_OFF: &str = "models are turned off by --no-model";
 pub(super) fn explain(meters: &Meters<'_>, figures: &Components<Option<Figure>>) -> Components<(Vec<String>, Scope)> {
     let stored =
         |part| meters.node.recordings.iter().find_map(|(_, recording)| recording.reason(part)).map(str::to_owned);
-    let unread = |part, what: &str| stored(part).unwrap_or_else(|| format!("no {what} gave readings"));
+    let unread = |part, what: &str| match part {
+        Part::Cpu if meters.is_stuck(Role::Cpu) => format!("no {what} moved"),
+        Part::Dram if meters.is_stuck(Role::Dram) => format!("no {what} moved"),
+        _ => stored(part).unwrap_or_else(|| format!("no {what} gave readings")),
+    };
     let in_module = "it is within the GPU's figure, since a Grace Hopper counter covers the whole module";
     let is_module = meters.has_gpu_that(Caveat::IncludesCpu);
 
@@ -95,6 +99,10 @@ fn disk(meters: &Meters<'_>, is_modelled: bool) -> Vec<String> {
 pub(super) fn doubts(meters: &Meters<'_>) -> Vec<String> {
     let (span, seconds) = (&meters.node.span, meters.node.seconds());
     let mut doubts = Vec::new();
+    if meters.is_stuck(Role::Cpu) && meters.counted(Role::Cpu).next().is_none() {
+        doubts
+            .push("the CPU's counters never moved, as in some virtual machines, so its energy is not measured".into());
+    }
     for meter in meters.meters.iter().filter(|meter| meter.counted && seconds > 0.0) {
         let name = meter.channel.label.as_deref().unwrap_or(meter.channel.name());
         let figure = meter.over(span);
@@ -103,9 +111,14 @@ pub(super) fn doubts(meters: &Meters<'_>) -> Vec<String> {
             sensor if sensor.silences > 0 => "was left unread for long enough to wrap unseen",
             sensor if sensor.restarts > 0 => "had its counter restart",
             // A GPU that a later rank brought was not the job's before.
-            _ if coverage < FULL_COVERAGE && (meter.sensor.ended_unread || coverage < 0.5) => "did not always answer",
+            sensor if coverage < FULL_COVERAGE && (sensor.ended_unread || sensor.has_missed && coverage < 0.5) => {
+                "did not always answer"
+            }
             _ => {
-                if seconds >= 1.0 && meter.role == Role::Cpu && figure.is_some_and(|figure| figure.joules == 0.0) {
+                if seconds >= STUCK_AFTER
+                    && meter.role == Role::Cpu
+                    && figure.is_some_and(|figure| figure.joules == 0.0)
+                {
                     doubts.push(format!(
                         "the counter of {name} never moved, as in some virtual machines; its 0 J is no measurement"
                     ));

@@ -2,7 +2,7 @@
 
 use super::meters::{Figure, Meters, seconds};
 use super::windows::Windows;
-use super::{Component, Components, Device, Emissions, Energy, Host, Method, Scope, Settings, reasons, sum};
+use super::{Component, Components, Device, Emissions, Energy, Host, Method, Scope, Settings, Window, reasons, sum};
 use crate::Run;
 use crate::prelude::*;
 use crate::recording::{Job, Node, Recording, Resolution, Role, named};
@@ -173,7 +173,7 @@ impl Totals {
         })
     }
 
-    fn finish(self, windows: Windows) -> Energy {
+    fn finish(self, windows: Vec<Window>) -> Energy {
         let mut components = self.components.map(Tally::component);
         let own_cpu = self.own_cpu.iter().copied().sum::<Option<f64>>();
         components.cpu.job_joules = own_cpu.filter(|_| self.components.cpu.measured.is_some());
@@ -191,7 +191,7 @@ impl Totals {
             platform_joules: self.platform_joules,
             shared_node: self.shared_node,
             components,
-            windows: windows.finish(),
+            windows,
             hosts: self.hosts,
             devices: self.devices.into_iter().map(finished).collect(),
             emissions,
@@ -242,7 +242,7 @@ pub(crate) fn summarise(run: &Run, settings: &Settings, warnings: &mut Vec<Strin
             totals.hosts.len()
         ));
     }
-    Some(totals.finish(windows))
+    Some(totals.finish(windows.finish(warnings)))
 }
 
 /// What was used during one recording.

@@ -6,13 +6,15 @@ use super::meters::{Meters, seconds};
 use super::{Components, Occurrence, Settings, Window};
 use crate::Run;
 use crate::prelude::*;
-use crate::recording::{INTEGER_LIMIT, Node, Recording, Resolution};
+use crate::recording::{INTEGER_LIMIT, Node, Recording, Resolution, Role, named};
 
 /// The windows of a run, filled in job by job and node by node.
 pub(super) struct Windows {
     origin: i64,
     windows: Vec<Window>,
     indices: BTreeMap<String, usize>,
+    /// Those with a mark at which a reading was late or failed.
+    unread: BTreeSet<usize>,
 }
 
 /// One window's occurrences in one job.
@@ -26,7 +28,12 @@ pub(super) struct Marked {
 impl Windows {
     /// None if nothing was recorded.
     pub(super) fn new(segments: &[Vec<&Recording>]) -> Option<Self> {
-        Some(Self { origin: origin_us(segments)?, windows: Vec::new(), indices: BTreeMap::new() })
+        Some(Self {
+            origin: origin_us(segments)?,
+            windows: Vec::new(),
+            indices: BTreeMap::new(),
+            unread: BTreeSet::new(),
+        })
     }
 
     /// Adds a job's occurrences, as yet without energy. Those of one name that overlap, on any nodes, become one.
@@ -84,9 +91,29 @@ impl Windows {
             let occurrences = &mut self.windows[*window].occurrences[*first..];
             occurrences.iter_mut().zip(spans).for_each(|(occurrence, span)| occurrence.add(meters, span));
         }
+        let added = [Role::Cpu, Role::Dram, Role::Gpu].into_iter().flat_map(|role| meters.counted(role));
+        let unread: BTreeSet<_> =
+            added.filter(|meter| meter.answers).flat_map(|meter| &meter.sensor.unread_marks).collect();
+        for &(zero, recording) in &meters.node.recordings {
+            for marks in recording.windows() {
+                let closed = marks.closed.iter().flat_map(|span| [span.start, span.end]);
+                let mut edges = closed.chain(marks.open.map(|(began, _)| began));
+                if marks.was_unread || edges.any(|time| unread.contains(&(zero + time))) {
+                    self.unread.extend(self.indices.get(&marks.name));
+                }
+            }
+        }
     }
 
-    pub(super) fn finish(mut self) -> Vec<Window> {
+    pub(super) fn finish(mut self, warnings: &mut Vec<String>) -> Vec<Window> {
+        self.unread.iter().for_each(|&index| self.windows[index].interpolated = true);
+        if !self.unread.is_empty() {
+            let names = named(self.unread.len(), self.unread.iter().map(|&at| format!("`{}`", self.windows[at].name)));
+            let noun = if self.unread.len() == 1 { "window" } else { "windows" };
+            warnings.push(format!(
+                "at a mark of {noun} {names} a reading failed or came late, so the figures are estimates and may be far off"
+            ));
+        }
         for window in &mut self.windows {
             window.calls = window.occurrences.len() as u64;
             window.seconds = window.occurrences.iter().map(|occurrence| occurrence.seconds).sum();

@@ -75,6 +75,9 @@ pub struct Start {
     /// What the scheduler and the launcher said.
     #[serde(default, skip_serializing_if = "is_default")]
     pub launch: Launch,
+    /// The ids of the recordings whose jobs started this one, and so count its processes too.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub within: Vec<String>,
     /// Whether the job's working folder is on a network file system.
     #[serde(default, skip_serializing_if = "is_default")]
     pub network_folder: bool,
@@ -100,6 +103,9 @@ pub struct Launch {
     /// How many ranks were started on all nodes.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub ranks: Option<u32>,
+    /// How many of them on this node.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub local_ranks: Option<u32>,
     /// The nodes that they were started on, as Slurm lists them: `n[01-04,07]`.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub nodes: Option<String>,

@@ -60,14 +60,14 @@ fn launches(recordings: &[&Recording]) -> Vec<Vec<usize>> {
 /// What the recordings of one job say of it.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Job {
-    /// The longest node's, since two nodes' clocks need not agree.
+    /// The longest node's, since two nodes' clocks need not agree. Only they can line up several launches.
     pub seconds: Option<f64>,
-    /// The scheduler's allocation.
+    /// The scheduler's allocations together.
     pub cores: Option<u32>,
     /// How many ranks the launcher started.
     pub ranks: Option<u32>,
     pub hosts: Vec<String>,
-    /// How many of its nodes left no recording, where the launcher listed them.
+    /// How many of its nodes left no recording; where the launcher lists none, the fewest that could hold the ranks.
     pub missing_nodes: usize,
     pub exit_status: Option<i32>,
     pub complete: bool,
@@ -82,16 +82,15 @@ impl Job {
         let exits = || recordings.iter().flat_map(|recording| recording.exits());
         let mut job = Self {
             seconds: nodes.iter().map(Node::seconds).reduce(f64::max).filter(|&seconds| seconds > 0.0),
-            cores: most(|launch| launch.cores),
             ranks: most(|launch| launch.ranks),
             hosts: nodes.iter().map(|node| node.host.to_owned()).collect(),
             complete: exits().all(|exit| exit.signal.is_none()),
             ..Self::default()
         };
         job.note_unfinished(&nodes);
-        for launch in launches(recordings) {
-            job.note_missing(&launch.into_iter().map(|index| recordings[index]).collect::<Vec<_>>());
-        }
+        let members = |launch: Vec<usize>| launch.into_iter().map(|index| recordings[index]).collect();
+        let launches: Vec<Vec<_>> = launches(recordings).into_iter().map(members).collect();
+        launches.iter().for_each(|launch| job.note_missing(launch));
         // The rank that failed by itself tells more than those that the launcher then ended.
         let failure = |exit: &&Exit| exit.status.is_some_and(|status| status != 0);
         let failed = exits()
@@ -100,8 +99,45 @@ impl Job {
         let all_ended = job.warnings.is_empty();
         job.exit_status = failed.and_then(|exit| exit.status).or(all_ended.then_some(0));
         job.complete &= all_ended;
+        job.add_allocations(recordings);
+        if launches.len() > 1 && nodes.len() > 1 {
+            job.line_up(&launches);
+        }
         job.note_warnings(&nodes);
         job
+    }
+
+    fn add_allocations(&mut self, recordings: &[&Recording]) {
+        let mut allocations = BTreeMap::new();
+        for Launch { job, cores, .. } in recordings.iter().map(|recording| &recording.start.launch) {
+            let most = allocations.entry(job).or_insert(*cores);
+            *most = (*most).max(*cores);
+        }
+        self.cores = allocations.values().flatten().copied().reduce(u32::saturating_add);
+        let ids: Vec<_> = allocations.into_keys().flatten().collect();
+        if ids.len() > 1 {
+            let ids = named(ids.len(), ids.iter());
+            self.warnings.push(format!("jobs {ids} overlap in time, and are shown as one with the cores of all"));
+        }
+    }
+
+    /// Launches that overlap last from the first one's start to the last one's end.
+    fn line_up(&mut self, launches: &[Vec<&Recording>]) {
+        let span = |launch: &Vec<&Recording>| {
+            let nodes = Node::all(launch);
+            let start = nodes.iter().map(|node| node.span.start).min()?;
+            Some((start, start + nodes.iter().map(|node| node.span.end - node.span.start).max()?))
+        };
+        let hull = launches.iter().filter_map(span).reduce(|a, b| (a.0.min(b.0), a.1.max(b.1)));
+        let Some(((start, end), longest)) = hull.zip(self.seconds) else { return };
+        let seconds = (end - start) as f64 / 1e6;
+        self.seconds = Some(seconds.max(longest));
+        if seconds > longest + 1.0 {
+            self.warnings.push(format!(
+                "{} launches overlap, and are shown as one, from the first start to the last end by the nodes' clocks",
+                launches.len()
+            ));
+        }
     }
 
     fn note_unfinished(&mut self, nodes: &[Node<'_>]) {
@@ -138,6 +174,9 @@ impl Job {
             let hosts = named(absent.len(), absent.iter());
             self.warnings.push(format!("the recording of {hosts} is missing; the result is partial"));
         } else if unseen > 0 {
+            if stated.nodes.is_none() {
+                self.missing_nodes += nodes_unaccounted_for(launch, expected as usize);
+            }
             let ranks = named(unseen, (0..expected).filter(|rank| !seen.contains(rank)));
             self.warnings.push(format!(
                 "of {}, nothing was recorded of {}{ranks}; the result is partial",
@@ -159,6 +198,18 @@ impl Job {
             _ => format!("{}: {warning}", named(hosts.len(), hosts.iter())),
         }));
     }
+}
+
+/// How many more nodes, as full as the fullest, it takes to hold all the ranks.
+fn nodes_unaccounted_for(launch: &[&Recording], ranks: usize) -> usize {
+    let held = |node: &Node<'_>| {
+        let recordings = || node.recordings.iter().map(|(_, recording)| recording);
+        let stated = recordings().filter_map(|each| each.start.launch.local_ranks).max().unwrap_or(0);
+        recordings().map(|each| each.processes.len()).sum::<usize>().max(stated as usize)
+    };
+    let held: Vec<_> = Node::all(launch).iter().map(held).collect();
+    let fullest = held.iter().copied().fold(1, usize::max);
+    held.into_iter().fold(ranks, usize::saturating_sub).div_ceil(fullest)
 }
 
 /// The first few of `count` things.

@@ -54,6 +54,8 @@ pub struct Recording {
     plots: Plots,
     /// The times of the first and the last row.
     rows: Option<Range<i64>>,
+    /// Whether the last row had no reading at all, as that of a mark that was seen late has not.
+    is_blank: bool,
     windows: Vec<Marks>,
     window_indices: BTreeMap<String, usize>,
     /// The processes that were started, by rank, and how those that have ended did.
@@ -73,6 +75,8 @@ pub(crate) struct Marks {
     pub open: Option<(i64, u64)>,
     /// How many ends came with nothing to end.
     pub strays: u64,
+    /// Whether nothing was read at one of them.
+    pub was_unread: bool,
 }
 
 impl Recording {
@@ -154,6 +158,7 @@ impl Recording {
             if !chunk.extra {
                 self.plots.sample(self.start.unix_us as i64, time, &self.tracks, keep);
             }
+            self.is_blank = values.iter().all(Option::is_none);
             self.rows.get_or_insert(time..time).end = time;
         });
         folded.map_err(|error| error.to_string())
@@ -171,6 +176,7 @@ impl Recording {
             self.windows.len() - 1
         });
         let marks = &mut self.windows[index];
+        marks.was_unread |= self.is_blank;
         match (&mut marks.open, begins) {
             (None, true) => marks.open = Some((now, 1)),
             (None, false) => marks.strays += 1,
@@ -181,7 +187,7 @@ impl Recording {
                 marks.open = None;
             }
         }
-        self.tracks.iter_mut().for_each(Track::pin);
+        self.tracks.iter_mut().for_each(|track| track.pin(now));
     }
 
     /// What was recorded, where and when.

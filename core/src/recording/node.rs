@@ -5,7 +5,7 @@ use core::ops::Range;
 use super::entry::{Channel, Quantity};
 use super::trace::Trace;
 use super::track::{Kind, Track};
-use super::{Recording, Source};
+use super::{Recording, Role, Source};
 use crate::prelude::*;
 
 /// Which of a track's traces to read.
@@ -33,6 +33,10 @@ pub(crate) struct Sensor<'a> {
     pub was_read: bool,
     /// Whether its last row had no reading.
     pub ended_unread: bool,
+    /// Whether any had none.
+    pub has_missed: bool,
+    /// The times of the marks at which it had none.
+    pub unread_marks: BTreeSet<i64>,
     pub restarts: u64,
     pub silences: u64,
 }
@@ -70,7 +74,7 @@ impl<'a> Node<'a> {
     /// The node's own sensors. Where recordings overlap, what they both saw counts once.
     pub(crate) fn sensors(&self, resolution: Resolution) -> Vec<Sensor<'a>> {
         let mut sensors = Vec::new();
-        let mut indices = BTreeMap::new();
+        let (mut indices, mut holders) = (BTreeMap::new(), BTreeMap::new());
         for &(zero, recording) in &self.recordings {
             for track in recording.tracks.iter().filter(|track| track.kind != Kind::Tally) {
                 let channel = &track.channel;
@@ -80,6 +84,8 @@ impl<'a> Node<'a> {
                         trace: Trace::default(),
                         was_read: false,
                         ended_unread: false,
+                        has_missed: false,
+                        unread_marks: BTreeSet::new(),
                         restarts: 0,
                         silences: 0,
                     });
@@ -87,7 +93,13 @@ impl<'a> Node<'a> {
                 });
                 let sensor = &mut sensors[index];
                 let is_counter = track.kind == Kind::Counter && channel.source != Source::System;
-                sensor.trace.join(trace(track, resolution), zero, is_counter.then_some(&track.counter));
+                // Between two launches a GPU may have been somebody else's.
+                let launch = recording.start.launch.identity().filter(|_| recording.start.launch.ranks > Some(1));
+                let is_same_launch = holders.insert(index, launch).flatten().is_some_and(|held| Some(held) == launch);
+                let bridges = is_same_launch || channel.role() != Role::Gpu;
+                sensor.trace.join(trace(track, resolution), zero, is_counter.then_some(&track.counter), bridges);
+                sensor.has_missed |= track.has_missed;
+                sensor.unread_marks.extend(track.unread_marks.iter().map(|time| zero + time));
                 sensor.was_read |= track.last.is_some();
                 sensor.ended_unread = track.misses > 0;
                 sensor.restarts += track.restarts;
@@ -97,13 +109,24 @@ impl<'a> Node<'a> {
         sensors
     }
 
-    /// Each recording's account of its own processes. These add, since no two have the same ones.
+    /// The recordings whose processes no other counts too, as one around a `record` does.
+    pub(crate) fn outermost(&self) -> impl Iterator<Item = (i64, &'a Recording)> {
+        self.recordings.iter().copied().filter(|&(_, recording)| self.around(recording).next().is_none())
+    }
+
+    /// The recordings whose jobs started this one.
+    pub(super) fn around(&self, inner: &'a Recording) -> impl Iterator<Item = &'a Recording> {
+        let find = |id: &String| self.recordings.iter().map(|&(_, each)| each).find(|each| each.id() == id);
+        inner.start.within.iter().filter(move |id| *id != inner.id()).filter_map(find)
+    }
+
+    /// Each outermost recording's account of its own processes. These add, since no two have the same ones.
     pub(crate) fn tallies(&self, quantities: &[Quantity], resolution: Resolution) -> Vec<Trace> {
         let mut traces = Vec::new();
-        for &(zero, recording) in &self.recordings {
+        for (zero, recording) in self.outermost() {
             for track in quantities.iter().filter_map(|&quantity| recording.track(quantity)) {
                 let mut shifted = Trace::default();
-                shifted.join(trace(track, resolution), zero, None);
+                shifted.join(trace(track, resolution), zero, None, false);
                 traces.extend((shifted.whole().covered > 0.0).then_some(shifted));
             }
         }

@@ -83,6 +83,18 @@ impl Trace {
         }
     }
 
+    /// Takes back the knots that followed `knot`, and gives the times of those that were pinned.
+    pub(super) fn rewind(&mut self, knot: Knot) -> Vec<i64> {
+        let later = self.knots.split_off(self.knots.partition_point(|kept| kept.time <= knot.time));
+        let pinned: Vec<_> = later.iter().filter(|knot| knot.pinned).map(|knot| knot.time).collect();
+        self.pinned -= pinned.len();
+        // Thinning may have dropped it.
+        if self.knots.last().is_some_and(|last| last.time < knot.time) {
+            self.knots.push(knot);
+        }
+        pinned
+    }
+
     /// The sums over all of it.
     pub(crate) fn whole(&self) -> Sums {
         self.knots.last().map_or_else(Sums::default, |last| last.sums)
@@ -128,8 +140,8 @@ impl Trace {
     }
 
     /// Takes in another recording's trace of the same sensor, which began no earlier and whose clock is `shift`
-    /// behind. What both saw counts once.
-    pub(super) fn join(&mut self, other: &Self, shift: i64, counter: Option<&Counter>) {
+    /// behind. What both saw counts once, and what lies between them only if `bridges`.
+    pub(super) fn join(&mut self, other: &Self, shift: i64, counter: Option<&Counter>, bridges: bool) {
         let mut other = other.clone();
         other.knots.iter_mut().for_each(|knot| knot.time += shift);
         let (Some(&last), Some(first)) = (self.knots.last(), other.knots.first()) else {
@@ -140,7 +152,7 @@ impl Trace {
             last.sums.plus(other.at_reading(&last, counter), -1.0)
         } else {
             let covered = (first.time - last.time) as f64;
-            let bridge = counter.filter(|_| covered <= LONGEST_BRIDGE * 1e6).and_then(|counter| {
+            let bridge = counter.filter(|_| bridges && covered <= LONGEST_BRIDGE * 1e6).and_then(|counter| {
                 counter.rise(last.raw, first.raw).filter(|&rise| counter.is_possible(rise, covered / 1e6))
             });
             last.sums

@@ -3,6 +3,7 @@
 use super::counter::{Counter, Step};
 use super::entry::{Channel, Quantity, Source};
 use super::trace::{Knot, Sums, Trace};
+use crate::prelude::*;
 use crate::read::Keep;
 
 /// Power is integrated across this many failed readings; a longer silence is left uncovered.
@@ -45,6 +46,15 @@ impl Channel {
     }
 }
 
+/// How a counter stood before it fell to 0 or seemed to restart. If it comes straight back, those were failed reads.
+#[derive(Clone, Copy, Debug)]
+struct Dip {
+    before: Knot,
+    counter: Counter,
+    /// Whether it was taken for a restart, and not for a wrap.
+    is_restart: bool,
+}
+
 #[derive(Clone, Debug)]
 pub(super) struct Track {
     pub channel: Channel,
@@ -54,6 +64,11 @@ pub(super) struct Track {
     pub last: Option<Knot>,
     /// How many rows have passed since it.
     pub misses: u32,
+    /// Whether any row had no reading.
+    pub has_missed: bool,
+    /// The times of the marks at which an energy or power channel had none.
+    pub unread_marks: Vec<i64>,
+    dip: Option<Dip>,
     /// The greatest reading.
     pub greatest: u64,
     /// How many intervals are unknown because the counter restarted.
@@ -76,6 +91,9 @@ impl Track {
             channel,
             last: None,
             misses: 0,
+            has_missed: false,
+            unread_marks: Vec::new(),
+            dip: None,
             greatest: 0,
             restarts: 0,
             silences: 0,
@@ -89,11 +107,18 @@ impl Track {
     pub(super) fn read(&mut self, time: i64, raw: Option<u64>, busy: bool) {
         let Some(raw) = raw else {
             self.misses = self.misses.saturating_add(1);
+            self.has_missed = true;
             return;
         };
+        self.settle_dip(time, raw);
         let mut sums = self.last.map_or_else(Sums::default, |last| last.sums);
         if let Some(last) = self.last {
+            let (counter, restarts) = (self.counter, self.restarts);
             let (amount, known) = self.step(&last, time, raw);
+            let is_restart = self.restarts > restarts;
+            if self.kind == Kind::Counter && !self.was_reset && raw < last.raw && (is_restart || raw == 0) {
+                self.dip = Some(Dip { before: last, counter, is_restart });
+            }
             sums.total += amount;
             sums.active += if busy { amount } else { 0.0 };
             sums.covered += if known { (time - last.time) as f64 } else { 0.0 };
@@ -109,6 +134,20 @@ impl Track {
                 full.push(knot);
             }
         }
+    }
+
+    /// At the first reading that differs from a dip's, takes the dip back if the counter is where it was before.
+    fn settle_dip(&mut self, time: i64, raw: u64) {
+        let Some(last) = self.last.filter(|last| last.raw != raw || self.was_reset) else { return };
+        let Some(Dip { before, counter, is_restart }) = self.dip.take().filter(|_| !self.was_reset) else { return };
+        // A counter with a small range can really wrap to 0 and then pass its old value.
+        if raw < before.raw || !is_restart && counter.is_possible(raw, (time - last.time) as f64 / 1e6) {
+            return;
+        }
+        (self.last, self.counter, self.has_missed) = (Some(before), counter, true);
+        self.restarts -= u64::from(is_restart);
+        self.unread_marks.extend(self.thinned.rewind(before));
+        self.full.iter_mut().for_each(|full| drop(full.rewind(before)));
     }
 
     /// The amount since the last reading, and whether that is all of it.
@@ -136,7 +175,11 @@ impl Track {
         }
     }
 
-    pub(super) fn pin(&mut self) {
+    /// A window begins or ends at the latest row, which is of this time.
+    pub(super) fn pin(&mut self, time: i64) {
+        if self.misses > 0 && matches!(self.channel.quantity, Quantity::Energy | Quantity::Power) {
+            self.unread_marks.push(time);
+        }
         self.thinned.pin();
         self.full.iter_mut().for_each(Trace::pin);
     }

@@ -2,7 +2,7 @@
 
 use serde::Serialize;
 
-use super::{Node, Quantity, Recording};
+use super::{Launch, Node, Quantity, Recording};
 use crate::Run;
 use crate::prelude::*;
 
@@ -28,13 +28,16 @@ pub(crate) fn usage(run: &Run) -> Option<Usage> {
     let segments = run.recordings();
     let all = || segments.iter().flatten();
     all().next()?;
-    let total = |quantity| all().filter_map(|each| Some(each.track(quantity)?.last?.raw)).reduce(u64::saturating_add);
+    let nodes: Vec<_> = segments.iter().flat_map(|recordings| Node::all(recordings)).collect();
+    let outermost = || nodes.iter().flat_map(Node::outermost);
+    let total = |quantity| {
+        outermost().filter_map(|(_, each)| Some(each.track(quantity)?.last?.raw)).reduce(u64::saturating_add)
+    };
     let peak = |recording: &Recording| {
         let sampled = recording.track(Quantity::JobMemory).map(|track| track.greatest);
         recording.exits().map(|exit| exit.largest_process_bytes).chain(sampled).max().unwrap_or(0)
     };
-    let nodes = segments.iter().flat_map(|recordings| Node::all(recordings));
-    let peaks = nodes.map(|node| node.recordings.iter().map(|(_, each)| peak(each)).fold(0, u64::saturating_add));
+    let peaks = nodes.iter().map(|node| node.outermost().map(|(_, each)| peak(each)).fold(0, u64::saturating_add));
     let exits = all().flat_map(|recording| recording.exits()).filter(|exit| exit.status.is_some());
     Some(Usage {
         cpu_seconds: total(Quantity::JobCpu).map(seconds),
@@ -63,7 +66,14 @@ pub(crate) struct RankUse {
 pub(crate) fn ranks(run: &Run) -> Vec<RankUse> {
     let mut ranks = BTreeMap::new();
     let mut launched = false;
-    for recording in run.recordings().into_iter().flatten() {
+    let nodes: Vec<_> = run.recordings().iter().flat_map(|recordings| Node::all(recordings)).collect();
+    for (node, &(_, recording)) in nodes.iter().flat_map(|node| node.recordings.iter().map(move |each| (node, each))) {
+        let launch = &recording.start.launch;
+        // A rank that is recorded twice over is still one rank.
+        let is_same = |outer: &Launch| (outer.identity(), outer.ranks) == (launch.identity(), launch.ranks);
+        if node.around(recording).any(|outer| outer.start.launch.rank.is_some() && is_same(&outer.start.launch)) {
+            continue;
+        }
         launched |= recording.start.launch.ranks.is_some();
         for (rank, exit) in recording.exits().filter_map(|exit| Some((exit.rank?, exit))) {
             let host = recording.start.host.clone();

@@ -17,7 +17,7 @@ use crate::{Error, clock, marks};
 
 const FORWARDED: [c_int; 7] = [SIGHUP, SIGINT, SIGQUIT, SIGTERM, SIGUSR1, SIGUSR2, SIGALRM];
 /// A job that was sent one of these was cut short, even if it then tidied up and ended with status 0.
-const ENDING: [c_int; 3] = [SIGINT, SIGQUIT, SIGTERM];
+const ENDING: [c_int; 4] = [SIGHUP, SIGINT, SIGQUIT, SIGTERM];
 
 static PIPE_WAS_IGNORED: AtomicBool = AtomicBool::new(false);
 

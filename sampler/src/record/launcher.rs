@@ -50,8 +50,6 @@ const LAUNCHERS: [Variables; 3] = [
 pub(super) struct Launcher {
     pub launch: Launch,
     pub host: String,
-    /// How many ranks this node has.
-    local_ranks: Option<u32>,
 }
 
 pub(super) fn variable(name: &str) -> Option<String> {
@@ -79,7 +77,7 @@ impl Launcher {
         let allocated = text("SLURM_JOB_CPUS_PER_NODE").and_then(|list| total(&list));
         launch.cores = allocated.or_else(|| ["PBS_NCPUS", "PBS_NP", "LSB_DJOB_NUMPROC"].into_iter().find_map(number));
 
-        let (mut host, mut local_ranks) = (text("SLURMD_NODENAME"), None);
+        let mut host = text("SLURMD_NODENAME");
         let slurm_rank = number("SLURM_PROCID").or(number("SLURM_LOCALID"));
         let is_set =
             |mpi: &&Variables| number(mpi.rank).is_some() && (number(mpi.local_rank).is_some() || slurm_rank.is_none());
@@ -88,7 +86,7 @@ impl Launcher {
             launch.ranks = mpi.ranks.iter().find_map(|name| number(name));
             launch.step = mpi.step.iter().find_map(|name| text(name));
             host = text(mpi.host).filter(|name| name != "localhost").or(host);
-            local_ranks = number(mpi.local_ranks);
+            launch.local_ranks = number(mpi.local_ranks);
         } else if let Some(step) = number("SLURM_STEP_ID").or(number("SLURM_STEPID")) {
             if step < SLURM_SPECIAL_STEPS && slurm_rank.is_some() {
                 (launch.rank, launch.step) = (slurm_rank, Some(step.to_string()));
@@ -96,14 +94,14 @@ impl Launcher {
                 launch.nodes =
                     ["SLURM_STEP_NODELIST", "SLURM_JOB_NODELIST", "SLURM_NODELIST"].into_iter().find_map(text);
                 let counts = text("SLURM_STEP_TASKS_PER_NODE").zip(number("SLURM_NODEID"));
-                local_ranks = counts.and_then(|(list, node)| of_node(&list, node));
+                launch.local_ranks = counts.and_then(|(list, node)| of_node(&list, node));
             }
         } else {
             // A batch script is rank 0 of nothing: the counts that it is given are for the steps that it will start.
             launch.rank = slurm_rank;
         }
         let host = host.unwrap_or_else(|| rustix::system::uname().nodename().to_string_lossy().into_owned());
-        Self { launch, host, local_ranks }
+        Self { launch, host }
     }
 
     pub(super) fn is_first_rank(&self) -> bool {
@@ -116,7 +114,7 @@ impl Launcher {
 
     /// Whether more ranks than these may yet start on this node.
     pub(super) fn expects_more_than(&self, arrived: usize) -> bool {
-        self.local_ranks.or(self.launch.ranks).is_some_and(|expected| expected as usize > arrived)
+        self.launch.local_ranks.or(self.launch.ranks).is_some_and(|expected| expected as usize > arrived)
     }
 }
 
@@ -192,9 +190,9 @@ mod tests {
             "PALS_RANKID=5 PALS_LOCAL_RANKID=1 PALS_LOCAL_SIZE=2 PALS_APID=3 PMI_RANK=5 PMI_SIZE=8",
         ];
         for variables in cases {
-            let Launcher { launch, local_ranks, .. } = launcher(variables);
+            let Launcher { launch, .. } = launcher(variables);
             assert_eq!(
-                (launch.rank, launch.ranks, launch.step.as_deref(), local_ranks),
+                (launch.rank, launch.ranks, launch.step.as_deref(), launch.local_ranks),
                 (Some(5), Some(8), Some("3"), Some(2))
             );
         }

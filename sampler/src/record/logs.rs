@@ -2,7 +2,9 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::fs::{self, File};
-use std::os::unix::fs::MetadataExt;
+use std::hash::{DefaultHasher, Hasher};
+use std::io::Read;
+use std::os::unix::fs::{FileExt, MetadataExt};
 use std::path::{Component, Path, PathBuf};
 
 use sampler_core::Document;
@@ -34,12 +36,22 @@ fn version(path: &Path) -> Option<Version> {
     Some((metadata.ino(), metadata.len(), metadata.mtime(), metadata.mtime_nsec()))
 }
 
+/// A hash of the last page of a file's first `length` bytes, which tells appending from writing anew.
+fn fingerprint(path: &Path, length: u64) -> Option<u64> {
+    let mut page = vec![0; length.min(4096) as usize];
+    File::open(path).ok()?.read_exact_at(&mut page, length.saturating_sub(4096)).ok()?;
+    let mut hasher = DefaultHasher::new();
+    hasher.write(&page);
+    Some(hasher.finish())
+}
+
 /// Where to look for logs, and what was there before the job. Paths are kept as text, for passing between ranks.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub(super) struct Logs {
     folder: String,
     given: Vec<String>,
-    before: BTreeMap<String, Version>,
+    /// Each with its fingerprint.
+    before: BTreeMap<String, (Version, Option<u64>)>,
 }
 
 /// The logs that were read.
@@ -62,7 +74,8 @@ impl Logs {
             std::env::current_dir().ok().and_then(|folder| folder.to_str().map(str::to_owned)).unwrap_or(".".into());
         let mut logs = Self { folder, given: given.iter().map(|path| text(path)).collect(), before: BTreeMap::new() };
         let files = logs.given.iter().flat_map(|given| logs.files_of(given)).chain(logs.well_known());
-        logs.before = files.filter_map(|path| Some((text(&path), version(&path)?))).collect();
+        let state = |path: &Path| version(path).map(|version| (version, fingerprint(path, version.1)));
+        logs.before = files.filter_map(|path| Some((text(&path), state(&path)?))).collect();
         logs
     }
 
@@ -93,13 +106,14 @@ impl Logs {
     /// Reads those that the job wrote, as documents of the recording `id`.
     pub(super) fn collect(&self, id: &str) -> Collected {
         let mut collected = Collected::default();
-        let (mut seen, mut stale) = (BTreeSet::new(), Vec::new());
-        let is_stale = |path: &Path| self.before.get(&text(path)).copied() == version(path);
+        let (mut seen, mut stale, mut appended) = (BTreeSet::new(), Vec::new(), Vec::new());
+        let is_stale = |path: &Path| self.before.get(&text(path)).map(|&(version, _)| version) == version(path);
         let mut take = |path: PathBuf, is_named: bool, collected: &mut Collected| {
             if version(&path).is_none() || !seen.insert(path.canonicalize().unwrap_or_else(|_| path.clone())) {
                 return;
             }
             let name = self.name_of(&path);
+            appended.extend(self.keeps_an_old_table(&path, &name).then(|| name.clone()));
             if is_stale(&path) { stale.push(name) } else { collected.read(path, name, id, is_named) }
         };
         for given in &self.given {
@@ -122,7 +136,23 @@ impl Logs {
                 Some(format!("{name} and {} more logs are older than the job, and are left out", rest.len()))
             }
         });
+        collected.warnings.extend(appended.first().map(|name| {
+            let others = if appended.len() > 1 { format!(" and {} more", appended.len() - 1) } else { String::new() };
+            format!(
+                "the job only appended to {name}{others}, which already held a timing table; \
+                 timings from there may be an earlier run's"
+            )
+        }));
         collected
+    }
+
+    /// Whether the job only appended to a file that had a table in it.
+    fn keeps_an_old_table(&self, path: &Path, name: &str) -> bool {
+        let Some(&((_, length, ..), before @ Some(_))) = self.before.get(&text(path)) else { return false };
+        let old_part = || stream::read(name, name, File::open(path).ok()?.take(length), Keep::Totals).ok();
+        version(path).is_some_and(|(_, now, ..)| now > length)
+            && fingerprint(path, length) == before
+            && old_part().is_some_and(|documents| documents.iter().any(|document| !document.profiles.is_empty()))
     }
 
     /// Its path from the working folder, or from the root if it lies elsewhere; never one that leads up.

@@ -112,9 +112,10 @@ fn found(job: &Job, program: &Path, launcher: &Launcher, output: &Output, post: 
         (clock::unix(SystemTime::now()), clock::monotonic(), clock::boot());
     start.launch = launcher.launch.clone();
     start.network_folder = is_network_folder(Path::new("."));
+    start.within = post::enclosing_recordings().unwrap_or_default();
     start.settings = job.settings.clone();
     let (bundle, journal) = output.claim(&start, job.on_warning)?;
-    let plan = Plan { id: start.id, name: start.name, zero: start.monotonic_us, bundle, journal };
+    let plan = Plan { id: start.id, name: start.name, within: start.within, zero: start.monotonic_us, bundle, journal };
     post.set_plan(&plan).inspect_err(|_| drop(std::fs::remove_file(&plan.journal)))?;
     Ok(plan)
 }
@@ -137,8 +138,8 @@ impl Rank {
         if self.is_founder {
             output::set_aside_earlier(&self.plan, self.job.on_warning);
         }
-        if self.launcher.is_first_rank() && output.is_folder() {
-            output::set_aside_other_jobs(output.path(), &self.launcher.launch);
+        if self.launcher.is_first_rank() {
+            output.set_aside_other_jobs(&self.launcher.launch, self.job.on_warning);
         }
     }
 

@@ -18,6 +18,8 @@ use crate::{Error, clock};
 const JOURNAL_ENDING: &str = ".partial";
 /// More recordings than this never want one name at once.
 const MOST_RIVALS: u32 = 10_000;
+/// Every node may look for a running job's journals at once, so none reads them all.
+const MOST_JOURNALS_READ: usize = 32;
 
 pub(super) struct Output {
     /// Absolute, since the working folder may be gone when the job ends.
@@ -51,8 +53,62 @@ impl Output {
         &self.path
     }
 
-    pub(super) fn is_folder(&self) -> bool {
-        self.is_folder
+    /// The files that other nodes or jobs may have been given for this output, and their journals.
+    fn neighbours(&self) -> impl Iterator<Item = PathBuf> {
+        let folder = if self.is_folder { &self.path } else { self.path.parent().unwrap_or(&self.path) };
+        let (stem, ending) = if self.is_folder { (String::new(), ".json") } else { self.stem_and_ending() };
+        let is_like = move |name: &str| {
+            let bundle = name.strip_suffix(JOURNAL_ENDING).unwrap_or(name);
+            name.starts_with(&stem) && bundle.ends_with(ending) && !is_set_aside(name)
+        };
+        let entries = fs::read_dir(folder).into_iter().flatten().flatten();
+        entries.filter(move |entry| is_like(&entry.file_name().to_string_lossy())).map(|entry| entry.path())
+    }
+
+    /// The launches other than `own` that the first `most` journals show to be running still.
+    fn running(&self, own: &Launch, most: usize) -> Vec<Launch> {
+        let journals =
+            self.neighbours().filter(|path| path.as_os_str().as_bytes().ends_with(JOURNAL_ENDING.as_bytes()));
+        let headers = journals.take(most).filter_map(|path| Header::of(&path));
+        let others = headers.filter(|other| other.start.launch.identity().is_some_and(|id| Some(id) != own.identity()));
+        others.filter(Header::is_live).map(|other| other.start.launch).collect()
+    }
+
+    /// Whether this is a finished node of a job whose other nodes are still running.
+    fn is_of_a_running_job(&self, bundle: &Path, own: &Launch) -> bool {
+        let earlier = Header::of(bundle).map(|header| header.start.launch);
+        earlier.filter(|earlier| earlier.ranks > Some(1) && !is_same_job(earlier, own)).is_some_and(|earlier| {
+            self.running(own, MOST_JOURNALS_READ).iter().any(|running| is_same_job(running, &earlier))
+        })
+    }
+
+    /// Moves aside what earlier jobs left of nodes that this one may not have, so that the folder reads as this job
+    /// alone. A job that is still running keeps all of its nodes.
+    pub(super) fn set_aside_other_jobs(&self, launch: &Launch, warn: fn(&str)) {
+        if self.is_folder && launch.rank.is_none() {
+            return;
+        }
+        let running = self.running(launch, usize::MAX);
+        if self.is_folder && !running.is_empty() {
+            warn(&format!("another job is being recorded in {}, which will read as both", self.path.display()));
+        }
+        for path in self.neighbours() {
+            let Some(header) = Header::of(&path) else { continue };
+            let Start { host, launch: other, .. } = &header.start;
+            let named = self.candidate(host, u32::from(!self.is_folder));
+            let ending = if self.is_folder { ".json" } else { self.stem_and_ending().1 };
+            let start = named.to_string_lossy().strip_suffix(ending).map(|stem| format!("{stem}."));
+            let is_a_nodes = start.is_some_and(|start| format!("{}.", path.display()).starts_with(&start))
+                && (self.is_folder || other.ranks > Some(1));
+            let is_over = || !running.iter().any(|running| is_same_job(running, other)) && !header.is_live();
+            if is_a_nodes && other.identity() != launch.identity() && is_over() {
+                // Its own node may have replaced it meanwhile. A file that stays is still told apart by its ids.
+                let opened = header.file.metadata().map(|metadata| metadata.ino()).ok();
+                if let Some(metadata) = path.symlink_metadata().ok().filter(|metadata| Some(metadata.ino()) == opened) {
+                    let _ = set_aside(&path, &metadata, false);
+                }
+            }
+        }
     }
 
     /// Creates a journal, under the first name that no other node or job is using. Returns the bundle's path and its own.
@@ -61,7 +117,8 @@ impl Output {
             is_same_job(&other.start.launch, &start.launch)
                 && (other.start.launch.rank, &other.start.host) != (start.launch.rank, &start.host)
         };
-        let mut displaced = false;
+        const IN_USE: &str = "another job is being recorded under that name";
+        let mut displaced = None;
         for bundle in (0..MOST_RIVALS).map(|attempt| self.candidate(&start.host, attempt)) {
             let refuse = |cause| Error::Output { path: bundle.clone(), cause };
             let journal = with_ending(&bundle, JOURNAL_ENDING);
@@ -75,7 +132,7 @@ impl Output {
                 match Header::of(&journal) {
                     Some(other) if is_sibling(&other) => continue,
                     Some(other) if other.is_live() => {
-                        displaced = true;
+                        displaced = Some(IN_USE);
                         continue;
                     }
                     _ => match set_aside(&journal, &metadata, false) {
@@ -86,6 +143,13 @@ impl Output {
                     },
                 }
             }
+            if is_immovable(&bundle) {
+                displaced = Some("another user's file has that name and cannot be moved aside");
+                continue;
+            } else if self.is_of_a_running_job(&bundle, &start.launch) {
+                displaced = Some(IN_USE);
+                continue;
+            }
             match File::create_new(&journal) {
                 Err(error) if error.kind() == ErrorKind::AlreadyExists => continue,
                 Err(error) => return Err(refuse(error)),
@@ -95,11 +159,8 @@ impl Output {
                 }
                 Ok(file) => {
                     journal::begin(&file, start).inspect_err(|_| drop(fs::remove_file(&journal))).map_err(refuse)?;
-                    if displaced {
-                        warn(&format!(
-                            "another job is being recorded under that name, so this one goes to {}",
-                            bundle.display()
-                        ));
+                    if let Some(cause) = displaced {
+                        warn(&format!("{cause}, so this recording goes to {}", bundle.display()));
                     }
                     return Ok((bundle, journal));
                 }
@@ -120,11 +181,24 @@ impl Output {
         if attempt == 0 {
             return self.path.clone();
         }
+        let (stem, ending) = self.stem_and_ending();
+        self.path.with_file_name(format!("{stem}.{}{ending}", numbered(attempt)))
+    }
+
+    fn stem_and_ending(&self) -> (String, &'static str) {
         let name = self.path.file_name().unwrap_or_default().to_string_lossy();
         let endings = [".json.gz", ".tar.gz", ".json", ".tgz", ".tar", ".gz"];
         let ending = endings.into_iter().find(|ending| name.ends_with(ending)).unwrap_or_default();
-        self.path.with_file_name(format!("{}.{}{ending}", &name[..name.len() - ending.len()], numbered(attempt)))
+        (name[..name.len() - ending.len()].to_owned(), ending)
     }
+}
+
+/// In a sticky folder such as `/tmp`, only a file's owner, the folder's and root may rename it.
+fn is_immovable(path: &Path) -> bool {
+    let (Ok(file), Some(Ok(folder))) = (path.symlink_metadata(), path.parent().map(Path::metadata)) else {
+        return false;
+    };
+    folder.mode() & 0o1000 != 0 && ![0, file.uid(), folder.uid()].contains(&rustix::process::geteuid().as_raw())
 }
 
 fn is_same_job(a: &Launch, b: &Launch) -> bool {
@@ -163,30 +237,5 @@ pub(super) fn set_aside_earlier(plan: &Plan, warn: fn(&str)) -> bool {
             false
         }
         _ => true,
-    }
-}
-
-/// Moves aside what earlier jobs left of nodes that this one may not have, so that the folder reads as this job alone.
-pub(super) fn set_aside_other_jobs(folder: &Path, launch: &Launch) {
-    for entry in fs::read_dir(folder).into_iter().flatten().flatten() {
-        let (path, name) = (entry.path(), entry.file_name().to_string_lossy().into_owned());
-        if is_set_aside(&name) || !name.strip_suffix(JOURNAL_ENDING).unwrap_or(&name).ends_with(".json") {
-            continue;
-        }
-        let Some(header) = Header::of(&path) else { continue };
-        let named =
-            Output { path: PathBuf::new(), is_folder: true }.candidate(&header.start.host, 0).with_extension("");
-        let is_a_nodes = name.starts_with(&format!("{}.", named.display()));
-        if launch.rank.is_some()
-            && is_a_nodes
-            && header.start.launch.identity() != launch.identity()
-            && !header.is_live()
-        {
-            // Its own node may have replaced it meanwhile. A file that stays is still told apart by its ids.
-            let opened = header.file.metadata().map(|metadata| metadata.ino()).ok();
-            if let Some(metadata) = path.symlink_metadata().ok().filter(|metadata| Some(metadata.ino()) == opened) {
-                let _ = set_aside(&path, &metadata, false);
-            }
-        }
     }
 }

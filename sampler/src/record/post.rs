@@ -35,6 +35,8 @@ const FORGOTTEN: Duration = Duration::from_secs(60);
 pub(super) struct Plan {
     pub id: String,
     pub name: String,
+    /// The recordings whose jobs this one is a part of.
+    pub within: Vec<String>,
     /// The monotonic time of the recording's time 0.
     pub zero: u64,
     #[serde(with = "any_path")]
@@ -236,9 +238,7 @@ impl Post {
     }
 
     fn history(&self) -> Vec<Event> {
-        let mut offset = 0;
-        let pieces = std::iter::from_fn(|| Some(new_lines(&self.events, &mut offset)).filter(|text| !text.is_empty()));
-        pieces.collect::<String>().lines().filter_map(|line| serde_json::from_str(line).ok()).collect()
+        history(&self.events)
     }
 
     fn ranks(&self) -> BTreeSet<Option<u32>> {
@@ -272,6 +272,24 @@ impl Post {
     pub(super) fn stacks(&self) -> Vec<PathBuf> {
         self.ranks().into_iter().map(|rank| self.stacks_path(rank.unwrap_or(0))).filter(|path| path.exists()).collect()
     }
+}
+
+fn history(events: &File) -> Vec<Event> {
+    let mut offset = 0;
+    let pieces = std::iter::from_fn(|| Some(new_lines(events, &mut offset)).filter(|text| !text.is_empty()));
+    pieces.collect::<String>().lines().filter_map(|line| serde_json::from_str(line).ok()).collect()
+}
+
+/// The ids of the recordings that already count this process as their job's.
+pub(super) fn enclosing_recordings() -> Option<Vec<String>> {
+    let marks = PathBuf::from(std::env::var_os(marks::VARIABLE)?);
+    let Plan { id, mut within, .. } = serde_json::from_slice(&fs::read(marks.with_file_name(PLAN)).ok()?).ok()?;
+    // The variable also reaches ranks that a launcher's daemon starts, and those are nobody's descendants.
+    let ancestors = std::iter::successors(Some(std::process::id()), |&pid| super::tree::parent_of(pid));
+    let ancestors: BTreeSet<_> = ancestors.take(256).collect();
+    let is_ancestor = |event: &Event| matches!(event, Event::Joined(member, _) if ancestors.contains(&member.pid));
+    within.push(id);
+    history(&File::open(marks.with_file_name("events")).ok()?).iter().any(is_ancestor).then_some(within)
 }
 
 /// The whole lines that a file has gained since `offset`, which is moved past them.

@@ -14,6 +14,8 @@ use crate::sensors::Sensors;
 
 /// Readings are held no longer than this, so a kill loses little.
 const FLUSH_INTERVAL: u64 = SECOND;
+/// A reading that comes this long after a mark is not that mark's.
+const LATE: u64 = SECOND / 4;
 
 /// Why a row is read.
 #[derive(Clone, Copy, PartialEq)]
@@ -74,7 +76,7 @@ impl<'a> Sampling<'a> {
     /// Deals with what ranks have announced and what the job has marked.
     pub(super) fn catch_up(&mut self) {
         let (mut offset, mut was_running) = (self.read.events, self.last_row.is_some());
-        let (mut has_new_gpus, mut ended) = (false, Vec::new());
+        let (mut has_new_gpus, mut has_failed, mut ended) = (false, false, Vec::new());
         for line in new_lines(&self.post.events, &mut self.read.events).lines() {
             let is_news = offset >= self.written.events;
             offset += line.len() as u64 + 1;
@@ -88,6 +90,7 @@ impl<'a> Sampling<'a> {
                 }
                 Ok(Event::Ended(exit, used)) => {
                     was_running |= is_news;
+                    has_failed |= is_news && exit.status != Some(0);
                     self.ranks.end(exit.rank, used);
                     ended.extend(is_news.then_some(Entry::Exit(exit)));
                 }
@@ -107,6 +110,9 @@ impl<'a> Sampling<'a> {
         if was_running && !self.ranks.any_running() {
             self.read_row(Occasion::Edge);
             self.last_row = None;
+        } else if has_failed {
+            // The launcher may now kill every other rank, long before the next sample.
+            self.read_row(Occasion::Mark);
         }
         ended.iter().for_each(|exit| self.journal.add(exit));
         if self.read != self.written {
@@ -120,12 +126,19 @@ impl<'a> Sampling<'a> {
         }
     }
 
-    /// Marks that arrived together share one reading.
+    /// Marks that arrived together share one reading. Late ones get a row with no readings, so that they are known
+    /// to be estimates.
     fn set_marks(&mut self, lines: &str) {
-        for (index, line) in lines.lines().filter(|line| !line.trim().is_empty()).enumerate() {
-            if index == 0 {
-                self.read_row(Occasion::Mark);
-            }
+        let lines: Vec<_> = lines.lines().filter(|line| !line.trim().is_empty()).collect();
+        if lines.is_empty() {
+            return;
+        }
+        let late = self.time_if_late(lines.len());
+        match late {
+            Some(time) => self.journal.add_row(time, true, &[], true),
+            None => self.read_row(Occasion::Mark),
+        }
+        for line in lines {
             match marks::parse(line) {
                 Some((Edge::Begin, name)) => self.journal.add(&Entry::Begin(name.to_owned())),
                 Some((Edge::End, name)) => self.journal.add(&Entry::End(name.to_owned())),
@@ -136,6 +149,19 @@ impl<'a> Sampling<'a> {
                 None => {}
             }
         }
+        if late.is_some() {
+            self.read_row(Occasion::Mark);
+        }
+    }
+
+    /// When the last of these marks was set, if this thread was stopped or held up while they waited.
+    fn time_if_late(&self, marks: usize) -> Option<u64> {
+        let written = self.post.marks.metadata().and_then(|metadata| metadata.modified()).ok();
+        let age = written.and_then(|time| time.elapsed().ok()).map_or(0, |age| age.as_micros() as u64);
+        let now = self.now();
+        // The file's time tells only of the last mark.
+        let has_overslept = marks > 1 && now > self.schedule.due + LATE;
+        (age > LATE || has_overslept).then(|| now.saturating_sub(age).max(self.last_row.unwrap_or(now)))
     }
 
     /// Samples, polls and writes if it is time to. Returns the monotonic time at which there is more to do.

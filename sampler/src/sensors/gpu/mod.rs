@@ -156,9 +156,10 @@ impl Gpu {
         channels[0].label = Some(card.label);
         let (questions, asked) = mpsc::sync_channel(1);
         let (answer, answers) = mpsc::sync_channel(1);
-        let device = card.device;
+        let device = card.device.ok();
         // An error belongs to one call: a counter that is not ready now may well be at the next.
         let read = move |()| {
+            let Some(device) = &device else { return answer.send(Reading::default()) };
             let energy = device.total_energy_consumption().ok();
             let (power, rates) = (device.power_usage().ok(), device.utilization_rates().ok());
             let free = device.memory_info().ok().map(|memory| memory.free);

@@ -1,5 +1,6 @@
 //! Which GPUs are the job's. NVML itself pays no attention to `CUDA_VISIBLE_DEVICES`.
 
+use std::collections::BTreeSet;
 use std::sync::OnceLock;
 
 use nvml_wrapper::error::NvmlError;
@@ -9,7 +10,8 @@ use sampler_core::recording::{Caveat, Part};
 use crate::sensors::{Finding, Status};
 
 pub(super) struct Card {
-    pub device: Device<'static>,
+    /// An error for a card that has its number but cannot be reached.
+    pub device: Result<Device<'static>, NvmlError>,
     pub uuid: String,
     pub label: String,
     pub caveat: Option<Caveat>,
@@ -37,9 +39,10 @@ pub(super) fn select(visible: Option<&str>) -> Selection {
         Ok(nvml) => nvml,
         Err(error) => return nothing(explain(error)),
     };
-    // CUDA does not number the cards that a cgroup forbids, either.
+    // CUDA does not number the cards that a cgroup forbids, either. A card that has only failed keeps its number.
     let all = (0..nvml.device_count().unwrap_or(0).min(256))
-        .filter_map(|index| Some((index, nvml.device_by_index(index).ok()?)));
+        .map(|index| (index, nvml.device_by_index(index)))
+        .filter(|(_, device)| !matches!(device, Err(NvmlError::NoPermission)));
     let all: Vec<_> = all.map(|(index, device)| describe(index, device)).collect();
     let mut warnings = Vec::new();
     let wanted = match visible {
@@ -48,7 +51,11 @@ pub(super) fn select(visible: Option<&str>) -> Selection {
     };
     let cards: Vec<_> =
         all.into_iter().zip(wanted).filter_map(|(card, caveat)| Some(Card { caveat: caveat?, ..card })).collect();
+    let fault = |card: &Card| Some(format!("{} cannot be reached ({})", card.label, card.device.as_ref().err()?));
+    let faults: Vec<_> = cards.iter().filter_map(fault).collect();
+    warnings.extend(faults.iter().map(|fault| format!("{fault}, so its energy is left out")));
     let finding = match (visible, cards.is_empty()) {
+        _ if !faults.is_empty() => finding(Status::Broken, faults.join(", ")),
         (None, true) => finding(Status::Absent, "NVML finds no GPU"),
         (Some(list), true) => {
             finding(Status::Absent, format!("no GPU belongs to the job, since CUDA_VISIBLE_DEVICES is `{list}`"))
@@ -63,9 +70,11 @@ pub(super) fn select(visible: Option<&str>) -> Selection {
     Selection { cards, finding, warnings }
 }
 
-fn describe(index: u32, device: Device<'static>) -> Card {
-    let uuid = device.uuid().unwrap_or_else(|_| format!("GPU-{index}"));
-    let label = device.name().map_or(format!("GPU {index}"), |name| format!("GPU {index} ({name})"));
+fn describe(index: u32, device: Result<Device<'static>, NvmlError>) -> Card {
+    let reached = device.as_ref().ok();
+    let uuid = reached.and_then(|device| device.uuid().ok()).unwrap_or_else(|| format!("GPU {index}"));
+    let name = reached.and_then(|device| device.name().ok());
+    let label = name.map_or(format!("GPU {index}"), |name| format!("GPU {index} ({name})"));
     Card { device, uuid, label, caveat: None }
 }
 
@@ -96,13 +105,13 @@ fn resolve(nvml: &Nvml, list: &str, all: &[Card], warnings: &mut Vec<String>) ->
             }
             break;
         };
-        let is_sliced = || all[index].device.mig_mode().is_ok_and(|mode| mode.current == 1).then_some(Caveat::Sliced);
+        let is_sliced = || (all[index].device.as_ref().ok()?.mig_mode().ok()?.current == 1).then_some(Caveat::Sliced);
         wanted[index] = Some(caveat.or_else(is_sliced));
     }
-    let model = |card: &Card| card.label.split_once('(').map(|(_, model)| model.to_owned());
+    let models: BTreeSet<_> = all.iter().filter_map(|card| Some(card.label.split_once('(')?.1)).collect();
     let is_in_bus_order = std::env::var_os("CUDA_DEVICE_ORDER").is_some_and(|order| order == "PCI_BUS_ID");
     let by_number = list.trim_start().starts_with(|c: char| c.is_ascii_digit()) && wanted.contains(&None);
-    if by_number && !is_in_bus_order && all.iter().any(|card| model(card) != model(&all[0])) {
+    if by_number && !is_in_bus_order && models.len() > 1 {
         warnings
             .push("CUDA may number these unlike GPUs differently from NVML; set CUDA_DEVICE_ORDER=PCI_BUS_ID".into());
     }
