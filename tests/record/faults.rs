@@ -47,6 +47,7 @@ fn counters_that_all_stand_still_measure_nothing() {
     let stuck = with(0, &["--no-model"]);
     assert!(stuck["energy"]["joules"].is_null() && component(&stuck, "cpu")["method"] == "missing", "{stuck}");
     assert_says(&stuck["warnings"], "never moved");
+    assert!(!stuck["series"].to_string().contains("cpu_power"), "{}", stuck["series"]);
     assert_eq!(component(&with(0, &[]), "cpu")["method"], "model");
     assert_joules(&with(9_000_000, &[]), "cpu", 9.0);
 }
@@ -70,6 +71,7 @@ fn marks_that_were_seen_late_are_flagged() {
     let script = format!("kill -STOP $PPID; sleep 0.2; {marks}; sleep 0.6; kill -CONT $PPID");
     let summary = Host::with_package().record(&[], &script);
     assert_joules(&summary, "cpu", 100.0);
-    assert_eq!(summary["energy"]["windows"][0]["interpolated"], true);
+    let window = &summary["energy"]["windows"][0];
+    assert!(window["interpolated"] == true && window["joules"].is_null(), "{window}");
     assert_says(&summary["warnings"], "window `late`");
 }

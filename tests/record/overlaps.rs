@@ -33,6 +33,14 @@ fn staggered_launches_have_all_their_time_and_all_their_cores() {
 }
 
 #[test]
+fn with_no_allocation_launches_have_as_many_cores_as_ranks_ran_at_once() {
+    let launch = |began, host| {
+        ten_seconds(began, host, json!({"step": host, "rank": 0, "ranks": 1}), rapl("package-0", RANGE), [0, 1])
+    };
+    assert_eq!(together(&[launch(0, "n1"), launch(8, "n2"), launch(16, "n3")], &[])["run"]["cores"], 2);
+}
+
+#[test]
 fn a_missing_node_lowers_the_coverage_though_no_list_names_it() {
     let with = |local_ranks: u32| {
         let launch = json!({"step": "x", "rank": 0, "ranks": 2, "local_ranks": local_ranks});

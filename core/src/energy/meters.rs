@@ -208,7 +208,9 @@ pub(super) fn seconds(span: &Range<i64>) -> f64 {
     (span.end - span.start) as f64 / 1e6
 }
 
-/// The watts of a busy core, if this node's CPU energy is modelled.
-pub(crate) fn modelled_cpu_watts(node: &Node<'_>, settings: &Settings) -> Option<f64> {
-    Meters::of(node, settings, Resolution::Thinned).core_watts()
+/// The watts of a busy core, if this node's CPU energy is modelled, and the roles whose counters all stood still.
+pub(crate) fn unmeasured(node: &Node<'_>, settings: &Settings) -> (Option<f64>, Vec<Role>) {
+    let meters = Meters::of(node, settings, Resolution::Thinned);
+    let is_lost = |&role: &Role| meters.is_stuck(role) && meters.counted(role).next().is_none();
+    (meters.core_watts(), [Role::Cpu, Role::Dram].into_iter().filter(is_lost).collect())
 }

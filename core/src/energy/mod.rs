@@ -8,7 +8,7 @@ mod windows;
 
 use serde::Serialize;
 
-pub(crate) use self::meters::modelled_cpu_watts;
+pub(crate) use self::meters::unmeasured;
 pub use self::settings::{Disk, Settings};
 pub(crate) use self::total::summarise;
 pub use self::total::{Spent, spent};

@@ -106,7 +106,14 @@ impl Windows {
     }
 
     pub(super) fn finish(mut self, warnings: &mut Vec<String>) -> Vec<Window> {
-        self.unread.iter().for_each(|&index| self.windows[index].interpolated = true);
+        for &index in &self.unread {
+            let window = &mut self.windows[index];
+            window.interpolated = true;
+            // Both marks were seen at once, and nothing tells what lay between them.
+            for occurrence in window.occurrences.iter_mut().filter(|occurrence| occurrence.seconds == 0.0) {
+                (occurrence.joules, occurrence.components) = (None, Components::default());
+            }
+        }
         if !self.unread.is_empty() {
             let names = named(self.unread.len(), self.unread.iter().map(|&at| format!("`{}`", self.windows[at].name)));
             let noun = if self.unread.len() == 1 { "window" } else { "windows" };

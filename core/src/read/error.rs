@@ -65,7 +65,7 @@ pub enum Fault {
     #[error("it expands to more than {0} times its size, which no log does; if it is genuine, decompress it first")]
     Bomb(u64),
     /// Another fault, with the line that it was met on. [`Error::new`] takes it apart, so no caller meets it.
-#[doc(hidden)]
+    #[doc(hidden)]
     #[error("{1}")]
     AtLine(u64, Box<Fault>),
 }

@@ -64,7 +64,7 @@ pub(crate) struct Job {
     pub seconds: Option<f64>,
     /// The scheduler's allocations together.
     pub cores: Option<u32>,
-    /// How many ranks the launcher started.
+    /// How many ranks the launcher started; of several launches on several nodes, the most that ran at once.
     pub ranks: Option<u32>,
     pub hosts: Vec<String>,
     /// How many of its nodes left no recording; where the launcher lists none, the fewest that could hold the ranks.
@@ -128,6 +128,21 @@ impl Job {
             let start = nodes.iter().map(|node| node.span.start).min()?;
             Some((start, start + nodes.iter().map(|node| node.span.end - node.span.start).max()?))
         };
+        let mut changes = Vec::new();
+        // A rank that is recorded twice over is still one rank.
+        let mut identities = BTreeSet::new();
+        for launch in launches {
+            let Some((first, (start, end))) = launch.first().zip(span(launch)) else { continue };
+            if first.start.launch.identity().is_none_or(|identity| identities.insert(identity)) {
+                let ranks = i64::from(first.start.launch.ranks.unwrap_or(0));
+                changes.extend([(start, ranks), (end, -ranks)]);
+            }
+        }
+        changes.sort_unstable();
+        let (_, most) =
+            changes.iter().fold((0, 0), |(now, most), (_, change)| (now + change, i64::max(most, now + change)));
+        self.ranks = self.ranks.map(|ranks| ranks.max(u32::try_from(most).unwrap_or(u32::MAX)));
+
         let hull = launches.iter().filter_map(span).reduce(|a, b| (a.0.min(b.0), a.1.max(b.1)));
         let Some(((start, end), longest)) = hull.zip(self.seconds) else { return };
         let seconds = (end - start) as f64 / 1e6;

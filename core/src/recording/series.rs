@@ -6,7 +6,7 @@ use core::ops::Range;
 use super::plots::JOB_CPU;
 use super::{Node, Recording};
 use crate::Run;
-use crate::energy::{Settings, modelled_cpu_watts};
+use crate::energy::{Settings, unmeasured};
 use crate::prelude::*;
 use crate::series::{Series, SeriesKey};
 
@@ -25,8 +25,11 @@ pub(crate) fn series(run: &Run, settings: &Settings) -> Vec<Series> {
     let mut nodes: Vec<_> = segments.iter().map(|recordings| Node::all(recordings)).collect();
     nodes.sort_by_key(|nodes| nodes.first().map(|node| node.span.start));
     for node in nodes.iter().flatten() {
-        let watts = modelled_cpu_watts(node, settings).filter(|&watts| watts > 0.0);
-        for piece in pieces(node) {
+        let (watts, stuck) = unmeasured(node, settings);
+        let watts = watts.filter(|&watts| watts > 0.0);
+        let is_stuck =
+            |piece: &Series| stuck.iter().any(|role| piece.key().name.strip_suffix("_power") == Some(role.name()));
+        for piece in pieces(node).into_iter().filter(|piece| !is_stuck(piece)) {
             add(piece.key().clone(), piece, 1.0);
             if let Some(watts) = watts.filter(|_| piece.key().name == JOB_CPU) {
                 let key = SeriesKey::new("power", "cpu_power_modelled", "W");
