@@ -60,7 +60,7 @@ export function WindowTable({ axis, windows, modelled }: { axis: Axis; windows: 
   );
   const caveats = [
     modelled && "Some of this energy is modelled.",
-    windows.some((each) => each.interpolated) && "The part of a node that set no mark is interpolated.",
+    windows.some((each) => each.interpolated) && "A window is interpolated where a node had no reading at its marks.",
   ];
   type Line = (typeof rows)[0];
   return (
