@@ -103,7 +103,7 @@ impl<'a> Matched<'a> {
         let repeated = self.tables.iter().filter(|table| table.format.unit() == "s").flat_map(|table| {
             (0..table.paths.len()).filter_map(move |path| {
                 let whole =
-                    |run: usize| Some((table.row(path, run)?.calls? as f64 / table.coverage[run]).round() as u64);
+                    |run: usize| Some(libm::round(table.row(path, run)?.calls? as f64 / table.coverage[run]) as u64);
                 let calls = (0..table.profiles.len()).map(whole);
                 let (least, most) = (calls.clone().min()??, calls.max()??);
                 (most > 1).then_some((table.row(path, 0)?.slowest()?, table.paths[path].name, least, most))
