@@ -37,7 +37,6 @@ impl Lines {
         static CUES: OnceBox<Option<Regex>> = OnceBox::new();
         let listeners: Vec<_> = (FORMATS.iter())
             .filter_map(|spec| match spec.reading {
-                Reading::Cued { cues: [], .. } => None,
                 Reading::Cued { cues, start } => Some(Listener { parser: start(keep), cues, next: Next::Cue }),
                 _ => None,
             })
