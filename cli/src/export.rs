@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use anyhow::ensure;
-use sampler_core::read::Keep;
+use sampler_core::read::{Keep, archive_stem};
 use sampler_core::{Summary, bundle, export};
 
 use crate::input::RunArgs;
@@ -54,7 +54,7 @@ pub fn run(args: Args) -> anyhow::Result<()> {
         };
         ensure!(!args.paths.iter().any(same), "{} is being read; give -o another name", output.display());
         let name = output.to_string_lossy();
-        let is_archive = [".tar", ".tar.gz", ".tgz"].iter().any(|ending| name.ends_with(ending));
+        let is_archive = archive_stem(&name).is_some();
         ensure!(
             !is_archive,
             "{name} names an archive, but `export` writes one file; end the name in .json.gz, or use `sampler archive`"

@@ -100,7 +100,7 @@ fn run_name(items: &[Item]) -> String {
 }
 
 pub fn without_packing(name: &str) -> &str {
-    [".gz", ".tgz", ".tar"].iter().fold(name, |name, ending| name.strip_suffix(ending).unwrap_or(name))
+    sampler_core::read::run_name(name)
 }
 
 /// The start of a plain file's line, counted from 1.

@@ -117,5 +117,5 @@ fn run_name(paths: &[PathBuf]) -> String {
     let shared = first.ancestors().find(|folder| paths.iter().all(|path| path.starts_with(folder))).unwrap_or(first);
     let whole = shared.file_name().is_none().then(|| Path::new(".").join(shared).canonicalize().ok()).flatten();
     let name = whole.as_deref().unwrap_or(shared).file_name().map_or("run".into(), |name| name.to_string_lossy());
-    [".gz", ".tgz", ".tar"].iter().fold(&*name, |name, ending| name.strip_suffix(ending).unwrap_or(name)).to_owned()
+    sampler_core::read::run_name(&name).to_owned()
 }

@@ -1,6 +1,7 @@
 //! The folders that workflow managers make for each job of a restarted run.
 
 use crate::prelude::*;
+use crate::read::archive_stem;
 
 /// The folder that ties a file to a segment.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -32,9 +33,9 @@ impl Folder {
                 {
                     JobFolder::Cycle(cycle.len(), cycle.to_owned())
                 }
-                [name, ..] => {
-                    JobFolder::Numbered(number(unpacked(name).strip_prefix("output").filter(|rest| rest.len() >= 3)?)?)
-                }
+                [name, ..] => JobFolder::Numbered(number(
+                    archive_stem(name).unwrap_or(name).strip_prefix("output").filter(|rest| rest.len() >= 3)?,
+                )?),
                 [] => return None,
             };
             Some(Self { experiment: names[..at].join("/"), job })
@@ -54,9 +55,4 @@ impl Folder {
 pub(super) fn submission(path: &str) -> Option<(&str, u32)> {
     let (task, number) = path.rsplit_once('/')?.0.rsplit_once('/')?;
     number.parse().ok().filter(|_| task.rsplit('/').nth(2) == Some("job")).map(|number| (task, number))
-}
-
-/// The folder that an archive of this name stands for.
-fn unpacked(name: &str) -> &str {
-    [".tar.gz", ".tgz", ".tar"].iter().find_map(|ending| name.strip_suffix(ending)).unwrap_or(name)
 }

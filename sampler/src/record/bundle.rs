@@ -33,7 +33,7 @@ pub(super) fn write(plan: &Plan, journal: &Journal, logs: &Collected, warn: fn(&
         tempfile::Builder::new().prefix("._sampler").permissions(Permissions::from_mode(0o666)).tempfile_in(folder);
     let temporary = temporary.map_err(|error| io::Error::from(error.kind()))?;
     let name = plan.bundle.file_name().unwrap_or_default().to_string_lossy();
-    let fill = |out: &mut dyn Write| match [".tar.gz", ".tgz", ".tar"].iter().any(|ending| name.ends_with(ending)) {
+    let fill = |out: &mut dyn Write| match sampler_core::read::archive_stem(&name).is_some() {
         true => write_archive(plan, journal, logs, tempfile::tempfile_in(folder)?, out),
         false => write_json(plan, journal, logs, out),
     };
