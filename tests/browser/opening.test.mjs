@@ -73,6 +73,23 @@ viewerTest("an archive splits by folder, and equal tables that counted once come
   assert.equal(await tab.fact("Time"), "2 min 5 s");
 });
 
+viewerTest("a folder with a crashed segment is as incomplete as on the command line", async (tab) => {
+  const folder = dirname(dirname(scratch("crashed/output000/run.log", model())));
+  scratch("crashed/output001/run.log", "Segmentation fault\n");
+  const [chooser] = await Promise.all([
+    tab.page.waitForEvent("filechooser"),
+    tab
+      .role("button", /folder/i)
+      .first()
+      .click(),
+  ]);
+  await chooser.setFiles(folder);
+  await eventually(names(tab), ["crashed"]);
+  const summary = await tab.summary();
+  assert.equal(summary.run.complete, false);
+  assert.deepEqual(summary, json(["show", "crashed"], { cwd: dirname(folder) }));
+});
+
 viewerTest("cores, simulated time and the timing region act as their flags do", async (tab) => {
   const log = scratch("flags.log", model());
   await tab.open(log);

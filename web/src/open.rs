@@ -78,7 +78,11 @@ fn gather(folder: &str, results: Vec<(String, Outcome)>) -> Result<Vec<(String, 
     let yield_of = |result: &Outcome| result.as_ref().map_or_else(|error| usize::from(!error.is_foreign()), Vec::len);
     let counts: Vec<_> = results.iter().map(|(path, result)| (path.clone(), yield_of(result))).collect();
     let mut documents = stream::gather(folder, results.into_iter().map(|(_, result)| result))?.into_iter();
-    Ok(counts.into_iter().map(|(path, count)| (path, documents.by_ref().take(count).collect())).collect())
+    let mut by_file: Vec<_> =
+        counts.into_iter().map(|(path, count)| (path, documents.by_ref().take(count).collect())).collect();
+    // The rest come from no one file, as the warning of a segment with nothing readable does.
+    by_file.push((folder.to_owned(), documents.collect()));
+    Ok(by_file)
 }
 
 /// A path without the dropped folder's own name.
