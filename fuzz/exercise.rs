@@ -6,7 +6,10 @@ use sampler_core::scale::{self, Scaling};
 use sampler_core::{Options, Run, Summary, bundle, export, series};
 
 fn read(content: &[u8], keep: Keep) -> Option<Run> {
-    Some(Run::assemble("run", stream::read("input", "input", content, keep).ok()?))
+    Some(Run::assemble(
+        "run",
+        stream::read("input", "input", content, keep).ok()?,
+    ))
 }
 
 fn summary(run: &Run, options: &Options) -> String {
@@ -15,18 +18,33 @@ fn summary(run: &Run, options: &Options) -> String {
 
 /// Panics if the core does, or if the summary changes with what is kept or on the way through a bundle.
 pub fn everything(content: &[u8]) {
-    let Some(run) = read(content, Keep::Readings) else { return };
+    let Some(run) = read(content, Keep::Readings) else {
+        return;
+    };
     let mut options = Options::default();
     options.simulated_days = Some(30.0);
     let original = summary(&run, &options);
-    assert_eq!(read(content, Keep::Totals).map(|run| summary(&run, &options)).as_ref(), Some(&original));
+    assert_eq!(
+        read(content, Keep::Totals)
+            .map(|run| summary(&run, &options))
+            .as_ref(),
+        Some(&original)
+    );
 
     let mut text = String::new();
     bundle::write(&run, &mut text).unwrap();
-    assert_eq!(read(text.as_bytes(), Keep::Readings).map(|run| summary(&run, &options)), Some(original));
+    assert_eq!(
+        read(text.as_bytes(), Keep::Readings).map(|run| summary(&run, &options)),
+        Some(original)
+    );
 
     // Each of these may refuse the run; none may panic.
-    for write in [export::series_csv::write, export::speedscope::write, export::trace::write, export::dot::write] {
+    for write in [
+        export::series_csv::write,
+        export::speedscope::write,
+        export::trace::write,
+        export::dot::write,
+    ] {
         let _ = write(&run, &options, &mut text);
     }
     let _ = export::determined::write(&run, Some(1), &mut text);

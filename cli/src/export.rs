@@ -50,9 +50,14 @@ enum Target {
 pub fn run(args: Args) -> anyhow::Result<()> {
     if let Some(output) = &args.output {
         let same = |path: &PathBuf| {
-            path.canonicalize().is_ok_and(|path| output.canonicalize().is_ok_and(|output| output == path))
+            path.canonicalize()
+                .is_ok_and(|path| output.canonicalize().is_ok_and(|output| output == path))
         };
-        ensure!(!args.paths.iter().any(same), "{} is being read; give -o another name", output.display());
+        ensure!(
+            !args.paths.iter().any(same),
+            "{} is being read; give -o another name",
+            output.display()
+        );
         let name = output.to_string_lossy();
         let is_archive = archive_stem(&name).is_some();
         ensure!(
@@ -67,7 +72,10 @@ pub fn run(args: Args) -> anyhow::Result<()> {
     };
     let run = args.run.load(&args.paths, keep)?;
     let options = args.run.options();
-    let mut warnings: Vec<_> = run.documents().flat_map(|document| document.warnings.clone()).collect();
+    let mut warnings: Vec<_> = run
+        .documents()
+        .flat_map(|document| document.warnings.clone())
+        .collect();
     if args.to == Target::Dot {
         warnings = Summary::of(&run, &options)?.warnings;
     }
@@ -75,7 +83,9 @@ pub fn run(args: Args) -> anyhow::Result<()> {
         match args.to {
             Target::Bundle => bundle::write(&run, out)?,
             Target::SeriesCsv => export::series_csv::write(&run, &options, out)?,
-            Target::Determined => warnings.extend(export::determined::write(&run, args.trial_id, out)?),
+            Target::Determined => {
+                warnings.extend(export::determined::write(&run, args.trial_id, out)?)
+            }
             Target::Speedscope => export::speedscope::write(&run, &options, out)?,
             Target::Trace => export::trace::write(&run, &options, out)?,
             Target::Dot => export::dot::write(&run, &options, out)?,

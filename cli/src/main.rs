@@ -69,8 +69,14 @@ impl Command {
 
 fn main() -> ExitCode {
     // `record` returns its job's status, so its own failures need one that jobs seldom use.
-    let is_record = std::env::args_os().nth(1).is_some_and(|command| command == "record");
-    let failure = ExitCode::from(if is_record { record::OWN_FAILURE } else { BAD_INPUT });
+    let is_record = std::env::args_os()
+        .nth(1)
+        .is_some_and(|command| command == "record");
+    let failure = ExitCode::from(if is_record {
+        record::OWN_FAILURE
+    } else {
+        BAD_INPUT
+    });
     match Cli::try_parse() {
         Ok(cli) => cli.command.run().unwrap_or_else(|error| {
             output::error(&format!("{error:#}"));
@@ -79,7 +85,11 @@ fn main() -> ExitCode {
         Err(usage) => {
             // There is nowhere left to report a failure to print.
             let _ = usage.print();
-            if usage.use_stderr() { failure } else { ExitCode::SUCCESS }
+            if usage.use_stderr() {
+                failure
+            } else {
+                ExitCode::SUCCESS
+            }
         }
     }
 }

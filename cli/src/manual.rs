@@ -10,7 +10,9 @@ use crate::{Cli, output};
 
 /// Print a shell's completion script
 #[derive(clap::Args)]
-#[command(after_help = "Example:\n  sampler completions bash > ~/.local/share/bash-completion/completions/sampler")]
+#[command(
+    after_help = "Example:\n  sampler completions bash > ~/.local/share/bash-completion/completions/sampler"
+)]
 pub struct CompletionsArgs {
     /// The shell
     shell: Shell,
@@ -34,7 +36,9 @@ pub fn completions(args: CompletionsArgs) -> anyhow::Result<()> {
 
 pub fn man(args: ManArgs) -> anyhow::Result<()> {
     let Some(folder) = args.output else {
-        return output::write(None, |out| Ok(clap_mangen::Man::new(Cli::command()).render(out)?));
+        return output::write(None, |out| {
+            Ok(clap_mangen::Man::new(Cli::command()).render(out)?)
+        });
     };
     std::fs::create_dir_all(&folder)
         .and_then(|()| clap_mangen::generate_to(Cli::command(), &folder))

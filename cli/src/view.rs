@@ -43,12 +43,27 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> anyhow::Result<()> {
-    if let Some(output) = args.output.as_ref().and_then(|output| output.canonicalize().ok()) {
-        let is_read = args.paths.iter().any(|path| path.canonicalize().is_ok_and(|path| path == output));
-        ensure!(!is_read, "{} is being read; give -o another name", output.display());
+    if let Some(output) = args
+        .output
+        .as_ref()
+        .and_then(|output| output.canonicalize().ok())
+    {
+        let is_read = args
+            .paths
+            .iter()
+            .any(|path| path.canonicalize().is_ok_and(|path| path == output));
+        ensure!(
+            !is_read,
+            "{} is being read; give -o another name",
+            output.display()
+        );
     }
     let options = args.run.options();
-    let paths_in_run = if args.each { 1 } else { args.paths.len().max(1) };
+    let paths_in_run = if args.each {
+        1
+    } else {
+        args.paths.len().max(1)
+    };
     let mut runs = Vec::new();
     for paths in args.paths.chunks(paths_in_run) {
         let run = args.run.load(paths, Keep::Readings)?;
@@ -62,8 +77,11 @@ pub fn run(args: Args) -> anyhow::Result<()> {
     }
 
     // The file outlives this process, since a browser may read it at any time. Only its owner can.
-    let mut file = (tempfile::Builder::new().prefix("sampler-").suffix(".html").tempfile())
-        .context("cannot write to the temporary folder; name a file with -o")?;
+    let mut file = (tempfile::Builder::new()
+        .prefix("sampler-")
+        .suffix(".html")
+        .tempfile())
+    .context("cannot write to the temporary folder; name a file with -o")?;
     fill(&mut file).context("cannot write to the temporary folder; name a file with -o")?;
     let (_, path) = file.keep()?;
     if open_browser(&path) {
@@ -76,19 +94,35 @@ pub fn run(args: Args) -> anyhow::Result<()> {
 
 /// `web/page/input/packed.ts` reads what this adds to the page.
 fn write_page(out: &mut dyn Write, runs: &[Run], options: &Options) -> anyhow::Result<()> {
-    let (page, end) = PAGE.split_at(PAGE.rfind("</body>").context("the viewer that was built in is damaged")?);
+    let (page, end) = PAGE.split_at(
+        PAGE.rfind("</body>")
+            .context("the viewer that was built in is damaged")?,
+    );
     out.write_all(page.as_bytes())?;
     for run in runs {
-        let Options { cores, simulated_days, region, model, .. } = options;
+        let Options {
+            cores,
+            simulated_days,
+            region,
+            model,
+            ..
+        } = options;
         let head = serde_json::json!({
             "name": run.name(),
             "options": { "cores": cores, "simulated_days": simulated_days, "region": region, "model": model },
         });
         // With no `<`, a name cannot end the element that holds it.
         let head = head.to_string().replace('<', "\\u003c");
-        write!(out, "<div class=\"run\" hidden><script type=\"text/plain\">{head}</script>")?;
+        write!(
+            out,
+            "<div class=\"run\" hidden><script type=\"text/plain\">{head}</script>"
+        )?;
         for piece in compressed_bundle(run)?.chunks(PIECE_BYTES) {
-            write!(out, "<script type=\"text/plain\">{}</script>", STANDARD.encode(piece))?;
+            write!(
+                out,
+                "<script type=\"text/plain\">{}</script>",
+                STANDARD.encode(piece)
+            )?;
         }
         writeln!(out, "</div>")?;
     }
@@ -97,7 +131,11 @@ fn write_page(out: &mut dyn Write, runs: &[Run], options: &Options) -> anyhow::R
 
 fn compressed_bundle(run: &Run) -> io::Result<Vec<u8>> {
     let mut encoder = GzEncoder::new(Vec::new(), Compression::default());
-    write!(encoder, "{}", std::fmt::from_fn(|text| bundle::write(run, text)))?;
+    write!(
+        encoder,
+        "{}",
+        std::fmt::from_fn(|text| bundle::write(run, text))
+    )?;
     encoder.finish()
 }
 
@@ -111,19 +149,35 @@ fn open_browser(page: &Path) -> bool {
         _ if is_set("DISPLAY") || is_set("WAYLAND_DISPLAY") => "xdg-open".into(),
         _ => return false,
     };
-    commands.split(':').any(|command| starts(command, page).unwrap_or(false))
+    commands
+        .split(':')
+        .any(|command| starts(command, page).unwrap_or(false))
 }
 
 /// Runs a program with any arguments, where `%s` stands for the page.
 fn starts(command: &str, page: &Path) -> io::Result<bool> {
-    let words: Vec<_> = if Path::new(command).is_file() { vec![command] } else { command.split_whitespace().collect() };
-    let Some((program, arguments)) = words.split_first() else { return Ok(false) };
+    let words: Vec<_> = if Path::new(command).is_file() {
+        vec![command]
+    } else {
+        command.split_whitespace().collect()
+    };
+    let Some((program, arguments)) = words.split_first() else {
+        return Ok(false);
+    };
     let mut browser = Command::new(program);
-    browser.args(arguments.iter().map(|word| word.replace("%s", &page.to_string_lossy())));
+    browser.args(
+        arguments
+            .iter()
+            .map(|word| word.replace("%s", &page.to_string_lossy())),
+    );
     if !arguments.iter().any(|word| word.contains("%s")) {
         browser.arg(page);
     }
-    let mut child = browser.stdin(Stdio::null()).stdout(Stdio::null()).stderr(Stdio::null()).spawn()?;
+    let mut child = browser
+        .stdin(Stdio::null())
+        .stdout(Stdio::null())
+        .stderr(Stdio::null())
+        .spawn()?;
     let started = Instant::now();
     while started.elapsed() < BROWSER_START {
         if let Some(status) = child.try_wait()? {

@@ -51,7 +51,8 @@ pub(crate) enum Section<'a> {
 /// Writes a run as a bundle. Its files must have been read with [`Keep::Readings`](crate::read::Keep).
 pub fn write(run: &Run, out: &mut dyn Write) -> fmt::Result {
     let mut writer = Writer::begin(out, run.name())?;
-    run.documents().try_for_each(|document| writer.document(document))?;
+    run.documents()
+        .try_for_each(|document| writer.document(document))?;
     writer.finish()
 }
 
@@ -64,34 +65,68 @@ pub struct Writer<'a> {
 impl<'a> Writer<'a> {
     /// Begins the bundle of the run called `name`.
     pub fn begin(out: &'a mut dyn Write, name: &str) -> Result<Self, fmt::Error> {
-        write!(out, "{{\"schema\":\"sampler.bundle/{VERSION}\",\"sections\":[")?;
-        let mut writer = Self { out, separator: "\n" };
+        write!(
+            out,
+            "{{\"schema\":\"sampler.bundle/{VERSION}\",\"sections\":["
+        )?;
+        let mut writer = Self {
+            out,
+            separator: "\n",
+        };
         writer.section(&Section::Run { name: name.into() })?;
         Ok(writer)
     }
 
     /// Adds a whole document.
     pub fn document(&mut self, document: &Document) -> fmt::Result {
-        let (source, path) = (document.source.as_str().into(), document.path.as_str().into());
+        let (source, path) = (
+            document.source.as_str().into(),
+            document.path.as_str().into(),
+        );
         let recorded_by = document.recorded_by.as_deref().map(Cow::from);
-        self.section(&Section::File { source, path, recorded_by, cut_short: document.cut_short })?;
+        self.section(&Section::File {
+            source,
+            path,
+            recorded_by,
+            cut_short: document.cut_short,
+        })?;
         for profile in &document.profiles {
-            let (label, facts) = (profile.label.as_deref().map(Cow::from), Cow::Borrowed(&profile.facts));
-            self.section(&Section::Profile { format: profile.format, label, facts })?;
+            let (label, facts) = (
+                profile.label.as_deref().map(Cow::from),
+                Cow::Borrowed(&profile.facts),
+            );
+            self.section(&Section::Profile {
+                format: profile.format,
+                label,
+                facts,
+            })?;
             profile
                 .regions
                 .chunks(ROWS_IN_SECTION)
                 .try_for_each(|rows| self.section(&Section::Regions(rows.into())))?;
         }
-        document.recording.iter().flat_map(|each| each.entries()).try_for_each(|entry| self.entry(&entry))?;
+        document
+            .recording
+            .iter()
+            .flat_map(|each| each.entries())
+            .try_for_each(|entry| self.entry(&entry))?;
         document
             .metrics
             .iter()
             .flat_map(|each| each.entries())
             .try_for_each(|entry| self.section(&Section::Metrics(entry)))?;
-        document.member.iter().try_for_each(|member| self.section(&Section::Member(Cow::Borrowed(member))))?;
-        document.graph.iter().try_for_each(|graph| self.section(&Section::Graph(Cow::Borrowed(graph))))?;
-        document.warnings.iter().try_for_each(|warning| self.section(&Section::Warning(warning.into())))
+        document
+            .member
+            .iter()
+            .try_for_each(|member| self.section(&Section::Member(Cow::Borrowed(member))))?;
+        document
+            .graph
+            .iter()
+            .try_for_each(|graph| self.section(&Section::Graph(Cow::Borrowed(graph))))?;
+        document
+            .warnings
+            .iter()
+            .try_for_each(|warning| self.section(&Section::Warning(warning.into())))
     }
 
     /// Begins a recording, to be filled by [`entry`](Self::entry). Messages will call it `source`.
@@ -110,7 +145,9 @@ impl<'a> Writer<'a> {
     }
 
     fn section(&mut self, section: &Section<'_>) -> fmt::Result {
-        self.out.write_str(core::mem::replace(&mut self.separator, ",\n"))?;
-        self.out.write_str(&serde_json::to_string(section).map_err(|_| fmt::Error)?)
+        self.out
+            .write_str(core::mem::replace(&mut self.separator, ",\n"))?;
+        self.out
+            .write_str(&serde_json::to_string(section).map_err(|_| fmt::Error)?)
     }
 }

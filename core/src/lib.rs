@@ -42,7 +42,9 @@ pub mod series;
 pub mod summary;
 pub mod text;
 
-pub use model::{Component, Details, Document, Facts, Format, Profile, RankTime, Region, Run, Segment};
+pub use model::{
+    Component, Details, Document, Facts, Format, Profile, RankTime, Region, Run, Segment,
+};
 pub use summary::{Options, Summary};
 
 /// What the standard prelude would have brought from `alloc`.

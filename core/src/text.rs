@@ -19,7 +19,11 @@ pub fn count(value: u64) -> String {
 
 /// A count with its noun: `1 rank`, `2,432 ranks`.
 pub fn counted(value: u64, noun: &str) -> String {
-    format!("{} {noun}{}", count(value), if value == 1 { "" } else { "s" })
+    format!(
+        "{} {noun}{}",
+        count(value),
+        if value == 1 { "" } else { "s" }
+    )
 }
 
 /// A number to three significant digits, or whole if it has more.
@@ -30,7 +34,11 @@ pub fn number(value: f64) -> String {
     } else if !(1e-4..1e15).contains(&size) {
         format!("{value:.2e}")
     } else if size >= 99.95 {
-        format!("{}{}", if value < 0.0 { "-" } else { "" }, count(libm::round(size) as u64))
+        format!(
+            "{}{}",
+            if value < 0.0 { "-" } else { "" },
+            count(libm::round(size) as u64)
+        )
     } else {
         // The factor keeps a value that rounds up to the next power of ten from gaining a digit.
         let decimals = (2.0 - libm::floor(libm::log10(size * 1.0005))) as usize;
@@ -67,7 +75,11 @@ pub fn duration(seconds: f64) -> String {
 
 /// A fraction of 1 as a percentage with one decimal, or whole from 1,000%.
 pub fn percent(share: f64) -> String {
-    if share.abs() < 9.9995 { format!("{:.1}%", share * 100.0) } else { number(share * 100.0) + "%" }
+    if share.abs() < 9.9995 {
+        format!("{:.1}%", share * 100.0)
+    } else {
+        number(share * 100.0) + "%"
+    }
 }
 
 /// Whether a character steers a terminal or reorders a line, rather than being shown.
@@ -82,7 +94,11 @@ pub fn printable(text: &str) -> Cow<'_, str> {
     }
     let mut safe = String::new();
     for c in text.chars() {
-        if steers(c) { safe.extend(c.escape_default()) } else { safe.push(c) }
+        if steers(c) {
+            safe.extend(c.escape_default())
+        } else {
+            safe.push(c)
+        }
     }
     Cow::Owned(safe)
 }
@@ -93,7 +109,11 @@ pub fn csv_field(text: &str) -> Cow<'_, str> {
     if field.trim_start().starts_with(['=', '+', '-', '@']) {
         field.to_mut().insert(0, '\'');
     }
-    if field.contains([',', '"', ';']) { Cow::Owned(format!("\"{}\"", field.replace('"', "\"\""))) } else { field }
+    if field.contains([',', '"', ';']) {
+        Cow::Owned(format!("\"{}\"", field.replace('"', "\"\"")))
+    } else {
+        field
+    }
 }
 
 #[cfg(test)]
@@ -103,14 +123,29 @@ mod tests {
     #[test]
     fn numbers_keep_three_digits_across_a_power_of_ten() {
         let texts = [0.0416, 0.99996, 9.996, 99.96, 18675.8, -1234.0, 2e-7].map(number);
-        assert_eq!(texts, ["0.0416", "1.00", "10.0", "100", "18,676", "-1,234", "2.00e-7"]);
+        assert_eq!(
+            texts,
+            [
+                "0.0416", "1.00", "10.0", "100", "18,676", "-1,234", "2.00e-7"
+            ]
+        );
         assert_eq!(quantity(999.7, "J"), "1.00 kJ");
     }
 
     #[test]
     fn durations_never_show_sixty() {
         let texts = [0.0, 0.0416, 12.34, 179.7, 3599.7, 7190.0].map(duration);
-        assert_eq!(texts, ["0 s", "41.6 ms", "12.3 s", "3 min 0 s", "1 h 0 min", "2 h 0 min"]);
+        assert_eq!(
+            texts,
+            [
+                "0 s",
+                "41.6 ms",
+                "12.3 s",
+                "3 min 0 s",
+                "1 h 0 min",
+                "2 h 0 min"
+            ]
+        );
     }
 
     #[test]

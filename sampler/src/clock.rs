@@ -28,12 +28,18 @@ pub(crate) fn suspended() -> u64 {
 }
 
 pub(crate) fn unix(time: SystemTime) -> u64 {
-    time.duration_since(SystemTime::UNIX_EPOCH).map_or(0, |since| since.as_micros() as u64)
+    time.duration_since(SystemTime::UNIX_EPOCH)
+        .map_or(0, |since| since.as_micros() as u64)
 }
 
 /// The kernel's id for this boot, within which monotonic times can be compared.
 pub(crate) fn boot() -> Option<String> {
-    Some(std::fs::read_to_string("/proc/sys/kernel/random/boot_id").ok()?.trim().to_owned())
+    Some(
+        std::fs::read_to_string("/proc/sys/kernel/random/boot_id")
+            .ok()?
+            .trim()
+            .to_owned(),
+    )
 }
 
 /// Looks at `is_done`, often at first, until it holds or `patience` runs out.
@@ -43,7 +49,9 @@ pub(crate) fn wait_until(patience: Duration, mut is_done: impl FnMut() -> bool) 
         if began.elapsed() >= patience {
             return false;
         }
-        std::thread::sleep((began.elapsed() / 8).clamp(Duration::from_micros(20), Duration::from_millis(20)));
+        std::thread::sleep(
+            (began.elapsed() / 8).clamp(Duration::from_micros(20), Duration::from_millis(20)),
+        );
     }
     true
 }

@@ -45,8 +45,14 @@ pub enum Error {
 impl Error {
     /// The status that a shell gives a command that could not be started, if that is what went wrong.
     pub fn command_status(&self) -> Option<u8> {
-        let Self::Command { cause, .. } = self else { return None };
-        Some(if cause.kind() == io::ErrorKind::NotFound { 127 } else { 126 })
+        let Self::Command { cause, .. } = self else {
+            return None;
+        };
+        Some(if cause.kind() == io::ErrorKind::NotFound {
+            127
+        } else {
+            126
+        })
     }
 
     pub(crate) fn system(action: &'static str) -> impl Fn(io::Error) -> Self {

@@ -35,13 +35,24 @@ impl Header {
         if head.starts_with(&[0x1f, 0x8b]) {
             head.clear();
             file.rewind().ok()?;
-            GzDecoder::new(&file).take(HEAD_BYTES).read_to_end(&mut head).ok()?;
+            GzDecoder::new(&file)
+                .take(HEAD_BYTES)
+                .read_to_end(&mut head)
+                .ok()?;
         }
         let text = String::from_utf8_lossy(&head);
         let is_journal = text.starts_with(JOURNAL_HEADER);
         let entry = &text[text.find(r#"{"start":{"id":"#)?..];
-        match serde_json::Deserializer::from_str(entry).into_iter().next()?.ok()? {
-            Entry::Start(start) => Some(Self { start: *start, is_journal, file }),
+        match serde_json::Deserializer::from_str(entry)
+            .into_iter()
+            .next()?
+            .ok()?
+        {
+            Entry::Start(start) => Some(Self {
+                start: *start,
+                is_journal,
+                file,
+            }),
             _ => None,
         }
     }
@@ -54,7 +65,11 @@ impl Header {
         if self.start.boot.is_some() && self.start.boot == clock::boot() {
             let is_free = || flock(&self.file, FlockOperation::NonBlockingLockShared);
             // The lock is free for a moment while one rank hands over to another.
-            let pauses = if self.start.launch.rank.is_some() { 1 } else { 0 };
+            let pauses = if self.start.launch.rank.is_some() {
+                1
+            } else {
+                0
+            };
             for pause in (0..=pauses).rev() {
                 match is_free().and_then(|()| flock(&self.file, FlockOperation::Unlock)) {
                     Err(Errno::WOULDBLOCK) => return true,
@@ -64,7 +79,10 @@ impl Header {
                 }
             }
         }
-        let modified = self.file.metadata().and_then(|metadata| metadata.modified());
+        let modified = self
+            .file
+            .metadata()
+            .and_then(|metadata| metadata.modified());
         modified.is_ok_and(|time| time.elapsed().unwrap_or_default() < SILENCE_OF_THE_DEAD)
     }
 }

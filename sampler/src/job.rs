@@ -71,7 +71,9 @@ impl Outcome {
     /// hang there too.
     pub fn exit(&self) -> ! {
         #[cfg(target_os = "linux")]
-        self.signal_to_repeat.into_iter().for_each(crate::record::die_of);
+        self.signal_to_repeat
+            .into_iter()
+            .for_each(crate::record::die_of);
         // SAFETY: the call takes only a number, and does not return.
         unsafe { libc::_exit(self.status.into()) }
     }

@@ -37,7 +37,9 @@ pub enum Edge {
 /// read. Outside a recorded job, or if its sampler has died, it does nothing. Only an impossible name is an error.
 pub fn mark(edge: Edge, name: &str) -> Result<(), Error> {
     if name.trim().is_empty() || name.len() > MAX_NAME_BYTES || name.contains(['\n', '\r']) {
-        return Err(Error::Invalid(format!("a window's name must be one line of 1 to {MAX_NAME_BYTES} bytes")));
+        return Err(Error::Invalid(format!(
+            "a window's name must be one line of 1 to {MAX_NAME_BYTES} bytes"
+        )));
     }
     let word = if edge == Edge::Begin { "begin" } else { "end" };
     // Whatever becomes of the mark, the job must go on.
@@ -47,11 +49,16 @@ pub fn mark(edge: Edge, name: &str) -> Result<(), Error> {
 
 fn send(path: PathBuf, line: &str) -> std::io::Result<()> {
     let mut marks = File::options().append(true).open(&path)?;
-    let (progress, alive) = (File::open(path.with_file_name(PROGRESS))?, File::open(path.with_file_name(ALIVE))?);
+    let (progress, alive) = (
+        File::open(path.with_file_name(PROGRESS))?,
+        File::open(path.with_file_name(ALIVE))?,
+    );
     marks.write_all(line.as_bytes())?;
     let end = marks.stream_position()?;
     let is_abandoned = || flock(&alive, FlockOperation::NonBlockingLockExclusive).is_ok();
-    clock::wait_until(PATIENCE, || Progress::read(&progress).marks >= end || is_abandoned());
+    clock::wait_until(PATIENCE, || {
+        Progress::read(&progress).marks >= end || is_abandoned()
+    });
     Ok(())
 }
 
@@ -72,7 +79,12 @@ impl Progress {
     }
 
     pub(crate) fn write(self, file: &File) -> std::io::Result<()> {
-        file.write_all_at([self.marks, self.events].map(u64::to_ne_bytes).as_flattened(), 0)
+        file.write_all_at(
+            [self.marks, self.events]
+                .map(u64::to_ne_bytes)
+                .as_flattened(),
+            0,
+        )
     }
 }
 

@@ -52,18 +52,29 @@ impl Meter {
         settings.check().map_err(Error::Invalid)?;
         let mut sensors = Sensors::discover(roots);
         sensors.claim_gpus(visible_gpus().as_deref());
-        let readings = Arc::new(Mutex::new(Readings { sensors, settings, open: Vec::new() }));
+        let readings = Arc::new(Mutex::new(Readings {
+            sensors,
+            settings,
+            open: Vec::new(),
+        }));
 
         let (running, stopped) = mpsc::channel();
         let shared = Arc::clone(&readings);
         let poll = move || {
-            let interval = INTERVAL.min(Duration::from_micros(lock(&shared).sensors.poll_interval()));
+            let interval =
+                INTERVAL.min(Duration::from_micros(lock(&shared).sensors.poll_interval()));
             while stopped.recv_timeout(interval) == Err(RecvTimeoutError::Timeout) {
                 lock(&shared).take();
             }
         };
-        std::thread::Builder::new().name("sampler".into()).spawn(poll).map_err(Error::system("start a thread"))?;
-        Ok(Self { readings, _running: running })
+        std::thread::Builder::new()
+            .name("sampler".into())
+            .spawn(poll)
+            .map_err(Error::system("start a thread"))?;
+        Ok(Self {
+            readings,
+            _running: running,
+        })
     }
 
     /// Begins a window. Work that was handed to a GPU should be waited for first.
@@ -81,12 +92,26 @@ impl Meter {
     /// Ends the window of this label that began last, and gives its energy.
     pub fn end(&mut self, label: &str) -> Result<Measurement, Error> {
         let mut readings = lock(&self.readings);
-        let index = readings.open.iter().rposition(|window| window.start().name == label);
+        let index = readings
+            .open
+            .iter()
+            .rposition(|window| window.start().name == label);
         let index = index.ok_or_else(|| Error::NotBegun(label.to_owned()))?;
         readings.take();
-        let energy::Spent { seconds, joules, node_joules, components, .. } =
-            energy::spent(&readings.open.remove(index));
-        Ok(Measurement { label: label.to_owned(), seconds, joules, node_joules, components })
+        let energy::Spent {
+            seconds,
+            joules,
+            node_joules,
+            components,
+            ..
+        } = energy::spent(&readings.open.remove(index));
+        Ok(Measurement {
+            label: label.to_owned(),
+            seconds,
+            joules,
+            node_joules,
+            components,
+        })
     }
 }
 
@@ -107,12 +132,24 @@ impl Readings {
         if self.open.is_empty() {
             return;
         }
-        let (time, mut entries, mut rows) = (clock::monotonic(), Vec::new(), ChunkBuilder::default());
-        let values = self.sensors.read(false, Some(Used::by_this_process()), &mut entries);
-        entries.extend(rows.push(time, true, values).or(rows.take()).map(Entry::Chunk));
+        let (time, mut entries, mut rows) =
+            (clock::monotonic(), Vec::new(), ChunkBuilder::default());
+        let values = self
+            .sensors
+            .read(false, Some(Used::by_this_process()), &mut entries);
+        entries.extend(
+            rows.push(time, true, values)
+                .or(rows.take())
+                .map(Entry::Chunk),
+        );
         // Warnings would pile up unread; each component's reason and coverage say what they would.
-        for entry in entries.iter().filter(|entry| !matches!(entry, Entry::Warning(_))) {
-            self.open.iter_mut().for_each(|window| add(window, entry.clone()));
+        for entry in entries
+            .iter()
+            .filter(|entry| !matches!(entry, Entry::Warning(_)))
+        {
+            self.open
+                .iter_mut()
+                .for_each(|window| add(window, entry.clone()));
         }
     }
 }

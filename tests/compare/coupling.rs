@@ -12,14 +12,32 @@ fn balance(log: String) -> Value {
 #[test]
 fn the_longest_component_can_be_the_one_that_waits() {
     let found = balance(coupled(600.0, 198.0, 700.0));
-    assert_eq!((&found["bottleneck"], &found["basis"]), (&json!(["ATM", "ICE"]), &json!("connectors")));
-    assert_says(&found["lead"], &["in turn on shared ranks", "OCN has the largest time, yet it waits"]);
-    assert_says(&found["evidence"], &["OCN has 4 ranks of its own", "[MED-TO-OCN] RunPhase1"]);
+    assert_eq!(
+        (&found["bottleneck"], &found["basis"]),
+        (&json!(["ATM", "ICE"]), &json!("connectors"))
+    );
+    assert_says(
+        &found["lead"],
+        &[
+            "in turn on shared ranks",
+            "OCN has the largest time, yet it waits",
+        ],
+    );
+    assert_says(
+        &found["evidence"],
+        &["OCN has 4 ranks of its own", "[MED-TO-OCN] RunPhase1"],
+    );
     assert_eq!(each(&found["components"], "ranks"), json!([4, 12, 8, 12]));
     assert_eq!(found["components"][0]["waiting_seconds"], 100.0);
     assert_near(&found["waiting_core_hours"], 4.0 * 100.0 / 3600.0, 1e-9);
-    let table = Folder::with([("log", coupled(600.0, 198.0, 700.0))]).run("show log --flat").ok().stdout;
-    assert!(table.contains("ATM and ICE set the pace") && table.contains("0.111 core-hours"), "{table}");
+    let table = Folder::with([("log", coupled(600.0, 198.0, 700.0))])
+        .run("show log --flat")
+        .ok()
+        .stdout;
+    assert!(
+        table.contains("ATM and ICE set the pace") && table.contains("0.111 core-hours"),
+        "{table}"
+    );
 }
 
 #[test]
@@ -27,7 +45,10 @@ fn a_slow_ocean_sets_the_pace_and_a_close_race_names_both_sides() {
     let found = balance(coupled(600.0, 198.0, 1000.0));
     assert_eq!(found["bottleneck"], json!(["OCN"]));
     assert_near(&found["waiting_core_hours"], 12.0 * 200.0 / 3600.0, 1e-9);
-    assert_eq!(balance(coupled(600.0, 198.0, 805.0))["bottleneck"], json!(["OCN", "ATM", "ICE"]));
+    assert_eq!(
+        balance(coupled(600.0, 198.0, 805.0))["bottleneck"],
+        json!(["OCN", "ATM", "ICE"])
+    );
 }
 
 #[test]
@@ -38,7 +59,11 @@ fn without_a_layout_or_connectors_no_bottleneck_is_named() {
         ("  [OCN] Run", 4, 90.0, 90.0),
     ]));
     assert_eq!(
-        [&found["bottleneck"], &found["basis"], &found["waiting_core_hours"]],
+        [
+            &found["bottleneck"],
+            &found["basis"],
+            &found["waiting_core_hours"]
+        ],
         [&json!([]), &json!(null), &json!(null)]
     );
     assert_eq!(each(&found["components"], "seconds"), json!([90.0, 60.0]));
@@ -81,39 +106,79 @@ fn connectors_that_show_no_wait_are_no_evidence() {
         ("  [OCN] Run", 4, 90.0),
         ("  [ATM-TO-OCN] Run", 16, 0.1),
     ];
-    assert_eq!(balance(esmf(&rows.map(|(name, pets, time)| (name, pets, time, time))))["bottleneck"], json!([]));
+    assert_eq!(
+        balance(esmf(
+            &rows.map(|(name, pets, time)| (name, pets, time, time))
+        ))["bottleneck"],
+        json!([])
+    );
 }
 
 #[test]
 fn components_on_every_pet_are_a_known_layout() {
-    let found = balance(steps(4, &[("[ATM] RunPhase1", 95.0), ("[OCN] RunPhase1", 5.0)]));
-    assert_eq!((&found["bottleneck"], &found["basis"]), (&json!(["ATM"]), &json!("layout")));
+    let found = balance(steps(
+        4,
+        &[("[ATM] RunPhase1", 95.0), ("[OCN] RunPhase1", 5.0)],
+    ));
+    assert_eq!(
+        (&found["bottleneck"], &found["basis"]),
+        (&json!(["ATM"]), &json!("layout"))
+    );
 }
 
 #[test]
 fn components_that_wait_for_each_other_have_no_one_bottleneck() {
-    let found = balance(cime(1, 100.0, &[("ATM", 0, 8, 1, 50.0), ("OCN", 8, 8, 1, 48.0)]));
+    let found = balance(cime(
+        1,
+        100.0,
+        &[("ATM", 0, 8, 1, 50.0), ("OCN", 8, 8, 1, 48.0)],
+    ));
     assert_eq!(found["bottleneck"], json!([]));
     assert_says(&found["lead"], &["wait for each other"]);
 }
 
 #[test]
 fn cimes_layout_says_who_takes_turns() {
-    let layout = [("ATM", 0, 12, 1, 70.0), ("LND", 0, 4, 1, 10.0), ("ICE", 4, 8, 1, 28.0), ("OCN", 12, 4, 1, 80.0)];
+    let layout = [
+        ("ATM", 0, 12, 1, 70.0),
+        ("LND", 0, 4, 1, 10.0),
+        ("ICE", 4, 8, 1, 28.0),
+        ("OCN", 12, 4, 1, 80.0),
+    ];
     let found = balance(cime(1, 100.0, &layout));
-    assert_eq!((&found["bottleneck"], &found["basis"]), (&json!(["ATM", "ICE"]), &json!("layout")));
-    assert_eq!(each(&found["components"], "waiting_seconds"), json!([20.0, 2.0, 2.0, 20.0]));
-    assert_near(&found["waiting_core_hours"], (4.0 * 20.0 + 8.0 * 2.0 + 4.0 * 20.0) / 3600.0, 1e-9);
-    assert_eq!(found["components"][1]["place"], json!({ "offset": 0, "span": 12, "start": 28.0 }));
+    assert_eq!(
+        (&found["bottleneck"], &found["basis"]),
+        (&json!(["ATM", "ICE"]), &json!("layout"))
+    );
+    assert_eq!(
+        each(&found["components"], "waiting_seconds"),
+        json!([20.0, 2.0, 2.0, 20.0])
+    );
+    assert_near(
+        &found["waiting_core_hours"],
+        (4.0 * 20.0 + 8.0 * 2.0 + 4.0 * 20.0) / 3600.0,
+        1e-9,
+    );
+    assert_eq!(
+        found["components"][1]["place"],
+        json!({ "offset": 0, "span": 12, "start": 28.0 })
+    );
 }
 
 #[test]
 fn strides_can_keep_overlapping_ranges_apart() {
-    let found = balance(cime(1, 100.0, &[("ATM", 0, 8, 2, 60.0), ("OCN", 1, 8, 2, 95.0)]));
+    let found = balance(cime(
+        1,
+        100.0,
+        &[("ATM", 0, 8, 2, 60.0), ("OCN", 1, 8, 2, 95.0)],
+    ));
     assert_eq!(found["bottleneck"], json!(["OCN"]));
 }
 
 #[test]
 fn a_program_that_is_not_coupled_has_no_balance() {
-    assert_eq!(balance(steps(4, &[("[ATM] RunPhase1", 9.0), ("io", 1.0)])), json!(null));
+    assert_eq!(
+        balance(steps(4, &[("[ATM] RunPhase1", 9.0), ("io", 1.0)])),
+        json!(null)
+    );
 }

@@ -16,15 +16,31 @@ fn summary(families: &[Family], keys: &[u8]) -> String {
         indices.sort_by_key(|index| keys[(index + offset) % keys.len()]);
         indices
     };
-    let time = |(own, children): &Family| children.iter().chain([own]).map(|&part| f64::from(part) / 4.0).sum::<f64>();
+    let time = |(own, children): &Family| {
+        children
+            .iter()
+            .chain([own])
+            .map(|&part| f64::from(part) / 4.0)
+            .sum::<f64>()
+    };
     let mut rows = vec![("[ESMF]".to_owned(), families.iter().map(time).sum())];
     for parent in in_order(families.len(), 0) {
         rows.push((format!("  parent {parent}"), time(&families[parent])));
         let children = &families[parent].1;
-        let child = |child: usize| (format!("    child {child}"), f64::from(children[child]) / 4.0);
+        let child = |child: usize| {
+            (
+                format!("    child {child}"),
+                f64::from(children[child]) / 4.0,
+            )
+        };
         rows.extend(in_order(children.len(), parent + 1).into_iter().map(child));
     }
-    esmf(&rows.iter().map(|(name, time)| (name.as_str(), 4, *time, *time)).collect::<Vec<_>>())
+    esmf(
+        &rows
+            .iter()
+            .map(|(name, time)| (name.as_str(), 4, *time, *time))
+            .collect::<Vec<_>>(),
+    )
 }
 
 proptest! {
@@ -53,22 +69,59 @@ fn namesakes_under_different_parents_stay_apart() {
         let family = |(parent, halo)| [(parent, 2, 40.0, 40.0), ("  halo", 2, halo, halo)];
         esmf(&[family(first), family(second)].concat())
     };
-    let folder = Folder::with([("base", run(("ocn", 5.0), ("ice", 20.0))), ("new", run(("ice", 20.0), ("ocn", 6.0)))]);
+    let folder = Folder::with([
+        ("base", run(("ocn", 5.0), ("ice", 20.0))),
+        ("new", run(("ice", 20.0), ("ocn", 6.0))),
+    ]);
     let first = &folder.json("compare base new", 0)["regions"][0];
-    assert_eq!([&first["path"], &first["base"], &first["new"]], [&json!(["ocn", "halo"]), &json!(5.0), &json!(6.0)]);
+    assert_eq!(
+        [&first["path"], &first["base"], &first["new"]],
+        [&json!(["ocn", "halo"]), &json!(5.0), &json!(6.0)]
+    );
 }
 
 #[test]
 fn repeated_names_are_matched_in_turn() {
-    let run = |second| fms(2, &[("Total runtime", 50.0), ("cut name", 5.0), ("cut name", second)]);
+    let run = |second| {
+        fms(
+            2,
+            &[
+                ("Total runtime", 50.0),
+                ("cut name", 5.0),
+                ("cut name", second),
+            ],
+        )
+    };
     let result = Folder::with([("base", run(9.0)), ("new", run(12.0))]).json("compare base new", 0);
-    assert_eq!([&result["regions"][0]["occurrence"], &result["regions"][0]["base"]], [&json!(1), &json!(9.0)]);
+    assert_eq!(
+        [
+            &result["regions"][0]["occurrence"],
+            &result["regions"][0]["base"]
+        ],
+        [&json!(1), &json!(9.0)]
+    );
 }
 
 #[test]
 fn tables_are_paired_by_content_when_names_and_order_differ() {
-    let ocean = |time| fms(2, &[("Total runtime", 50.0), ("Ocean", time), ("Ocean dynamics", 9.0)]);
-    let air = fms(6, &[("Total runtime", 70.0), ("FV dy-core", 40.0), ("Physics", 20.0)]);
+    let ocean = |time| {
+        fms(
+            2,
+            &[
+                ("Total runtime", 50.0),
+                ("Ocean", time),
+                ("Ocean dynamics", 9.0),
+            ],
+        )
+    };
+    let air = fms(
+        6,
+        &[
+            ("Total runtime", 70.0),
+            ("FV dy-core", 40.0),
+            ("Physics", 20.0),
+        ],
+    );
     let folder = Folder::with([
         ("base/job.101.out", ocean(30.0) + &air),
         ("base/profile.101", steps(8, &[("all", 70.0)])),
@@ -78,7 +131,10 @@ fn tables_are_paired_by_content_when_names_and_order_differ() {
     let result = folder.json("compare base new", 0);
     assert_eq!(region(&result, "Ocean")["base"], 30.0);
     let verdicts = each(&result["regions"], "verdict");
-    assert_eq!(verdicts, json!(["slower", "ok", "ok", "ok", "ok", "ok", "ok", "ok"]));
+    assert_eq!(
+        verdicts,
+        json!(["slower", "ok", "ok", "ok", "ok", "ok", "ok", "ok"])
+    );
 }
 
 #[test]
@@ -90,13 +146,27 @@ fn time_comes_from_a_source_that_every_run_has() {
         ("new/ocean.out", fms(2, &[("Total runtime", 9.0)])),
     ]);
     let result = folder.json("compare base new --fail-over 5%", 0);
-    assert_eq!((&result["seconds_from"], &result["seconds"]["new"]), (&json!("esmf-summary"), &json!(10.0)));
-    assert_says(&result["warnings"], &["only the candidate has the table ocean.out", "energy is not compared"]);
+    assert_eq!(
+        (&result["seconds_from"], &result["seconds"]["new"]),
+        (&json!("esmf-summary"), &json!(10.0))
+    );
+    assert_says(
+        &result["warnings"],
+        &[
+            "only the candidate has the table ocean.out",
+            "energy is not compared",
+        ],
+    );
 }
 
 #[test]
 fn runs_with_one_file_name_are_told_apart_by_their_folders() {
-    let folder = Folder::with(["runs/a/profile", "runs/b/profile"].map(|name| (name, steps(2, &[("all", 10.0)]))));
+    let folder = Folder::with(
+        ["runs/a/profile", "runs/b/profile"].map(|name| (name, steps(2, &[("all", 10.0)]))),
+    );
     let result = folder.json("compare runs/a/profile runs/b/profile", 0);
-    assert_eq!(each(&result["runs"], "name"), json!(["a/profile", "b/profile"]));
+    assert_eq!(
+        each(&result["runs"], "name"),
+        json!(["a/profile", "b/profile"])
+    );
 }

@@ -8,7 +8,11 @@ use crate::support::in_repository;
 const BLUE: &str = "#0072B2";
 
 fn recorded() -> Job {
-    Job { gpu_watts: Some(250), windows: vec![("epoch", 2, 8), ("epoch", 10, 16)], ..Job::default() }
+    Job {
+        gpu_watts: Some(250),
+        windows: vec![("epoch", 2, 8), ("epoch", 10, 16)],
+        ..Job::default()
+    }
 }
 
 /// The text of each `<text>` element.
@@ -24,7 +28,10 @@ fn assert_shows(folder: &Folder, file: &str, wanted: &[&str]) {
     let svg = folder.text(file);
     let texts = texts(&svg);
     for words in wanted {
-        assert!(texts.iter().any(|text| text.contains(words)), "`{words}` is not in {file}: {texts:?}");
+        assert!(
+            texts.iter().any(|text| text.contains(words)),
+            "`{words}` is not in {file}: {texts:?}"
+        );
     }
 }
 
@@ -32,24 +39,49 @@ fn assert_shows(folder: &Folder, file: &str, wanted: &[&str]) {
 #[track_caller]
 fn assert_plots(folder: &Folder, report: &str, wanted: &[&str]) {
     let markdown = folder.text(&format!("{report}/report.md"));
-    let shown = markdown.lines().filter(|line| line.starts_with("![")).map(|line| line.rsplit('(').next().unwrap());
-    assert_eq!(shown.map(|rest| rest.trim_end_matches(')')).collect::<Vec<_>>(), wanted);
-    let files: BTreeSet<_> = wanted.iter().chain(&["report.md"]).map(|name| (*name).to_owned()).collect();
+    let shown = markdown
+        .lines()
+        .filter(|line| line.starts_with("!["))
+        .map(|line| line.rsplit('(').next().unwrap());
+    assert_eq!(
+        shown
+            .map(|rest| rest.trim_end_matches(')'))
+            .collect::<Vec<_>>(),
+        wanted
+    );
+    let files: BTreeSet<_> = wanted
+        .iter()
+        .chain(&["report.md"])
+        .map(|name| (*name).to_owned())
+        .collect();
     assert_eq!(folder.list(report), Vec::from_iter(files));
 }
 
 #[test]
 fn a_runs_report_is_png_by_default_and_the_same_bytes_each_time() {
-    let folder = Folder::with([("run/journal", recorded().journal()), ("run/profile", coupled(12.0, 4.0, 15.0))]);
+    let folder = Folder::with([
+        ("run/journal", recorded().journal()),
+        ("run/profile", coupled(12.0, 4.0, 15.0)),
+    ]);
     folder.run("report run -o first").ok();
     folder.run("report run -o deep/second").ok();
     assert_plots(
         &folder,
         "first",
-        &["energy.png", "power.png", "layout.png", "regions.png", "flame.png", "metrics.png"],
+        &[
+            "energy.png",
+            "power.png",
+            "layout.png",
+            "regions.png",
+            "flame.png",
+            "metrics.png",
+        ],
     );
     for name in folder.list("first") {
-        assert!(folder.read(&format!("first/{name}")) == folder.read(&format!("deep/second/{name}")), "{name} differs");
+        assert!(
+            folder.read(&format!("first/{name}")) == folder.read(&format!("deep/second/{name}")),
+            "{name} differs"
+        );
     }
 
     let bytes = folder.read("first/energy.png");
@@ -57,22 +89,61 @@ fn a_runs_report_is_png_by_default_and_the_same_bytes_each_time() {
     let mut image = vec![0; reader.output_buffer_size()];
     let width = reader.next_frame(&mut image).unwrap().width as usize;
     let longest = |colour: [u8; 3]| {
-        image.chunks(width * 3).map(|row| row.chunks(3).filter(|pixel| *pixel == colour).count()).max()
+        image
+            .chunks(width * 3)
+            .map(|row| row.chunks(3).filter(|pixel| *pixel == colour).count())
+            .max()
     };
-    let (cpu, gpu) = (longest([0, 114, 178]).unwrap() as f64, longest([0, 158, 115]).unwrap() as f64);
-    assert!((gpu / cpu - 2.5).abs() < 0.02, "the bars of 100 W and 250 W are {cpu} and {gpu} pixels long");
+    let (cpu, gpu) = (
+        longest([0, 114, 178]).unwrap() as f64,
+        longest([0, 158, 115]).unwrap() as f64,
+    );
+    assert!(
+        (gpu / cpu - 2.5).abs() < 0.02,
+        "the bars of 100 W and 250 W are {cpu} and {gpu} pixels long"
+    );
     assert!(longest([26, 26, 26]).unwrap() > 50, "no text was drawn");
 }
 
 #[test]
 fn plots_carry_their_figures_and_units() {
-    let folder = Folder::with([("run/journal", recorded().journal()), ("run/profile", coupled(12.0, 4.0, 15.0))]);
+    let folder = Folder::with([
+        ("run/journal", recorded().journal()),
+        ("run/profile", coupled(12.0, 4.0, 15.0)),
+    ]);
     folder.run("report run -o out --svg").ok();
-    assert_shows(&folder, "out/energy.svg", &["2.00 kJ", "5.00 kJ", "Total", "7.00 kJ", "Energy (kJ)"]);
-    assert_shows(&folder, "out/power.svg", &["Power (W)", "Time (s)", "CPU", "GPU", "epoch (×2)"]);
-    assert_eq!(folder.text("out/power.svg").matches("opacity=\"0.12\"").count(), 2, "each window is shaded");
-    assert_shows(&folder, "out/layout.svg", &["Sets the pace", "12.0 s on 12 ranks", "schematic"]);
-    assert_shows(&folder, "out/regions.svg", &["[ATM] RunPhase1", "12.0 s, 50.0%", "Quickest to slowest rank"]);
+    assert_shows(
+        &folder,
+        "out/energy.svg",
+        &["2.00 kJ", "5.00 kJ", "Total", "7.00 kJ", "Energy (kJ)"],
+    );
+    assert_shows(
+        &folder,
+        "out/power.svg",
+        &["Power (W)", "Time (s)", "CPU", "GPU", "epoch (×2)"],
+    );
+    assert_eq!(
+        folder
+            .text("out/power.svg")
+            .matches("opacity=\"0.12\"")
+            .count(),
+        2,
+        "each window is shaded"
+    );
+    assert_shows(
+        &folder,
+        "out/layout.svg",
+        &["Sets the pace", "12.0 s on 12 ranks", "schematic"],
+    );
+    assert_shows(
+        &folder,
+        "out/regions.svg",
+        &[
+            "[ATM] RunPhase1",
+            "12.0 s, 50.0%",
+            "Quickest to slowest rank",
+        ],
+    );
     assert_shows(&folder, "out/flame.svg", &["[ESMF]", "[ATM] RunPhase1"]);
     assert_shows(&folder, "out/metrics.svg", &["CPU use of the node (%)"]);
 }
@@ -81,13 +152,26 @@ fn plots_carry_their_figures_and_units() {
 fn modelled_energy_is_hatched_and_dashed() {
     let folder = Folder::with([
         ("measured", Job::default().journal()),
-        ("model", Job { cpu_watts: None, ..Job::default() }.journal()),
+        (
+            "model",
+            Job {
+                cpu_watts: None,
+                ..Job::default()
+            }
+            .journal(),
+        ),
     ]);
     let strokes = |run: &str, plot: &str| {
         folder.run(&format!("report {run} -o {run}.d --svg")).ok();
-        folder.text(&format!("{run}.d/{plot}.svg")).matches(&format!("stroke=\"{BLUE}\"")).count()
+        folder
+            .text(&format!("{run}.d/{plot}.svg"))
+            .matches(&format!("stroke=\"{BLUE}\""))
+            .count()
     };
-    assert_eq!((strokes("measured", "energy"), strokes("measured", "power")), (0, 2));
+    assert_eq!(
+        (strokes("measured", "energy"), strokes("measured", "power")),
+        (0, 2)
+    );
     assert!(strokes("model", "energy") > 50 && strokes("model", "power") > 50);
     assert_shows(&folder, "model.d/energy.svg", &["modelled"]);
     assert_shows(&folder, "model.d/power.svg", &["CPU, modelled"]);
@@ -95,11 +179,20 @@ fn modelled_energy_is_hatched_and_dashed() {
 
 #[test]
 fn many_hosts_make_a_band_rather_than_a_line_each() {
-    let node =
-        |index: u64| Job { host: format!("n{index}"), cpu_watts: Some(100 + index), seconds: 5, ..Job::default() };
-    let folder = Folder::with((0..500).map(|index| (format!("run/{index}"), node(index).journal())));
+    let node = |index: u64| Job {
+        host: format!("n{index}"),
+        cpu_watts: Some(100 + index),
+        seconds: 5,
+        ..Job::default()
+    };
+    let folder =
+        Folder::with((0..500).map(|index| (format!("run/{index}"), node(index).journal())));
     folder.run("report run -o out --svg").ok();
-    assert_shows(&folder, "out/power.svg", &["mean of 500 nodes", "Power of a node (W)"]);
+    assert_shows(
+        &folder,
+        "out/power.svg",
+        &["mean of 500 nodes", "Power of a node (W)"],
+    );
     assert_shows(&folder, "out/metrics.svg", &["Mean of 500 nodes"]);
     assert!(folder.text("out/power.svg").matches("<polyline").count() < 40);
     assert!(folder.read("out/report.md").len() < 20_000);
@@ -116,54 +209,111 @@ fn a_cluster_shows_its_members_and_the_busiest_ones_stacks() {
     ]);
     folder.run("report run -o out --svg").ok();
     assert_plots(&folder, "out", &["regions.svg", "flame.svg", "members.svg"]);
-    assert_shows(&folder, "out/members.svg", &["Busiest: Member 1", "40.0%", "90.0%"]);
+    assert_shows(
+        &folder,
+        "out/members.svg",
+        &["Busiest: Member 1", "40.0%", "90.0%"],
+    );
     assert_shows(&folder, "out/flame.svg", &["work"]);
 }
 
 #[test]
 fn a_failed_gate_still_gets_its_report() {
-    let folder = Folder::with([("base", coupled(60.0, 18.0, 80.0)), ("new", coupled(60.0, 18.0, 100.0))]);
-    assert_eq!(folder.run("compare base new --fail-over 5% --report out --svg").status, Some(1));
+    let folder = Folder::with([
+        ("base", coupled(60.0, 18.0, 80.0)),
+        ("new", coupled(60.0, 18.0, 100.0)),
+    ]);
+    assert_eq!(
+        folder
+            .run("compare base new --fail-over 5% --report out --svg")
+            .status,
+        Some(1)
+    );
     assert_plots(&folder, "out", &["run.svg", "changes.svg", "flame.svg"]);
-    assert!(folder.text("out/report.md").contains("**Failed the gate of 5%"));
+    assert!(
+        folder
+            .text("out/report.md")
+            .contains("**Failed the gate of 5%")
+    );
     assert_shows(
         &folder,
         "out/changes.svg",
-        &["[OCN] RunPhase1", "80.0", "100, +25.0%", "(waiting)", "failing the gate"],
+        &[
+            "[OCN] RunPhase1",
+            "80.0",
+            "100, +25.0%",
+            "(waiting)",
+            "failing the gate",
+        ],
     );
 }
 
 #[test]
 fn a_scaling_report_has_the_ideal_line_efficiency_and_cost() {
-    let folder = Folder::with(
-        [1, 2, 4].map(|cores| (format!("n{cores}"), steps(cores, &[("solve", 80.0 / f64::from(cores)), ("io", 20.0)]))),
+    let folder = Folder::with([1, 2, 4].map(|cores| {
+        (
+            format!("n{cores}"),
+            steps(cores, &[("solve", 80.0 / f64::from(cores)), ("io", 20.0)]),
+        )
+    }));
+    folder
+        .run("scale n1 n2 n4 --simulated 1d --report out --svg")
+        .ok();
+    assert_plots(
+        &folder,
+        "out",
+        &["speedup.svg", "efficiency.svg", "cost.svg", "regions.svg"],
     );
-    folder.run("scale n1 n2 n4 --simulated 1d --report out --svg").ok();
-    assert_plots(&folder, "out", &["speedup.svg", "efficiency.svg", "cost.svg", "regions.svg"]);
-    assert_shows(&folder, "out/speedup.svg", &["Ideal", "20.0% serial", "Cores"]);
-    assert_shows(&folder, "out/efficiency.svg", &["Target of 70%", "Parallel efficiency (%)"]);
+    assert_shows(
+        &folder,
+        "out/speedup.svg",
+        &["Ideal", "20.0% serial", "Cores"],
+    );
+    assert_shows(
+        &folder,
+        "out/efficiency.svg",
+        &["Target of 70%", "Parallel efficiency (%)"],
+    );
     assert_shows(&folder, "out/cost.svg", &["(CHSY)"]);
 }
 
 #[test]
 fn names_stay_text_and_long_ones_keep_both_ends() {
     let long = format!("start {} finish", "middle ".repeat(40));
-    let folder = Folder::with([("log", steps(2, &[("<script>&\u{1b}\u{ffff}](x)", 5.0), (&long, 4.0)]))]);
+    let folder = Folder::with([(
+        "log",
+        steps(2, &[("<script>&\u{1b}\u{ffff}](x)", 5.0), (&long, 4.0)]),
+    )]);
     folder.run("report log -o out --svg").ok();
     for name in folder.list("out") {
         let text = folder.text(&format!("out/{name}"));
-        assert!(!text.contains("<script>") && !text.contains('\u{1b}'), "{name}");
+        assert!(
+            !text.contains("<script>") && !text.contains('\u{1b}'),
+            "{name}"
+        );
     }
     assert!(!folder.text("out/regions.svg").contains('\u{ffff}'));
-    assert_shows(&folder, "out/regions.svg", &["&lt;script&gt;&amp;", "start middle", "finish"]);
+    assert_shows(
+        &folder,
+        "out/regions.svg",
+        &["&lt;script&gt;&amp;", "start middle", "finish"],
+    );
 }
 
 #[test]
 fn zero_and_vast_times_can_be_drawn() {
     let run = |pets, time| {
-        esmf(&[("all", pets, time, time), ("  [A] Run", pets, time / 2.0, time), ("  [B] Run", pets, time / 4.0, time)])
+        esmf(&[
+            ("all", pets, time, time),
+            ("  [A] Run", pets, time / 2.0, time),
+            ("  [B] Run", pets, time / 4.0, time),
+        ])
     };
-    let folder = Folder::with([("zero", run(2, 0.0)), ("tiny", run(2, 0.0004)), ("vast", run(4_000_000_000, 1e14))]);
+    let folder = Folder::with([
+        ("zero", run(2, 0.0)),
+        ("tiny", run(2, 0.0004)),
+        ("vast", run(4_000_000_000, 1e14)),
+    ]);
     for command in [
         "report zero -o",
         "report vast -o",
@@ -173,7 +323,10 @@ fn zero_and_vast_times_can_be_drawn() {
     ] {
         folder.run(&format!("{command} out")).ok();
         let markdown = folder.text("out/report.md");
-        assert!(!markdown.contains("NaN") && !markdown.contains("inf"), "{command}: {markdown}");
+        assert!(
+            !markdown.contains("NaN") && !markdown.contains("inf"),
+            "{command}: {markdown}"
+        );
     }
 }
 
@@ -181,7 +334,15 @@ fn zero_and_vast_times_can_be_drawn() {
 fn bad_input_or_a_bad_folder_is_refused_with_nothing_written() {
     let folder = Folder::with([("empty", String::new()), ("file", "kept".into())]);
     folder.run("report empty -o out").refused(&["empty"]);
-    let example = in_repository("examples/ESMF_Profile.summary").display().to_string().replace(' ', "~");
-    folder.run(&format!("report {example} -o file --svg")).refused(&["cannot make the folder file"]);
-    assert_eq!((folder.list("."), folder.text("file")), (vec!["empty".to_owned(), "file".into()], "kept".into()));
+    let example = in_repository("examples/ESMF_Profile.summary")
+        .display()
+        .to_string()
+        .replace(' ', "~");
+    folder
+        .run(&format!("report {example} -o file --svg"))
+        .refused(&["cannot make the folder file"]);
+    assert_eq!(
+        (folder.list("."), folder.text("file")),
+        (vec!["empty".to_owned(), "file".into()], "kept".into())
+    );
 }

@@ -13,17 +13,33 @@ use crate::{column, logs, show_content};
 /// The logs, and every other fixture that can be read alone.
 fn readable_files() -> Vec<(PathBuf, Vec<u8>)> {
     let is_text = |path: &PathBuf| path.extension().is_none_or(|ending| ending != "gz");
-    let is_other = |path: &PathBuf| !["logs", "snapshots"].iter().any(|folder| path.starts_with(fixture(folder)));
-    let others = files_under(&fixture("")).into_iter().filter(is_text).filter(is_other);
+    let is_other = |path: &PathBuf| {
+        !["logs", "snapshots"]
+            .iter()
+            .any(|folder| path.starts_with(fixture(folder)))
+    };
+    let others = files_under(&fixture(""))
+        .into_iter()
+        .filter(is_text)
+        .filter(is_other);
     let with_content = |path: PathBuf| (path.clone(), std::fs::read(path).unwrap());
-    let others = others.map(with_content).filter(|(_, content)| read_in_pieces(content, usize::MAX).is_some());
+    let others = others
+        .map(with_content)
+        .filter(|(_, content)| read_in_pieces(content, usize::MAX).is_some());
     logs().into_iter().map(with_content).chain(others).collect()
 }
 
 fn read_in_pieces(content: &[u8], size: usize) -> Option<Summary> {
     let mut reader = Reader::new("input", Keep::Readings);
-    content.chunks(size).try_for_each(|piece| reader.feed(piece)).ok()?;
-    Summary::of(&Run::assemble("input", reader.finish().ok()?), &Options::default()).ok()
+    content
+        .chunks(size)
+        .try_for_each(|piece| reader.feed(piece))
+        .ok()?;
+    Summary::of(
+        &Run::assemble("input", reader.finish().ok()?),
+        &Options::default(),
+    )
+    .ok()
 }
 
 /// A summary as lines that a person can check against the file.
@@ -34,18 +50,36 @@ fn dump(summary: &Value) -> String {
             .unwrap()
             .iter()
             .filter(|(key, value)| !value.is_null() && !skipped.contains(&key.as_str()));
-        known.map(|(key, value)| format!("{key}={value}")).collect::<Vec<_>>().join(" ")
+        known
+            .map(|(key, value)| format!("{key}={value}"))
+            .collect::<Vec<_>>()
+            .join(" ")
     };
     let mut text = fields(&summary["run"], &["name", "hosts", "segments"]) + "\n";
     for profile in summary["profiles"].as_array().unwrap() {
-        writeln!(text, "{}", fields(profile, &["source", "segment", "overall", "segments", "regions"])).unwrap();
+        writeln!(
+            text,
+            "{}",
+            fields(
+                profile,
+                &["source", "segment", "overall", "segments", "regions"]
+            )
+        )
+        .unwrap();
         for region in profile["regions"].as_array().unwrap() {
             let indent = "  ".repeat(1 + region["depth"].as_u64().unwrap() as usize);
-            let figures = fields(region, &["name", "depth", "share", "balance", "self", "self_share"]);
+            let figures = fields(
+                region,
+                &["name", "depth", "share", "balance", "self", "self_share"],
+            );
             writeln!(text, "{indent}{} {figures}", region["name"]).unwrap();
         }
     }
-    summary["warnings"].as_array().unwrap().iter().for_each(|warning| writeln!(text, "{warning}").unwrap());
+    summary["warnings"]
+        .as_array()
+        .unwrap()
+        .iter()
+        .for_each(|warning| writeln!(text, "{warning}").unwrap());
     text
 }
 
@@ -64,10 +98,17 @@ fn each_log_reads_as_its_snapshot() {
 fn a_meaningless_name_changes_no_figure() {
     for (path, content) in readable_files() {
         let (named, nameless) = (show(&path, &[]), show_content(content, &[]));
-        for (part, field) in
-            [("profiles", "format"), ("profiles", "regions"), ("series", "mean"), ("clusters", "operators")]
-        {
-            assert_eq!(column(&named[part], field), column(&nameless[part], field), "{path:?}");
+        for (part, field) in [
+            ("profiles", "format"),
+            ("profiles", "regions"),
+            ("series", "mean"),
+            ("clusters", "operators"),
+        ] {
+            assert_eq!(
+                column(&named[part], field),
+                column(&nameless[part], field),
+                "{path:?}"
+            );
         }
     }
 }
@@ -78,13 +119,18 @@ fn any_split_into_pieces_gives_the_same() {
     let padding = " \r\n".repeat(22_000);
     for (path, content) in readable_files() {
         let padded = [padding.as_bytes(), &content].concat();
-        let utf16: Vec<_> =
-            format!("\u{feff}{}", String::from_utf8_lossy(&padded)).encode_utf16().flat_map(u16::to_le_bytes).collect();
+        let utf16: Vec<_> = format!("\u{feff}{}", String::from_utf8_lossy(&padded))
+            .encode_utf16()
+            .flat_map(u16::to_le_bytes)
+            .collect();
         let padded_too = [&content[..], padding.as_bytes()].concat();
         for form in [&content, &padded, &padded_too, &utf16] {
             let whole = read_in_pieces(form, usize::MAX);
             for size in [1, 7, 4097] {
-                assert!(read_in_pieces(form, size) == whole, "{path:?} in pieces of {size}");
+                assert!(
+                    read_in_pieces(form, size) == whole,
+                    "{path:?} in pieces of {size}"
+                );
             }
         }
     }
@@ -95,7 +141,12 @@ fn a_bundle_gives_the_summary_of_what_it_was_made_from() {
     let folder = tempfile::tempdir().unwrap();
     let bundle = folder.path().join("bundle.json.gz");
     let check = |path: &Path| {
-        run(sampler().arg("export").arg(path).args(["--to", "bundle", "-o"]).arg(&bundle)).ok();
+        run(sampler()
+            .arg("export")
+            .arg(path)
+            .args(["--to", "bundle", "-o"])
+            .arg(&bundle))
+        .ok();
         assert_eq!(show(&bundle, &[]), show(path, &[]), "{path:?}");
     };
     readable_files().iter().for_each(|(path, _)| check(path));

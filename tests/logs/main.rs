@@ -37,10 +37,19 @@ fn log_text(name: &str) -> String {
 fn show_content(content: impl AsRef<[u8]>, flags: &[&str]) -> Value {
     let folder = tempfile::tempdir().unwrap();
     support::write(&folder, "input", content);
-    support::run_in(&folder, &[&["show", "input", "--format", "json"], flags].concat()).ok().json()
+    support::run_in(
+        &folder,
+        &[&["show", "input", "--format", "json"], flags].concat(),
+    )
+    .ok()
+    .json()
 }
 
 /// One field of each item of a list.
 fn column(list: &Value, field: &str) -> Value {
-    list.as_array().unwrap().iter().map(|item| item[field].clone()).collect()
+    list.as_array()
+        .unwrap()
+        .iter()
+        .map(|item| item[field].clone())
+        .collect()
 }

@@ -8,26 +8,39 @@ use crate::{gzip, log_text, logs, show_content};
 
 fn read(content: &[u8]) -> Option<Value> {
     let documents = stream::read("input", "input", content, Keep::Totals).ok()?;
-    Some(json!(Summary::of(&Run::assemble("input", documents), &Options::default()).unwrap()))
+    Some(json!(
+        Summary::of(&Run::assemble("input", documents), &Options::default()).unwrap()
+    ))
 }
 
 /// What must not change: everything but line numbers.
 fn figures(content: &[u8]) -> Option<Value> {
     let mut summary = read(content)?;
     for profile in summary["profiles"].as_array_mut().unwrap() {
-        profile["regions"].as_array_mut().unwrap().iter_mut().for_each(|region| region["line"] = Value::Null);
+        profile["regions"]
+            .as_array_mut()
+            .unwrap()
+            .iter_mut()
+            .for_each(|region| region["line"] = Value::Null);
     }
     summary["warnings"] = summary["warnings"].as_array().unwrap().len().into();
     Some(summary)
 }
 
 fn each_line(text: &str, change: impl Fn(usize, &str) -> String) -> Vec<u8> {
-    text.split_inclusive('\n').enumerate().map(|(number, line)| change(number, line)).collect::<String>().into_bytes()
+    text.split_inclusive('\n')
+        .enumerate()
+        .map(|(number, line)| change(number, line))
+        .collect::<String>()
+        .into_bytes()
 }
 
 #[track_caller]
 fn check(wanted: impl Fn(&str) -> bool, forms: impl Fn(&str) -> Vec<(&'static str, Vec<u8>)>) {
-    for path in logs().iter().filter(|path| wanted(path.file_name().unwrap().to_str().unwrap())) {
+    for path in logs()
+        .iter()
+        .filter(|path| wanted(path.file_name().unwrap().to_str().unwrap()))
+    {
         let text = std::fs::read_to_string(path).unwrap();
         let clean = figures(text.as_bytes());
         assert!(clean.is_some());
@@ -39,7 +52,9 @@ fn check(wanted: impl Fn(&str) -> bool, forms: impl Fn(&str) -> Vec<(&'static st
 
 /// Logs that a model prints, and that carry no prefix yet.
 fn is_plain_output(name: &str) -> bool {
-    !["payu", "cylc", "prefix", "at-once"].iter().any(|word| name.contains(word))
+    !["payu", "cylc", "prefix", "at-once"]
+        .iter()
+        .any(|word| name.contains(word))
 }
 
 #[test]
@@ -48,7 +63,10 @@ fn encodings_and_line_ends_change_nothing() {
         |_| true,
         |text| {
             let utf16 = |mark: &str, bytes: fn(u16) -> [u8; 2]| {
-                format!("{mark}{text}").encode_utf16().flat_map(bytes).collect()
+                format!("{mark}{text}")
+                    .encode_utf16()
+                    .flat_map(bytes)
+                    .collect()
             };
             let (first, second) = text.as_bytes().split_at(text.len() / 2);
             vec![
@@ -65,27 +83,58 @@ fn encodings_and_line_ends_change_nothing() {
                     "a hole of NULs",
                     text.replacen(
                         '\n',
-                        &format!("\n{}", "\0".repeat(if text.starts_with(['{', '2']) { 0 } else { 70_000 })),
+                        &format!(
+                            "\n{}",
+                            "\0".repeat(if text.starts_with(['{', '2']) {
+                                0
+                            } else {
+                                70_000
+                            })
+                        ),
                         1,
                     )
                     .into(),
                 ),
-                ("colours", each_line(text, |_, line| format!("\x1b[1;32m{}", line.replace('\n', "\x1b[0m\x1b[K\n")))),
+                (
+                    "colours",
+                    each_line(text, |_, line| {
+                        format!("\x1b[1;32m{}", line.replace('\n', "\x1b[0m\x1b[K\n"))
+                    }),
+                ),
                 (
                     "no trailing blanks",
                     each_line(text, |_, line| {
                         line.trim_end().to_owned() + if line.ends_with('\n') { "\n" } else { "" }
                     }),
                 ),
-                ("a word after it", format!("{text}{}", if text.ends_with('\n') { "done" } else { "" }).into()),
+                (
+                    "a word after it",
+                    format!("{text}{}", if text.ends_with('\n') { "done" } else { "" }).into(),
+                ),
                 (
                     "no-break spaces",
-                    text.replace("  ", if text.starts_with('{') || text.contains("  time") { "  " } else { " \u{a0}" })
-                        .into(),
+                    text.replace(
+                        "  ",
+                        if text.starts_with('{') || text.contains("  time") {
+                            "  "
+                        } else {
+                            " \u{a0}"
+                        },
+                    )
+                    .into(),
                 ),
-                ("extra indentation", each_line(text, |_, line| format!("     {line}"))),
-                ("a tab before each line", each_line(text, |_, line| format!("\t{line}"))),
-                ("two gzip members and padding", [gzip(first), gzip(second), vec![0; 100]].concat()),
+                (
+                    "extra indentation",
+                    each_line(text, |_, line| format!("     {line}")),
+                ),
+                (
+                    "a tab before each line",
+                    each_line(text, |_, line| format!("\t{line}")),
+                ),
+                (
+                    "two gzip members and padding",
+                    [gzip(first), gzip(second), vec![0; 100]].concat(),
+                ),
             ]
         },
     );
@@ -94,7 +143,8 @@ fn encodings_and_line_ends_change_nothing() {
 #[test]
 fn launchers_and_loggers_prefixes_change_nothing() {
     check(is_plain_output, |text| {
-        let with = |prefix: fn(usize) -> String| each_line(text, |number, line| prefix(number) + line);
+        let with =
+            |prefix: fn(usize) -> String| each_line(text, |number, line| prefix(number) + line);
         vec![
             ("srun -l", with(|_| "  0: ".into())),
             ("mpirun --tag-output", with(|_| "[1,0]<stdout>:".into())),
@@ -111,7 +161,10 @@ fn launchers_and_loggers_prefixes_change_nothing() {
                     )
                 }),
             ),
-            ("elapsed time", with(|line| format!("[{:.1}s] ", line as f64 * 0.7))),
+            (
+                "elapsed time",
+                with(|line| format!("[{:.1}s] ", line as f64 * 0.7)),
+            ),
             ("line numbers", with(|line| format!("{line:6}\t"))),
             ("a mail quote", with(|_| "> ".into())),
         ]
@@ -138,11 +191,19 @@ fn other_output_around_and_within_a_table_changes_nothing() {
                 ),
                 (
                     "figures within",
-                    each_line(text, |_, line| format!("{line}   day 1.000000 mass 2.345678 heat 3.1415 salt 2.7182\n")),
+                    each_line(text, |_, line| {
+                        format!("{line}   day 1.000000 mass 2.345678 heat 3.1415 salt 2.7182\n")
+                    }),
                 ),
                 ("blank lines within", text.replace('\n', "\n\n").into()),
-                ("lines within", each_line(text, |_, line| format!("{line}{step}"))),
-                ("other ranks' lines", each_line(text, |_, line| format!(" 0: {line}17: {step}17: \n"))),
+                (
+                    "lines within",
+                    each_line(text, |_, line| format!("{line}{step}")),
+                ),
+                (
+                    "other ranks' lines",
+                    each_line(text, |_, line| format!(" 0: {line}17: {step}17: \n")),
+                ),
             ]
         },
     );
@@ -164,17 +225,33 @@ fn a_table_cut_within_a_row_gives_its_whole_rows_and_a_warning() {
         let whole = read(text.as_bytes()).unwrap()["profiles"][0]["regions"].clone();
         let start = text.find(last_row).unwrap();
         let line = text[..start].matches('\n').count() as u64 + 1;
-        let before = whole.as_array().unwrap().iter().filter(|region| region["line"].as_u64().unwrap() < line).count();
+        let before = whole
+            .as_array()
+            .unwrap()
+            .iter()
+            .filter(|region| region["line"].as_u64().unwrap() < line)
+            .count();
         for end in start + last_row.len()..start + text[start..].find('\n').unwrap() {
             let cut = read(&text.as_bytes()[..end]).unwrap();
             let rows = cut["profiles"][0]["regions"].as_array().unwrap();
             for (row, original) in rows.iter().zip(whole.as_array().unwrap()) {
-                for field in ["name", "calls", "mean", "min", "max", "min_rank", "max_rank", "call_max", "last_rank"] {
+                for field in [
+                    "name",
+                    "calls",
+                    "mean",
+                    "min",
+                    "max",
+                    "min_rank",
+                    "max_rank",
+                    "call_max",
+                    "last_rank",
+                ] {
                     assert_eq!(row[field], original[field], "{name} cut at {end}");
                 }
             }
             // What is cut off may be only padding, or columns that are not read.
-            let warned = cut["warnings"].to_string().contains("is cut short") && cut["run"]["complete"] == false;
+            let warned = cut["warnings"].to_string().contains("is cut short")
+                && cut["run"]["complete"] == false;
             assert!(
                 rows.len() == before + 1 || rows.len() == before && warned,
                 "{name} cut at {end}: {}",
@@ -187,19 +264,41 @@ fn a_table_cut_within_a_row_gives_its_whole_rows_and_a_warning() {
 #[test]
 fn a_reformatted_bundle_reads_the_same() {
     let folder = tempfile::tempdir().unwrap();
-    crate::support::write(&folder, "input", log_text("esmf-banner.summary").replace("idle", "\"}]\\"));
-    let bundle = crate::support::run_in(&folder, &["export", "input", "--to", "bundle"]).ok().json();
-    let original = crate::support::run_in(&folder, &["show", "input", "--format", "json"]).ok().json();
+    crate::support::write(
+        &folder,
+        "input",
+        log_text("esmf-banner.summary").replace("idle", "\"}]\\"),
+    );
+    let bundle = crate::support::run_in(&folder, &["export", "input", "--to", "bundle"])
+        .ok()
+        .json();
+    let original = crate::support::run_in(&folder, &["show", "input", "--format", "json"])
+        .ok()
+        .json();
     assert_eq!(show_content(format!("{bundle:#}"), &[]), original);
-    assert_eq!(show_content(bundle.to_string().replace('/', "\\/"), &[]), original);
+    assert_eq!(
+        show_content(bundle.to_string().replace('/', "\\/"), &[]),
+        original
+    );
 }
 
 #[test]
 fn a_trimmed_last_row_is_kept_but_for_a_pet_that_may_be_cut() {
     let text = log_text("esmf-repeated-name.summary");
-    assert_eq!(figures(text.trim_end().as_bytes()), figures(text.as_bytes()));
+    assert_eq!(
+        figures(text.trim_end().as_bytes()),
+        figures(text.as_bytes())
+    );
     let many_pets = read(text.replace("8      8 ", "80     80").trim_end().as_bytes()).unwrap();
     let last = &many_pets["profiles"][0]["regions"][4];
-    assert_eq!((&last["max"], &last["max_rank"]), (&json!(9.0), &Value::Null));
-    assert!(many_pets["warnings"][0].as_str().unwrap().starts_with("input:6:"));
+    assert_eq!(
+        (&last["max"], &last["max_rank"]),
+        (&json!(9.0), &Value::Null)
+    );
+    assert!(
+        many_pets["warnings"][0]
+            .as_str()
+            .unwrap()
+            .starts_with("input:6:")
+    );
 }

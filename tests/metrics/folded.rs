@@ -8,8 +8,15 @@ use crate::{assert_warns, find, run_on, summary_of};
 #[test]
 fn stacks_become_a_tree_of_samples() {
     let summary = support::show(fixture("folded/mixed.folded"), &[]);
-    let profile = find(&summary["profiles"], json!({"format": "folded", "unit": "samples", "tree": true}));
-    let rows = profile["regions"].as_array().unwrap().iter().map(|row| json!([row["depth"], row["name"], row["mean"]]));
+    let profile = find(
+        &summary["profiles"],
+        json!({"format": "folded", "unit": "samples", "tree": true}),
+    );
+    let rows = profile["regions"]
+        .as_array()
+        .unwrap()
+        .iter()
+        .map(|row| json!([row["depth"], row["name"], row["mean"]]));
     assert_eq!(
         json!(rows.collect::<Vec<_>>()),
         json!([
@@ -21,7 +28,10 @@ fn stacks_become_a_tree_of_samples() {
             [0, "logger", 3.0]
         ])
     );
-    assert_eq!([&summary["clusters"], &summary["warnings"]], [&json!([]); 2]);
+    assert_eq!(
+        [&summary["clusters"], &summary["warnings"]],
+        [&json!([]); 2]
+    );
 }
 
 #[test]
@@ -36,7 +46,11 @@ fn the_output_of_other_profilers_is_recognised() {
         "Collapsed stacks\nmain;a 1\nmain;b 2\n",
         &long,
     ] {
-        assert_eq!(summary_of(&[("x", text)])["profiles"][0]["format"], "folded", "{text:.80}");
+        assert_eq!(
+            summary_of(&[("x", text)])["profiles"][0]["format"],
+            "folded",
+            "{text:.80}"
+        );
     }
 }
 
@@ -73,13 +87,25 @@ fn a_differential_profile_is_pointed_out() {
 
 #[test]
 fn an_endless_stack_is_refused() {
-    run_on(&[("x", &format!("{}f 1\n", "f;".repeat(5000)))], &["show", "x"]).refused(&["x:1", "deeper than the limit"]);
+    run_on(
+        &[("x", &format!("{}f 1\n", "f;".repeat(5000)))],
+        &["show", "x"],
+    )
+    .refused(&["x:1", "deeper than the limit"]);
 }
 
 #[test]
 fn the_hottest_functions_are_shown_however_deep_they_lie() {
     let callers: String = (0..60).map(|depth| format!("f{depth};")).collect();
     let text = format!("{callers}solve 5\n{callers}halo 4\nf0;solve 1\n");
-    let words = run_on(&[("x", &text)], &["show", "x"]).ok().stdout.split_whitespace().collect::<Vec<_>>().join(" ");
-    assert!(words.contains("Function Self solve 60.0% ██████ halo 40.0% ████ Self is"), "{words}");
+    let words = run_on(&[("x", &text)], &["show", "x"])
+        .ok()
+        .stdout
+        .split_whitespace()
+        .collect::<Vec<_>>()
+        .join(" ");
+    assert!(
+        words.contains("Function Self solve 60.0% ██████ halo 40.0% ████ Self is"),
+        "{words}"
+    );
 }

@@ -22,8 +22,14 @@ fn both_namings_give_the_expected_figures() {
         for operator in operators.as_array().unwrap() {
             find(&cluster["operators"], operator.clone());
         }
-        find(&cluster["operators"], json!({"id": "10", "name": "dest_sink", "count": 9}));
-        find(&cluster["operators"], json!({"id": "15", "name": "for_each", "count": null}));
+        find(
+            &cluster["operators"],
+            json!({"id": "10", "name": "dest_sink", "count": 9}),
+        );
+        find(
+            &cluster["operators"],
+            json!({"id": "15", "name": "for_each", "count": null}),
+        );
         assert_eq!(summary["warnings"], json!([]));
     }
 }
@@ -32,12 +38,25 @@ fn both_namings_give_the_expected_figures() {
 fn every_member_is_kept_and_the_skew_is_shown() {
     let cluster = &support::show(fixture("hydro/v0.14"), &[])["clusters"][0];
     support::assert_near(&cluster["balance"], (0.412 / 0.9312 + 2.0) / 3.0, 1e-12);
-    let quietest = find(&cluster["members"], json!({"index": 0, "cpu": 0.412, "profile": "worker0.data.folded"}));
+    let quietest = find(
+        &cluster["members"],
+        json!({"index": 0, "cpu": 0.412, "profile": "worker0.data.folded"}),
+    );
     find(&quietest["operators"], json!({"id": "4", "count": 950}));
-    let page = support::run_in(fixture("hydro"), &["show", "v0.14"]).ok().stdout;
-    assert!(page.contains("member 1 is the busiest") && page.contains("950 to 3,100"), "{page}");
-    let csv = support::run_in(fixture("hydro"), &["show", "v0.14", "--table", "members"]).ok().stdout;
-    assert!(csv.contains("\nworker,1,,0.9312,true,worker1.data.folded\n"), "{csv}");
+    let page = support::run_in(fixture("hydro"), &["show", "v0.14"])
+        .ok()
+        .stdout;
+    assert!(
+        page.contains("member 1 is the busiest") && page.contains("950 to 3,100"),
+        "{page}"
+    );
+    let csv = support::run_in(fixture("hydro"), &["show", "v0.14", "--table", "members"])
+        .ok()
+        .stdout;
+    assert!(
+        csv.contains("\nworker,1,,0.9312,true,worker1.data.folded\n"),
+        "{csv}"
+    );
 }
 
 #[test]
@@ -46,9 +65,18 @@ fn a_bundle_gives_the_same_clusters_alone_or_beside_its_files() {
     let bundle = scratch.path().join("run.json");
     let bundle = bundle.to_str().unwrap();
     let show = |paths: &[&str]| {
-        support::run_in(fixture("hydro"), &[&["show", "--format", "json"], paths].concat()).ok().json()
+        support::run_in(
+            fixture("hydro"),
+            &[&["show", "--format", "json"], paths].concat(),
+        )
+        .ok()
+        .json()
     };
-    support::run_in(fixture("hydro"), &["export", "v0.14", "--to", "bundle", "-o", bundle]).ok();
+    support::run_in(
+        fixture("hydro"),
+        &["export", "v0.14", "--to", "bundle", "-o", bundle],
+    )
+    .ok();
     let original = show(&["v0.14"]);
     assert_eq!(show(&[bundle]), original);
     assert_eq!(show(&[bundle, "v0.14"])["clusters"], original["clusters"]);
@@ -64,8 +92,14 @@ fn members_are_grouped_by_name_and_ordered_by_number() {
         ("perf/w-2.data.folded", STACKS),
         ("leader.stdout", &low),
     ]);
-    find(&summary["clusters"], json!({"name": "leader", "busiest": 0, "balance": null, "unattributed": null}));
-    let cluster = find(&summary["clusters"], json!({"name": "w", "busiest": 2, "unattributed": 0.25}));
+    find(
+        &summary["clusters"],
+        json!({"name": "leader", "busiest": 0, "balance": null, "unattributed": null}),
+    );
+    let cluster = find(
+        &summary["clusters"],
+        json!({"name": "w", "busiest": 2, "unattributed": 0.25}),
+    );
     assert_eq!(cluster["members"][2]["index"], 10);
     assert_warns(&summary, "member 3 has no CPU line");
 }
@@ -89,17 +123,33 @@ fn counts_are_kept_when_the_busiest_has_no_profile() {
         ("w0.folded", STACKS),
         ("w1.stdout", &format!("_counter(4): 9\n{}", cpu(0.5))),
     ]);
-    let cluster = find(&summary["clusters"], json!({"busiest": 1, "unattributed": null}));
-    assert_eq!(cluster["operators"], json!([{"id": "4", "name": null, "share": null, "recv_share": null, "count": 9}]));
-    assert_warns(&summary, "member 1 is the busiest but has no folded profile");
+    let cluster = find(
+        &summary["clusters"],
+        json!({"busiest": 1, "unattributed": null}),
+    );
+    assert_eq!(
+        cluster["operators"],
+        json!([{"id": "4", "name": null, "share": null, "recv_share": null, "count": 9}])
+    );
+    assert_warns(
+        &summary,
+        "member 1 is the busiest but has no folded profile",
+    );
 }
 
 #[test]
 fn a_member_with_no_cpu_line_is_unknown_and_named() {
     let fixed = "CPU: Total 100.0000%, User 100.0000%, System 0.0000%\n";
-    let summary = summary_of(&[("w0.stdout", "_counter(4): 9\n"), ("w1.stdout", &cpu(0.0)), ("w2.stdout", fixed)]);
+    let summary = summary_of(&[
+        ("w0.stdout", "_counter(4): 9\n"),
+        ("w1.stdout", &cpu(0.0)),
+        ("w2.stdout", fixed),
+    ]);
     let cluster = find(&summary["clusters"], json!({"busiest": 1}));
-    assert_eq!([&cluster["members"][0]["cpu"], &cluster["members"][2]["cpu"]], [&Value::Null; 2]);
+    assert_eq!(
+        [&cluster["members"][0]["cpu"], &cluster["members"][2]["cpu"]],
+        [&Value::Null; 2]
+    );
     assert_warns(&summary, "w0.stdout: member 0 of w has no CPU line");
     assert_warns(&summary, "w2.stdout:1: Hydro prints this fixed CPU figure");
 }
@@ -125,7 +175,10 @@ fn only_hydros_own_lines_count() {
 fn a_loggers_prefix_is_passed_over_but_a_mixed_console_is_refused() {
     let logged = format!("12:00:01 _counter(4): 9\n12:00:02 {}", cpu(0.5));
     let summary = summary_of(&[("w0.stdout", &logged)]);
-    find(&find(&summary["clusters"][0]["members"], json!({"cpu": 0.5}))["operators"], json!({"count": 9}));
+    find(
+        &find(&summary["clusters"][0]["members"], json!({"cpu": 0.5}))["operators"],
+        json!({"count": 9}),
+    );
     let console = "[W (cluster 1) / 0] _counter(4): 9\n[W (cluster 1) / 1] _counter(4): 7\n";
     run_on(&[("log", console)], &["show", "log"]).refused(&["log:2", "several members"]);
 }

@@ -45,7 +45,13 @@ fn fixture_text(path: &str) -> String {
 /// The one element of a list that has all these fields.
 #[track_caller]
 fn find(list: &Value, fields: Value) -> &Value {
-    let has_fields = |item: &&Value| fields.as_object().unwrap().iter().all(|(key, value)| item[key] == *value);
+    let has_fields = |item: &&Value| {
+        fields
+            .as_object()
+            .unwrap()
+            .iter()
+            .all(|(key, value)| item[key] == *value)
+    };
     let found: Vec<_> = list.as_array().unwrap().iter().filter(has_fields).collect();
     assert_eq!(found.len(), 1, "{fields} in {list}");
     found[0]
@@ -55,7 +61,9 @@ fn find(list: &Value, fields: Value) -> &Value {
 fn assert_warns(summary: &Value, words: &str) {
     let warnings = summary["warnings"].as_array().unwrap();
     assert!(
-        warnings.iter().any(|warning| warning.as_str().unwrap().contains(words)),
+        warnings
+            .iter()
+            .any(|warning| warning.as_str().unwrap().contains(words)),
         "`{words}` is not in {warnings:?}"
     );
 }

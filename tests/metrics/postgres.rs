@@ -24,26 +24,66 @@ struct Server {
 impl Server {
     fn start() -> Option<Self> {
         // Debian keeps the server's programs off the PATH.
-        let versions = std::fs::read_dir("/usr/lib/postgresql").into_iter().flatten().flatten();
-        let debian = versions.map(|version| version.path().join("bin/initdb")).filter(|path| path.is_file()).max();
-        let programs = debian.or_else(|| support::program("initdb"))?.canonicalize().unwrap().parent()?.to_owned();
+        let versions = std::fs::read_dir("/usr/lib/postgresql")
+            .into_iter()
+            .flatten()
+            .flatten();
+        let debian = versions
+            .map(|version| version.path().join("bin/initdb"))
+            .filter(|path| path.is_file())
+            .max();
+        let programs = debian
+            .or_else(|| support::program("initdb"))?
+            .canonicalize()
+            .unwrap()
+            .parent()?
+            .to_owned();
         // A socket's path must be short, and `nobody` must be able to reach it.
         let folder = tempfile::tempdir_in("/tmp").unwrap();
         let owner = (folder.path().metadata().unwrap().uid() == 0).then_some(NOBODY);
         chown(&folder, owner, owner).unwrap();
-        let server = Self { programs, folder, owner };
-        let settings = ["-U", "postgres", "-A", "trust", "-E", "UTF8", "--no-locale", "--no-sync"];
+        let server = Self {
+            programs,
+            folder,
+            owner,
+        };
+        let settings = [
+            "-U",
+            "postgres",
+            "-A",
+            "trust",
+            "-E",
+            "UTF8",
+            "--no-locale",
+            "--no-sync",
+        ];
         support::run(server.admin("initdb").args(settings)).ok();
-        let options = format!("-c listen_addresses= -c fsync=off -k {}", server.folder.path().display());
-        support::run(server.admin("pg_ctl").args(["start", "-t", "300", "-l", "log", "-o", &options])).ok();
+        let options = format!(
+            "-c listen_addresses= -c fsync=off -k {}",
+            server.folder.path().display()
+        );
+        support::run(
+            server
+                .admin("pg_ctl")
+                .args(["start", "-t", "300", "-l", "log", "-o", &options]),
+        )
+        .ok();
         Some(server)
     }
 
     fn command(&self, program: &str, folder: &Path) -> Command {
         let mut command = Command::new(program);
-        command.current_dir(folder).env_clear().env("PATH", format!("{}:/usr/bin:/bin", self.programs.display()));
-        command.env("PGHOST", self.folder.path()).env("PGDATA", self.folder.path().join("data"));
-        command.env("PGUSER", "postgres").env("PGTZ", "Asia/Kathmandu").env("PSQLRC", "/dev/null");
+        command
+            .current_dir(folder)
+            .env_clear()
+            .env("PATH", format!("{}:/usr/bin:/bin", self.programs.display()));
+        command
+            .env("PGHOST", self.folder.path())
+            .env("PGDATA", self.folder.path().join("data"));
+        command
+            .env("PGUSER", "postgres")
+            .env("PGTZ", "Asia/Kathmandu")
+            .env("PSQLRC", "/dev/null");
         command
     }
 
@@ -56,13 +96,20 @@ impl Server {
     }
 
     fn sql(&self, statement: &str) -> String {
-        support::run(self.command("psql", &fixture("determined")).args(["-At", "-c", statement])).ok().stdout
+        support::run(
+            self.command("psql", &fixture("determined"))
+                .args(["-At", "-c", statement]),
+        )
+        .ok()
+        .stdout
     }
 
     /// Runs the one shell block of the manual's page that holds `words`.
     fn follow_the_manual(&self, words: &str, folder: &Path) {
         let page = std::fs::read_to_string(support::in_repository("docs/determined.md")).unwrap();
-        let mut blocks = page.split("```").filter_map(|block| block.strip_prefix("bash\n"));
+        let mut blocks = page
+            .split("```")
+            .filter_map(|block| block.strip_prefix("bash\n"));
         let block = blocks.find(|block| block.contains(words)).unwrap();
         support::run(self.command("bash", folder).args(["-ec", block])).ok();
     }
@@ -70,13 +117,19 @@ impl Server {
 
 impl Drop for Server {
     fn drop(&mut self) {
-        drop(self.admin("pg_ctl").args(["stop", "-m", "immediate"]).output());
+        drop(
+            self.admin("pg_ctl")
+                .args(["stop", "-m", "immediate"])
+                .output(),
+        );
     }
 }
 
 #[test]
 fn tables_go_out_of_postgresql_and_the_migration_comes_back_in() {
-    let Some(server) = Server::start() else { return };
+    let Some(server) = Server::start() else {
+        return;
+    };
     server.sql(&fixture_text("determined/schema.sql"));
     server.sql("alter table system_metrics add foreign key (trial_id) references trials");
     server.sql("\\copy trial_profiler_metrics from 'metrics.csv' csv header");
@@ -86,8 +139,19 @@ fn tables_go_out_of_postgresql_and_the_migration_comes_back_in() {
     server.follow_the_manual("pg_dump", scratch.path());
     let mut expected = as_floats(&fixture_text("determined/expected.jsonl"));
     for form in ["metrics.jsonl", "metrics.copy", "dump.sql", "metrics.csv"] {
-        support::run_in(&scratch, &["export", form, "trials.csv", "--to", "determined", "-o", "system_metrics.jsonl"])
-            .ok();
+        support::run_in(
+            &scratch,
+            &[
+                "export",
+                form,
+                "trials.csv",
+                "--to",
+                "determined",
+                "-o",
+                "system_metrics.jsonl",
+            ],
+        )
+        .ok();
         let written = std::fs::read_to_string(scratch.path().join("system_metrics.jsonl")).unwrap();
         assert_eq!(as_floats(&written), expected, "{form}");
     }

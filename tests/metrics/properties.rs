@@ -14,9 +14,18 @@ use crate::rows::{FORMS, Form, Row, as_floats, labels, table};
 
 /// Few series and few instants, so that ties are common.
 fn row() -> impl Strategy<Value = Row> {
-    let names = ["cpu_util_simple", "free_memory", "net_throughput_sent", "gpu_util", "odd \"name\" \\ é"];
+    let names = [
+        "cpu_util_simple",
+        "free_memory",
+        "net_throughput_sent",
+        "gpu_util",
+        "odd \"name\" \\ é",
+    ];
     let value = prop_oneof![8 => (-1e9_f32..1e9).prop_map(Some), 1 => any::<f32>().prop_map(Some), 1 => select(vec![None, Some(f32::NAN), Some(f32::INFINITY)])];
-    let readings = prop::collection::vec(((0..16_u32).prop_map(|quarter| quarter * 250_000), value), 1..35);
+    let readings = prop::collection::vec(
+        ((0..16_u32).prop_map(|quarter| quarter * 250_000), value),
+        1..35,
+    );
     let kinds = ["SYSTEM", "SYSTEM", "SYSTEM", "TIMING", "MISC"];
     (
         select(names.to_vec()),
@@ -27,10 +36,13 @@ fn row() -> impl Strategy<Value = Row> {
         readings,
     )
         .prop_map(|(name, kind, trial, agent, gpu, readings)| {
-            Row { labels: labels(name, kind), readings }
-                .with("trialId", trial)
-                .with("agentId", agent)
-                .with("gpuUuid", gpu)
+            Row {
+                labels: labels(name, kind),
+                readings,
+            }
+            .with("trialId", trial)
+            .with("agentId", agent)
+            .with("gpuUuid", gpu)
         })
 }
 
@@ -42,7 +54,9 @@ fn read(files: &[&[u8]], keep: Keep) -> Option<Run> {
     let mut documents = Vec::new();
     for file in files {
         let mut reader = Reader::new("m", keep);
-        file.chunks(997).try_for_each(|piece| reader.feed(piece)).ok()?;
+        file.chunks(997)
+            .try_for_each(|piece| reader.feed(piece))
+            .ok()?;
         documents.extend(reader.finish().ok()?);
     }
     Some(Run::assemble("run", documents))
@@ -53,17 +67,35 @@ fn results(text: &str) -> (Summary, String, String) {
     let run = |keep| read(&[text.as_bytes()], keep).unwrap();
     let (options, mut migration, mut csv) = (Options::default(), String::new(), String::new());
     // Rows that are all timings have neither.
-    drop(export::determined::write(&run(Keep::Migration), None, &mut migration));
-    drop(export::series_csv::write(&run(Keep::Readings), &options, &mut csv));
+    drop(export::determined::write(
+        &run(Keep::Migration),
+        None,
+        &mut migration,
+    ));
+    drop(export::series_csv::write(
+        &run(Keep::Readings),
+        &options,
+        &mut csv,
+    ));
     let summary = Summary::of(&run(Keep::Totals), &options).unwrap();
-    assert_eq!(summary, Summary::of(&run(Keep::Readings), &options).unwrap());
+    assert_eq!(
+        summary,
+        Summary::of(&run(Keep::Readings), &options).unwrap()
+    );
     (summary, migration, csv)
 }
 
 /// A row at the same times, each of whose values is its time.
 fn telling_its_times(row: &Row) -> Row {
-    let readings = row.readings.iter().map(|&(micros, _)| (micros, Some(micros as f32))).collect();
-    Row { labels: labels("disk_iops", "SYSTEM"), readings }
+    let readings = row
+        .readings
+        .iter()
+        .map(|&(micros, _)| (micros, Some(micros as f32)))
+        .collect();
+    Row {
+        labels: labels("disk_iops", "SYSTEM"),
+        readings,
+    }
 }
 
 proptest! {

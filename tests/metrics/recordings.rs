@@ -35,15 +35,32 @@ fn node(number: u32, cpu: [f64; 2]) -> String {
         exit(1),
         json!({"finished": {}}),
     ];
-    entries.iter().fold("{\"schema\":\"sampler.journal/1\"}\n".into(), |text, entry| format!("{text}{entry}\n"))
+    entries.iter().fold(
+        "{\"schema\":\"sampler.journal/1\"}\n".into(),
+        |text, entry| format!("{text}{entry}\n"),
+    )
 }
 
 #[test]
 fn a_recording_is_exported_as_the_new_profiler_would_report_it() {
-    let ran = run_on(&[("n", &node(0, [1.0; 2]))], &["export", "n", "--to", "determined", "--trial-id", "12"]).ok();
-    let rows: Vec<Value> = ran.stdout.lines().map(|line| serde_json::from_str(line).unwrap()).collect();
-    assert!(rows.iter().all(|row| row["trial_id"] == 12 && row["trial_run_id"] == 1));
-    let brief: Vec<_> = rows.iter().map(|row| json!([row["metric_group"], row["metrics"]["n0"]])).collect();
+    let ran = run_on(
+        &[("n", &node(0, [1.0; 2]))],
+        &["export", "n", "--to", "determined", "--trial-id", "12"],
+    )
+    .ok();
+    let rows: Vec<Value> = ran
+        .stdout
+        .lines()
+        .map(|line| serde_json::from_str(line).unwrap())
+        .collect();
+    assert!(
+        rows.iter()
+            .all(|row| row["trial_id"] == 12 && row["trial_run_id"] == 1)
+    );
+    let brief: Vec<_> = rows
+        .iter()
+        .map(|row| json!([row["metric_group"], row["metrics"]["n0"]]))
+        .collect();
     let disk = json!(["disk", {"/data": {"disk_util": 25}}]);
     assert_eq!(
         json!(brief),
@@ -67,43 +84,91 @@ fn a_recording_is_exported_as_the_new_profiler_would_report_it() {
 #[test]
 fn a_recording_needs_a_trial_that_the_table_can_hold() {
     for flags in [&[][..], &["--trial-id", "4294967296"]] {
-        run_on(&[("n", &node(0, [1.0; 2]))], &[&["export", "n", "--to", "determined"], flags].concat())
-            .refused(&["--trial-id"]);
+        run_on(
+            &[("n", &node(0, [1.0; 2]))],
+            &[&["export", "n", "--to", "determined"], flags].concat(),
+        )
+        .refused(&["--trial-id"]);
     }
 }
 
 #[test]
 fn a_recordings_power_is_in_the_tidy_rows() {
-    let csv = run_on(&[("n", &node(0, [1.0; 2]))], &["export", "n", "--to", "series-csv"]).ok().stdout;
-    assert!(csv.contains("\n2024-03-01T12:00:01.000000Z,1.000000,n0,,power,package-1,cpu_power,W,60.0\n"), "{csv}");
+    let csv = run_on(
+        &[("n", &node(0, [1.0; 2]))],
+        &["export", "n", "--to", "series-csv"],
+    )
+    .ok()
+    .stdout;
+    assert!(
+        csv.contains(
+            "\n2024-03-01T12:00:01.000000Z,1.000000,n0,,power,package-1,cpu_power,W,60.0\n"
+        ),
+        "{csv}"
+    );
 }
 
 #[test]
 fn a_nodes_power_is_not_pooled_with_its_devices() {
-    let nodes: Vec<_> = (0..4).map(|number| (format!("n{number}"), node(number, [1.0; 2]))).collect();
-    let files: Vec<_> = nodes.iter().map(|(name, text)| (name.as_str(), text.as_str())).collect();
-    let words = run_on(&files, &["show", "."]).ok().stdout.split_whitespace().collect::<Vec<_>>().join(" ");
-    assert!(words.contains("4 hosts cpu_power 80.0 W 80.0 W 80.0 W"), "{words}");
-    assert!(words.contains("4 hosts cpu_power 8 devices 20.0 W 40.0 W 60.0 W"), "{words}");
+    let nodes: Vec<_> = (0..4)
+        .map(|number| (format!("n{number}"), node(number, [1.0; 2])))
+        .collect();
+    let files: Vec<_> = nodes
+        .iter()
+        .map(|(name, text)| (name.as_str(), text.as_str()))
+        .collect();
+    let words = run_on(&files, &["show", "."])
+        .ok()
+        .stdout
+        .split_whitespace()
+        .collect::<Vec<_>>()
+        .join(" ");
+    assert!(
+        words.contains("4 hosts cpu_power 80.0 W 80.0 W 80.0 W"),
+        "{words}"
+    );
+    assert!(
+        words.contains("4 hosts cpu_power 8 devices 20.0 W 40.0 W 60.0 W"),
+        "{words}"
+    );
 }
 
 #[test]
 fn ranks_are_a_cluster_with_their_stacks() {
     let (first, second) = (node(0, [0.75, 0.75]), node(1, [3.0, 1.5]));
-    let files =
-        [("n0", &*first), ("n1", &second), ("rank1.folded", "model;wait 1\n"), ("rank2.folded", "model;solve 4\n")];
+    let files = [
+        ("n0", &*first),
+        ("n1", &second),
+        ("rank1.folded", "model;wait 1\n"),
+        ("rank2.folded", "model;solve 4\n"),
+    ];
     let summary = summary_of(&files);
-    let cluster =
-        find(&summary["clusters"], json!({"name": "ranks", "busiest": 2, "balance": 0.5, "unattributed": null}));
-    find(&cluster["members"], json!({"index": 2, "cpu": 2.0, "host": "n1", "profile": "rank2.folded"}));
-    find(&cluster["members"], json!({"index": 0, "cpu": 0.5, "host": "n0", "profile": null}));
+    let cluster = find(
+        &summary["clusters"],
+        json!({"name": "ranks", "busiest": 2, "balance": 0.5, "unattributed": null}),
+    );
+    find(
+        &cluster["members"],
+        json!({"index": 2, "cpu": 2.0, "host": "n1", "profile": "rank2.folded"}),
+    );
+    find(
+        &cluster["members"],
+        json!({"index": 0, "cpu": 0.5, "host": "n0", "profile": null}),
+    );
     let page = run_on(&files, &["show", "."]).ok().stdout;
-    assert!(page.contains("rank 2 is the busiest") && page.contains("solve") && !page.contains("wait"), "{page}");
+    assert!(
+        page.contains("rank 2 is the busiest") && page.contains("solve") && !page.contains("wait"),
+        "{page}"
+    );
 }
 
 #[test]
 fn a_rank_that_ends_at_once_is_not_the_busiest() {
-    let brief = node(0, [0.015, 0.75]).replacen("\"elapsed_us\":1500000", "\"elapsed_us\":15000", 1);
+    let brief =
+        node(0, [0.015, 0.75]).replacen("\"elapsed_us\":1500000", "\"elapsed_us\":15000", 1);
     let summary = summary_of(&[("n0", &brief)]);
-    find(&find(&summary["clusters"], json!({"busiest": 1}))["members"], json!({"index": 0, "cpu": 0.01}));
+    find(
+        &find(&summary["clusters"], json!({"busiest": 1}))["members"],
+        json!({"index": 0, "cpu": 0.01}),
+    );
 }

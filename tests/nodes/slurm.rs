@@ -6,7 +6,9 @@ use std::process::{Child, Command, Stdio};
 
 use serde_json::json;
 
-use crate::host::{Host, RANGE, assert_joules, assert_says, component, eventually, finish, signal, start};
+use crate::host::{
+    Host, RANGE, assert_joules, assert_says, component, eventually, finish, signal, start,
+};
 use crate::support::{self, BINARY};
 
 /// Gives each node the powercap tree of its own folder.
@@ -20,15 +22,30 @@ struct Slurm {
 
 impl Slurm {
     fn start() -> Option<Self> {
-        let programs: Vec<_> =
-            ["munged", "slurmctld", "slurmd", "srun"].into_iter().map(support::program).collect::<Option<_>>()?;
-        let mut slurm = Self { folder: Host::new(), daemons: Vec::new() };
-        let said =
-            |words: &[&str]| support::run(Command::new(words[0]).args(&words[1..])).ok().stdout.trim().to_owned();
-        let (user, host, folder) = (said(&["id", "-un"]), said(&["uname", "-n"]), slurm.folder.path(""));
+        let programs: Vec<_> = ["munged", "slurmctld", "slurmd", "srun"]
+            .into_iter()
+            .map(support::program)
+            .collect::<Option<_>>()?;
+        let mut slurm = Self {
+            folder: Host::new(),
+            daemons: Vec::new(),
+        };
+        let said = |words: &[&str]| {
+            support::run(Command::new(words[0]).args(&words[1..]))
+                .ok()
+                .stdout
+                .trim()
+                .to_owned()
+        };
+        let (user, host, folder) = (
+            said(&["id", "-un"]),
+            said(&["uname", "-n"]),
+            slurm.folder.path(""),
+        );
         let (host, folder) = (host.split('.').next().unwrap(), folder.display());
         let listeners = [(); 3].map(|()| TcpListener::bind("127.0.0.1:0").unwrap());
-        let [control, first, second] = listeners.map(|listener| listener.local_addr().unwrap().port());
+        let [control, first, second] =
+            listeners.map(|listener| listener.local_addr().unwrap().port());
         let settings = format!(
             "ClusterName=test\nSlurmctldHost={host}(127.0.0.1)\nSlurmctldPort={control}\nSlurmUser={user}\nSlurmdUser={user}
 AuthInfo=socket={folder}munge.sock\nStateSaveLocation={folder}state\nSlurmdSpoolDir={folder}spool-%n
@@ -40,21 +57,39 @@ PartitionName=p Nodes=ALL Default=YES State=UP\n"
         );
         slurm.folder.write("slurm.conf", settings);
         slurm.folder.write("munge.key", [7; 64]);
-        ["state", "spool-n1", "spool-n2"].iter().for_each(|name| std::fs::create_dir(slurm.folder.path(name)).unwrap());
-        let files =
-            [("key-file", "key"), ("socket", "sock"), ("pid-file", "pid"), ("log-file", "log"), ("seed-file", "seed")];
+        ["state", "spool-n1", "spool-n2"]
+            .iter()
+            .for_each(|name| std::fs::create_dir(slurm.folder.path(name)).unwrap());
+        let files = [
+            ("key-file", "key"),
+            ("socket", "sock"),
+            ("pid-file", "pid"),
+            ("log-file", "log"),
+            ("seed-file", "seed"),
+        ];
         let files = files.map(|(flag, ending)| format!("--{flag}={folder}munge.{ending}"));
-        slurm.daemon(&programs[0], &[&["-F", "-f"], &files.each_ref().map(String::as_str)[..]].concat());
+        slurm.daemon(
+            &programs[0],
+            &[&["-F", "-f"], &files.each_ref().map(String::as_str)[..]].concat(),
+        );
         slurm.folder.await_file("munge.sock");
         slurm.daemon(&programs[1], &["-D"]);
-        ["n1", "n2"].iter().for_each(|node| slurm.daemon(&programs[2], &["-D", "-N", node]));
+        ["n1", "n2"]
+            .iter()
+            .for_each(|node| slurm.daemon(&programs[2], &["-D", "-N", node]));
         slurm.await_idle();
         Some(slurm)
     }
 
     fn daemon(&mut self, program: &PathBuf, args: &[&str]) {
-        self.daemons
-            .push(self.command(program).args(args).stdout(Stdio::null()).stderr(Stdio::null()).spawn().unwrap());
+        self.daemons.push(
+            self.command(program)
+                .args(args)
+                .stdout(Stdio::null())
+                .stderr(Stdio::null())
+                .spawn()
+                .unwrap(),
+        );
     }
 
     fn command(&self, program: impl AsRef<std::ffi::OsStr>) -> Command {
@@ -77,12 +112,21 @@ PartitionName=p Nodes=ALL Default=YES State=UP\n"
         let host = Host::new();
         for node in ["n1", "n2"] {
             let zone = format!("{node}/sys/class/powercap/intel-rapl:0");
-            [("name", "package-0".to_owned()), ("energy_uj", "0".into()), ("max_energy_range_uj", RANGE.to_string())]
-                .iter()
-                .for_each(|(name, text)| host.put(&format!("{zone}/{name}"), text));
-            std::os::unix::fs::symlink(host.path(&zone).join("energy_uj"), host.path(node).join("cpu")).unwrap();
+            [
+                ("name", "package-0".to_owned()),
+                ("energy_uj", "0".into()),
+                ("max_energy_range_uj", RANGE.to_string()),
+            ]
+            .iter()
+            .for_each(|(name, text)| host.put(&format!("{zone}/{name}"), text));
+            std::os::unix::fs::symlink(
+                host.path(&zone).join("energy_uj"),
+                host.path(node).join("cpu"),
+            )
+            .unwrap();
         }
-        let in_turn = format!("while [ $SLURM_PROCID = 1 -a ! -e in0 ]; do sleep 0.02; done; {ON_ITS_NODE}");
+        let in_turn =
+            format!("while [ $SLURM_PROCID = 1 -a ! -e in0 ]; do sleep 0.02; done; {ON_ITS_NODE}");
         let mut srun = self.command("srun");
         srun.args(["-N2", "-n4", "-m", "block", "bash", "-c", &in_turn, BINARY]);
         host.enter(srun.args(host.words(&["-o", "../run/"], &format!("{ALL_STARTED}; {script}"))));
@@ -114,18 +158,31 @@ fn a_job_that_ends(slurm: &Slurm) {
     let (host, srun) =
         slurm.srun("echo $SLURM_PROCID; case $SLURM_PROCID in 0) add cpu 1000000000;; 3) add cpu 600000000;; esac");
     let ran = finish(srun).ok();
-    assert_eq!((ran.stdout.lines().count(), ran.stderr.matches("sampler:").count()), (4, 1), "{ran:?}");
+    assert_eq!(
+        (
+            ran.stdout.lines().count(),
+            ran.stderr.matches("sampler:").count()
+        ),
+        (4, 1),
+        "{ran:?}"
+    );
     assert_eq!(host.names("run"), ["n1.json", "n2.json"]);
     let summary = host.show("run");
     assert_joules(&summary, "cpu", 1600.0);
     let run = &summary["run"];
     assert!(
-        run["hosts"] == json!(["n1", "n2"]) && run["cores"] == 4 && run["complete"] == true && run["exit_status"] == 0,
+        run["hosts"] == json!(["n1", "n2"])
+            && run["cores"] == 4
+            && run["complete"] == true
+            && run["exit_status"] == 0,
         "{run}"
     );
 
     std::fs::remove_file(host.path("run/n2.json")).unwrap();
-    assert_says(&host.show("run")["warnings"], "the recording of n2 is missing");
+    assert_says(
+        &host.show("run")["warnings"],
+        "the recording of n2 is missing",
+    );
 }
 
 fn the_sampling_rank_crashes(slurm: &Slurm) {
@@ -140,14 +197,22 @@ fn the_sampling_rank_crashes(slurm: &Slurm) {
     let summary = host.show("run");
     assert_joules(&summary, "cpu", 175.0);
     assert_eq!(component(&summary, "cpu")["coverage"], 1.0);
-    assert!(summary["run"]["exit_status"] == 139 && summary["run"]["complete"] == false, "{}", summary["run"]);
+    assert!(
+        summary["run"]["exit_status"] == 139 && summary["run"]["complete"] == false,
+        "{}",
+        summary["run"]
+    );
 }
 
 fn a_job_that_is_cancelled(slurm: &Slurm) {
     let script = "if [ $SLURM_LOCALID = 0 ]; then add cpu 40000000; fi; read_now; echo $SLURM_JOB_ID >../job$SLURM_PROCID; await never";
     let (host, srun) = slurm.srun(script);
     eventually("every rank", || {
-        (0..4).all(|rank| host.path(&format!("job{rank}")).metadata().is_ok_and(|file| file.len() > 0))
+        (0..4).all(|rank| {
+            host.path(&format!("job{rank}"))
+                .metadata()
+                .is_ok_and(|file| file.len() > 0)
+        })
     });
     support::run(slurm.command("scancel").arg(host.read("job0").trim())).ok();
     assert_ne!(finish(srun).status, Some(0));

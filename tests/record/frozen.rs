@@ -5,17 +5,34 @@ use crate::support;
 
 #[test]
 fn version_1_still_gives_its_figures() {
-    for (name, complete) in [("v1.json", true), ("v1.tar.gz", true), ("v1.json.partial", false)] {
+    for (name, complete) in [
+        ("v1.json", true),
+        ("v1.tar.gz", true),
+        ("v1.json.partial", false),
+    ] {
         let summary = support::show(support::fixture("frozen").join(name), &[]);
         [("cpu", 100.0), ("dram", 10.0), ("gpu", 300.0)]
             .iter()
             .for_each(|(name, joules)| assert_joules(&summary, name, *joules));
-        assert_eq!((&summary["run"]["name"], &summary["run"]["complete"]), (&"toy".into(), &complete.into()), "{name}");
-        assert_eq!(find(&summary["energy"]["windows"], "name", "model")["joules"], 410.0);
+        assert_eq!(
+            (&summary["run"]["name"], &summary["run"]["complete"]),
+            (&"toy".into(), &complete.into()),
+            "{name}"
+        );
+        assert_eq!(
+            find(&summary["energy"]["windows"], "name", "model")["joules"],
+            410.0
+        );
         assert_eq!(find(&summary["series"], "name", "gpu_util")["mean"], 90.0);
-        assert_eq!(summary["profiles"].as_array().unwrap().len(), usize::from(complete));
+        assert_eq!(
+            summary["profiles"].as_array().unwrap().len(),
+            usize::from(complete)
+        );
         if complete {
-            assert_eq!(find(&summary["profiles"][0]["regions"], "name", "évp solver")["calls"], 10);
+            assert_eq!(
+                find(&summary["profiles"][0]["regions"], "name", "évp solver")["calls"],
+                10
+            );
         }
     }
 }

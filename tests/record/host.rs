@@ -60,11 +60,17 @@ impl Host {
 
     /// Adds a RAPL zone as the kernel lays it out, with its links. Scripts reach its counter as `alias`.
     pub fn zone(&self, alias: &str, id: &str, name: &str, microjoules: u64, range: Option<u64>) {
-        let above = id.match_indices(':').map(|(at, _)| &id[..at]).collect::<Vec<_>>().join("/");
+        let above = id
+            .match_indices(':')
+            .map(|(at, _)| &id[..at])
+            .collect::<Vec<_>>()
+            .join("/");
         let folder = format!("sys/devices/virtual/powercap/{above}/{id}");
         self.write(&format!("{folder}/name"), format!("{name}\n"));
         self.put(&format!("{folder}/energy_uj"), microjoules);
-        range.into_iter().for_each(|range| self.put(&format!("{folder}/max_energy_range_uj"), range));
+        range
+            .into_iter()
+            .for_each(|range| self.put(&format!("{folder}/max_energy_range_uj"), range));
         let class = self.path("sys/class/powercap");
         std::fs::create_dir_all(&class).unwrap();
         symlink(self.path(&folder), class.join(id)).unwrap();
@@ -81,19 +87,29 @@ impl Host {
             self.write("lib/.keep", "");
             let mut compiler = Command::new(support::program("cc")?);
             support::run(
-                compiler.args(["-shared", "-fPIC", "-o"]).arg(library).arg(support::fixture("sensors/nvml.c")),
+                compiler
+                    .args(["-shared", "-fPIC", "-o"])
+                    .arg(library)
+                    .arg(support::fixture("sensors/nvml.c")),
             )
             .ok();
         }
-        files.iter().for_each(|(name, text)| self.put(&format!("gpu/{index}/{name}"), text));
+        files
+            .iter()
+            .for_each(|(name, text)| self.put(&format!("gpu/{index}/{name}"), text));
         Some(())
     }
 
     /// Has a command see this host. Without a GPU of its own it must not see the real machine's.
     pub fn enter(&self, command: &mut Command) {
-        command.current_dir(self.0.path()).env("SAMPLER", BINARY).stdin(Stdio::null());
+        command
+            .current_dir(self.0.path())
+            .env("SAMPLER", BINARY)
+            .stdin(Stdio::null());
         if self.path("lib").exists() {
-            command.env("LD_LIBRARY_PATH", self.path("lib")).env("FAKE_NVML", self.path("gpu"));
+            command
+                .env("LD_LIBRARY_PATH", self.path("lib"))
+                .env("FAKE_NVML", self.path("gpu"));
         } else {
             command.env("CUDA_VISIBLE_DEVICES", "");
         }
@@ -108,8 +124,10 @@ impl Host {
     /// The words after `sampler` that record a script.
     pub fn words(&self, flags: &[&str], script: &str) -> Vec<String> {
         let script = format!("{PRELUDE}{script}");
-        let words =
-            ["record", "--sysfs", "sys"].into_iter().chain(flags.iter().copied()).chain(["--", "bash", "-c", &script]);
+        let words = ["record", "--sysfs", "sys"]
+            .into_iter()
+            .chain(flags.iter().copied())
+            .chain(["--", "bash", "-c", &script]);
         words.map(str::to_owned).collect()
     }
 
@@ -121,9 +139,19 @@ impl Host {
 
     /// A command that runs without privileges: root becomes nobody, to whom the host is opened first.
     pub fn as_ordinary_user(&self, program: impl AsRef<std::ffi::OsStr>) -> Command {
-        support::run(Command::new("chmod").args(["-R", "a+rwX"]).arg(self.path(""))).ok();
+        support::run(
+            Command::new("chmod")
+                .args(["-R", "a+rwX"])
+                .arg(self.path("")),
+        )
+        .ok();
         let mut command = Command::new(program);
-        self.enter(command.env_clear().env("PATH", "/usr/bin:/bin").env("HOME", self.path("")));
+        self.enter(
+            command
+                .env_clear()
+                .env("PATH", "/usr/bin:/bin")
+                .env("HOME", self.path("")),
+        );
         // SAFETY: the call takes nothing and cannot fail.
         if unsafe { libc::geteuid() } == 0 {
             command.uid(65_534).gid(65_534);
@@ -174,8 +202,11 @@ impl Host {
 }
 
 pub fn names(folder: &Path) -> Vec<String> {
-    let mut names: Vec<_> =
-        folder.read_dir().unwrap().map(|entry| entry.unwrap().file_name().into_string().unwrap()).collect();
+    let mut names: Vec<_> = folder
+        .read_dir()
+        .unwrap()
+        .map(|entry| entry.unwrap().file_name().into_string().unwrap())
+        .collect();
     names.sort();
     names
 }
@@ -184,13 +215,20 @@ pub fn names(folder: &Path) -> Vec<String> {
 pub fn eventually(what: &str, mut holds: impl FnMut() -> bool) {
     let began = Instant::now();
     while !holds() {
-        assert!(began.elapsed() < Duration::from_secs(90), "still waiting for {what}");
+        assert!(
+            began.elapsed() < Duration::from_secs(90),
+            "still waiting for {what}"
+        );
         std::thread::sleep(Duration::from_millis(20));
     }
 }
 
 pub fn start(command: &mut Command) -> Child {
-    command.stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap()
+    command
+        .stdout(Stdio::piped())
+        .stderr(Stdio::piped())
+        .spawn()
+        .unwrap()
 }
 
 pub fn finish(child: Child) -> Ran {
@@ -214,11 +252,18 @@ pub fn assert_joules(summary: &Value, name: &str, joules: f64) {
 
 #[track_caller]
 pub fn assert_says(text: &Value, words: &str) {
-    assert!(text.to_string().contains(words), "`{words}` is not in {text}");
+    assert!(
+        text.to_string().contains(words),
+        "`{words}` is not in {text}"
+    );
 }
 
 /// The item of a list whose `field` is `name`.
 #[track_caller]
 pub fn find<'a>(list: &'a Value, field: &str, name: &str) -> &'a Value {
-    list.as_array().unwrap().iter().find(|item| item[field] == name).unwrap_or_else(|| panic!("no {name} in {list}"))
+    list.as_array()
+        .unwrap()
+        .iter()
+        .find(|item| item[field] == name)
+        .unwrap_or_else(|| panic!("no {name} in {list}"))
 }

@@ -13,16 +13,27 @@ fn nested_and_repeated_windows_have_their_own_joules() {
     let epochs = "for j in 10 20 30; do mark begin epoch; use $j; mark begin '=test, é'; use 1; mark end '=test, é'; mark end epoch; use 500; done";
     let summary = host.record(&[], &format!("{MARK}use 7; {epochs}"));
     let epoch = &summary["energy"]["windows"][0];
-    assert_eq!((&epoch["name"], &epoch["calls"], &epoch["joules"]), (&"epoch".into(), &3.into(), &63.0.into()));
-    let joules: Vec<_> =
-        epoch["occurrences"].as_array().unwrap().iter().map(|each| &each["components"]["cpu"]).collect();
+    assert_eq!(
+        (&epoch["name"], &epoch["calls"], &epoch["joules"]),
+        (&"epoch".into(), &3.into(), &63.0.into())
+    );
+    let joules: Vec<_> = epoch["occurrences"]
+        .as_array()
+        .unwrap()
+        .iter()
+        .map(|each| &each["components"]["cpu"])
+        .collect();
     assert_eq!(joules, [11.0, 21.0, 31.0]);
     assert_eq!(summary["energy"]["windows"][1]["joules"], 3.0);
 
-    let csv = support::run(&mut host.sampler(&["show", "sampler.json", "--table", "windows"])).ok().stdout;
+    let csv = support::run(&mut host.sampler(&["show", "sampler.json", "--table", "windows"]))
+        .ok()
+        .stdout;
     let lines: Vec<_> = csv.lines().collect();
     assert!(
-        lines[2].starts_with("epoch,2,") && lines[2].ends_with(",21,21,,,") && lines[4].starts_with("\"'=test, é\",1,"),
+        lines[2].starts_with("epoch,2,")
+            && lines[2].ends_with(",21,21,,,")
+            && lines[4].starts_with("\"'=test, é\",1,"),
         "{csv}"
     );
 }
@@ -41,11 +52,17 @@ fn overlapping_marks_of_one_name_count_as_their_union() {
 
 #[test]
 fn unbalanced_and_garbled_marks_are_warned_of() {
-    let summary = Host::with_package()
-        .record(&[], &format!("{MARK}mark end a; echo start c >>$SAMPLER_MARKS; mark begin b; use 2"));
+    let summary = Host::with_package().record(
+        &[],
+        &format!("{MARK}mark end a; echo start c >>$SAMPLER_MARKS; mark begin b; use 2"),
+    );
     assert_eq!(summary["energy"]["windows"].as_array().unwrap().len(), 1);
     assert_eq!(summary["energy"]["windows"][0]["joules"], 2.0);
-    for words in ["`a` was ended without having begun", "`b` was never ended", "`start c` is left out"] {
+    for words in [
+        "`a` was ended without having begun",
+        "`b` was never ended",
+        "`start c` is left out",
+    ] {
         assert_says(&summary["warnings"], words);
     }
 }
@@ -56,9 +73,14 @@ fn a_window_has_its_own_modelled_cpu_energy() {
         &[],
         &format!("{MARK}mark begin busy; burn 60000; mark end busy; mark begin idle; sleep 0.2; mark end idle"),
     );
-    let joules = |name| find(&summary["energy"]["windows"], "name", name)["joules"].as_f64().unwrap();
+    let joules = |name| {
+        find(&summary["energy"]["windows"], "name", name)["joules"]
+            .as_f64()
+            .unwrap()
+    };
     assert!(
-        joules("busy") > joules("idle") && joules("busy") > summary["energy"]["joules"].as_f64().unwrap() / 2.0,
+        joules("busy") > joules("idle")
+            && joules("busy") > summary["energy"]["joules"].as_f64().unwrap() / 2.0,
         "{summary}"
     );
 }
@@ -66,8 +88,17 @@ fn a_window_has_its_own_modelled_cpu_energy() {
 #[test]
 fn outside_a_job_a_mark_does_nothing() {
     let host = Host::new();
-    assert_eq!(support::run(&mut host.sampler(&["mark", "begin", "x"])).ok().stderr, "");
-    support::run(host.sampler(&["mark", "end", "x"]).env("SAMPLER_MARKS", host.path("gone"))).ok();
+    assert_eq!(
+        support::run(&mut host.sampler(&["mark", "begin", "x"]))
+            .ok()
+            .stderr,
+        ""
+    );
+    support::run(
+        host.sampler(&["mark", "end", "x"])
+            .env("SAMPLER_MARKS", host.path("gone")),
+    )
+    .ok();
     assert_eq!(host.names(""), ["sys"]);
     support::run(&mut host.sampler(&["mark", "begin", "a\nb"])).refused(&["one line"]);
 }
@@ -75,28 +106,67 @@ fn outside_a_job_a_mark_does_nothing() {
 /// The first block of this language in the manual.
 fn from_the_manual(language: &str) -> String {
     let page = std::fs::read_to_string(support::in_repository("docs/recording.md")).unwrap();
-    page.split_once(&format!("```{language}\n")).unwrap().1.split_once("```").unwrap().0.to_owned()
+    page.split_once(&format!("```{language}\n"))
+        .unwrap()
+        .1
+        .split_once("```")
+        .unwrap()
+        .0
+        .to_owned()
 }
 
 #[test]
 fn the_manuals_python_and_c_set_marks() {
-    let (Some(_), Some(compiler)) = (support::program("python3"), support::program("cc")) else { return };
+    let (Some(_), Some(compiler)) = (support::program("python3"), support::program("cc")) else {
+        return;
+    };
     let host = Host::with_package();
-    host.write("marks.py", from_the_manual("python") + "import time\nwith window('python'):\n    time.sleep(0.3)\n");
-    host.write("marks.c", from_the_manual("c") + "int main(int n, char **words) { mark(words[1], \"c\"); }\n");
-    support::run(Command::new(compiler).arg("marks.c").current_dir(host.path(""))).ok();
-    let summary = host.record(&[], "python3 marks.py; ./a.out begin; read_now; add cpu 9000000; ./a.out end");
-    assert_eq!(find(&summary["energy"]["windows"], "name", "c")["joules"], 9.0);
-    assert_near(&find(&summary["energy"]["windows"], "name", "python")["calls"], 1.0, 0.0);
-    support::run(Command::new("python3").arg(host.path("marks.py")).env_remove("SAMPLER_MARKS")).ok();
+    host.write(
+        "marks.py",
+        from_the_manual("python") + "import time\nwith window('python'):\n    time.sleep(0.3)\n",
+    );
+    host.write(
+        "marks.c",
+        from_the_manual("c") + "int main(int n, char **words) { mark(words[1], \"c\"); }\n",
+    );
+    support::run(
+        Command::new(compiler)
+            .arg("marks.c")
+            .current_dir(host.path("")),
+    )
+    .ok();
+    let summary = host.record(
+        &[],
+        "python3 marks.py; ./a.out begin; read_now; add cpu 9000000; ./a.out end",
+    );
+    assert_eq!(
+        find(&summary["energy"]["windows"], "name", "c")["joules"],
+        9.0
+    );
+    assert_near(
+        &find(&summary["energy"]["windows"], "name", "python")["calls"],
+        1.0,
+        0.0,
+    );
+    support::run(
+        Command::new("python3")
+            .arg(host.path("marks.py"))
+            .env_remove("SAMPLER_MARKS"),
+    )
+    .ok();
 }
 
 #[test]
 fn fortrans_padding_is_not_part_of_a_name() {
-    let summary = Host::with_package()
-        .record(&[], r#"printf ' begin ice step   \n' >>$SAMPLER_MARKS; "$SAMPLER" mark end 'ice step'"#);
+    let summary = Host::with_package().record(
+        &[],
+        r#"printf ' begin ice step   \n' >>$SAMPLER_MARKS; "$SAMPLER" mark end 'ice step'"#,
+    );
     assert_eq!(
-        (&summary["energy"]["windows"][0]["name"], &summary["warnings"][0]),
+        (
+            &summary["energy"]["windows"][0]["name"],
+            &summary["warnings"][0]
+        ),
         (&"ice step".into(), &serde_json::Value::Null)
     );
 }

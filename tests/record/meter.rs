@@ -7,11 +7,21 @@ use crate::host::{Host, RANGE};
 #[test]
 fn windows_nest_and_give_joules_by_component() {
     let host = Host::new();
-    host.zone("cpu", "intel-rapl:0", "package-0", RANGE - 1_000_000, Some(RANGE));
+    host.zone(
+        "cpu",
+        "intel-rapl:0",
+        "package-0",
+        RANGE - 1_000_000,
+        Some(RANGE),
+    );
     host.zone("dram", "intel-rapl:0:0", "dram", 0, Some(RANGE));
     let (mut roots, mut settings) = (Roots::default(), Settings::default());
     roots.sysfs = host.path("sys");
-    (settings.disk_speed, settings.disk_active_watts, settings.disk_idle_watts) = (Some(1e9), Some(3.0), Some(3.0));
+    (
+        settings.disk_speed,
+        settings.disk_active_watts,
+        settings.disk_idle_watts,
+    ) = (Some(1e9), Some(3.0), Some(3.0));
     let mut meter = Meter::with_roots(settings, &roots).unwrap();
 
     meter.begin("outer");
@@ -21,10 +31,17 @@ fn windows_nest_and_give_joules_by_component() {
     host.put("dram", 1_000_000);
     let (inner, outer) = (meter.end("inner").unwrap(), meter.end("outer").unwrap());
     assert_eq!(
-        (&*inner.label, inner.components.cpu.joules, inner.components.dram.joules),
+        (
+            &*inner.label,
+            inner.components.cpu.joules,
+            inner.components.dram.joules
+        ),
         ("inner", Some(2.0), Some(1.0))
     );
-    assert_eq!((outer.components.cpu.joules, outer.components.cpu.method), (Some(7.0), Method::Counter));
+    assert_eq!(
+        (outer.components.cpu.joules, outer.components.cpu.method),
+        (Some(7.0), Method::Counter)
+    );
     assert!((outer.components.disk.joules.unwrap() - 3.0 * outer.seconds).abs() < 1e-9);
 
     host.put("cpu", 9_000_000);

@@ -6,16 +6,31 @@ use crate::host::{Host, RANGE, assert_joules, assert_says, component};
 use crate::stored::{Stored, gpu, rapl, together};
 use crate::support;
 
-fn ten_seconds(began: u64, host: &str, launch: Value, channel: Value, readings: [i64; 2]) -> Stored {
+fn ten_seconds(
+    began: u64,
+    host: &str,
+    launch: Value,
+    channel: Value,
+    readings: [i64; 2],
+) -> Stored {
     let start = json!({"host": host, "unix_us": 1_700_000_000_000_000 + began * 1_000_000, "launch": launch});
-    Stored::starting(start, &[channel]).rows(10.0, readings.map(|value| [value])).finished()
+    Stored::starting(start, &[channel])
+        .rows(10.0, readings.map(|value| [value]))
+        .finished()
 }
 
 #[test]
 fn a_gpu_is_not_charged_between_two_recordings_that_held_it() {
     let long = Stored::new(&[]).rows(100.0, [[], []]).finished();
     let held = |began, readings| ten_seconds(began, "n1", json!({}), gpu("energy"), readings);
-    let summary = together(&[long, held(1, [0, 100_000]), held(21, [5_100_000, 5_200_000])], &[]);
+    let summary = together(
+        &[
+            long,
+            held(1, [0, 100_000]),
+            held(21, [5_100_000, 5_200_000]),
+        ],
+        &[],
+    );
     assert_joules(&summary, "gpu", 200.0);
     assert_eq!(summary["warnings"], json!([]));
 }
@@ -24,29 +39,67 @@ fn a_gpu_is_not_charged_between_two_recordings_that_held_it() {
 fn staggered_launches_have_all_their_time_and_all_their_cores() {
     let launch = |began, host, job| {
         let launch = json!({"job": job, "step": host, "rank": 0, "ranks": 1, "cores": 128});
-        ten_seconds(began, host, launch, rapl("package-0", RANGE), [0, 100_000_000])
+        ten_seconds(
+            began,
+            host,
+            launch,
+            rapl("package-0", RANGE),
+            [0, 100_000_000],
+        )
     };
-    let summary = together(&[launch(0, "n1", "1"), launch(8, "n2", "1"), launch(16, "n3", "2")], &[]);
+    let summary = together(
+        &[
+            launch(0, "n1", "1"),
+            launch(8, "n2", "1"),
+            launch(16, "n3", "2"),
+        ],
+        &[],
+    );
     assert_joules(&summary, "cpu", 300.0);
-    assert!(summary["run"]["seconds"] == 26.0 && summary["run"]["cores"] == 256, "{}", summary["run"]);
+    assert!(
+        summary["run"]["seconds"] == 26.0 && summary["run"]["cores"] == 256,
+        "{}",
+        summary["run"]
+    );
     assert_says(&summary["warnings"], "jobs 1, 2 overlap");
 }
 
 #[test]
 fn with_no_allocation_launches_have_as_many_cores_as_ranks_ran_at_once() {
     let launch = |began, host| {
-        ten_seconds(began, host, json!({"step": host, "rank": 0, "ranks": 1}), rapl("package-0", RANGE), [0, 1])
+        ten_seconds(
+            began,
+            host,
+            json!({"step": host, "rank": 0, "ranks": 1}),
+            rapl("package-0", RANGE),
+            [0, 1],
+        )
     };
-    assert_eq!(together(&[launch(0, "n1"), launch(8, "n2"), launch(16, "n3")], &[])["run"]["cores"], 2);
+    assert_eq!(
+        together(&[launch(0, "n1"), launch(8, "n2"), launch(16, "n3")], &[])["run"]["cores"],
+        2
+    );
 }
 
 #[test]
 fn a_missing_node_lowers_the_coverage_though_no_list_names_it() {
     let with = |local_ranks: u32| {
         let launch = json!({"step": "x", "rank": 0, "ranks": 2, "local_ranks": local_ranks});
-        together(&[ten_seconds(0, "n1", launch, rapl("package-0", RANGE), [0, 100])], &[])
+        together(
+            &[ten_seconds(
+                0,
+                "n1",
+                launch,
+                rapl("package-0", RANGE),
+                [0, 100],
+            )],
+            &[],
+        )
     };
-    assert_eq!([1, 2].map(|ranks| component(&with(ranks), "cpu")["coverage"].clone()), [0.5, 1.0]);
+    assert_eq!(
+        [1, 2].map(|ranks| component(&with(ranks), "cpu")["coverage"].clone()),
+        [0.5, 1.0]
+    );
 }
 
 #[test]

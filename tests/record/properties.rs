@@ -15,27 +15,49 @@ const RANGE: i64 = 65_532_610_987;
 type Step = (i64, i64, bool, bool);
 
 fn steps(most: usize) -> impl Strategy<Value = Vec<Step>> {
-    prop::collection::vec((1..30_000i64, 0..900i64, prop::bool::weighted(0.05), prop::bool::weighted(0.02)), 1..most)
+    prop::collection::vec(
+        (
+            1..30_000i64,
+            0..900i64,
+            prop::bool::weighted(0.05),
+            prop::bool::weighted(0.02),
+        ),
+        1..most,
+    )
 }
 
 /// A journal in which each window begins where the last one ended, and the joules that its CPU used.
 fn journal(start: serde_json::Value, steps: &[Step], from: (i64, i64)) -> (String, f64) {
-    let channels = [rapl("package-0", RANGE as u64), gpu("energy"), gpu("power"), system("job_cpu")];
+    let channels = [
+        rapl("package-0", RANGE as u64),
+        gpu("energy"),
+        gpu("power"),
+        system("job_cpu"),
+    ];
     let (mut time, mut microjoules) = from;
     let mut stored = Stored::starting(start, &channels)
         .row(time as f64 / 1e3, &[microjoules % RANGE, -1, 0, 0])
         .add(json!({"begin": "w"}));
     let mut has_failed = false;
     for (index, &(milliseconds, watts, fails, marks)) in steps.iter().enumerate() {
-        (time, microjoules) = (time + milliseconds, microjoules + watts * milliseconds * 1000);
+        (time, microjoules) = (
+            time + milliseconds,
+            microjoules + watts * milliseconds * 1000,
+        );
         has_failed = fails && !has_failed && index + 1 < steps.len();
         let counter = if has_failed { -1 } else { microjoules % RANGE };
-        stored = stored.row(time as f64 / 1e3, &[counter, -1, watts * 1000, time - from.0]);
+        stored = stored.row(
+            time as f64 / 1e3,
+            &[counter, -1, watts * 1000, time - from.0],
+        );
         if marks {
             stored = stored.add(json!({"end": "w"})).add(json!({"begin": "w"}));
         }
     }
-    (stored.add(json!({"end": "w"})).finished().text, (microjoules - from.1) as f64 / 1e6)
+    (
+        stored.add(json!({"end": "w"})).finished().text,
+        (microjoules - from.1) as f64 / 1e6,
+    )
 }
 
 fn read(texts: &[&[u8]], keep: Keep) -> Option<Run> {
@@ -96,14 +118,25 @@ proptest! {
 
 #[test]
 fn a_journal_cut_anywhere_reads_as_incomplete_with_no_more_than_it_had() {
-    let (text, joules) =
-        journal(json!({}), &[(100, 50, false, true), (200, 90, true, false), (100, 70, false, false)], (0, 0));
+    let (text, joules) = journal(
+        json!({}),
+        &[
+            (100, 50, false, true),
+            (200, 90, true, false),
+            (100, 70, false, false),
+        ],
+        (0, 0),
+    );
     let first_entry = text.match_indices('\n').nth(1).unwrap().0;
     for cut in 0..text.len() - 1 {
         let run = read(&[&text.as_bytes()[..cut]], Keep::Readings);
         assert_eq!(run.is_some(), cut >= first_entry, "{cut}");
         if let Some(summary) = run.as_ref().map(summary) {
-            assert!(!summary.run.complete && summary.energy.unwrap().components.cpu.joules <= Some(joules), "{cut}");
+            assert!(
+                !summary.run.complete
+                    && summary.energy.unwrap().components.cpu.joules <= Some(joules),
+                "{cut}"
+            );
         }
     }
 }
@@ -111,18 +144,34 @@ fn a_journal_cut_anywhere_reads_as_incomplete_with_no_more_than_it_had() {
 #[test]
 fn no_number_in_a_journal_can_make_it_panic() {
     let start = json!({"boot": "b", "monotonic_us": 5, "launch": {"job": "1", "rank": 0, "ranks": 2, "nodes": "n[1-2]"}, "settings": {"pue": 2}});
-    let (text, _) = journal(start, &[(100, 50, false, true), (100, 70, false, false)], (0, 0));
-    let twin = text.replace("\"rank\":0", "\"rank\":1").replace("\"id\":\"", "\"id\":\"twin");
+    let (text, _) = journal(
+        start,
+        &[(100, 50, false, true), (100, 70, false, false)],
+        (0, 0),
+    );
+    let twin = text
+        .replace("\"rank\":0", "\"rank\":1")
+        .replace("\"id\":\"", "\"id\":\"twin");
     let digits = |at: usize| text[at..].bytes().take_while(u8::is_ascii_digit).count();
     let mut read_at_all = 0;
     for at in (1..text.len()).filter(|&at| digits(at) > 0 && digits(at - 1) == 0) {
-        for number in
-            ["0", "-1", "4294967295", "9007199254740991", "9223372036854775807", "18446744073709551615", "1e308"]
-        {
+        for number in [
+            "0",
+            "-1",
+            "4294967295",
+            "9007199254740991",
+            "9223372036854775807",
+            "18446744073709551615",
+            "1e308",
+        ] {
             let damaged = format!("{}{number}{}", &text[..at], &text[at + digits(at)..]);
             if let Some(run) = read(&[damaged.as_bytes(), twin.as_bytes()], Keep::Readings) {
                 assert!(
-                    summary(&run).energy.unwrap().joules.is_none_or(|joules| joules.is_finite() && joules >= 0.0),
+                    summary(&run)
+                        .energy
+                        .unwrap()
+                        .joules
+                        .is_none_or(|joules| joules.is_finite() && joules >= 0.0),
                     "{damaged}"
                 );
                 read_at_all += 1;

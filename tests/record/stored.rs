@@ -29,12 +29,19 @@ impl Stored {
 
     /// `more` replaces or adds fields of the start.
     pub fn starting(more: Value, channels: &[Value]) -> Self {
-        let mut start =
-            json!({"id": more.to_string(), "name": "case", "host": "n1", "unix_us": 1_700_000_000_000_000u64});
-        start.as_object_mut().unwrap().extend(more.as_object().unwrap().clone());
+        let mut start = json!({"id": more.to_string(), "name": "case", "host": "n1", "unix_us": 1_700_000_000_000_000u64});
+        start
+            .as_object_mut()
+            .unwrap()
+            .extend(more.as_object().unwrap().clone());
         let rank = start["launch"]["rank"].clone();
-        let stored = Self { text: "{\"schema\":\"sampler.journal/1\"}\n".into() };
-        stored.add(json!({"start": start})).add(json!({"joined": {"rank": rank}})).add(json!({"channels": channels}))
+        let stored = Self {
+            text: "{\"schema\":\"sampler.journal/1\"}\n".into(),
+        };
+        stored
+            .add(json!({"start": start}))
+            .add(json!({"joined": {"rank": rank}}))
+            .add(json!({"channels": channels}))
     }
 
     pub fn add(mut self, entry: Value) -> Self {
@@ -44,18 +51,26 @@ impl Stored {
 
     /// A negative value is a failed reading.
     pub fn row(self, seconds: f64, values: &[i64]) -> Self {
-        let columns: Vec<_> = values.iter().map(|&value| [(value >= 0).then_some(value)]).collect();
+        let columns: Vec<_> = values
+            .iter()
+            .map(|&value| [(value >= 0).then_some(value)])
+            .collect();
         self.add(json!({"chunk": {"times": [(seconds * 1e6).round() as i64], "columns": columns}}))
     }
 
     /// Rows a fixed time apart, from time 0.
     pub fn rows<const N: usize>(self, step: f64, rows: impl IntoIterator<Item = [i64; N]>) -> Self {
-        rows.into_iter().zip(0..).fold(self, |stored, (values, index)| stored.row(f64::from(index) * step, &values))
+        rows.into_iter()
+            .zip(0..)
+            .fold(self, |stored, (values, index)| {
+                stored.row(f64::from(index) * step, &values)
+            })
     }
 
     pub fn finished(self) -> Self {
         let joined: Value = serde_json::from_str(self.text.lines().nth(2).unwrap()).unwrap();
-        self.add(json!({"exit": {"rank": joined["joined"]["rank"], "status": 0}})).add(json!({"finished": {}}))
+        self.add(json!({"exit": {"rank": joined["joined"]["rank"], "status": 0}}))
+            .add(json!({"finished": {}}))
     }
 
     pub fn summary(self, flags: &[&str]) -> Value {

@@ -7,28 +7,46 @@ use crate::support;
 const SPIN: &str = "python3 -c 'import time\nwhile time.process_time() < 0.3: pass'";
 
 fn cpu_seconds(script: &str) -> f64 {
-    Host::new().record(&[], script)["usage"]["cpu_seconds"].as_f64().unwrap()
+    Host::new().record(&[], script)["usage"]["cpu_seconds"]
+        .as_f64()
+        .unwrap()
 }
 
 #[test]
 fn orphans_count_whether_they_have_ended_or_not() {
-    let Some(_) = support::program("python3") else { return };
-    let ended = cpu_seconds(&format!("mkfifo done; ( ({SPIN}; echo >done) & ); cat done; sleep 0.2"));
-    let living = cpu_seconds(&format!("mkfifo done; ( ({SPIN}; echo >done; sleep 1) >/dev/null 2>&1 & ); cat done"));
-    assert!((0.28..0.58).contains(&ended) && (0.28..0.58).contains(&living), "{ended} {living}");
+    let Some(_) = support::program("python3") else {
+        return;
+    };
+    let ended = cpu_seconds(&format!(
+        "mkfifo done; ( ({SPIN}; echo >done) & ); cat done; sleep 0.2"
+    ));
+    let living = cpu_seconds(&format!(
+        "mkfifo done; ( ({SPIN}; echo >done; sleep 1) >/dev/null 2>&1 & ); cat done"
+    ));
+    assert!(
+        (0.28..0.58).contains(&ended) && (0.28..0.58).contains(&living),
+        "{ended} {living}"
+    );
 }
 
 #[test]
 fn peak_memory_is_that_of_processes_together() {
-    let Some(_) = support::program("python3") else { return };
+    let Some(_) = support::program("python3") else {
+        return;
+    };
     let hold = |name| {
         format!(
             "python3 -c 'import sys; held = b\"x\" * 60_000_000; open(\"{name}\", \"w\"); sys.stdin.read()' <gate 3>&- &"
         )
     };
-    let script =
-        format!("mkfifo gate; exec 3<>gate; {} {} await a; await b; read_now; exec 3>&-; wait", hold("a"), hold("b"));
-    let peak = Host::new().record(&[], &script)["usage"]["peak_memory_bytes"].as_f64().unwrap();
+    let script = format!(
+        "mkfifo gate; exec 3<>gate; {} {} await a; await b; read_now; exec 3>&-; wait",
+        hold("a"),
+        hold("b")
+    );
+    let peak = Host::new().record(&[], &script)["usage"]["peak_memory_bytes"]
+        .as_f64()
+        .unwrap();
     assert!((120e6..200e6).contains(&peak), "{peak}");
 }
 
@@ -41,9 +59,15 @@ fn bytes_count_at_the_block_layer_less_those_cancelled() {
          head -c 3000000 /dev/zero >dropped; rm dropped; cat /proc/$$/io >io",
         folder.path().display()
     );
-    let written = Host::new().record(&[], &script)["usage"]["written_bytes"].as_f64().unwrap();
+    let written = Host::new().record(&[], &script)["usage"]["written_bytes"]
+        .as_f64()
+        .unwrap();
     let io = std::fs::read_to_string(folder.path().join("io")).unwrap_or_default();
-    let field = |name| io.lines().find_map(|line| line.strip_prefix(name)?.trim().parse::<f64>().ok()).unwrap_or(0.0);
+    let field = |name| {
+        io.lines()
+            .find_map(|line| line.strip_prefix(name)?.trim().parse::<f64>().ok())
+            .unwrap_or(0.0)
+    };
     if field("write_bytes:") < 3e6 {
         return support::skip("a build folder on a block device");
     }

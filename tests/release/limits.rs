@@ -13,8 +13,11 @@ const ESMF_HEADER: &str = "Region PETs PEs Count Mean (s) Min (s) Min PET Max (s
 
 /// Runs a pipeline in which `sampler` is the binary. The caps are on use, not on the clock, so load cannot trip them.
 fn capped(folder: impl AsRef<std::path::Path>, pipeline: &str) -> Ran {
-    let script = format!("ulimit -v 600000; ulimit -t 60; sampler() {{ \"$0\" \"$@\"; }}; {pipeline}");
-    run(Command::new("bash").args(["-c", &script, BINARY]).current_dir(folder))
+    let script =
+        format!("ulimit -v 600000; ulimit -t 60; sampler() {{ \"$0\" \"$@\"; }}; {pipeline}");
+    run(Command::new("bash")
+        .args(["-c", &script, BINARY])
+        .current_dir(folder))
 }
 
 fn show_capped(content: impl AsRef<[u8]>) -> Ran {
@@ -25,10 +28,10 @@ fn show_capped(content: impl AsRef<[u8]>) -> Ran {
 
 #[test]
 fn endless_input_is_refused() {
-    capped("/", "yes | tr -d '\\n' | sampler show -").refused(&["stdin:1:", "longer than the limit"]);
+    capped("/", "yes | tr -d '\\n' | sampler show -")
+        .refused(&["stdin:1:", "longer than the limit"]);
     capped("/", "sampler show /dev/zero").refused(&["binary"]);
-    let bundle =
-        r#"(printf '{"schema":"sampler.bundle/1","sections":[{"warning":"'; yes | tr -d '\n') | sampler show -"#;
+    let bundle = r#"(printf '{"schema":"sampler.bundle/1","sections":[{"warning":"'; yes | tr -d '\n') | sampler show -"#;
     capped("/", bundle).refused(&["longer than the limit"]);
 }
 
@@ -41,7 +44,10 @@ fn deep_trees_are_read_up_to_the_limit_and_refused_past_it() {
     };
     let stack = |levels| vec!["f"; levels].join(";") + " 1\n";
     for tree in [&esmf as &dyn Fn(usize) -> String, &stack] {
-        assert_eq!(show_capped(tree(4096)).ok().json()["profiles"][0]["regions"][4095]["depth"], 4095);
+        assert_eq!(
+            show_capped(tree(4096)).ok().json()["profiles"][0]["regions"][4095]["depth"],
+            4095
+        );
         show_capped(tree(4097)).refused(&["input:", "deeper than the limit"]);
     }
     let folder = tempfile::tempdir().unwrap();
@@ -61,9 +67,12 @@ fn deep_trees_are_read_up_to_the_limit_and_refused_past_it() {
 #[test]
 fn deep_json_is_refused() {
     let brackets = "[".repeat(1_000_000) + &"]".repeat(1_000_000);
-    show_capped(format!(r#"{{"schema":"sampler.bundle/1","sections":[{{"regions":[{{"x":{brackets}}}]}}]}}"#))
-        .refused(&["damaged"]);
-    show_capped(format!(r#"{{"payu_run_status":0,"timings":{brackets}}}"#)).refused(&["not valid JSON"]);
+    show_capped(format!(
+        r#"{{"schema":"sampler.bundle/1","sections":[{{"regions":[{{"x":{brackets}}}]}}]}}"#
+    ))
+    .refused(&["damaged"]);
+    show_capped(format!(r#"{{"payu_run_status":0,"timings":{brackets}}}"#))
+        .refused(&["not valid JSON"]);
 }
 
 #[test]
@@ -72,12 +81,19 @@ fn gzip_bombs_are_refused() {
     show_capped(members(b'\n')).refused(&["expands to more than"]);
     show_capped(members(0)).refused(&["binary"]);
     // Zeros after a tar header are skipped, not parsed, so only the limit on all expansion stops them.
-    show_capped(gzip([gzip(tar(&[("a", TIMER.as_bytes())])), members(0)].concat())).refused(&["expands to more than"]);
+    show_capped(gzip(
+        [gzip(tar(&[("a", TIMER.as_bytes())])), members(0)].concat(),
+    ))
+    .refused(&["expands to more than"]);
 }
 
 #[test]
 fn archives_nest_up_to_the_limit() {
-    let nested = |levels| (0..levels).fold(TIMER.as_bytes().to_vec(), |inner, _| gzip(tar(&[("a.tar.gz", &inner)])));
+    let nested = |levels| {
+        (0..levels).fold(TIMER.as_bytes().to_vec(), |inner, _| {
+            gzip(tar(&[("a.tar.gz", &inner)]))
+        })
+    };
     assert_eq!(show_capped(nested(3)).ok().json()["run"]["seconds"], 20.0);
     show_capped(nested(40)).refused(&["nest deeper than the limit"]);
 }
@@ -86,11 +102,22 @@ fn archives_nest_up_to_the_limit() {
 fn members_with_absolute_or_rising_paths_are_read_and_nothing_is_written() {
     let folder = tempfile::tempdir().unwrap();
     let absolute = folder.path().join("absolute.log");
-    let members = [(absolute.to_str().unwrap(), TIMER.as_bytes()), ("../rising.log", TIMER.as_bytes())];
+    let members = [
+        (absolute.to_str().unwrap(), TIMER.as_bytes()),
+        ("../rising.log", TIMER.as_bytes()),
+    ];
     let archive = write(&folder, "inner/input.tar", tar(&members));
-    let summary = capped(folder.path().join("inner"), "sampler show input.tar --format json").ok().json();
+    let summary = capped(
+        folder.path().join("inner"),
+        "sampler show input.tar --format json",
+    )
+    .ok()
+    .json();
     assert_eq!(
-        json!([summary["profiles"][0]["source"], summary["profiles"][1]["source"]]),
+        json!([
+            summary["profiles"][0]["source"],
+            summary["profiles"][1]["source"]
+        ]),
         json!([absolute, "../rising.log"])
     );
     assert_eq!(files_under(folder.path()), [archive]);

@@ -3,7 +3,9 @@
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
-use crate::support::{BINARY, files_under, fixture, in_repository, program, run, sampler, skip, unsteered, write};
+use crate::support::{
+    BINARY, files_under, fixture, in_repository, program, run, sampler, skip, unsteered, write,
+};
 
 fn pages() -> Vec<PathBuf> {
     let mut pages = files_under(&in_repository("docs"));
@@ -15,13 +17,21 @@ fn pages() -> Vec<PathBuf> {
 /// A page's blocks of one language. Those marked `bash` need a cluster, a model or a server, and are not run.
 fn blocks(page: &Path, language: &str) -> Vec<String> {
     let text = std::fs::read_to_string(page).unwrap();
-    let opened = text.split(&format!("\n```{language}\n")).skip(1).map(String::from).collect::<Vec<_>>();
-    opened.iter().map(|rest| rest.split("\n```").next().unwrap().to_owned()).collect()
+    let opened = text
+        .split(&format!("\n```{language}\n"))
+        .skip(1)
+        .map(String::from)
+        .collect::<Vec<_>>();
+    opened
+        .iter()
+        .map(|rest| rest.split("\n```").next().unwrap().to_owned())
+        .collect()
 }
 
 fn python_with(module: &str) -> Option<PathBuf> {
     let python = program("python3")?;
-    let found = run(Command::new(&python).args(["-c", &format!("import {module}")])).status == Some(0);
+    let found =
+        run(Command::new(&python).args(["-c", &format!("import {module}")])).status == Some(0);
     if !found {
         skip(&format!("Python's {module}"));
     }
@@ -31,11 +41,19 @@ fn python_with(module: &str) -> Option<PathBuf> {
 #[cfg(target_os = "linux")]
 #[test]
 fn the_commands_that_the_manual_shows_run() {
-    let path = format!("{}:{}", Path::new(BINARY).parent().unwrap().display(), std::env::var("PATH").unwrap());
+    let path = format!(
+        "{}:{}",
+        Path::new(BINARY).parent().unwrap().display(),
+        std::env::var("PATH").unwrap()
+    );
     let mut count = 0;
     for page in pages() {
         let folder = tempfile::tempdir().unwrap();
-        run(Command::new("cp").arg("-r").arg(in_repository("examples")).arg(folder.path())).ok();
+        run(Command::new("cp")
+            .arg("-r")
+            .arg(in_repository("examples"))
+            .arg(folder.path()))
+        .ok();
         for block in blocks(&page, "sh") {
             if block.contains("import pandas") && python_with("pandas").is_none()
                 || block.contains("dot -T") && program("dot").is_none()
@@ -65,17 +83,25 @@ fn links_lead_to_files_and_the_readme_lists_every_page() {
             .filter_map(|rest| rest.split([')', '#']).next())
             .filter(|target| !target.contains("://"))
         {
-            assert!(page.parent().unwrap().join(target).exists(), "{page:?} links to {target}");
+            assert!(
+                page.parent().unwrap().join(target).exists(),
+                "{page:?} links to {target}"
+            );
         }
         let name = page.file_name().unwrap().to_str().unwrap();
-        assert!(name == "README.md" || readme.contains(&format!("(docs/{name})")), "{name} is not in the README");
+        assert!(
+            name == "README.md" || readme.contains(&format!("(docs/{name})")),
+            "{name} is not in the README"
+        );
     }
 }
 
 #[cfg(target_os = "linux")]
 #[test]
 fn real_bundles_fit_the_published_schema_and_a_wrong_one_does_not() {
-    let Some(python) = python_with("jsonschema") else { return };
+    let Some(python) = python_with("jsonschema") else {
+        return;
+    };
     let folder = tempfile::tempdir().unwrap();
     let inputs = [
         fixture("logs"),
@@ -96,7 +122,10 @@ fn real_bundles_fit_the_published_schema_and_a_wrong_one_does_not() {
         "{BINARY} mark begin a; {BINARY} mark end a; cp {:?} ice.log",
         fixture("logs/cice-one-line-timers.log")
     );
-    run(sampler().args(["record", "--log", "ice.log", "--", "sh", "-c", &job]).current_dir(&folder)).ok();
+    run(sampler()
+        .args(["record", "--log", "ice.log", "--", "sh", "-c", &job])
+        .current_dir(&folder))
+    .ok();
     std::fs::remove_file(folder.path().join("ice.log")).unwrap();
 
     let validate = |bundles: &[PathBuf]| {
@@ -104,9 +133,18 @@ fn real_bundles_fit_the_published_schema_and_a_wrong_one_does_not() {
 schema, *bundles = (json.load(open(path)) for path in sys.argv[1:])
 jsonschema.Draft202012Validator.check_schema(schema)
 for bundle in bundles: jsonschema.Draft202012Validator(schema).validate(bundle)";
-        run(Command::new(&python).args(["-c", script]).arg(in_repository("docs/bundle.schema.json")).args(bundles))
+        run(Command::new(&python)
+            .args(["-c", script])
+            .arg(in_repository("docs/bundle.schema.json"))
+            .args(bundles))
     };
     validate(&files_under(folder.path())).ok();
-    let wrong = std::fs::read_to_string(folder.path().join("0.json")).unwrap().replace("\"max_rank\"", "\"slowest\"");
-    assert!(validate(&[write(&folder, "wrong.json", wrong)]).stderr.contains("ValidationError"));
+    let wrong = std::fs::read_to_string(folder.path().join("0.json"))
+        .unwrap()
+        .replace("\"max_rank\"", "\"slowest\"");
+    assert!(
+        validate(&[write(&folder, "wrong.json", wrong)])
+            .stderr
+            .contains("ValidationError")
+    );
 }

@@ -16,17 +16,26 @@ mod exercise;
 
 /// The fixtures, and the bundle of each that can be read.
 static SEEDS: LazyLock<Vec<Vec<u8>>> = LazyLock::new(|| {
-    let files = files_under(&fixture("")).into_iter().filter(|path| !path.starts_with(fixture("snapshots")));
+    let files = files_under(&fixture(""))
+        .into_iter()
+        .filter(|path| !path.starts_with(fixture("snapshots")));
     let mut seeds: Vec<_> = files.map(|path| std::fs::read(path).unwrap()).collect();
     seeds.iter_mut().for_each(|seed| seed.truncate(20_000));
-    let bundles: Vec<_> =
-        seeds.iter().filter_map(|seed| Some(bundled(&assemble(&[("input", seed)])?).into_bytes())).collect();
+    let bundles: Vec<_> = seeds
+        .iter()
+        .filter_map(|seed| Some(bundled(&assemble(&[("input", seed)])?).into_bytes()))
+        .collect();
     [seeds, bundles].concat()
 });
 
 fn assemble(files: &[(&str, &[u8])]) -> Option<Run> {
-    let documents = files.iter().map(|(name, content)| stream::read(name, name, *content, Keep::Readings).ok());
-    Some(Run::assemble("run", documents.collect::<Option<Vec<_>>>()?.concat()))
+    let documents = files
+        .iter()
+        .map(|(name, content)| stream::read(name, name, *content, Keep::Readings).ok());
+    Some(Run::assemble(
+        "run",
+        documents.collect::<Option<Vec<_>>>()?.concat(),
+    ))
 }
 
 fn bundled(run: &Run) -> String {
@@ -45,15 +54,25 @@ fn summary(run: &Run, flat: bool) -> Value {
 type Branch = Vec<(u8, u32, u32)>;
 
 fn branches() -> impl Strategy<Value = Vec<Branch>> {
-    prop::collection::vec(prop::collection::vec((0..5_u8, 1..50_u32, 1..4000_u32), 1..5), 1..6)
+    prop::collection::vec(
+        prop::collection::vec((0..5_u8, 1..50_u32, 1..4000_u32), 1..5),
+        1..6,
+    )
 }
 
 fn esmf(branches: &[Branch]) -> Vec<u8> {
     let mut text = "Region PETs PEs Count Mean (s) Min (s) Min PET Max (s) Max PET\n".to_owned();
     for branch in branches {
         for (nth, &(name, calls, quarters)) in branch.iter().enumerate() {
-            let (indent, mean) = (if nth == 0 { "  " } else { "    " }, f64::from(quarters) / 4.0);
-            text += &format!("{indent}r{name} 4 4 {calls} {mean:.4} {:.4} 1 {:.4} 2\n", mean / 2.0, mean * 2.0);
+            let (indent, mean) = (
+                if nth == 0 { "  " } else { "    " },
+                f64::from(quarters) / 4.0,
+            );
+            text += &format!(
+                "{indent}r{name} 4 4 {calls} {mean:.4} {:.4} 1 {:.4} 2\n",
+                mean / 2.0,
+                mean * 2.0
+            );
         }
     }
     text.into_bytes()
@@ -61,8 +80,13 @@ fn esmf(branches: &[Branch]) -> Vec<u8> {
 
 fn sorted_figures(regions: &Value) -> Vec<String> {
     let figures = |region: &Value| {
-        json!(["name", "depth", "calls", "mean", "min", "max", "total", "merged"].map(|field| &region[field]))
-            .to_string()
+        json!(
+            [
+                "name", "depth", "calls", "mean", "min", "max", "total", "merged"
+            ]
+            .map(|field| &region[field])
+        )
+        .to_string()
     };
     let mut rows: Vec<_> = regions.as_array().unwrap().iter().map(figures).collect();
     rows.sort();
@@ -70,8 +94,22 @@ fn sorted_figures(regions: &Value) -> Vec<String> {
 }
 
 /// Words that make a parser take another path.
-const INSERTS: [&str; 14] =
-    ["\n", " ", "-", "0", "99999999999999999999", "1e308", "4294967295", "nan", "null", "\"", "é", "*", "(", "\0"];
+const INSERTS: [&str; 14] = [
+    "\n",
+    " ",
+    "-",
+    "0",
+    "99999999999999999999",
+    "1e308",
+    "4294967295",
+    "nan",
+    "null",
+    "\"",
+    "é",
+    "*",
+    "(",
+    "\0",
+];
 
 proptest! {
     #![proptest_config(Config { cases: 400, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Config::default() })]
@@ -114,5 +152,7 @@ proptest! {
 fn what_fuzzing_found_stays_fixed() {
     let findings = files_under(&crate::support::in_repository("fuzz/findings"));
     assert!(!findings.is_empty());
-    findings.iter().for_each(|path| exercise::everything(&std::fs::read(path).unwrap()));
+    findings
+        .iter()
+        .for_each(|path| exercise::everything(&std::fs::read(path).unwrap()));
 }

@@ -13,7 +13,10 @@ pub const BINARY: &str = env!("CARGO_BIN_EXE_sampler");
 
 /// A path from the top of the repository.
 pub fn in_repository(path: &str) -> PathBuf {
-    Path::new(env!("CARGO_MANIFEST_DIR")).parent().unwrap().join(path)
+    Path::new(env!("CARGO_MANIFEST_DIR"))
+        .parent()
+        .unwrap()
+        .join(path)
 }
 
 pub fn fixture(path: &str) -> PathBuf {
@@ -27,10 +30,15 @@ pub fn sampler() -> Command {
 /// A program with none of the variables by which a terminal, a launcher or a scheduler would steer Sampler.
 pub fn unsteered(program: &str) -> Command {
     let mut command = Command::new(program);
-    let steering =
-        ["SLURM", "PMI", "OMPI_", "MPI_", "PALS_", "PBS_", "CUDA_", "SAMPLER_", "COLUMNS", "NO_COLOR", "CLICOLOR"];
+    let steering = [
+        "SLURM", "PMI", "OMPI_", "MPI_", "PALS_", "PBS_", "CUDA_", "SAMPLER_", "COLUMNS",
+        "NO_COLOR", "CLICOLOR",
+    ];
     for (name, _) in std::env::vars_os() {
-        if steering.iter().any(|start| name.to_string_lossy().starts_with(start)) {
+        if steering
+            .iter()
+            .any(|start| name.to_string_lossy().starts_with(start))
+        {
             command.env_remove(name);
         }
     }
@@ -48,7 +56,11 @@ pub struct Ran {
 impl From<Output> for Ran {
     fn from(output: Output) -> Self {
         let text = |bytes| String::from_utf8_lossy(bytes).into_owned();
-        Self { status: output.status.code(), stdout: text(&output.stdout), stderr: text(&output.stderr) }
+        Self {
+            status: output.status.code(),
+            stdout: text(&output.stdout),
+            stderr: text(&output.stderr),
+        }
     }
 }
 
@@ -62,9 +74,18 @@ impl Ran {
     /// Checks for status 2, no result, and a message that holds each of `words`.
     #[track_caller]
     pub fn refused(self, words: &[&str]) {
-        assert_eq!((self.status, self.stdout.as_str()), (Some(2), ""), "{}", self.stderr);
+        assert_eq!(
+            (self.status, self.stdout.as_str()),
+            (Some(2), ""),
+            "{}",
+            self.stderr
+        );
         for word in words {
-            assert!(self.stderr.contains(word), "`{word}` is not in: {}", self.stderr);
+            assert!(
+                self.stderr.contains(word),
+                "`{word}` is not in: {}",
+                self.stderr
+            );
         }
     }
 
@@ -86,7 +107,13 @@ pub fn run_in(folder: impl AsRef<Path>, args: &[&str]) -> Ran {
 /// The summary of one path.
 #[track_caller]
 pub fn show(path: impl AsRef<OsStr>, flags: &[&str]) -> Value {
-    run(sampler().arg("show").arg(path).args(["--format", "json"]).args(flags)).ok().json()
+    run(sampler()
+        .arg("show")
+        .arg(path)
+        .args(["--format", "json"])
+        .args(flags))
+    .ok()
+    .json()
 }
 
 /// Writes a file under `folder`, making the folders on the way.
@@ -99,16 +126,28 @@ pub fn write(folder: impl AsRef<Path>, name: &str, content: impl AsRef<[u8]>) ->
 
 #[track_caller]
 pub fn assert_near(found: &Value, wanted: f64, tolerance: f64) {
-    assert!(found.as_f64().is_some_and(|found| (found - wanted).abs() <= tolerance), "{found} is not {wanted}");
+    assert!(
+        found
+            .as_f64()
+            .is_some_and(|found| (found - wanted).abs() <= tolerance),
+        "{found} is not {wanted}"
+    );
 }
 
 /// Says that a test is skipped for want of `what`; where `SAMPLER_NO_SKIP` is set, as in CI, fails it instead.
 #[track_caller]
 pub fn skip(what: &str) {
-    assert!(std::env::var_os("SAMPLER_NO_SKIP").is_none(), "{what} is missing, and no test may be skipped");
+    assert!(
+        std::env::var_os("SAMPLER_NO_SKIP").is_none(),
+        "{what} is missing, and no test may be skipped"
+    );
     // Past the harness's capture, which hides what passing tests print.
     let test = std::thread::current().name().unwrap_or_default().to_owned();
-    std::io::Write::write_all(&mut std::io::stderr(), format!("SKIPPED {test}: needs {what}\n").as_bytes()).unwrap();
+    std::io::Write::write_all(
+        &mut std::io::stderr(),
+        format!("SKIPPED {test}: needs {what}\n").as_bytes(),
+    )
+    .unwrap();
 }
 
 /// A program on the PATH or in the system's `sbin`; if there is none, says that the test is skipped.
@@ -116,7 +155,9 @@ pub fn skip(what: &str) {
 pub fn program(name: &str) -> Option<PathBuf> {
     let path = std::env::var_os("PATH").unwrap_or_default();
     let folders = std::env::split_paths(&path).chain(["/usr/sbin".into()]);
-    let found = folders.map(|folder| folder.join(name)).find(|path| path.is_file());
+    let found = folders
+        .map(|folder| folder.join(name))
+        .find(|path| path.is_file());
     if found.is_none() {
         skip(name);
     }
@@ -126,13 +167,21 @@ pub fn program(name: &str) -> Option<PathBuf> {
 /// Where `scripts/install-tools` puts what it fetches.
 pub fn cache() -> PathBuf {
     let home = || PathBuf::from(std::env::var_os("HOME").unwrap_or_default()).join(".cache");
-    std::env::var_os("XDG_CACHE_HOME").map_or_else(home, PathBuf::from).join("sampler")
+    std::env::var_os("XDG_CACHE_HOME")
+        .map_or_else(home, PathBuf::from)
+        .join("sampler")
 }
 
 /// Every file under a folder, sorted.
 pub fn files_under(folder: &Path) -> Vec<PathBuf> {
-    let entries = walkdir::WalkDir::new(folder).sort_by_file_name().into_iter().map(Result::unwrap);
-    entries.filter(|entry| entry.file_type().is_file()).map(walkdir::DirEntry::into_path).collect()
+    let entries = walkdir::WalkDir::new(folder)
+        .sort_by_file_name()
+        .into_iter()
+        .map(Result::unwrap);
+    entries
+        .filter(|entry| entry.file_type().is_file())
+        .map(walkdir::DirEntry::into_path)
+        .collect()
 }
 
 /// A tar file of these names and contents. Names are stored as they are, even where no careful writer would.

@@ -34,15 +34,27 @@ struct Digest {
 /// A copy of all but the rows, which may be millions.
 fn without_rows(summary: &mut Summary) -> Summary {
     let tables = summary.totals.iter_mut().chain(&mut summary.profiles);
-    let rows: Vec<_> = tables.map(|table| std::mem::take(&mut table.regions)).collect();
+    let rows: Vec<_> = tables
+        .map(|table| std::mem::take(&mut table.regions))
+        .collect();
     let copy = summary.clone();
-    summary.totals.iter_mut().chain(&mut summary.profiles).zip(rows).for_each(|(table, rows)| table.regions = rows);
+    summary
+        .totals
+        .iter_mut()
+        .chain(&mut summary.profiles)
+        .zip(rows)
+        .for_each(|(table, rows)| table.regions = rows);
     copy
 }
 
 fn one_for_each_metric(all: &[SeriesSummary]) -> Vec<SeriesSummary> {
-    let repeats_node_power = |each: &Pooled| each.devices > 0 && each.summary.key.group.as_deref() == Some("power");
-    series::pooled(all).into_iter().filter(|each| !repeats_node_power(each)).map(|each| each.summary).collect()
+    let repeats_node_power =
+        |each: &Pooled| each.devices > 0 && each.summary.key.group.as_deref() == Some("power");
+    series::pooled(all)
+        .into_iter()
+        .filter(|each| !repeats_node_power(each))
+        .map(|each| each.summary)
+        .collect()
 }
 
 #[wasm_bindgen]
@@ -50,16 +62,33 @@ impl OpenRun {
     pub fn digest(&mut self) -> Result<JsValue> {
         let mut summary = without_rows(&mut self.summary);
         summary.series = one_for_each_metric(&summary.series);
-        for Cluster { members, busiest, .. } in &mut summary.clusters {
+        for Cluster {
+            members, busiest, ..
+        } in &mut summary.clusters
+        {
             members.retain(|member| Some(member.index) == *busiest);
         }
         let whole = &self.summary;
         let parts = |by_folder| split::parts(&self.found, by_folder, "").len();
         to_js(&Digest {
             summary,
-            tables: whole.totals.iter().chain(&whole.profiles).map(Outline::of).collect(),
-            cluster_sizes: whole.clusters.iter().map(|cluster| cluster.members.len()).collect(),
-            hosts: whole.series.iter().filter_map(|each| each.key.host.as_deref()).collect::<BTreeSet<_>>().len(),
+            tables: whole
+                .totals
+                .iter()
+                .chain(&whole.profiles)
+                .map(Outline::of)
+                .collect(),
+            cluster_sizes: whole
+                .clusters
+                .iter()
+                .map(|cluster| cluster.members.len())
+                .collect(),
+            hosts: whole
+                .series
+                .iter()
+                .filter_map(|each| each.key.host.as_deref())
+                .collect::<BTreeSet<_>>()
+                .len(),
             time_from: whole.run.seconds_from.map(Source::of_time),
             cores_from: whole.run.cores_from.map(Source::of_cores),
             files: parts(false),
@@ -74,7 +103,13 @@ impl OpenRun {
 
     /// A cluster with all its members, and each operator's least and greatest count among them.
     pub fn cluster(&self, index: usize) -> Result<JsValue> {
-        let ranges = |cluster: &Cluster| cluster.operators.iter().map(|each| cluster.count_range(each)).collect();
+        let ranges = |cluster: &Cluster| {
+            cluster
+                .operators
+                .iter()
+                .map(|each| cluster.count_range(each))
+                .collect()
+        };
         let cluster = self.summary.clusters.get(index);
         to_js(&cluster.map(|cluster| -> (_, Vec<_>) { (cluster, ranges(cluster)) }))
     }

@@ -58,12 +58,20 @@ impl Outline {
     pub fn of(table: &ProfileSummary) -> Self {
         let rows = &table.regions;
         let highlights = |pick: fn(&[Row], usize) -> Vec<usize>| {
-            let picked = if table.overall { pick(rows, HIGHLIGHTS) } else { Vec::new() };
+            let picked = if table.overall {
+                pick(rows, HIGHLIGHTS)
+            } else {
+                Vec::new()
+            };
             let highlight = |index: usize| {
                 let mut row = rows[index].clone();
                 row.region.details = None;
                 let parent = rows[..index].iter().rfind(|above| above.depth < row.depth);
-                Highlight { index, parent: parent.map(|parent| parent.name.clone()), row }
+                Highlight {
+                    index,
+                    parent: parent.map(|parent| parent.name.clone()),
+                    row,
+                }
             };
             picked.into_iter().map(highlight).collect()
         };
@@ -71,7 +79,9 @@ impl Outline {
             title: table.title(),
             rows: rows.len(),
             has_means: rows.iter().any(|row| row.mean.is_some()),
-            has_spread: rows.iter().any(|row| row.ranks != Some(1) && row.min.is_some()),
+            has_spread: rows
+                .iter()
+                .any(|row| row.ranks != Some(1) && row.min.is_some()),
             has_rank_times: rows.iter().any(|row| !rank_times(row).is_empty()),
             top: highlights(regions::top),
             unbalanced: highlights(regions::most_unbalanced),
@@ -80,12 +90,19 @@ impl Outline {
 }
 
 fn rank_times(row: &Row) -> &[sampler_core::RankTime] {
-    row.details.as_ref().map_or(&[], |details| &details.rank_times)
+    row.details
+        .as_ref()
+        .map_or(&[], |details| &details.rank_times)
 }
 
 /// NaN stands for an unknown figure.
 fn figures(values: impl Iterator<Item = Option<f64>>) -> JsValue {
-    Float64Array::from(&values.map(|value| value.unwrap_or(f64::NAN)).collect::<Vec<_>>()[..]).into()
+    Float64Array::from(
+        &values
+            .map(|value| value.unwrap_or(f64::NAN))
+            .collect::<Vec<_>>()[..],
+    )
+    .into()
 }
 
 fn object<'a>(fields: impl IntoIterator<Item = (&'a str, JsValue)>) -> Object {
@@ -98,7 +115,12 @@ fn object<'a>(fields: impl IntoIterator<Item = (&'a str, JsValue)>) -> Object {
 }
 
 fn indices(indices: Vec<usize>) -> Uint32Array {
-    Uint32Array::from(&indices.into_iter().map(|index| index as u32).collect::<Vec<_>>()[..])
+    Uint32Array::from(
+        &indices
+            .into_iter()
+            .map(|index| index as u32)
+            .collect::<Vec<_>>()[..],
+    )
 }
 
 #[wasm_bindgen]
@@ -106,22 +128,56 @@ impl OpenRun {
     /// Every row's figures, and their names with a line end between them.
     pub fn columns(&self, table: usize, flat: bool) -> Result<Object> {
         let rows = &self.table(table, flat)?.regions;
-        let names = rows.iter().map(|row| printable(&row.name)).collect::<Vec<_>>().join("\n");
+        let names = rows
+            .iter()
+            .map(|row| printable(&row.name))
+            .collect::<Vec<_>>()
+            .join("\n");
         let parents = regions::parents(rows.iter().map(|row| row.depth));
-        let reached = if rows.len() <= SCREENFUL { SCREENFUL } else { FIRST_REACHED };
+        let reached = if rows.len() <= SCREENFUL {
+            SCREENFUL
+        } else {
+            FIRST_REACHED
+        };
         let others = [
             ("names", names.into()),
-            ("parent", figures(parents.into_iter().map(|parent| parent.map(|parent| parent as f64)))),
-            ("heaviest", indices(regions::heaviest(rows, reached, u32::MAX)).into()),
+            (
+                "parent",
+                figures(
+                    parents
+                        .into_iter()
+                        .map(|parent| parent.map(|parent| parent as f64)),
+                ),
+            ),
+            (
+                "heaviest",
+                indices(regions::heaviest(rows, reached, u32::MAX)).into(),
+            ),
         ];
-        Ok(object(COLUMNS.map(|(name, figure)| (name, figures(rows.iter().map(figure)))).into_iter().chain(others)))
+        Ok(object(
+            COLUMNS
+                .map(|(name, figure)| (name, figures(rows.iter().map(figure))))
+                .into_iter()
+                .chain(others),
+        ))
     }
 
     /// The rows that match `search` and their parents, each followed by its children, with siblings sorted by a
     /// column or by `name`. Unknown figures come last either way.
-    pub fn order(&self, table: usize, flat: bool, by: &str, descending: bool, search: &str) -> Result<Uint32Array> {
+    pub fn order(
+        &self,
+        table: usize,
+        flat: bool,
+        by: &str,
+        descending: bool,
+        search: &str,
+    ) -> Result<Uint32Array> {
         let rows = &self.table(table, flat)?.regions;
-        let mut sorted = if search.is_empty() { (0..rows.len()).collect() } else { regions::matching(rows, search) };
+        let mut sorted = if search.is_empty() {
+            (0..rows.len()).collect()
+        } else {
+            regions::matching(rows, search)
+        };
         let direct = |order: std::cmp::Ordering| if descending { order.reverse() } else { order };
         if let Some((_, figure)) = COLUMNS.iter().find(|(name, _)| *name == by) {
             let keys: Vec<_> = rows.iter().map(figure).collect();
@@ -136,7 +192,10 @@ impl OpenRun {
 
         let parents = regions::parents(rows.iter().map(|row| row.depth));
         let mut children = vec![Vec::new(); rows.len() + 1];
-        sorted.iter().rev().for_each(|&index| children[parents[index].unwrap_or(rows.len())].push(index));
+        sorted
+            .iter()
+            .rev()
+            .for_each(|&index| children[parents[index].unwrap_or(rows.len())].push(index));
         let (mut order, mut pending) = (Vec::new(), children.pop().unwrap_or_default());
         while let Some(index) = pending.pop() {
             order.push(index);
@@ -151,8 +210,17 @@ impl OpenRun {
     }
 
     /// The line that a row was read from, if `file` holds it as plain text.
-    pub fn line(&self, table: usize, flat: bool, index: usize, files: &Files, file: usize) -> Result<Option<String>> {
-        let Some(row) = self.table(table, flat)?.regions.get(index) else { return Ok(None) };
+    pub fn line(
+        &self,
+        table: usize,
+        flat: bool,
+        index: usize,
+        files: &Files,
+        file: usize,
+    ) -> Result<Option<String>> {
+        let Some(row) = self.table(table, flat)?.regions.get(index) else {
+            return Ok(None);
+        };
         let text = row.line.and_then(|number| open::line(files, file, number));
         Ok(text.filter(|text| text.contains(&*printable(&row.name))))
     }
@@ -161,17 +229,31 @@ impl OpenRun {
     #[wasm_bindgen(js_name = rankTimes)]
     pub fn rank_times(&self, table: usize) -> Result<Object> {
         let rows = &self.table(table, false)?.regions;
-        let shown: Vec<_> = regions::heaviest(rows, SCREENFUL, u32::MAX).into_iter().map(|at| &rows[at]).collect();
-        let ranks = shown.iter().flat_map(|row| rank_times(row)).map(|time| time.rank);
-        let ranks: Vec<_> = ranks.collect::<std::collections::BTreeSet<_>>().into_iter().collect();
+        let shown: Vec<_> = regions::heaviest(rows, SCREENFUL, u32::MAX)
+            .into_iter()
+            .map(|at| &rows[at])
+            .collect();
+        let ranks = shown
+            .iter()
+            .flat_map(|row| rank_times(row))
+            .map(|time| time.rank);
+        let ranks: Vec<_> = ranks
+            .collect::<std::collections::BTreeSet<_>>()
+            .into_iter()
+            .collect();
         let mut seconds = vec![None; shown.len() * ranks.len()];
         for (line, row) in shown.iter().enumerate() {
             for time in rank_times(row) {
-                seconds[line * ranks.len() + ranks.partition_point(|&rank| rank < time.rank)] = Some(time.seconds);
+                seconds[line * ranks.len() + ranks.partition_point(|&rank| rank < time.rank)] =
+                    Some(time.seconds);
             }
         }
         let rows: Vec<_> = shown.iter().map(|row| (&row.name, row.depth)).collect();
-        Ok(object([("rows", to_js(&rows)?), ("ranks", to_js(&ranks)?), ("seconds", figures(seconds.into_iter()))]))
+        Ok(object([
+            ("rows", to_js(&rows)?),
+            ("ranks", to_js(&ranks)?),
+            ("seconds", figures(seconds.into_iter())),
+        ]))
     }
 }
 

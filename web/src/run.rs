@@ -27,11 +27,25 @@ pub struct OpenRun {
 
 impl OpenRun {
     pub(crate) fn assemble(name: &str, found: Vec<Found>) -> Result<Self> {
-        let kept = if split::parts(&found, false, name).len() > 1 { found.clone() } else { Vec::new() };
-        let run = Rc::new(Run::assemble(name, found.into_iter().map(|each| each.document).collect()));
+        let kept = if split::parts(&found, false, name).len() > 1 {
+            found.clone()
+        } else {
+            Vec::new()
+        };
+        let run = Rc::new(Run::assemble(
+            name,
+            found.into_iter().map(|each| each.document).collect(),
+        ));
         let options = Options::default();
         let summary = Summary::of(&run, &options)?;
-        Ok(Self { run, options, summary, flat: OnceCell::new(), timeline: OnceCell::new(), found: kept })
+        Ok(Self {
+            run,
+            options,
+            summary,
+            flat: OnceCell::new(),
+            timeline: OnceCell::new(),
+            found: kept,
+        })
     }
 
     /// A table by its place among the sums over segments and then the profiles.
@@ -43,7 +57,12 @@ impl OpenRun {
             self.flat.get_or_init(|| summary);
         }
         let summary = self.flat.get().filter(|_| flat).unwrap_or(&self.summary);
-        summary.totals.iter().chain(&summary.profiles).nth(index).ok_or_else(|| JsError::new("there is no such table"))
+        summary
+            .totals
+            .iter()
+            .chain(&summary.profiles)
+            .nth(index)
+            .ok_or_else(|| JsError::new("there is no such table"))
     }
 }
 
@@ -79,12 +98,18 @@ impl OpenRun {
             });
             Self::assemble(name, files.collect())
         };
-        split::parts(&self.found, by_folder, self.run.name()).into_iter().map(own).collect()
+        split::parts(&self.found, by_folder, self.run.name())
+            .into_iter()
+            .map(own)
+            .collect()
     }
 
     /// Calls `take` with each piece of the run's bundle, since the whole may be longer than a string can be.
     pub fn bundle(&self, take: &js_sys::Function) -> Result<()> {
-        let mut pieces = Pieces { text: String::new(), take };
+        let mut pieces = Pieces {
+            text: String::new(),
+            take,
+        };
         bundle::write(&self.run, &mut pieces)?;
         Ok(pieces.flush()?)
     }
@@ -98,13 +123,20 @@ struct Pieces<'a> {
 impl Pieces<'_> {
     fn flush(&mut self) -> fmt::Result {
         let piece = js_sys::Uint8Array::from(std::mem::take(&mut self.text).as_bytes());
-        self.take.call1(&JsValue::NULL, &piece).map(drop).map_err(|_| fmt::Error)
+        self.take
+            .call1(&JsValue::NULL, &piece)
+            .map(drop)
+            .map_err(|_| fmt::Error)
     }
 }
 
 impl fmt::Write for Pieces<'_> {
     fn write_str(&mut self, text: &str) -> fmt::Result {
         self.text.push_str(text);
-        if self.text.len() > 1 << 20 { self.flush() } else { Ok(()) }
+        if self.text.len() > 1 << 20 {
+            self.flush()
+        } else {
+            Ok(())
+        }
     }
 }

@@ -20,12 +20,25 @@ impl Found {
         let alone = by_file.len() == 1;
         let mut all = Vec::new();
         for (file, documents) in by_file {
-            let recorded = documents.iter().filter(|document| document.recording.is_some()).count();
+            let recorded = documents
+                .iter()
+                .filter(|document| document.recording.is_some())
+                .count();
             all.extend(documents.into_iter().map(|document| {
-                let is_member = document.path.strip_prefix(&file).is_some_and(|rest| rest.starts_with('/'));
+                let is_member = document
+                    .path
+                    .strip_prefix(&file)
+                    .is_some_and(|rest| rest.starts_with('/'));
                 // A job's recording and the logs that it wrote belong together.
                 let apart = recorded != 1 && (alone || is_member);
-                Self { place: if apart { document.path.clone() } else { file.clone() }, document }
+                Self {
+                    place: if apart {
+                        document.path.clone()
+                    } else {
+                        file.clone()
+                    },
+                    document,
+                }
             }));
         }
         all
@@ -34,22 +47,49 @@ impl Found {
 
 /// Each part's name and files: one part for each file, or for each folder or archive at the first level where paths
 /// differ. Files beside those folders make a part called `rest`.
-pub fn parts<'a>(found: &'a [Found], by_folder: bool, rest: &'a str) -> Vec<(&'a str, Vec<&'a Found>)> {
-    let (useful, unreadable): (Vec<_>, Vec<_>) = found.iter().partition(|each| !each.document.is_empty());
-    let Some(first) = useful.first() else { return Vec::new() };
-    let mut folders = first.place.rmatch_indices('/').map(|(slash, _)| &first.place[..=slash]);
-    let shared = folders.find(|folder| useful.iter().all(|each| each.place.starts_with(folder))).unwrap_or_default();
+pub fn parts<'a>(
+    found: &'a [Found],
+    by_folder: bool,
+    rest: &'a str,
+) -> Vec<(&'a str, Vec<&'a Found>)> {
+    let (useful, unreadable): (Vec<_>, Vec<_>) =
+        found.iter().partition(|each| !each.document.is_empty());
+    let Some(first) = useful.first() else {
+        return Vec::new();
+    };
+    let mut folders = first
+        .place
+        .rmatch_indices('/')
+        .map(|(slash, _)| &first.place[..=slash]);
+    let shared = folders
+        .find(|folder| useful.iter().all(|each| each.place.starts_with(folder)))
+        .unwrap_or_default();
     let part_of = |each: &'a Found| {
-        let path = each.place.strip_prefix(shared).unwrap_or(&each.place).trim_start_matches('/');
-        if by_folder { path.split_once('/').map_or(rest, |(folder, _)| folder) } else { path }
+        let path = each
+            .place
+            .strip_prefix(shared)
+            .unwrap_or(&each.place)
+            .trim_start_matches('/');
+        if by_folder {
+            path.split_once('/').map_or(rest, |(folder, _)| folder)
+        } else {
+            path
+        }
     };
 
     let mut parts: BTreeMap<_, Vec<_>> = BTreeMap::new();
-    useful.iter().for_each(|&each| parts.entry(part_of(each)).or_default().push(each));
+    useful
+        .iter()
+        .for_each(|&each| parts.entry(part_of(each)).or_default().push(each));
     // A warning with no part of its own to go to must still be seen.
     for each in unreadable {
-        let part = Some(part_of(each)).filter(|part| parts.contains_key(part)).unwrap_or(part_of(first));
+        let part = Some(part_of(each))
+            .filter(|part| parts.contains_key(part))
+            .unwrap_or(part_of(first));
         parts.entry(part).or_default().push(each);
     }
-    parts.into_iter().map(|(name, files)| (without_packing(name), files)).collect()
+    parts
+        .into_iter()
+        .map(|(name, files)| (without_packing(name), files))
+        .collect()
 }

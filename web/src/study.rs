@@ -48,14 +48,28 @@ impl Study {
 
     pub fn compare(&self, options: JsValue, settings: JsValue) -> Result<JsValue> {
         let mut result = Comparison::of(&self.runs(), &from_js(options)?, &from_js(settings)?)?;
-        let (time_from, regions_left_out) = (result.seconds_from.map(Source::of_time), cut(&mut result.regions));
-        to_js(&Outcome { result, time_from, regions_left_out })
+        let (time_from, regions_left_out) = (
+            result.seconds_from.map(Source::of_time),
+            cut(&mut result.regions),
+        );
+        to_js(&Outcome {
+            result,
+            time_from,
+            regions_left_out,
+        })
     }
 
     pub fn scale(&self, options: JsValue, settings: JsValue) -> Result<JsValue> {
         let mut result = Scaling::of(&self.runs(), &from_js(options)?, &from_js(settings)?)?;
-        let (time_from, regions_left_out) = (Some(result.seconds_from.of_time()), cut(&mut result.regions));
-        to_js(&Outcome { result, time_from, regions_left_out })
+        let (time_from, regions_left_out) = (
+            Some(result.seconds_from.of_time()),
+            cut(&mut result.regions),
+        );
+        to_js(&Outcome {
+            result,
+            time_from,
+            regions_left_out,
+        })
     }
 
     fn runs(&self) -> Vec<&Run> {

@@ -51,10 +51,19 @@ pub fn run(args: Args) -> anyhow::Result<()> {
     let exists = || format!("{name} exists; give --overwrite to replace it");
     if let Ok(metadata) = args.output.symlink_metadata() {
         ensure!(args.overwrite, exists());
-        ensure!(metadata.is_file() || args.output.is_file(), "{name} is not a plain file; give -o another name");
+        ensure!(
+            metadata.is_file() || args.output.is_file(),
+            "{name} is not a plain file; give -o another name"
+        );
     }
-    let roots = [("experiment", Some(&args.experiment)), ("runs", args.runs.as_ref())];
-    let roots: Vec<_> = roots.into_iter().filter_map(|(name, folder)| Some((name, folder?.as_path()))).collect();
+    let roots = [
+        ("experiment", Some(&args.experiment)),
+        ("runs", args.runs.as_ref()),
+    ];
+    let roots: Vec<_> = roots
+        .into_iter()
+        .filter_map(|(name, folder)| Some((name, folder?.as_path())))
+        .collect();
     let rules = Rules {
         folders: &args.exclude_dir,
         files: &args.exclude_file,
@@ -69,10 +78,16 @@ pub fn run(args: Args) -> anyhow::Result<()> {
     let pending = Pending::create(&args.output)
         .with_context(|| format!("{}; check that its folder exists and is yours", cannot()))?;
     let file = BufWriter::with_capacity(1 << 18, pending.file());
-    let mut file = if args.output.extension().is_some_and(|ending| ending == "tar") {
+    let mut file = if args
+        .output
+        .extension()
+        .is_some_and(|ending| ending == "tar")
+    {
         pack(&entries, file)?
     } else {
-        pack(&entries, GzEncoder::new(file, Compression::default()))?.finish().with_context(cannot)?
+        pack(&entries, GzEncoder::new(file, Compression::default()))?
+            .finish()
+            .with_context(cannot)?
     };
     file.flush().with_context(cannot)?;
     drop(file);
@@ -81,8 +96,15 @@ pub fn run(args: Args) -> anyhow::Result<()> {
         Err(error) if error.kind() == io::ErrorKind::AlreadyExists => bail!(exists()),
         committed => committed.with_context(cannot)?,
     }
-    let files = entries.iter().filter(|entry| entry.kind == Kind::File).count();
-    output::note(&format!("Wrote {name}: {}, {}", counted(files as u64, "file"), quantity(size as f64, "B")));
+    let files = entries
+        .iter()
+        .filter(|entry| entry.kind == Kind::File)
+        .count();
+    output::note(&format!(
+        "Wrote {name}: {}, {}",
+        counted(files as u64, "file"),
+        quantity(size as f64, "B")
+    ));
     Ok(())
 }
 
@@ -113,7 +135,12 @@ fn pack<W: Write>(entries: &[Entry], out: W) -> anyhow::Result<W> {
 
 /// People delete what they have archived, so a file that cannot be read is an error, not a warning.
 fn open(path: &Path) -> anyhow::Result<File> {
-    File::open(path).with_context(|| format!("cannot read {}; leave it out with --exclude-file", path.display()))
+    File::open(path).with_context(|| {
+        format!(
+            "cannot read {}; leave it out with --exclude-file",
+            path.display()
+        )
+    })
 }
 
 /// Gives exactly the size that the header states: any other would garble the rest of the archive.
@@ -122,9 +149,9 @@ struct Exact<R>(io::Take<R>);
 impl<R: Read> Read for Exact<R> {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
         match self.0.read(buffer)? {
-            0 if self.0.limit() > 0 && !buffer.is_empty() => {
-                Err(io::Error::other("it shrank meanwhile; try again when its job has ended"))
-            }
+            0 if self.0.limit() > 0 && !buffer.is_empty() => Err(io::Error::other(
+                "it shrank meanwhile; try again when its job has ended",
+            )),
             length => Ok(length),
         }
     }

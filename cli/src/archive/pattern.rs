@@ -17,29 +17,50 @@ impl FromStr for Pattern {
 
     fn from_str(text: &str) -> Result<Self, String> {
         let glob = |name: &str| {
-            let glob =
-                GlobBuilder::new(&literal_braces(name)).backslash_escape(false).allow_unclosed_class(true).build();
-            glob.map(|glob| glob.compile_matcher()).map_err(|error| error.kind().to_string())
+            let glob = GlobBuilder::new(&literal_braces(name))
+                .backslash_escape(false)
+                .allow_unclosed_class(true)
+                .build();
+            glob.map(|glob| glob.compile_matcher())
+                .map_err(|error| error.kind().to_string())
         };
-        let names =
-            text.split('/').filter(|name| !matches!(*name, "" | ".")).map(glob).collect::<Result<Vec<_>, _>>()?;
+        let names = text
+            .split('/')
+            .filter(|name| !matches!(*name, "" | "."))
+            .map(glob)
+            .collect::<Result<Vec<_>, _>>()?;
         if names.is_empty() {
             return Err("give a pattern such as 'restart*' or 'ocean/*.nc'".into());
         }
-        Ok(Self { names, whole: text.starts_with('/') })
+        Ok(Self {
+            names,
+            whole: text.starts_with('/'),
+        })
     }
 }
 
 /// Python has no `{a,b}`.
 fn literal_braces(name: &str) -> String {
-    name.chars().map(|c| if matches!(c, '{' | '}') { format!("[{c}]") } else { c.to_string() }).collect()
+    name.chars()
+        .map(|c| {
+            if matches!(c, '{' | '}') {
+                format!("[{c}]")
+            } else {
+                c.to_string()
+            }
+        })
+        .collect()
 }
 
 impl Pattern {
     /// `path` is absolute.
     pub fn matches(&self, path: &Path) -> bool {
         let mut names = path.iter().rev().filter(|name| *name != "/");
-        let ends_so = self.names.iter().rev().all(|glob| names.next().is_some_and(|name| glob.is_match(name)));
+        let ends_so = self
+            .names
+            .iter()
+            .rev()
+            .all(|glob| names.next().is_some_and(|name| glob.is_match(name)));
         ends_so && (!self.whole || names.next().is_none())
     }
 }

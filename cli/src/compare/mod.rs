@@ -17,11 +17,13 @@ use crate::show::Detail;
 /// Say what changed between runs, and fail on a real slowdown
 #[derive(clap::Args)]
 #[command(override_usage = "sampler compare [OPTIONS] <BASE>... <NEW>")]
-#[command(after_help = "Exit status: 0 passed, 1 the gate failed, 2 the runs could not be compared.
+#[command(
+    after_help = "Exit status: 0 passed, 1 the gate failed, 2 the runs could not be compared.
 
 Example:
   sampler compare before.json after.json
-  sampler compare main-1.json main-2.json main-3.json new.json --fail-over 5% --report report/")]
+  sampler compare main-1.json main-2.json main-3.json new.json --fail-over 5% --report report/"
+)]
 pub struct Args {
     /// One run each: the last is the candidate, the others are repeats of the baseline
     #[arg(required = true, value_name = "PATH")]
@@ -49,26 +51,75 @@ pub fn run(args: Args) -> anyhow::Result<ExitCode> {
     let mut settings = Settings::default();
     (settings.fail_over, settings.regions) = (args.fail_over, args.region);
     (settings.cores, settings.simulated_days) = (args.each.cores(), args.each.lengths());
-    let comparison = Comparison::of(&runs.iter().collect::<Vec<_>>(), &args.each.options(), &settings)?;
-    let page = || page::page(&comparison, if args.all { Detail::All } else { Detail::Brief });
-    let plots = || runs.last().map(|candidate| plots::of_comparison(&comparison, candidate)).unwrap_or_default();
+    let comparison = Comparison::of(
+        &runs.iter().collect::<Vec<_>>(),
+        &args.each.options(),
+        &settings,
+    )?;
+    let page = || {
+        page::page(
+            &comparison,
+            if args.all { Detail::All } else { Detail::Brief },
+        )
+    };
+    let plots = || {
+        runs.last()
+            .map(|candidate| plots::of_comparison(&comparison, candidate))
+            .unwrap_or_default()
+    };
     args.report.write(page, &comparison.warnings, plots)?;
-    output::print(args.format, &comparison, &comparison.warnings, page, || csv(&comparison))?;
+    output::print(args.format, &comparison, &comparison.warnings, page, || {
+        csv(&comparison)
+    })?;
     let failed = comparison.verdict == Verdict::Regression;
     if failed && matches!(args.format, Format::Json | Format::Csv) {
         output::note(&format!("The gate failed. {}", comparison.lead));
     }
-    Ok(if failed { ExitCode::FAILURE } else { ExitCode::SUCCESS })
+    Ok(if failed {
+        ExitCode::FAILURE
+    } else {
+        ExitCode::SUCCESS
+    })
 }
 
 /// One row for each figure of the run, then one for each region.
 fn csv(comparison: &Comparison) -> Csv {
-    let header =
-        ["kind", "profile", "path", "occurrence", "unit", "base", "base_min", "base_max", "new", "change", "verdict"];
+    let header = [
+        "kind",
+        "profile",
+        "path",
+        "occurrence",
+        "unit",
+        "base",
+        "base_min",
+        "base_max",
+        "new",
+        "change",
+        "verdict",
+    ];
     let mut csv = Csv::new(&header);
-    let per_day = |unit: &str| if comparison.per_simulated_day { format!("{unit}/day") } else { unit.to_owned() };
-    let mut row = |kind: &str, profile: &str, path: &str, occurrence: Option<u32>, unit: &str, each: &Change| {
-        let Change { base, base_min, base_max, new, change, verdict, .. } = each;
+    let per_day = |unit: &str| {
+        if comparison.per_simulated_day {
+            format!("{unit}/day")
+        } else {
+            unit.to_owned()
+        }
+    };
+    let mut row = |kind: &str,
+                   profile: &str,
+                   path: &str,
+                   occurrence: Option<u32>,
+                   unit: &str,
+                   each: &Change| {
+        let Change {
+            base,
+            base_min,
+            base_max,
+            new,
+            change,
+            verdict,
+            ..
+        } = each;
         csv.row(&[
             &kind,
             &profile,
@@ -85,19 +136,46 @@ fn csv(comparison: &Comparison) -> Csv {
     };
     row("run", "", "time", None, &per_day("s"), &comparison.seconds);
     if let Some(energy) = &comparison.energy {
-        let components = energy.components.iter().map(|component| (component.name, &component.figures));
-        for (name, figures) in [("total", &energy.joules), ("gated", &energy.gated)].into_iter().chain(components) {
+        let components = energy
+            .components
+            .iter()
+            .map(|component| (component.name, &component.figures));
+        for (name, figures) in [("total", &energy.joules), ("gated", &energy.gated)]
+            .into_iter()
+            .chain(components)
+        {
             row("energy", "", name, None, &per_day("J"), figures);
         }
     }
     if let Some(throughput) = &comparison.throughput {
-        row("throughput", "", "sypd", None, "years/day", &throughput.sypd);
-        row("throughput", "", "chsy", None, "core-hours/year", &throughput.chsy);
+        row(
+            "throughput",
+            "",
+            "sypd",
+            None,
+            "years/day",
+            &throughput.sypd,
+        );
+        row(
+            "throughput",
+            "",
+            "chsy",
+            None,
+            "core-hours/year",
+            &throughput.chsy,
+        );
         row("throughput", "", "jpsy", None, "J/year", &throughput.jpsy);
     }
     for region in &comparison.regions {
         let path = region.path.join(" > ");
-        row("region", &region.profile, &path, Some(region.occurrence), &per_day(region.unit), &region.figures);
+        row(
+            "region",
+            &region.profile,
+            &path,
+            Some(region.occurrence),
+            &per_day(region.unit),
+            &region.figures,
+        );
     }
     csv
 }

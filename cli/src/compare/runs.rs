@@ -12,11 +12,21 @@ use crate::input::{self, TimeArgs};
 #[derive(clap::Args)]
 pub struct EachArgs {
     /// The cores of each run in the order given, as in 1,2,4, where the files do not say or are wrong
-    #[arg(long, value_name = "N,...", value_delimiter = ',', help_heading = "The run")]
+    #[arg(
+        long,
+        value_name = "N,...",
+        value_delimiter = ',',
+        help_heading = "The run"
+    )]
     #[arg(value_parser = clap::value_parser!(u32).range(1..))]
     cores: Vec<u32>,
     /// Like --simulated, for runs that differ: one length for each, as in 5d,10d
-    #[arg(long, value_name = "LENGTH,...", value_delimiter = ',', help_heading = "The run")]
+    #[arg(
+        long,
+        value_name = "LENGTH,...",
+        value_delimiter = ',',
+        help_heading = "The run"
+    )]
     #[arg(value_parser = input::simulated_days, conflicts_with = "simulated")]
     lengths: Vec<f64>,
     #[command(flatten)]
@@ -39,16 +49,27 @@ impl EachArgs {
     /// If two runs have one name, as `a/run.json` and `b/run.json` do, all are named by their paths.
     pub fn load(&self, paths: &[PathBuf]) -> anyhow::Result<Vec<Run>> {
         let from_standard_input = paths.iter().filter(|path| path.as_os_str() == "-").count();
-        ensure!(from_standard_input < 2, "standard input holds only one run; give the others as files");
+        ensure!(
+            from_standard_input < 2,
+            "standard input holds only one run; give the others as files"
+        );
         let read = |path| self.time.load(std::slice::from_ref(path), Keep::Totals);
         let mut runs = paths.iter().map(read).collect::<anyhow::Result<Vec<_>>>()?;
         let names: std::collections::BTreeSet<_> = runs.iter().map(Run::name).collect();
         if names.len() < runs.len() {
             let folders = paths[0].ancestors().skip(1);
-            let shared =
-                folders.into_iter().find(|folder| paths.iter().all(|path| path.starts_with(folder) && path != folder));
+            let shared = folders.into_iter().find(|folder| {
+                paths
+                    .iter()
+                    .all(|path| path.starts_with(folder) && path != folder)
+            });
             for (run, path) in runs.iter_mut().zip(paths) {
-                run.rename(&shared.and_then(|folder| path.strip_prefix(folder).ok()).unwrap_or(path).to_string_lossy());
+                run.rename(
+                    &shared
+                        .and_then(|folder| path.strip_prefix(folder).ok())
+                        .unwrap_or(path)
+                        .to_string_lossy(),
+                );
             }
         }
         Ok(runs)
@@ -57,7 +78,12 @@ impl EachArgs {
 
 /// `5%` as 0.05. A bare number is refused, since 0.5 and 5 could each mean two things.
 pub fn percentage(text: &str) -> Result<f64, String> {
-    let number = text.trim().strip_suffix('%').and_then(|number| number.trim().parse::<f64>().ok());
-    let fraction = number.filter(|number| number.is_finite() && *number >= 0.0).map(|number| number / 100.0);
+    let number = text
+        .trim()
+        .strip_suffix('%')
+        .and_then(|number| number.trim().parse::<f64>().ok());
+    let fraction = number
+        .filter(|number| number.is_finite() && *number >= 0.0)
+        .map(|number| number / 100.0);
     fraction.ok_or_else(|| "give a percentage with its sign, as in 5%".to_owned())
 }

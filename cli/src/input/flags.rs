@@ -64,9 +64,14 @@ impl TimeArgs {
             return Ok(run);
         }
         let numbers = || run.segments().iter().map(|segment| segment.number);
-        let (name, first, last) = (run.name().to_owned(), numbers().min().unwrap_or(0), numbers().max().unwrap_or(0));
-        run.select(&self.segments)
-            .with_context(|| format!("--segments selects nothing: those of {name} are numbered {first} to {last}"))
+        let (name, first, last) = (
+            run.name().to_owned(),
+            numbers().min().unwrap_or(0),
+            numbers().max().unwrap_or(0),
+        );
+        run.select(&self.segments).with_context(|| {
+            format!("--segments selects nothing: those of {name} are numbered {first} to {last}")
+        })
     }
 }
 
@@ -80,14 +85,25 @@ pub fn simulated_days(text: &str) -> Result<f64, String> {
         "y" => Some(365.0),
         _ => None,
     };
-    let days = number.trim().parse::<f64>().ok().zip(days_in_unit).map(|(number, days)| number * days);
+    let days = number
+        .trim()
+        .parse::<f64>()
+        .ok()
+        .zip(days_in_unit)
+        .map(|(number, days)| number * days);
     days.filter(|days| days.is_finite() && *days > 0.0)
         .ok_or_else(|| "give a positive number and s, h, d or y, as in 30d or 0.5y".to_owned())
 }
 
 fn segment_range(text: &str) -> Result<RangeInclusive<u32>, String> {
     let (first, last) = text.split_once("..").unwrap_or((text, text));
-    let end = |digits: &str, open| if digits.is_empty() { Some(open) } else { digits.parse().ok() };
+    let end = |digits: &str, open| {
+        if digits.is_empty() {
+            Some(open)
+        } else {
+            digits.parse().ok()
+        }
+    };
     match (end(first, 0), end(last.trim_start_matches('='), u32::MAX)) {
         (Some(first), Some(last)) if first <= last && !text.is_empty() => Ok(first..=last),
         _ => Err("give a number or a rising range, as in 3, 1..19 or 1..".to_owned()),

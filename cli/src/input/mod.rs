@@ -17,7 +17,10 @@ pub use self::progress::Progress;
 
 /// Reads all these paths as one run.
 pub fn load(paths: &[PathBuf], keep: Keep) -> anyhow::Result<Run> {
-    let inputs = paths.iter().map(|path| Input::find(path, paths.len() == 1)).collect::<Result<Vec<_>, _>>()?;
+    let inputs = paths
+        .iter()
+        .map(|path| Input::find(path, paths.len() == 1))
+        .collect::<Result<Vec<_>, _>>()?;
     let progress = Progress::new("reading", inputs.iter().map(Input::bytes).sum());
     let mut documents = Vec::new();
     for found in in_parallel(&inputs, |input| input.read(keep, &progress)) {
@@ -33,7 +36,11 @@ fn in_parallel<T: Sync, R: Send>(items: &[T], work: impl Fn(&T) -> R + Sync + Se
     if items.len() > 1 && rayon::current_thread_index().is_some() {
         return items.par_iter().map(work).collect();
     }
-    match (items.len() > 1).then(|| rayon::ThreadPoolBuilder::new().num_threads(threads()).build()) {
+    match (items.len() > 1).then(|| {
+        rayon::ThreadPoolBuilder::new()
+            .num_threads(threads())
+            .build()
+    }) {
         Some(Ok(pool)) => pool.install(|| items.par_iter().map(work).collect()),
         _ => items.iter().map(work).collect(),
     }
@@ -49,7 +56,10 @@ struct Named {
 enum Input {
     Standard,
     File(Named),
-    Folder { source: String, files: Vec<Result<Named, Error>> },
+    Folder {
+        source: String,
+        files: Vec<Result<Named, Error>>,
+    },
 }
 
 impl Input {
@@ -59,11 +69,20 @@ impl Input {
         if source == "-" {
             return Ok(Self::Standard);
         }
-        let metadata = path.metadata().map_err(|error| unreadable(&source, &error))?;
+        let metadata = path
+            .metadata()
+            .map_err(|error| unreadable(&source, &error))?;
         Ok(if metadata.is_dir() {
-            Self::Folder { files: walk::files(path, if alone { path } else { Path::new("") }), source }
+            Self::Folder {
+                files: walk::files(path, if alone { path } else { Path::new("") }),
+                source,
+            }
         } else {
-            Self::File(Named { path: path.to_owned(), source, bytes: metadata.len() })
+            Self::File(Named {
+                path: path.to_owned(),
+                source,
+                bytes: metadata.len(),
+            })
         })
     }
 
@@ -80,7 +99,9 @@ impl Input {
             Self::Standard => stream::read("stdin", "stdin", io::stdin().lock(), keep),
             Self::File(file) => file.read(keep, progress),
             Self::Folder { source, files } => {
-                let read = |file: &Result<Named, Error>| file.as_ref().map_err(Error::clone)?.read(keep, progress);
+                let read = |file: &Result<Named, Error>| {
+                    file.as_ref().map_err(Error::clone)?.read(keep, progress)
+                };
                 stream::gather(source, in_parallel(files, read))
             }
         }
@@ -90,19 +111,29 @@ impl Input {
 impl Named {
     fn read(&self, keep: Keep, progress: &Progress) -> Result<Vec<Document>, Error> {
         let file = File::open(&self.path).map_err(|error| unreadable(&self.source, &error))?;
-        stream::read(&self.source, &shown(&self.path), progress.watch(file, self.bytes), keep)
+        stream::read(
+            &self.source,
+            &shown(&self.path),
+            progress.watch(file, self.bytes),
+            keep,
+        )
     }
 }
 
 fn shown(path: &Path) -> String {
     let text = path.to_string_lossy();
-    text.strip_prefix("./").filter(|rest| !rest.is_empty()).unwrap_or(&text).to_owned()
+    text.strip_prefix("./")
+        .filter(|rest| !rest.is_empty())
+        .unwrap_or(&text)
+        .to_owned()
 }
 
 fn unreadable(source: &str, error: &io::Error) -> Error {
     let cause = match error.kind() {
         io::ErrorKind::NotFound => "there is no such file or folder".to_owned(),
-        io::ErrorKind::PermissionDenied => "you may not read it; ask its owner for access".to_owned(),
+        io::ErrorKind::PermissionDenied => {
+            "you may not read it; ask its owner for access".to_owned()
+        }
         _ => format!("it cannot be read: {error}"),
     };
     Error::new(source, Fault::Unreadable(cause))
@@ -110,12 +141,25 @@ fn unreadable(source: &str, error: &io::Error) -> Error {
 
 /// The one path's own name, or that of the folder that holds all the paths.
 fn run_name(paths: &[PathBuf]) -> String {
-    let Some(first) = paths.first() else { return String::new() };
+    let Some(first) = paths.first() else {
+        return String::new();
+    };
     if first.as_os_str() == "-" {
         return "stdin".into();
     }
-    let shared = first.ancestors().find(|folder| paths.iter().all(|path| path.starts_with(folder))).unwrap_or(first);
-    let whole = shared.file_name().is_none().then(|| Path::new(".").join(shared).canonicalize().ok()).flatten();
-    let name = whole.as_deref().unwrap_or(shared).file_name().map_or("run".into(), |name| name.to_string_lossy());
+    let shared = first
+        .ancestors()
+        .find(|folder| paths.iter().all(|path| path.starts_with(folder)))
+        .unwrap_or(first);
+    let whole = shared
+        .file_name()
+        .is_none()
+        .then(|| Path::new(".").join(shared).canonicalize().ok())
+        .flatten();
+    let name = whole
+        .as_deref()
+        .unwrap_or(shared)
+        .file_name()
+        .map_or("run".into(), |name| name.to_string_lossy());
     sampler_core::read::run_name(&name).to_owned()
 }

@@ -17,23 +17,34 @@ pub struct Progress {
 impl Progress {
     pub fn new(doing: &'static str, bytes: u64) -> Self {
         let bar = ProgressBar::with_draw_target(Some(bytes), ProgressDrawTarget::hidden());
-        if let Ok(style) =
-            ProgressStyle::with_template("{msg} {wide_bar} {decimal_bytes} of {decimal_total_bytes}, {eta} left")
-        {
+        if let Ok(style) = ProgressStyle::with_template(
+            "{msg} {wide_bar} {decimal_bytes} of {decimal_total_bytes}, {eta} left",
+        ) {
             bar.set_style(style);
         }
-        let bar = bar.with_message(doing).with_finish(ProgressFinish::AndClear);
-        Self { bar, started: Instant::now(), shown: std::sync::Once::new() }
+        let bar = bar
+            .with_message(doing)
+            .with_finish(ProgressFinish::AndClear);
+        Self {
+            bar,
+            started: Instant::now(),
+            shown: std::sync::Once::new(),
+        }
     }
 
     /// Counts what is read from `input`. Whatever is left of its `bytes` when it is dropped counts as done.
     pub fn watch<R: Read>(&self, input: R, bytes: u64) -> impl Read {
-        Watched { input, left: bytes, progress: self }
+        Watched {
+            input,
+            left: bytes,
+            progress: self,
+        }
     }
 
     fn advance(&self, bytes: u64) {
         if self.started.elapsed() > DELAY {
-            self.shown.call_once(|| self.bar.set_draw_target(ProgressDrawTarget::stderr()));
+            self.shown
+                .call_once(|| self.bar.set_draw_target(ProgressDrawTarget::stderr()));
         }
         self.bar.inc(bytes);
     }

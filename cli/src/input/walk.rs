@@ -17,11 +17,21 @@ pub(super) fn files(root: &Path, base: &Path) -> Vec<Result<Named, Error>> {
     let (mut files, mut errors) = (Vec::new(), Vec::new());
     let mut seen = HashSet::new();
     let mut starts = VecDeque::from([root.to_owned()]);
-    let above: Vec<_> =
-        root.canonicalize().iter().flat_map(|real| real.ancestors().skip(1)).map(Path::to_owned).collect();
+    let above: Vec<_> = root
+        .canonicalize()
+        .iter()
+        .flat_map(|real| real.ancestors().skip(1))
+        .map(Path::to_owned)
+        .collect();
     while let Some(start) = starts.pop_front() {
         // A link that dangles leads to nothing, and one that leads up would take in the neighbouring runs.
-        let Some(real) = start.canonicalize().ok().filter(|real| !above.contains(real)) else { continue };
+        let Some(real) = start
+            .canonicalize()
+            .ok()
+            .filter(|real| !above.contains(real))
+        else {
+            continue;
+        };
         if seen.contains(&real) {
             rename_into_segment(&mut files, &real, &start, source);
             continue;
@@ -38,7 +48,11 @@ pub(super) fn files(root: &Path, base: &Path) -> Vec<Result<Named, Error>> {
             };
             let path = entry.path();
             let is_start = entry.depth() == 0;
-            let is_folder = if is_start { real.is_dir() } else { entry.file_type().is_dir() };
+            let is_folder = if is_start {
+                real.is_dir()
+            } else {
+                entry.file_type().is_dir()
+            };
             let name = entry.file_name().to_string_lossy();
             let ignored = !is_start && (stream::is_ignored(&name) || name == ".git");
             let real_path = real.join(path.strip_prefix(&start).unwrap_or(path));
@@ -48,17 +62,35 @@ pub(super) fn files(root: &Path, base: &Path) -> Vec<Result<Named, Error>> {
                 if is_folder {
                     entries.skip_current_dir();
                 }
-            } else if let Some(metadata) = path.metadata().ok().filter(|metadata| metadata.is_file()) {
-                files.push((real_path, Named { path: path.to_owned(), source: source(path), bytes: metadata.len() }));
+            } else if let Some(metadata) =
+                path.metadata().ok().filter(|metadata| metadata.is_file())
+            {
+                files.push((
+                    real_path,
+                    Named {
+                        path: path.to_owned(),
+                        source: source(path),
+                        bytes: metadata.len(),
+                    },
+                ));
             }
         }
     }
     files.sort_by(|(_, a), (_, b)| a.path.cmp(&b.path));
-    files.into_iter().map(|(_, file)| Ok(file)).chain(errors.into_iter().map(Err)).collect()
+    files
+        .into_iter()
+        .map(|(_, file)| Ok(file))
+        .chain(errors.into_iter().map(Err))
+        .collect()
 }
 
 /// Names the files at or under `real` through `link` instead, where only that name tells their segment.
-fn rename_into_segment(files: &mut [(PathBuf, Named)], real: &Path, link: &Path, source: impl Fn(&Path) -> String) {
+fn rename_into_segment(
+    files: &mut [(PathBuf, Named)],
+    real: &Path,
+    link: &Path,
+    source: impl Fn(&Path) -> String,
+) {
     if !is_in_segment(&shown(&link.join("file"))) {
         return;
     }

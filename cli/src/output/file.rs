@@ -20,11 +20,19 @@ pub struct Pending {
 impl Pending {
     pub fn create(path: &Path) -> io::Result<Self> {
         let path = path.canonicalize().unwrap_or_else(|_| path.to_owned());
-        let folder = path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
+        let folder = path
+            .parent()
+            .filter(|folder| !folder.as_os_str().is_empty())
+            .unwrap_or(Path::new("."));
         // Searches of folders pass over names that start so. The umask applies to the mode, as for any new file.
-        let temporary =
-            tempfile::Builder::new().prefix("._sampler").permissions(Permissions::from_mode(0o666)).tempfile_in(folder);
-        Ok(Self { temporary: temporary.map_err(|error| io::Error::from(error.kind()))?, path })
+        let temporary = tempfile::Builder::new()
+            .prefix("._sampler")
+            .permissions(Permissions::from_mode(0o666))
+            .tempfile_in(folder);
+        Ok(Self {
+            temporary: temporary.map_err(|error| io::Error::from(error.kind()))?,
+            path,
+        })
     }
 
     pub fn file(&self) -> &File {
@@ -33,19 +41,27 @@ impl Pending {
 
     pub fn commit(self, replace: bool) -> io::Result<()> {
         self.file().sync_all()?;
-        let named =
-            if replace { self.temporary.persist(&self.path) } else { self.temporary.persist_noclobber(&self.path) };
+        let named = if replace {
+            self.temporary.persist(&self.path)
+        } else {
+            self.temporary.persist_noclobber(&self.path)
+        };
         named.map(drop).map_err(|failure| failure.error)
     }
 }
 
 /// Has `fill` write to a file, compressed if its name ends in `.gz`, or without one to standard output.
 /// A reader that closes the pipe early, as `head` does, is no error.
-pub fn write(path: Option<&Path>, fill: impl FnOnce(&mut dyn Write) -> anyhow::Result<()>) -> anyhow::Result<()> {
+pub fn write(
+    path: Option<&Path>,
+    fill: impl FnOnce(&mut dyn Write) -> anyhow::Result<()>,
+) -> anyhow::Result<()> {
     let Some(path) = path.filter(|path| path.as_os_str() != "-") else {
         return match buffered(io::stdout().lock(), fill) {
             Err(error)
-                if error.downcast_ref().is_some_and(|cause: &io::Error| cause.kind() == io::ErrorKind::BrokenPipe) =>
+                if error
+                    .downcast_ref()
+                    .is_some_and(|cause: &io::Error| cause.kind() == io::ErrorKind::BrokenPipe) =>
             {
                 Ok(())
             }
@@ -61,13 +77,19 @@ pub fn write(path: Option<&Path>, fill: impl FnOnce(&mut dyn Write) -> anyhow::R
         buffered(&mut encoder, fill)?;
         Ok(encoder.try_finish()?)
     };
-    let explain = |error: anyhow::Error| if error.is::<io::Error>() { error.context(cannot()) } else { error };
+    let explain = |error: anyhow::Error| {
+        if error.is::<io::Error>() {
+            error.context(cannot())
+        } else {
+            error
+        }
+    };
     // A device or a pipe must be written to, not replaced.
     if path.metadata().is_ok_and(|metadata| !metadata.is_file()) {
         return to_file(&File::create(path).with_context(cannot)?).map_err(explain);
     }
-    let pending =
-        Pending::create(path).with_context(|| format!("{}; check that its folder exists and is yours", cannot()))?;
+    let pending = Pending::create(path)
+        .with_context(|| format!("{}; check that its folder exists and is yours", cannot()))?;
     to_file(pending.file()).map_err(explain)?;
     pending.commit(true).with_context(cannot)
 }
@@ -84,7 +106,10 @@ pub fn write_text(
     })
 }
 
-fn buffered(out: impl Write, fill: impl FnOnce(&mut dyn Write) -> anyhow::Result<()>) -> anyhow::Result<()> {
+fn buffered(
+    out: impl Write,
+    fill: impl FnOnce(&mut dyn Write) -> anyhow::Result<()>,
+) -> anyhow::Result<()> {
     let mut out = BufWriter::with_capacity(1 << 16, out);
     fill(&mut out)?;
     Ok(out.flush()?)

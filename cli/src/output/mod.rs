@@ -43,8 +43,12 @@ pub fn print(
         match format {
             Format::Json => json::write(out, result)?,
             Format::Csv => out.write_all(csv().text().as_bytes())?,
-            Format::Markdown => out.write_all(page().with_warnings(warnings).markdown().as_bytes())?,
-            Format::Table => out.write_all(terminal::render(&page(), &std::io::stdout()).as_bytes())?,
+            Format::Markdown => {
+                out.write_all(page().with_warnings(warnings).markdown().as_bytes())?
+            }
+            Format::Table => {
+                out.write_all(terminal::render(&page(), &std::io::stdout()).as_bytes())?
+            }
         }
         Ok(())
     })?;
@@ -62,19 +66,33 @@ pub fn print_aside(page: &Page) {
 /// Prints warnings to standard error; past a screenful, only how many are left.
 pub fn warn_all(warnings: &[String]) {
     const SHOWN: usize = 20;
-    warnings.iter().take(SHOWN).for_each(|warning| warn(warning));
+    warnings
+        .iter()
+        .take(SHOWN)
+        .for_each(|warning| warn(warning));
     if warnings.len() > SHOWN {
-        warn(&format!("{} more; --format json lists them all", warnings.len() - SHOWN));
+        warn(&format!(
+            "{} more; --format json lists them all",
+            warnings.len() - SHOWN
+        ));
     }
 }
 
 pub fn warn(message: &str) {
-    labelled("warning", AnsiColor::Yellow.on_default().bold(), &printable(message));
+    labelled(
+        "warning",
+        AnsiColor::Yellow.on_default().bold(),
+        &printable(message),
+    );
 }
 
 pub fn error(message: &str) {
     let lines: Vec<_> = message.lines().map(printable).collect();
-    labelled("error", AnsiColor::Red.on_default().bold(), &lines.join("\n"));
+    labelled(
+        "error",
+        AnsiColor::Red.on_default().bold(),
+        &lines.join("\n"),
+    );
 }
 
 /// Says on standard error what was done.

@@ -95,17 +95,24 @@ pub struct Table {
 
 impl Table {
     pub fn new(columns: impl IntoIterator<Item = Column>) -> Self {
-        Self { columns: columns.into_iter().collect(), rows: Vec::new() }
+        Self {
+            columns: columns.into_iter().collect(),
+            rows: Vec::new(),
+        }
     }
 
     pub fn row(&mut self, cells: impl IntoIterator<Item = Cell>) {
-        let cells = cells.into_iter().chain(std::iter::repeat_with(Cell::default));
+        let cells = cells
+            .into_iter()
+            .chain(std::iter::repeat_with(Cell::default));
         self.rows.push(cells.take(self.columns.len()).collect());
     }
 
     pub(super) fn remove(&mut self, column: usize) {
         self.columns.remove(column);
-        self.rows.iter_mut().for_each(|row| drop(row.remove(column)));
+        self.rows
+            .iter_mut()
+            .for_each(|row| drop(row.remove(column)));
     }
 }
 
@@ -119,17 +126,27 @@ pub struct Column {
 impl Column {
     /// Set to the left, and shortened when the terminal is narrow.
     pub fn text(title: impl Into<String>) -> Self {
-        Self { title: title.into(), is_text: true, is_optional: false }
+        Self {
+            title: title.into(),
+            is_text: true,
+            is_optional: false,
+        }
     }
 
     /// Set to the right, and never shortened.
     pub fn figure(title: impl Into<String>) -> Self {
-        Self { is_text: false, ..Self::text(title) }
+        Self {
+            is_text: false,
+            ..Self::text(title)
+        }
     }
 
     /// Left out when the terminal is narrow, the rightmost first.
     pub fn optional(self) -> Self {
-        Self { is_optional: true, ..self }
+        Self {
+            is_optional: true,
+            ..self
+        }
     }
 }
 
@@ -147,14 +164,19 @@ impl Cell {
 
     /// Sets it in by some levels of a tree.
     pub fn indent(self, levels: usize) -> Self {
-        Self { indent: levels, ..self }
+        Self {
+            indent: levels,
+            ..self
+        }
     }
 
     /// A share from 0 to 1 as a bar.
     pub fn bar(share: Option<f64>) -> Self {
         const WIDTH: usize = 10;
         const EIGHTHS: [&str; 8] = ["", "▏", "▎", "▍", "▌", "▋", "▊", "▉"];
-        let Some(share) = share else { return Self::default() };
+        let Some(share) = share else {
+            return Self::default();
+        };
         let eighths = (share.clamp(0.0, 1.0) * (WIDTH * 8) as f64).round() as usize;
         let bar = "█".repeat(eighths / 8) + EIGHTHS[eighths % 8];
         Self::from(format!("{bar:WIDTH$}")).tone(Tone::Faint)
@@ -163,7 +185,10 @@ impl Cell {
 
 impl From<String> for Cell {
     fn from(text: String) -> Self {
-        Self { text, ..Self::default() }
+        Self {
+            text,
+            ..Self::default()
+        }
     }
 }
 

@@ -25,10 +25,18 @@ pub(super) fn has_colour(stream: &impl RawStream) -> bool {
 }
 
 pub(super) fn render(page: &Page, stream: &(impl RawStream + AsFd)) -> String {
-    let stated = std::env::var("COLUMNS").ok().and_then(|columns| columns.parse().ok()).filter(|&columns| columns > 0);
-    let measured = || terminal_size::terminal_size_of(stream).map(|(width, _)| usize::from(width.0));
+    let stated = std::env::var("COLUMNS")
+        .ok()
+        .and_then(|columns| columns.parse().ok())
+        .filter(|&columns| columns > 0);
+    let measured =
+        || terminal_size::terminal_size_of(stream).map(|(width, _)| usize::from(width.0));
     let width = stated.or_else(measured).unwrap_or(DEFAULT_WIDTH).max(20);
-    let mut screen = Screen { text: String::new(), width, colour: has_colour(stream) };
+    let mut screen = Screen {
+        text: String::new(),
+        width,
+        colour: has_colour(stream),
+    };
     for block in &page.blocks {
         screen.block(block);
     }
@@ -51,14 +59,24 @@ impl Screen {
                 self.wrapped("", text, Tone::Strong);
             }
             Block::Text(text, tone) => self.wrapped(MARGIN, text, *tone),
-            Block::Code(text) => {
-                text.lines().for_each(|line| self.text += &format!("{MARGIN}{MARGIN}{}\n", printable(line)))
-            }
-            Block::List(items) => items.iter().for_each(|item| self.wrapped("  - ", item, Tone::Plain)),
+            Block::Code(text) => text
+                .lines()
+                .for_each(|line| self.text += &format!("{MARGIN}{MARGIN}{}\n", printable(line))),
+            Block::List(items) => items
+                .iter()
+                .for_each(|item| self.wrapped("  - ", item, Tone::Plain)),
             Block::Facts(facts) => {
-                let widest = facts.iter().map(|(label, _)| label.width()).max().unwrap_or(0);
+                let widest = facts
+                    .iter()
+                    .map(|(label, _)| label.width())
+                    .max()
+                    .unwrap_or(0);
                 for (label, value) in facts {
-                    self.wrapped(&format!("{MARGIN}{:widest$}  ", printable(label)), value, Tone::Plain);
+                    self.wrapped(
+                        &format!("{MARGIN}{:widest$}  ", printable(label)),
+                        value,
+                        Tone::Plain,
+                    );
                 }
             }
             Block::Table(table) => self.table(table.clone()),
@@ -71,7 +89,11 @@ impl Screen {
         let options = textwrap::Options::new(self.width.saturating_sub(lead.width()).max(8))
             .word_splitter(textwrap::WordSplitter::NoHyphenation);
         for (index, line) in textwrap::wrap(&printable(text), options).iter().enumerate() {
-            self.text += &if index == 0 { lead.to_owned() } else { " ".repeat(lead.width()) };
+            self.text += &if index == 0 {
+                lead.to_owned()
+            } else {
+                " ".repeat(lead.width())
+            };
             self.toned(line, tone);
             self.text.push('\n');
         }
@@ -91,16 +113,32 @@ impl Screen {
     }
 
     fn table(&mut self, mut table: Table) {
-        let header = table.columns.iter().map(|column| super::Cell::from(column.title.as_str()).tone(Tone::Faint));
+        let header = table
+            .columns
+            .iter()
+            .map(|column| super::Cell::from(column.title.as_str()).tone(Tone::Faint));
         table.rows.insert(0, header.collect());
-        table.rows.iter_mut().flatten().for_each(|cell| cell.text = printable(&cell.text).into_owned());
+        table
+            .rows
+            .iter_mut()
+            .flatten()
+            .for_each(|cell| cell.text = printable(&cell.text).into_owned());
         let widths = fit(&mut table, self.width - MARGIN.len());
         // Deep trees are set in by less, so that names keep at least half their column.
-        let deepest = table.rows.iter().flatten().map(|cell| cell.indent).max().unwrap_or(0);
+        let deepest = table
+            .rows
+            .iter()
+            .flatten()
+            .map(|cell| cell.indent)
+            .max()
+            .unwrap_or(0);
         for row in &table.rows {
             self.text += MARGIN;
             for ((cell, column), &width) in row.iter().zip(&table.columns).zip(&widths) {
-                let step = if deepest * 2 + READABLE_NAME / 2 > width && width >= READABLE_NAME / 2 && deepest > 4 {
+                let step = if deepest * 2 + READABLE_NAME / 2 > width
+                    && width >= READABLE_NAME / 2
+                    && deepest > 4
+                {
                     1
                 } else {
                     2
@@ -108,7 +146,11 @@ impl Screen {
                 let indent = (cell.indent * step).min(width * 2 / 3);
                 let text = shorten(&cell.text, width - indent);
                 let padding = (width - indent).saturating_sub(text.width());
-                let (before, after) = if column.is_text { (indent, padding) } else { (indent + padding, 0) };
+                let (before, after) = if column.is_text {
+                    (indent, padding)
+                } else {
+                    (indent + padding, 0)
+                };
                 self.text += &" ".repeat(before);
                 self.toned(&text, cell.tone);
                 self.text += &" ".repeat(after + GAP);
@@ -121,11 +163,20 @@ impl Screen {
 
 /// Drops optional columns and narrows the widest names until the table fits. Returns the columns' widths.
 fn fit(table: &mut Table, room: usize) -> Vec<usize> {
-    let natural = |column: usize| table.rows.iter().map(|row| row[column].indent * 2 + row[column].text.width()).max();
-    let mut widths: Vec<_> = (0..table.columns.len()).map(|column| natural(column).unwrap_or(0).min(room)).collect();
+    let natural = |column: usize| {
+        table
+            .rows
+            .iter()
+            .map(|row| row[column].indent * 2 + row[column].text.width())
+            .max()
+    };
+    let mut widths: Vec<_> = (0..table.columns.len())
+        .map(|column| natural(column).unwrap_or(0).min(room))
+        .collect();
     let mut shortest = READABLE_NAME;
     while widths.iter().map(|width| width + GAP).sum::<usize>() > room + GAP {
-        let names = (0..widths.len()).filter(|&column| table.columns[column].is_text && widths[column] > shortest);
+        let names = (0..widths.len())
+            .filter(|&column| table.columns[column].is_text && widths[column] > shortest);
         if let Some(widest) = names.max_by_key(|&column| widths[column]) {
             widths[widest] -= 1;
         } else if let Some(optional) = table.columns.iter().rposition(|column| column.is_optional) {
@@ -152,10 +203,21 @@ fn shorten(text: &str, width: usize) -> String {
     }
     let take = |characters: &mut dyn Iterator<Item = char>, mut room: usize| -> Vec<char> {
         characters
-            .take_while(|character| room.checked_sub(character.width().unwrap_or(0)).map(|left| room = left).is_some())
+            .take_while(|character| {
+                room.checked_sub(character.width().unwrap_or(0))
+                    .map(|left| room = left)
+                    .is_some()
+            })
             .collect()
     };
     let tail = width.saturating_sub(1) / 3;
-    let (start, end) = (take(&mut text.chars(), width.saturating_sub(1 + tail)), take(&mut text.chars().rev(), tail));
-    start.into_iter().chain(['…']).chain(end.into_iter().rev()).collect()
+    let (start, end) = (
+        take(&mut text.chars(), width.saturating_sub(1 + tail)),
+        take(&mut text.chars().rev(), tail),
+    );
+    start
+        .into_iter()
+        .chain(['…'])
+        .chain(end.into_iter().rev())
+        .collect()
 }

@@ -70,27 +70,49 @@ fn interval(text: &str) -> Result<Interval, String> {
         return Ok(Interval(None));
     }
     let (number, unit) = text.split_at(text.trim_end_matches(char::is_alphabetic).len());
-    let units = [("us", 1e-6), ("ms", 1e-3), ("s", 1.0), ("m", 60.0), ("min", 60.0), ("h", 3600.0)];
-    let unit = units.iter().find(|(name, _)| *name == unit).map(|(_, seconds)| seconds);
-    let seconds = number.trim().parse::<f64>().ok().zip(unit).map(|(number, unit)| number * unit);
+    let units = [
+        ("us", 1e-6),
+        ("ms", 1e-3),
+        ("s", 1.0),
+        ("m", 60.0),
+        ("min", 60.0),
+        ("h", 3600.0),
+    ];
+    let unit = units
+        .iter()
+        .find(|(name, _)| *name == unit)
+        .map(|(_, seconds)| seconds);
+    let seconds = number
+        .trim()
+        .parse::<f64>()
+        .ok()
+        .zip(unit)
+        .map(|(number, unit)| number * unit);
     let seconds = seconds.filter(|seconds| (0.99e-5..=86_400.0).contains(seconds));
     seconds
         .map(|seconds| Interval(Some(Duration::from_secs_f64(seconds))))
-        .ok_or_else(|| "give auto, or a time from 10us to 24h with its unit, as in 100ms, 5s or 1min".into())
+        .ok_or_else(|| {
+            "give auto, or a time from 10us to 24h with its unit, as in 100ms, 5s or 1min".into()
+        })
 }
 
 pub fn run(args: Args) -> anyhow::Result<ExitCode> {
     let mut job = Job::new(args.command, args.output);
-    (job.name, job.interval, job.logs, job.stacks) = (args.name, args.interval.0, args.logs, args.stacks);
+    (job.name, job.interval, job.logs, job.stacks) =
+        (args.name, args.interval.0, args.logs, args.stacks);
     (job.roots, job.settings) = (args.roots.roots(), args.model.settings());
     job.on_warning = |warning| {
-        SAID.lock().iter_mut().for_each(|said| said.push(warning.to_owned()));
+        SAID.lock()
+            .iter_mut()
+            .for_each(|said| said.push(warning.to_owned()));
         output::warn(warning);
     };
     let outcome = match sampler::record(&job) {
         Ok(outcome) => outcome,
         Err(error) => {
-            let Some(status) = error.command_status() else { return Err(error.into()) };
+            let Some(status) = error.command_status() else {
+                return Err(error.into());
+            };
             output::error(&error.to_string());
             return Ok(status.into());
         }
@@ -104,7 +126,12 @@ pub fn run(args: Args) -> anyhow::Result<ExitCode> {
 
 fn report(job: &Job, outcome: &Outcome) {
     let here = std::env::current_dir().unwrap_or_default();
-    let shown = |path: &Path| path.strip_prefix(&here).unwrap_or(path).display().to_string();
+    let shown = |path: &Path| {
+        path.strip_prefix(&here)
+            .unwrap_or(path)
+            .display()
+            .to_string()
+    };
     match (outcome.rank, &outcome.saved) {
         (Some((0, ranks)), Some(saved)) => {
             let ranks = ranks.map_or("the ranks".into(), |ranks| counted(ranks.into(), "rank"));
@@ -115,12 +142,19 @@ fn report(job: &Job, outcome: &Outcome) {
                 )
             } else {
                 let advice = "any other node writes a file of its own beside it";
-                format!("sampler: this node's part of {ranks} goes to {}; {advice}", shown(saved))
+                format!(
+                    "sampler: this node's part of {ranks} goes to {}; {advice}",
+                    shown(saved)
+                )
             });
         }
         (Some(_), _) => {}
         (None, saved) => {
-            let mut page = outcome.run.as_ref().and_then(summary_page).unwrap_or_default();
+            let mut page = outcome
+                .run
+                .as_ref()
+                .and_then(summary_page)
+                .unwrap_or_default();
             page.fact(
                 "Saved",
                 saved.as_deref().map_or("nothing could be".into(), |saved| {
@@ -139,19 +173,24 @@ fn summary_page(run: &Run) -> Option<Page> {
     }
     output::warn_all(&summary.warnings);
     let mut page = Page::default();
-    let time = summary
-        .run
-        .seconds
-        .map_or(String::new(), |seconds| format!(" ran for {}", sampler_core::text::duration(seconds)));
+    let time = summary.run.seconds.map_or(String::new(), |seconds| {
+        format!(" ran for {}", sampler_core::text::duration(seconds))
+    });
     let status = summary
         .run
         .exit_status
         .filter(|&status| status != 0)
-        .map_or(String::new(), |status| format!(" and ended with status {status}"));
+        .map_or(String::new(), |status| {
+            format!(" and ended with status {status}")
+        });
     page.title(format!("sampler: {}{time}{status}", summary.run.name));
     show::energy::add_in_short(&mut page, &summary);
     show::usage::add(&mut page, &summary, show::Detail::Brief);
-    let mut sources: Vec<_> = summary.profiles.iter().map(|profile| profile.source.as_str()).collect();
+    let mut sources: Vec<_> = summary
+        .profiles
+        .iter()
+        .map(|profile| profile.source.as_str())
+        .collect();
     sources.dedup();
     match sources[..] {
         [] => {}

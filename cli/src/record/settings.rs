@@ -66,7 +66,11 @@ impl ModelArgs {
 }
 
 fn at_least<const LEAST: u8>(text: &str) -> Result<f64, String> {
-    let number = text.trim().parse().ok().filter(|number| (f64::from(LEAST)..=1e9).contains(number));
+    let number = text
+        .trim()
+        .parse()
+        .ok()
+        .filter(|number| (f64::from(LEAST)..=1e9).contains(number));
     number.ok_or_else(|| format!("give a number from {LEAST} to 1e9"))
 }
 
@@ -83,8 +87,16 @@ fn bytes_a_second(text: &str) -> Result<f64, String> {
         ("Mi", 1_048_576.0),
         ("Gi", 1_073_741_824.0),
     ];
-    let factor = prefixes.iter().find(|(name, _)| *name == prefix).map(|(_, factor)| factor);
-    let speed = number.trim().parse::<f64>().ok().zip(factor).map(|(number, factor)| number * factor);
+    let factor = prefixes
+        .iter()
+        .find(|(name, _)| *name == prefix)
+        .map(|(_, factor)| factor);
+    let speed = number
+        .trim()
+        .parse::<f64>()
+        .ok()
+        .zip(factor)
+        .map(|(number, factor)| number * factor);
     speed
         .filter(|speed| (1.0..=1e15).contains(speed))
         .ok_or_else(|| "give bytes a second, as in 500000000, 500MB or 2GB".into())
@@ -111,5 +123,7 @@ impl RootArgs {
 }
 
 fn folder(text: &str) -> Result<PathBuf, &'static str> {
-    Some(PathBuf::from(text)).filter(|path| path.is_dir()).ok_or("there is no such folder")
+    Some(PathBuf::from(text))
+        .filter(|path| path.is_dir())
+        .ok_or("there is no such folder")
 }

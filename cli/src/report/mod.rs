@@ -55,7 +55,9 @@ impl ReportArgs {
         warnings: &[String],
         plots: impl FnOnce() -> Vec<Plot>,
     ) -> anyhow::Result<()> {
-        self.report.as_ref().map_or(Ok(()), |folder| write(folder, self.svg, page(), warnings, &plots()))
+        self.report.as_ref().map_or(Ok(()), |folder| {
+            write(folder, self.svg, page(), warnings, &plots())
+        })
     }
 }
 
@@ -65,30 +67,59 @@ pub fn run(args: Args) -> anyhow::Result<()> {
     let summary = Summary::of(&run, &options)?;
     let page = show::page(&summary, &Selection::default());
     output::warn_all(&summary.warnings);
-    write(&args.output, args.svg, page, &summary.warnings, &plots::of_run(&run, &options, &summary))
+    write(
+        &args.output,
+        args.svg,
+        page,
+        &summary.warnings,
+        &plots::of_run(&run, &options, &summary),
+    )
 }
 
 /// Everything is drawn before anything is written, and `report.md` comes last, so it never shows a missing plot.
-fn write(folder: &Path, svg: bool, mut page: Page, warnings: &[String], plots: &[Plot]) -> anyhow::Result<()> {
+fn write(
+    folder: &Path,
+    svg: bool,
+    mut page: Page,
+    warnings: &[String],
+    plots: &[Plot],
+) -> anyhow::Result<()> {
     let mut files = Vec::new();
     if !plots.is_empty() {
         page.heading("Plots");
     }
     for plot in plots {
         let name = format!("{}.{}", plot.name, if svg { "svg" } else { "png" });
-        let bytes = if svg { plot.figure.svg() } else { plot.figure.png() };
+        let bytes = if svg {
+            plot.figure.svg()
+        } else {
+            plot.figure.png()
+        };
         page.image(&plot.title, &name);
-        files.push((folder.join(&name), bytes.with_context(|| format!("cannot draw {name}"))?));
+        files.push((
+            folder.join(&name),
+            bytes.with_context(|| format!("cannot draw {name}"))?,
+        ));
     }
     let mut listed: Vec<_> = warnings.iter().take(MAX_WARNINGS).cloned().collect();
     if warnings.len() > MAX_WARNINGS {
-        listed.push(format!("{} more; --format json lists them all", warnings.len() - MAX_WARNINGS));
+        listed.push(format!(
+            "{} more; --format json lists them all",
+            warnings.len() - MAX_WARNINGS
+        ));
     }
     let index = folder.join("report.md");
-    files.push((index.clone(), page.with_warnings(&listed).markdown().into_bytes()));
+    files.push((
+        index.clone(),
+        page.with_warnings(&listed).markdown().into_bytes(),
+    ));
 
-    std::fs::create_dir_all(folder)
-        .with_context(|| format!("cannot make the folder {}; choose one that you may write to", folder.display()))?;
+    std::fs::create_dir_all(folder).with_context(|| {
+        format!(
+            "cannot make the folder {}; choose one that you may write to",
+            folder.display()
+        )
+    })?;
     for (path, bytes) in files {
         output::write(Some(&path), |out| Ok(out.write_all(&bytes)?))?;
     }

@@ -46,18 +46,30 @@ pub fn run(args: Args) -> anyhow::Result<()> {
     let mut options = args.each.options();
     options.region = args.region;
     let mut settings = Settings::default();
-    (settings.weak, settings.efficiency) = (args.weak, args.efficiency.unwrap_or(settings.efficiency));
+    (settings.weak, settings.efficiency) =
+        (args.weak, args.efficiency.unwrap_or(settings.efficiency));
     (settings.cores, settings.simulated_days) = (args.each.cores(), args.each.lengths());
     let scaling = Scaling::of(&runs.iter().collect::<Vec<_>>(), &options, &settings)?;
     let page = || page::page(&scaling, if args.all { Detail::All } else { Detail::Brief });
-    let csv = || if args.all { regions_csv(&scaling) } else { runs_csv(&scaling) };
-    args.report.write(page, &scaling.warnings, || plots::of_scaling(&scaling))?;
+    let csv = || {
+        if args.all {
+            regions_csv(&scaling)
+        } else {
+            runs_csv(&scaling)
+        }
+    };
+    args.report
+        .write(page, &scaling.warnings, || plots::of_scaling(&scaling))?;
     output::print(args.format, &scaling, &scaling.warnings, page, csv)
 }
 
 fn efficiency(text: &str) -> Result<f64, String> {
-    let fraction = runs::percentage(text).ok().filter(|&fraction| fraction > 0.0 && fraction <= 1.0);
-    fraction.ok_or_else(|| "give a percentage above 0 and up to 100, with its sign, as in 70%".to_owned())
+    let fraction = runs::percentage(text)
+        .ok()
+        .filter(|&fraction| fraction > 0.0 && fraction <= 1.0);
+    fraction.ok_or_else(|| {
+        "give a percentage above 0 and up to 100, with its sign, as in 70%".to_owned()
+    })
 }
 
 fn runs_csv(scaling: &Scaling) -> Csv {
@@ -100,13 +112,29 @@ fn runs_csv(scaling: &Scaling) -> Csv {
 }
 
 fn regions_csv(scaling: &Scaling) -> Csv {
-    let mut csv = Csv::new(&["profile", "path", "occurrence", "cores", "time", "speedup", "efficiency"]);
+    let mut csv = Csv::new(&[
+        "profile",
+        "path",
+        "occurrence",
+        "cores",
+        "time",
+        "speedup",
+        "efficiency",
+    ]);
     for region in &scaling.regions {
         let path = region.path.join(" > ");
         for (index, run) in scaling.runs.iter().enumerate() {
             let [time, speedup, efficiency] =
                 [&region.seconds, &region.speedup, &region.efficiency].map(|list| list[index]);
-            csv.row(&[&region.profile, &path, &region.occurrence, &run.cores, &time, &speedup, &efficiency]);
+            csv.row(&[
+                &region.profile,
+                &path,
+                &region.occurrence,
+                &run.cores,
+                &time,
+                &speedup,
+                &efficiency,
+            ]);
         }
     }
     csv

@@ -10,9 +10,16 @@ const BRIEF_REGIONS: usize = 12;
 
 pub fn page(scaling: &Scaling, detail: Detail) -> Page {
     let mut page = Page::default();
-    page.title(if scaling.weak { "Weak scaling" } else { "Strong scaling" });
+    page.title(if scaling.weak {
+        "Weak scaling"
+    } else {
+        "Strong scaling"
+    });
     page.text(&scaling.lead, Tone::Plain);
-    scaling.findings.iter().for_each(|finding| page.text(finding, Tone::Plain));
+    scaling
+        .findings
+        .iter()
+        .for_each(|finding| page.text(finding, Tone::Plain));
     add_runs(&mut page, scaling);
     add_regions(&mut page, scaling, detail);
     page
@@ -24,11 +31,19 @@ fn efficiency(efficiency: Option<f64>, scaling: &Scaling) -> Cell {
 }
 
 fn seconds(scaling: &Scaling) -> &'static str {
-    if scaling.per_simulated_day { "s/day" } else { "s" }
+    if scaling.per_simulated_day {
+        "s/day"
+    } else {
+        "s"
+    }
 }
 
 fn add_runs(page: &mut Page, scaling: &Scaling) {
-    page.heading(if scaling.per_simulated_day { "Runs, per simulated day" } else { "Runs" });
+    page.heading(if scaling.per_simulated_day {
+        "Runs, per simulated day"
+    } else {
+        "Runs"
+    });
     let mut table = Table::new([
         Column::figure("Cores"),
         Column::figure(format!("Time ({})", seconds(scaling))),
@@ -44,31 +59,61 @@ fn add_runs(page: &mut Page, scaling: &Scaling) {
         Column::text("Run").optional(),
     ]);
     for run in &scaling.runs {
-        let joules = |joules| format!("{}{}", if run.modelled { "~" } else { "" }, quantity(joules, "J"));
+        let joules = |joules| {
+            format!(
+                "{}{}",
+                if run.modelled { "~" } else { "" },
+                quantity(joules, "J")
+            )
+        };
         table.row([
             count(run.cores.into()).into(),
             number(run.time).into(),
-            run.time_range.map(|[least, most]| format!("{} to {}", number(least), number(most))).into(),
+            run.time_range
+                .map(|[least, most]| format!("{} to {}", number(least), number(most)))
+                .into(),
             (!scaling.weak).then(|| number(run.speedup)).into(),
             efficiency(Some(run.efficiency), scaling),
             run.sypd.map(number).into(),
             // Kilometre-scale models are quoted in days, since they manage only a fraction of a year.
             run.sdpd
-                .filter(|_| scaling.runs.iter().any(|run| run.sypd.is_some_and(|sypd| sypd < 1.0)))
+                .filter(|_| {
+                    scaling
+                        .runs
+                        .iter()
+                        .any(|run| run.sypd.is_some_and(|sypd| sypd < 1.0))
+                })
                 .map(|days| format!("{days:.1}"))
                 .into(),
             run.chsy.map(number).into(),
             run.chsy.is_none().then(|| number(run.core_hours)).into(),
             run.energy.map(joules).into(),
             run.jpsy.map(joules).into(),
-            if run.names.len() > 1 { format!("median of {}", run.names.len()) } else { run.name.clone() }.into(),
+            if run.names.len() > 1 {
+                format!("median of {}", run.names.len())
+            } else {
+                run.name.clone()
+            }
+            .into(),
         ]);
     }
     page.table(table);
     let notes = [
-        Some(format!("Time is from {}.", scaling.region.as_deref().unwrap_or(scaling.seconds_from.of_time()))),
-        scaling.cores_from.map(|source| format!("Cores are from {}.", source.of_cores())),
-        scaling.runs.iter().any(|run| run.modelled).then(|| "~ marks energy that is wholly or partly modelled.".into()),
+        Some(format!(
+            "Time is from {}.",
+            scaling
+                .region
+                .as_deref()
+                .unwrap_or(scaling.seconds_from.of_time())
+        )),
+        scaling
+            .cores_from
+            .map(|source| format!("Cores are from {}.", source.of_cores())),
+        scaling
+            .runs
+            .iter()
+            .any(|run| run.modelled)
+            .then(|| "~ marks energy that is wholly or partly modelled.".into()),
     ];
     page.note(notes.into_iter().flatten().collect::<Vec<_>>().join(" "));
 }
@@ -82,15 +127,26 @@ fn add_regions(page: &mut Page, scaling: &Scaling, detail: Detail) {
     if shown.is_empty() {
         return;
     }
-    page.heading(if detail == Detail::All { "Each region's efficiency" } else { "Regions that stop scaling" });
+    page.heading(if detail == Detail::All {
+        "Each region's efficiency"
+    } else {
+        "Regions that stop scaling"
+    });
     let last = scaling.runs.len() - 1;
     let counts = scaling.runs.iter().enumerate().skip(1).map(|(index, run)| {
         let column = Column::figure(format!("On {}", count(run.cores.into())));
-        if index == last { column } else { column.optional() }
+        if index == last {
+            column
+        } else {
+            column.optional()
+        }
     });
     let unit = seconds(scaling);
-    let columns =
-        [Column::text("Region"), Column::figure(format!("Time ({unit})")), Column::figure(format!("Lost ({unit})"))];
+    let columns = [
+        Column::text("Region"),
+        Column::figure(format!("Time ({unit})")),
+        Column::figure(format!("Lost ({unit})")),
+    ];
     let mut table = Table::new(columns.into_iter().chain(counts));
     for region in &shown {
         let cells = [
@@ -98,10 +154,19 @@ fn add_regions(page: &mut Page, scaling: &Scaling, detail: Detail) {
             region.seconds[last].map(number).into(),
             region.lost_seconds.map(number).into(),
         ];
-        table.row(cells.into_iter().chain(region.efficiency[1..].iter().map(|&each| efficiency(each, scaling))));
+        table.row(
+            cells.into_iter().chain(
+                region.efficiency[1..]
+                    .iter()
+                    .map(|&each| efficiency(each, scaling)),
+            ),
+        );
     }
     page.table(table);
-    let (all, most) = (counted(scaling.regions.len() as u64, "region"), count(scaling.runs[last].cores.into()));
+    let (all, most) = (
+        counted(scaling.regions.len() as u64, "region"),
+        count(scaling.runs[last].cores.into()),
+    );
     let more = if detail == Detail::All {
         String::new()
     } else {

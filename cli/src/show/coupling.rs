@@ -7,15 +7,30 @@ use super::Detail;
 use crate::output::{Cell, Column, Page, Table, Tone};
 
 pub fn add(page: &mut Page, summary: &Summary, _detail: Detail) {
-    let Some(coupling) = &summary.coupling else { return };
-    let has_rivals = summary.overall().iter().filter(|table| table.format == coupling.format).count() > 1;
-    page.heading(if has_rivals { format!("Components, from {}", coupling.profile) } else { "Components".into() });
+    let Some(coupling) = &summary.coupling else {
+        return;
+    };
+    let has_rivals = summary
+        .overall()
+        .iter()
+        .filter(|table| table.format == coupling.format)
+        .count()
+        > 1;
+    page.heading(if has_rivals {
+        format!("Components, from {}", coupling.profile)
+    } else {
+        "Components".into()
+    });
     page.text(&coupling.lead, Tone::Plain);
     let mut table = Table::new([
         Column::text("Component"),
         Column::figure("Ranks"),
         Column::figure("First rank").optional(),
-        Column::figure(if coupling.format == Format::Cime { "Slowest (s)" } else { "Mean (s)" }),
+        Column::figure(if coupling.format == Format::Cime {
+            "Slowest (s)"
+        } else {
+            "Mean (s)"
+        }),
         Column::figure("Of run"),
         Column::figure("").optional(),
         Column::figure("Waits (s)"),
@@ -24,7 +39,11 @@ pub fn add(page: &mut Page, summary: &Summary, _detail: Detail) {
     for component in &coupling.components {
         let (name, share) = (&component.name, component.seconds / coupling.seconds);
         table.row([
-            component.model.as_ref().map_or_else(|| name.clone(), |model| format!("{name} ({model})")).into(),
+            component
+                .model
+                .as_ref()
+                .map_or_else(|| name.clone(), |model| format!("{name} ({model})"))
+                .into(),
             component.ranks.map(|ranks| count(ranks.into())).into(),
             component.first_rank.map(|rank| count(rank.into())).into(),
             number(component.seconds).into(),
@@ -38,7 +57,9 @@ pub fn add(page: &mut Page, summary: &Summary, _detail: Detail) {
     if let Some((hours, share)) = coupling.waiting_core_hours.zip(coupling.waiting_share) {
         let (hours, share) = (number(hours), percent(share));
         page.text(
-            format!("Waiting and passing fields took {hours} core-hours, {share} of the run loop's."),
+            format!(
+                "Waiting and passing fields took {hours} core-hours, {share} of the run loop's."
+            ),
             Tone::Plain,
         );
     }

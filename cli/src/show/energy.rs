@@ -17,11 +17,16 @@ fn joules(joules: f64) -> String {
 }
 
 fn watts(joules: Option<f64>, seconds: Option<f64>) -> Cell {
-    joules.zip(seconds.filter(|&seconds| seconds > 0.0)).map(|(joules, seconds)| quantity(joules / seconds, "W")).into()
+    joules
+        .zip(seconds.filter(|&seconds| seconds > 0.0))
+        .map(|(joules, seconds)| quantity(joules / seconds, "W"))
+        .into()
 }
 
 fn partial(coverage: Option<f64>) -> Option<String> {
-    coverage.filter(|&coverage| coverage < FULL_COVERAGE).map(percent)
+    coverage
+        .filter(|&coverage| coverage < FULL_COVERAGE)
+        .map(percent)
 }
 
 fn how(method: Method, scope: Option<Scope>) -> String {
@@ -32,14 +37,28 @@ fn how(method: Method, scope: Option<Scope>) -> String {
         Method::Mixed => "mixed",
         _ => "unknown",
     };
-    if scope == Some(Scope::Node) { format!("{how}, node-wide") } else { how.to_owned() }
+    if scope == Some(Scope::Node) {
+        format!("{how}, node-wide")
+    } else {
+        how.to_owned()
+    }
 }
 
 /// How much of the total was measured.
 fn standing(energy: &Energy) -> String {
-    let methods = energy.components.labelled().map(|(_, component)| component.method);
-    match energy.modelled_joules.filter(|&modelled| modelled > 0.0 || methods.contains(&Method::Model)) {
-        Some(_) if methods.iter().all(|method| matches!(method, Method::Model | Method::Missing)) => {
+    let methods = energy
+        .components
+        .labelled()
+        .map(|(_, component)| component.method);
+    match energy
+        .modelled_joules
+        .filter(|&modelled| modelled > 0.0 || methods.contains(&Method::Model))
+    {
+        Some(_)
+            if methods
+                .iter()
+                .all(|method| matches!(method, Method::Model | Method::Missing)) =>
+        {
             "modelled, not measured".into()
         }
         Some(modelled) => format!("of which {} is modelled", joules(modelled)),
@@ -49,26 +68,41 @@ fn standing(energy: &Energy) -> String {
 
 /// A line or two, for the end of `record`.
 pub fn add_in_short(page: &mut Page, summary: &Summary) {
-    let Some(energy) = &summary.energy else { return };
-    let known = energy.components.labelled().into_iter().filter_map(|(name, component)| {
-        let covered = partial(component.coverage).map_or(String::new(), |share| format!(" over {share} of the run"));
-        Some(format!("{name} {}{covered}", joules(component.joules?)))
-    });
+    let Some(energy) = &summary.energy else {
+        return;
+    };
+    let known = energy
+        .components
+        .labelled()
+        .into_iter()
+        .filter_map(|(name, component)| {
+            let covered = partial(component.coverage)
+                .map_or(String::new(), |share| format!(" over {share} of the run"));
+            Some(format!("{name} {}{covered}", joules(component.joules?)))
+        });
     let known = known.collect::<Vec<_>>().join(", ");
     page.fact(
         "Energy",
-        energy.joules.map_or("unknown".into(), |total| format!("{}, {}: {known}", joules(total), standing(energy))),
+        energy.joules.map_or("unknown".into(), |total| {
+            format!("{}, {}: {known}", joules(total), standing(energy))
+        }),
     );
     let (cpu, gpu) = (&energy.components.cpu, &energy.components.gpu);
-    for (name, reason) in [("CPU", cpu.reason.as_ref()), ("GPU", gpu.reason.as_ref().filter(|_| gpu.joules.is_some()))]
-    {
-        reason.into_iter().for_each(|reason| page.fact(name, reason));
+    for (name, reason) in [
+        ("CPU", cpu.reason.as_ref()),
+        ("GPU", gpu.reason.as_ref().filter(|_| gpu.joules.is_some())),
+    ] {
+        reason
+            .into_iter()
+            .for_each(|reason| page.fact(name, reason));
     }
     add_beside(page, energy);
 }
 
 pub fn add(page: &mut Page, summary: &Summary, detail: Detail) {
-    let Some(energy) = &summary.energy else { return };
+    let Some(energy) = &summary.energy else {
+        return;
+    };
     page.heading("Energy");
     let mut table = Table::new([
         Column::text("Component"),
@@ -81,13 +115,19 @@ pub fn add(page: &mut Page, summary: &Summary, detail: Detail) {
         Column::text("How"),
     ]);
     for (name, component) in energy.components.labelled() {
-        let share = component.joules.zip(energy.joules.filter(|&total| total > 0.0)).map(|(own, total)| own / total);
+        let share = component
+            .joules
+            .zip(energy.joules.filter(|&total| total > 0.0))
+            .map(|(own, total)| own / total);
         let tone = match component.method {
             Method::Counter | Method::Integrated => Tone::Plain,
             Method::Missing => Tone::Faint,
             _ => Tone::Caution,
         };
-        let covered_seconds = summary.run.seconds.filter(|_| partial(component.coverage).is_none());
+        let covered_seconds = summary
+            .run
+            .seconds
+            .filter(|_| partial(component.coverage).is_none());
         table.row([
             name.into(),
             component.joules.map(joules).into(),
@@ -100,7 +140,9 @@ pub fn add(page: &mut Page, summary: &Summary, detail: Detail) {
         ]);
     }
     if let Some(total) = energy.joules {
-        let (blank, strong) = (Cell::default, |text: String| Cell::from(text).tone(Tone::Strong));
+        let (blank, strong) = (Cell::default, |text: String| {
+            Cell::from(text).tone(Tone::Strong)
+        });
         let power = watts(Some(total), summary.run.seconds);
         table.row([
             strong("Total".into()),
@@ -115,7 +157,10 @@ pub fn add(page: &mut Page, summary: &Summary, detail: Detail) {
     }
     page.table(table);
     for (name, component) in energy.components.labelled() {
-        component.reason.iter().for_each(|reason| page.note(format!("{name}: {reason}.")));
+        component
+            .reason
+            .iter()
+            .for_each(|reason| page.note(format!("{name}: {reason}.")));
     }
     add_beside(page, energy);
     add_hosts(page, energy, detail);
@@ -125,7 +170,12 @@ pub fn add(page: &mut Page, summary: &Summary, detail: Detail) {
 
 /// The figures that are never added to the total.
 fn add_beside(page: &mut Page, energy: &Energy) {
-    if let Some(own) = energy.components.cpu.job_joules.filter(|_| energy.shared_node == Some(true)) {
+    if let Some(own) = energy
+        .components
+        .cpu
+        .job_joules
+        .filter(|_| energy.shared_node == Some(true))
+    {
         page.fact(
             "Shared",
             format!(
@@ -135,27 +185,61 @@ fn add_beside(page: &mut Page, energy: &Energy) {
         );
     }
     if let Some(node) = energy.node_joules {
-        page.fact("Node", format!("{} by the whole-node meter, which includes the components", joules(node)));
+        page.fact(
+            "Node",
+            format!(
+                "{} by the whole-node meter, which includes the components",
+                joules(node)
+            ),
+        );
     }
     if let Some(platform) = energy.platform_joules {
-        page.fact("Platform", format!("{} by RAPL's psys, which overlaps the components", joules(platform)));
+        page.fact(
+            "Platform",
+            format!(
+                "{} by RAPL's psys, which overlaps the components",
+                joules(platform)
+            ),
+        );
     }
-    if let Some(Emissions { grams, facility_joules, carbon_intensity, pue, .. }) = &energy.emissions {
-        pue.iter().for_each(|pue| page.fact("Facility", format!("{} at a PUE of {pue}", joules(*facility_joules))));
+    if let Some(Emissions {
+        grams,
+        facility_joules,
+        carbon_intensity,
+        pue,
+        ..
+    }) = &energy.emissions
+    {
+        pue.iter().for_each(|pue| {
+            page.fact(
+                "Facility",
+                format!("{} at a PUE of {pue}", joules(*facility_joules)),
+            )
+        });
         let rate = carbon_intensity.map_or(String::new(), |rate| format!(" at {rate} g/kWh"));
-        grams
-            .iter()
-            .for_each(|grams| page.fact("Emissions", format!("{} of CO2 equivalent{rate}", quantity(*grams, "g"))));
+        grams.iter().for_each(|grams| {
+            page.fact(
+                "Emissions",
+                format!("{} of CO2 equivalent{rate}", quantity(*grams, "g")),
+            )
+        });
     }
 }
 
 fn shown(rows: usize, detail: Detail) -> usize {
-    if detail == Detail::All { rows } else { rows.min(BRIEF_ROWS) }
+    if detail == Detail::All {
+        rows
+    } else {
+        rows.min(BRIEF_ROWS)
+    }
 }
 
 fn note_rest(page: &mut Page, rows: usize, detail: Detail) {
     if rows > shown(rows, detail) {
-        page.note(format!("{} more; --all shows them.", count((rows - shown(rows, detail)) as u64)));
+        page.note(format!(
+            "{} more; --all shows them.",
+            count((rows - shown(rows, detail)) as u64)
+        ));
     }
 }
 
@@ -172,11 +256,23 @@ fn add_hosts(page: &mut Page, energy: &Energy, detail: Detail) {
     if is_cut {
         hosts.sort_by(|a, b| b.joules.unwrap_or(0.0).total_cmp(&a.joules.unwrap_or(0.0)));
     }
-    page.heading(if is_cut { "The nodes that used most" } else { "Energy by node" });
-    let columns =
-        [Column::text("Node"), Column::figure("Time"), Column::figure("Energy"), Column::figure("Mean power")];
-    let mut table =
-        Table::new(columns.into_iter().chain(component_columns()).chain([Column::figure("Node meter").optional()]));
+    page.heading(if is_cut {
+        "The nodes that used most"
+    } else {
+        "Energy by node"
+    });
+    let columns = [
+        Column::text("Node"),
+        Column::figure("Time"),
+        Column::figure("Energy"),
+        Column::figure("Mean power"),
+    ];
+    let mut table = Table::new(
+        columns
+            .into_iter()
+            .chain(component_columns())
+            .chain([Column::figure("Node meter").optional()]),
+    );
     for host in &hosts[..shown(hosts.len(), detail)] {
         let cells = [
             host.host.as_str().into(),
@@ -184,8 +280,17 @@ fn add_hosts(page: &mut Page, energy: &Energy, detail: Detail) {
             host.joules.map(joules).into(),
             watts(host.joules, Some(host.seconds)),
         ];
-        let parts = host.components.labelled().map(|(_, part)| *part).into_iter().chain([host.node_joules]);
-        table.row(cells.into_iter().chain(parts.map(|part| part.map(joules).into())));
+        let parts = host
+            .components
+            .labelled()
+            .map(|(_, part)| *part)
+            .into_iter()
+            .chain([host.node_joules]);
+        table.row(
+            cells
+                .into_iter()
+                .chain(parts.map(|part| part.map(joules).into())),
+        );
     }
     page.table(table);
     note_rest(page, hosts.len(), detail);
@@ -202,8 +307,11 @@ fn add_devices(page: &mut Page, energy: &Energy, detail: Detail) {
                 .is_some()
     };
     let is_worth_showing = energy.hosts.len() == 1 && energy.devices.iter().any(is_one_of_several);
-    let devices: Vec<_> =
-        energy.devices.iter().filter(|device| detail == Detail::All || is_worth_showing && device.counted).collect();
+    let devices: Vec<_> = energy
+        .devices
+        .iter()
+        .filter(|device| detail == Detail::All || is_worth_showing && device.counted)
+        .collect();
     if devices.is_empty() {
         return;
     }
@@ -219,7 +327,9 @@ fn add_devices(page: &mut Page, energy: &Energy, detail: Detail) {
     ]);
     for device in devices {
         table.row([
-            (energy.hosts.len() > 1).then_some(device.host.as_str()).into(),
+            (energy.hosts.len() > 1)
+                .then_some(device.host.as_str())
+                .into(),
             device.label.as_deref().unwrap_or(&device.device).into(),
             device.joules.map_or("unknown".into(), joules).into(),
             device.active_joules.map(joules).into(),
@@ -243,11 +353,22 @@ fn add_windows(page: &mut Page, windows: &[Window], detail: Detail) {
         Column::figure("Energy"),
         Column::figure("Each").optional(),
     ];
-    let mut table =
-        Table::new(columns.into_iter().chain(component_columns()).chain([Column::figure("Mean power").optional()]));
+    let mut table = Table::new(
+        columns
+            .into_iter()
+            .chain(component_columns())
+            .chain([Column::figure("Mean power").optional()]),
+    );
     for window in &windows[..shown(windows.len(), detail)] {
-        let each = window.joules.filter(|_| window.calls > 1).map(|total| joules(total / window.calls as f64));
-        let name = format!("{}{}", window.name, if window.interpolated { " *" } else { "" });
+        let each = window
+            .joules
+            .filter(|_| window.calls > 1)
+            .map(|total| joules(total / window.calls as f64));
+        let name = format!(
+            "{}{}",
+            window.name,
+            if window.interpolated { " *" } else { "" }
+        );
         let cells = [
             name.into(),
             count(window.calls).into(),
@@ -255,8 +376,16 @@ fn add_windows(page: &mut Page, windows: &[Window], detail: Detail) {
             window.joules.map(joules).into(),
             each.into(),
         ];
-        let parts = window.components.labelled().map(|(_, part)| part.map(joules).into());
-        table.row(cells.into_iter().chain(parts).chain([watts(window.joules, Some(window.seconds))]));
+        let parts = window
+            .components
+            .labelled()
+            .map(|(_, part)| part.map(joules).into());
+        table.row(
+            cells
+                .into_iter()
+                .chain(parts)
+                .chain([watts(window.joules, Some(window.seconds))]),
+        );
     }
     page.table(table);
     note_rest(page, windows.len(), detail);
@@ -302,9 +431,23 @@ pub fn windows_csv(summary: &Summary) -> Csv {
 
 /// One row for each component.
 pub fn csv(summary: &Summary) -> Csv {
-    let mut csv = Csv::new(&["component", "joules", "active_joules", "method", "scope", "coverage", "reason"]);
-    for (name, each) in summary.energy.iter().flat_map(|energy| energy.components.labelled()) {
-        let scope = each.scope.map(|scope| if scope == Scope::Node { "node" } else { "job" });
+    let mut csv = Csv::new(&[
+        "component",
+        "joules",
+        "active_joules",
+        "method",
+        "scope",
+        "coverage",
+        "reason",
+    ]);
+    for (name, each) in summary
+        .energy
+        .iter()
+        .flat_map(|energy| energy.components.labelled())
+    {
+        let scope = each
+            .scope
+            .map(|scope| if scope == Scope::Node { "node" } else { "job" });
         csv.row(&[
             &name.to_lowercase(),
             &each.joules,

@@ -74,7 +74,11 @@ pub fn run(args: Args) -> anyhow::Result<()> {
     let mut options = args.run.options();
     options.flat = args.flat;
     let mut summary = Summary::of(&run, &options)?;
-    let format = if args.table.is_some() && args.format == Format::Table { Format::Csv } else { args.format };
+    let format = if args.table.is_some() && args.format == Format::Table {
+        Format::Csv
+    } else {
+        args.format
+    };
     if matches!(format, Format::Json | Format::Csv) {
         args.selection.prune(&mut summary);
     }
@@ -115,9 +119,21 @@ fn csv(summary: &Summary, table: Option<CsvTable>) -> Csv {
         CsvTable::Segments => overview::segments_csv(summary),
     };
     let first_with_rows = || {
-        let mut tables = <CsvTable as clap::ValueEnum>::value_variants().iter().map(one);
+        let mut tables = <CsvTable as clap::ValueEnum>::value_variants()
+            .iter()
+            .map(one);
         tables.find(|csv| csv.text().lines().nth(1).is_some())
     };
-    let default = || if summary.profiles.is_empty() { first_with_rows() } else { None };
-    table.as_ref().map(one).or_else(default).unwrap_or_else(|| regions::csv(summary))
+    let default = || {
+        if summary.profiles.is_empty() {
+            first_with_rows()
+        } else {
+            None
+        }
+    };
+    table
+        .as_ref()
+        .map(one)
+        .or_else(default)
+        .unwrap_or_else(|| regions::csv(summary))
 }

@@ -17,21 +17,46 @@ pub fn add(page: &mut Page, summary: &Summary, detail: Detail) {
         page.text(problem, Tone::Bad);
     }
     if let Some((seconds, source)) = run.seconds.zip(run.seconds_from) {
-        let exact = if seconds >= 120.0 { format!(" ({} s)", number(seconds)) } else { String::new() };
+        let exact = if seconds >= 120.0 {
+            format!(" ({} s)", number(seconds))
+        } else {
+            String::new()
+        };
         let segments = run.segments.len() as u64;
-        let over = if segments > 1 { format!(" over {}", counted(segments, "segment")) } else { String::new() };
-        page.fact("Time", format!("{}{exact}{over}, from {}", duration(seconds), source.of_time()));
+        let over = if segments > 1 {
+            format!(" over {}", counted(segments, "segment"))
+        } else {
+            String::new()
+        };
+        page.fact(
+            "Time",
+            format!(
+                "{}{exact}{over}, from {}",
+                duration(seconds),
+                source.of_time()
+            ),
+        );
     }
     if let Some((cores, source)) = run.cores.zip(run.cores_from) {
-        page.fact("Cores", format!("{}, from {}", count(cores.into()), source.of_cores()));
+        page.fact(
+            "Cores",
+            format!("{}, from {}", count(cores.into()), source.of_cores()),
+        );
     }
     match &run.hosts[..] {
         [] => {}
         [host] => page.fact("Host", host),
-        hosts if hosts.len() <= BRIEF_HOSTS || detail == Detail::All => page.fact("Hosts", hosts.join(", ")),
-        hosts => {
-            page.fact("Hosts", format!("{} and {} more", hosts[..BRIEF_HOSTS].join(", "), hosts.len() - BRIEF_HOSTS))
+        hosts if hosts.len() <= BRIEF_HOSTS || detail == Detail::All => {
+            page.fact("Hosts", hosts.join(", "))
         }
+        hosts => page.fact(
+            "Hosts",
+            format!(
+                "{} and {} more",
+                hosts[..BRIEF_HOSTS].join(", "),
+                hosts.len() - BRIEF_HOSTS
+            ),
+        ),
     }
     if let Some(throughput) = &summary.throughput {
         add_throughput(page, throughput, summary);
@@ -52,18 +77,36 @@ fn problem(run: &RunSummary) -> Option<String> {
 
 fn add_throughput(page: &mut Page, throughput: &Throughput, summary: &Summary) {
     let days = throughput.simulated_days;
-    let days = if days.fract() == 0.0 { counted(days as u64, "day") } else { format!("{} days", number(days)) };
+    let days = if days.fract() == 0.0 {
+        counted(days as u64, "day")
+    } else {
+        format!("{} days", number(days))
+    };
     let (sypd, sdpd) = (number(throughput.sypd), number(throughput.sdpd));
-    page.fact("Speed", format!("{sypd} simulated years a day (SYPD), or {sdpd} days; {days} simulated"));
-    let modelled = summary.energy.as_ref().and_then(|energy| energy.modelled_joules).is_some_and(|joules| joules > 0.0);
+    page.fact(
+        "Speed",
+        format!("{sypd} simulated years a day (SYPD), or {sdpd} days; {days} simulated"),
+    );
+    let modelled = summary
+        .energy
+        .as_ref()
+        .and_then(|energy| energy.modelled_joules)
+        .is_some_and(|joules| joules > 0.0);
     let caveat = if modelled { ", not all measured" } else { "" };
     let costs = [
-        throughput.chsy.map(|chsy| format!("{} core-hours (CHSY)", number(chsy))),
-        throughput.jpsy.map(|jpsy| format!("{} (JPSY{caveat})", quantity(jpsy, "J"))),
+        throughput
+            .chsy
+            .map(|chsy| format!("{} core-hours (CHSY)", number(chsy))),
+        throughput
+            .jpsy
+            .map(|jpsy| format!("{} (JPSY{caveat})", quantity(jpsy, "J"))),
     ];
     let costs: Vec<_> = costs.into_iter().flatten().collect();
     if !costs.is_empty() {
-        page.fact("Cost", format!("{} for a simulated year", costs.join(" and ")));
+        page.fact(
+            "Cost",
+            format!("{} for a simulated year", costs.join(" and ")),
+        );
     }
 }
 
@@ -83,9 +126,16 @@ pub fn add_segments(page: &mut Page, summary: &Summary, detail: Detail) {
         Column::text("Time from").optional(),
         Column::text(""),
     ]);
-    let shown = if detail == Detail::All { segments.len() } else { BRIEF_SEGMENTS };
+    let shown = if detail == Detail::All {
+        segments.len()
+    } else {
+        BRIEF_SEGMENTS
+    };
     for segment in segments.iter().take(shown) {
-        let failure = segment.exit_status.filter(|&status| status != 0).map(|status| format!("status {status}"));
+        let failure = segment
+            .exit_status
+            .filter(|&status| status != 0)
+            .map(|status| format!("status {status}"));
         let mixed = summary.run.seconds_from == Some(Source::Mixed);
         table.row([
             segment.number.to_string().into(),
@@ -94,13 +144,21 @@ pub fn add_segments(page: &mut Page, summary: &Summary, detail: Detail) {
             segment.cores.map(|cores| count(cores.into())).into(),
             segment.simulated_days.map(number).into(),
             segment.sypd.map(number).into(),
-            segment.seconds_from.filter(|_| mixed).map(|source| source.to_string()).into(),
-            Cell::from(failure.or((!segment.complete).then(|| "incomplete".to_owned()))).tone(Tone::Bad),
+            segment
+                .seconds_from
+                .filter(|_| mixed)
+                .map(|source| source.to_string())
+                .into(),
+            Cell::from(failure.or((!segment.complete).then(|| "incomplete".to_owned())))
+                .tone(Tone::Bad),
         ]);
     }
     page.table(table);
     if segments.len() > shown {
-        page.note(format!("{} more; --all shows them.", segments.len() - shown));
+        page.note(format!(
+            "{} more; --all shows them.",
+            segments.len() - shown
+        ));
     }
 }
 

@@ -42,11 +42,20 @@ impl Selection {
     /// The indices of the rows to print, at most `brief` unless a flag asks for more.
     fn choose(&self, rows: &[Row], brief: usize) -> Vec<usize> {
         let depth = self.depth.unwrap_or(u32::MAX);
-        let limit = self.top.unwrap_or(if self.all || self.filter.is_some() { usize::MAX } else { brief });
-        let Some(text) = &self.filter else { return regions::heaviest(rows, limit, depth) };
+        let limit = self.top.unwrap_or(if self.all || self.filter.is_some() {
+            usize::MAX
+        } else {
+            brief
+        });
+        let Some(text) = &self.filter else {
+            return regions::heaviest(rows, limit, depth);
+        };
         let found = regions::matching(rows, text);
         let subset: Vec<_> = found.iter().map(|&index| rows[index].clone()).collect();
-        regions::heaviest(&subset, limit, depth).into_iter().map(|index| found[index]).collect()
+        regions::heaviest(&subset, limit, depth)
+            .into_iter()
+            .map(|index| found[index])
+            .collect()
     }
 
     /// Applies the flags to the summary itself, for formats that otherwise have every row.
@@ -55,19 +64,34 @@ impl Selection {
             return;
         }
         for profile in summary.profiles.iter_mut().chain(&mut summary.totals) {
-            let chosen: BTreeSet<_> = self.choose(&profile.regions, usize::MAX).into_iter().collect();
+            let chosen: BTreeSet<_> = self
+                .choose(&profile.regions, usize::MAX)
+                .into_iter()
+                .collect();
             let mut indices = 0..;
-            profile.regions.retain(|_| indices.next().is_some_and(|index| chosen.contains(&index)));
+            profile
+                .regions
+                .retain(|_| indices.next().is_some_and(|index| chosen.contains(&index)));
         }
     }
 }
 
 pub fn add(page: &mut Page, summary: &Summary, selection: &Selection) {
     let overall = summary.overall();
-    let profiles: Vec<_> =
-        overall.iter().filter(|profile| selection.all || !is_told_elsewhere(profile, summary)).collect();
-    let brief = if profiles.len() == 1 { BRIEF_ROWS.0 } else { BRIEF_ROWS.1 };
-    let limit = if selection.all || selection.filter.is_some() { usize::MAX } else { BRIEF_PROFILES };
+    let profiles: Vec<_> = overall
+        .iter()
+        .filter(|profile| selection.all || !is_told_elsewhere(profile, summary))
+        .collect();
+    let brief = if profiles.len() == 1 {
+        BRIEF_ROWS.0
+    } else {
+        BRIEF_ROWS.1
+    };
+    let limit = if selection.all || selection.filter.is_some() {
+        usize::MAX
+    } else {
+        BRIEF_PROFILES
+    };
     let mut shown = 0;
     for profile in profiles.iter().take(limit) {
         let chosen = selection.choose(&profile.regions, brief);
@@ -91,21 +115,42 @@ pub fn add(page: &mut Page, summary: &Summary, selection: &Selection) {
 /// Whether a brief page can do without it: PETs' tables beside ESMF's own summary, or any member's but the busiest.
 fn is_told_elsewhere(profile: &ProfileSummary, summary: &Summary) -> bool {
     let quieter_member = summary.clusters.iter().any(|cluster| {
-        let others =
-            cluster.members.iter().filter(|member| cluster.busiest.is_some_and(|busiest| busiest != member.index));
-        others.into_iter().any(|member| member.profile.as_ref() == Some(&profile.source))
+        let others = cluster.members.iter().filter(|member| {
+            cluster
+                .busiest
+                .is_some_and(|busiest| busiest != member.index)
+        });
+        others
+            .into_iter()
+            .any(|member| member.profile.as_ref() == Some(&profile.source))
     });
-    let summarised = || summary.profiles.iter().any(|other| other.format == Format::EsmfSummary);
+    let summarised = || {
+        summary
+            .profiles
+            .iter()
+            .any(|other| other.format == Format::EsmfSummary)
+    };
     quieter_member || profile.format == Format::EsmfPet && summarised()
 }
 
 fn add_profile(page: &mut Page, profile: &ProfileSummary, chosen: &[usize], selection: &Selection) {
-    let over = if profile.segments > 1 { format!(", added over {} segments", profile.segments) } else { String::new() };
+    let over = if profile.segments > 1 {
+        format!(", added over {} segments", profile.segments)
+    } else {
+        String::new()
+    };
     page.heading(format!("{} [{}]{over}", profile.title(), profile.format));
-    let rows: Vec<_> = chosen.iter().map(|&index| &profile.regions[index]).collect();
+    let rows: Vec<_> = chosen
+        .iter()
+        .map(|&index| &profile.regions[index])
+        .collect();
     let is_flat = rows.iter().any(|row| row.flat.is_some());
-    let has_means = rows.iter().any(|row| row.flat.map_or(row.mean, |flat| flat.total).is_some());
-    let has_spread = rows.iter().any(|row| row.ranks != Some(1) && row.mean.is_some());
+    let has_means = rows
+        .iter()
+        .any(|row| row.flat.map_or(row.mean, |flat| flat.total).is_some());
+    let has_spread = rows
+        .iter()
+        .any(|row| row.ranks != Some(1) && row.mean.is_some());
     let time = match (has_means, is_flat, has_spread) {
         _ if profile.format == Format::Folded => "Samples",
         (false, ..) => "Slowest (s)",
@@ -127,7 +172,11 @@ fn add_profile(page: &mut Page, profile: &ProfileSummary, chosen: &[usize], sele
     ]);
     for row in &rows {
         let figure = |value: f64| {
-            if profile.format == Format::Folded && value.fract() == 0.0 { count(value as u64) } else { number(value) }
+            if profile.format == Format::Folded && value.fract() == 0.0 {
+                count(value as u64)
+            } else {
+                number(value)
+            }
         };
         table.row([
             Cell::from(row.name.as_str()).indent(row.depth as usize),
@@ -136,10 +185,19 @@ fn add_profile(page: &mut Page, profile: &ProfileSummary, chosen: &[usize], sele
             Cell::bar(row.share),
             row.self_share.map(percent).into(),
             balance(row.balance),
-            row.range().filter(|_| has_spread).map(|(_, max)| number(max)).into(),
-            row.ranks.filter(|_| has_spread || !has_means).map(|ranks| count(ranks.into())).into(),
+            row.range()
+                .filter(|_| has_spread)
+                .map(|(_, max)| number(max))
+                .into(),
+            row.ranks
+                .filter(|_| has_spread || !has_means)
+                .map(|ranks| count(ranks.into()))
+                .into(),
             row.calls.map(count).into(),
-            row.flat.filter(|flat| flat.merged > 1).map(|flat| flat.merged.to_string()).into(),
+            row.flat
+                .filter(|flat| flat.merged > 1)
+                .map(|flat| flat.merged.to_string())
+                .into(),
         ]);
     }
     page.table(table);
@@ -158,8 +216,11 @@ fn balance(balance: Option<f64>) -> Cell {
 fn add_notes(page: &mut Page, profile: &ProfileSummary, rows: &[&Row], selection: &Selection) {
     let mut notes = Vec::new();
     if rows.len() < profile.regions.len() {
-        let more =
-            if selection.filter.is_none() && !selection.all { "; --all, --depth or --filter shows others" } else { "" };
+        let more = if selection.filter.is_none() && !selection.all {
+            "; --all, --depth or --filter shows others"
+        } else {
+            ""
+        };
         notes.push(format!(
             "{} of {}{more}.",
             count(rows.len() as u64),
@@ -182,13 +243,16 @@ fn add_notes(page: &mut Page, profile: &ProfileSummary, rows: &[&Row], selection
 /// One row for each region of each table, in file order.
 pub fn csv(summary: &Summary) -> Csv {
     let mut csv = Csv::new(&[
-        "source", "segment", "format", "label", "unit", "name", "depth", "calls", "ranks", "mean", "min", "max",
-        "min_rank", "max_rank", "share", "balance", "self", "total", "merged",
+        "source", "segment", "format", "label", "unit", "name", "depth", "calls", "ranks", "mean",
+        "min", "max", "min_rank", "max_rank", "share", "balance", "self", "total", "merged",
     ]);
     for profile in &summary.profiles {
         let format = profile.format.to_string();
         for row in &profile.regions {
-            let (total, merged) = (row.flat.and_then(|flat| flat.total), row.flat.map(|flat| flat.merged));
+            let (total, merged) = (
+                row.flat.and_then(|flat| flat.total),
+                row.flat.map(|flat| flat.merged),
+            );
             csv.row(&[
                 &profile.source,
                 &profile.segment,

@@ -8,15 +8,31 @@ use crate::output::Page;
 
 pub fn add(page: &mut Page, summary: &Summary, _detail: Detail) {
     let Some(usage) = &summary.usage else { return };
-    let bytes = |bytes: u64| if bytes < 1000 { format!("{bytes} B") } else { quantity(bytes as f64, "B") };
+    let bytes = |bytes: u64| {
+        if bytes < 1000 {
+            format!("{bytes} B")
+        } else {
+            quantity(bytes as f64, "B")
+        }
+    };
     let cpu = usage.cpu_seconds.map(|cpu| match summary.run.seconds {
-        Some(seconds) if cpu > 0.0 => format!("{} of CPU ({} cores busy)", duration(cpu), number(cpu / seconds)),
+        Some(seconds) if cpu > 0.0 => format!(
+            "{} of CPU ({} cores busy)",
+            duration(cpu),
+            number(cpu / seconds)
+        ),
         _ => format!("{} of CPU", duration(cpu)),
     });
-    let place = if summary.run.hosts.len() > 1 { " on one node" } else { "" };
+    let place = if summary.run.hosts.len() > 1 {
+        " on one node"
+    } else {
+        ""
+    };
     let parts = [
         cpu,
-        usage.peak_memory_bytes.map(|peak| format!("at most {} of memory{place}", bytes(peak))),
+        usage
+            .peak_memory_bytes
+            .map(|peak| format!("at most {} of memory{place}", bytes(peak))),
         usage
             .read_bytes
             .zip(usage.written_bytes)
@@ -27,6 +43,13 @@ pub fn add(page: &mut Page, summary: &Summary, _detail: Detail) {
         page.fact("Used", parts.join(", "));
     }
     if let Some(own) = usage.sampler_cpu_seconds {
-        page.fact("Sampler", format!("{} of CPU for {}", duration(own), counted(usage.samples, "sample")));
+        page.fact(
+            "Sampler",
+            format!(
+                "{} of CPU for {}",
+                duration(own),
+                counted(usage.samples, "sample")
+            ),
+        );
     }
 }

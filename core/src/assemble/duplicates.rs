@@ -9,38 +9,67 @@ pub(super) fn drop_repeated_recordings(documents: Vec<Document>) -> Vec<Document
     let mut best = BTreeMap::new();
     for (index, document) in documents.iter().enumerate() {
         if let Some(recording) = &document.recording {
-            let held = best.entry(recording.id()).or_insert((recording.progress(), index));
+            let held = best
+                .entry(recording.id())
+                .or_insert((recording.progress(), index));
             if recording.progress() > held.0 {
                 *held = (recording.progress(), index);
             }
         }
     }
     let best: BTreeSet<_> = best.into_values().map(|(_, index)| index).collect();
-    let wanted = |(index, document): &(usize, Document)| document.recording.is_none() || best.contains(index);
-    documents.into_iter().enumerate().filter(wanted).map(|(_, document)| document).collect()
+    let wanted = |(index, document): &(usize, Document)| {
+        document.recording.is_none() || best.contains(index)
+    };
+    documents
+        .into_iter()
+        .enumerate()
+        .filter(wanted)
+        .map(|(_, document)| document)
+        .collect()
 }
 
 /// Drops each table that has the rows, file name and place in its file of another in its segment.
-pub(super) fn drop_repeated_tables(mut documents: Vec<Document>, jobs: Jobs) -> (Vec<Document>, Vec<Place>) {
+pub(super) fn drop_repeated_tables(
+    mut documents: Vec<Document>,
+    jobs: Jobs,
+) -> (Vec<Document>, Vec<Place>) {
     let places = jobs.places(&documents);
     // A copy that a recording collected goes first, since it knows its job. So does one that has more tables.
-    let mut order: Vec<_> = (0..documents.len()).filter(|&index| !documents[index].is_empty()).collect();
-    order.sort_by_key(|&index| (places[index].job.is_none(), core::cmp::Reverse(documents[index].profiles.len())));
+    let mut order: Vec<_> = (0..documents.len())
+        .filter(|&index| !documents[index].is_empty())
+        .collect();
+    order.sort_by_key(|&index| {
+        (
+            places[index].job.is_none(),
+            core::cmp::Reverse(documents[index].profiles.len()),
+        )
+    });
 
     let mut namesakes: BTreeMap<_, Vec<usize>> = BTreeMap::new();
     let mut repeated_tables = vec![Vec::new(); documents.len()];
     let mut repeated_files = vec![false; documents.len()];
     for index in order {
         let (document, place) = (&documents[index], &places[index]);
-        let earlier = namesakes.entry((&place.folder, document.file_name())).or_default();
-        let rivals = earlier.iter().filter(|&&other| place.job.is_none() || places[other].job == place.job);
+        let earlier = namesakes
+            .entry((&place.folder, document.file_name()))
+            .or_default();
+        let rivals = earlier
+            .iter()
+            .filter(|&&other| place.job.is_none() || places[other].job == place.job);
         let rivals: Vec<_> = rivals.map(|&other| &documents[other]).collect();
         repeated_tables[index] = (document.profiles.iter().enumerate())
-            .map(|(nth, profile)| rivals.iter().any(|rival| rival.profiles.get(nth) == Some(profile)))
+            .map(|(nth, profile)| {
+                rivals
+                    .iter()
+                    .any(|rival| rival.profiles.get(nth) == Some(profile))
+            })
             .collect();
         repeated_files[index] = document.recording.is_none()
             && !repeated_tables[index].contains(&false)
-            && rivals.iter().any(|rival| same_beside_tables(rival, document));
+            && rivals
+                .iter()
+                .any(|rival| same_beside_tables(rival, document));
         if document.recording.is_none() && !repeated_files[index] {
             earlier.push(index);
         }

@@ -24,21 +24,33 @@ impl Folder {
     pub(crate) fn of(path: &str) -> Option<Self> {
         let mut names: Vec<_> = path.split('/').collect();
         names.pop();
-        let number = |digits: &str| digits.bytes().all(|byte| byte.is_ascii_digit()).then(|| digits.parse().ok())?;
+        let number = |digits: &str| {
+            digits
+                .bytes()
+                .all(|byte| byte.is_ascii_digit())
+                .then(|| digits.parse().ok())?
+        };
         (0..names.len()).rev().find_map(|at| {
             let job = match names[at..] {
                 ["payu_jobs", run, ..] => JobFolder::Numbered(number(run)?),
                 ["job", cycle, _, submission, ..]
-                    if submission == "NN" || submission.len() == 2 && number(submission).is_some() =>
+                    if submission == "NN"
+                        || submission.len() == 2 && number(submission).is_some() =>
                 {
                     JobFolder::Cycle(cycle.len(), cycle.to_owned())
                 }
                 [name, ..] => JobFolder::Numbered(number(
-                    archive_stem(name).unwrap_or(name).strip_prefix("output").filter(|rest| rest.len() >= 3)?,
+                    archive_stem(name)
+                        .unwrap_or(name)
+                        .strip_prefix("output")
+                        .filter(|rest| rest.len() >= 3)?,
                 )?),
                 [] => return None,
             };
-            Some(Self { experiment: names[..at].join("/"), job })
+            Some(Self {
+                experiment: names[..at].join("/"),
+                job,
+            })
         })
     }
 
@@ -47,12 +59,20 @@ impl Folder {
             JobFolder::Numbered(number) => format!("output{number:03}"),
             JobFolder::Cycle(_, cycle) => cycle.clone(),
         };
-        if self.experiment.is_empty() { own } else { format!("{}/{own}", self.experiment) }
+        if self.experiment.is_empty() {
+            own
+        } else {
+            format!("{}/{own}", self.experiment)
+        }
     }
 }
 
 /// For a file in Cylc's `job/CYCLE/TASK/SUBMISSION`, the path of its task and the number of its submission.
 pub(super) fn submission(path: &str) -> Option<(&str, u32)> {
     let (task, number) = path.rsplit_once('/')?.0.rsplit_once('/')?;
-    number.parse().ok().filter(|_| task.rsplit('/').nth(2) == Some("job")).map(|number| (task, number))
+    number
+        .parse()
+        .ok()
+        .filter(|_| task.rsplit('/').nth(2) == Some("job"))
+        .map(|number| (task, number))
 }

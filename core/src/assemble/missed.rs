@@ -7,10 +7,13 @@ use crate::prelude::*;
 /// A warning for each segment and each cluster member that has only `foreign` files beside these documents.
 pub(crate) fn missed(documents: &[Document], foreign: &[String]) -> Vec<Document> {
     let found = || documents.iter().filter(|document| !document.is_empty());
-    let mut seen: BTreeSet<_> = found().filter_map(|document| Some(Folder::of(&document.path)?.job)).collect();
+    let mut seen: BTreeSet<_> = found()
+        .filter_map(|document| Some(Folder::of(&document.path)?.job))
+        .collect();
     let folders = foreign.iter().filter_map(|file| Folder::of(file));
-    let segments =
-        folders.filter(|folder| matches!(folder.job, JobFolder::Numbered(_)) && seen.insert(folder.job.clone()));
+    let segments = folders.filter(|folder| {
+        matches!(folder.job, JobFolder::Numbered(_)) && seen.insert(folder.job.clone())
+    });
     let segments = segments.map(|folder| {
         let name = folder.name();
         let warning = format!(
@@ -19,12 +22,19 @@ pub(crate) fn missed(documents: &[Document], foreign: &[String]) -> Vec<Document
         Document { cut_short: true, ..Document::unreadable(&format!("{name}/"), warning) }
     });
 
-    let clusters: BTreeSet<_> =
-        found().filter(|document| document.member.is_some()).map(|document| unnumbered(&document.source)).collect();
+    let clusters: BTreeSet<_> = found()
+        .filter(|document| document.member.is_some())
+        .map(|document| unnumbered(&document.source))
+        .collect();
     let stems: BTreeSet<_> = found().map(|document| stem(&document.source)).collect();
-    let members = foreign.iter().filter(|file| clusters.contains(&unnumbered(file)) && !stems.contains(stem(file)));
+    let members = foreign
+        .iter()
+        .filter(|file| clusters.contains(&unnumbered(file)) && !stems.contains(stem(file)));
     let members = members.map(|file| {
-        Document::unreadable(file, format!("{file}: this member printed no CPU line, and is left out of its cluster"))
+        Document::unreadable(
+            file,
+            format!("{file}: this member printed no CPU line, and is left out of its cluster"),
+        )
     });
     segments.chain(members).collect()
 }
@@ -32,11 +42,16 @@ pub(crate) fn missed(documents: &[Document], foreign: &[String]) -> Vec<Document
 /// A path up to the first dot of its file's name.
 fn stem(path: &str) -> &str {
     let start = path.rfind('/').map_or(0, |slash| slash + 1);
-    path[start..].find('.').map_or(path, |dot| &path[..start + dot])
+    path[start..]
+        .find('.')
+        .map_or(path, |dot| &path[..start + dot])
 }
 
 /// What stands before and after the number in a name such as `worker2.stdout`.
 fn unnumbered(path: &str) -> (&str, &str) {
     let stem = stem(path);
-    (stem.trim_end_matches(|c: char| c.is_ascii_digit()), &path[stem.len()..])
+    (
+        stem.trim_end_matches(|c: char| c.is_ascii_digit()),
+        &path[stem.len()..],
+    )
 }

@@ -21,8 +21,15 @@ use crate::{Document, Run, metrics};
 impl Run {
     /// Makes one run of these files. It is called `name`, unless they come from bundles that agree on another.
     pub fn assemble(name: &str, documents: Vec<Document>) -> Self {
-        let stored: BTreeSet<_> = documents.iter().filter_map(|document| document.run_name.as_deref()).collect();
-        let name = stored.first().filter(|_| stored.len() == 1).map_or(name, |stored| stored).to_owned();
+        let stored: BTreeSet<_> = documents
+            .iter()
+            .filter_map(|document| document.run_name.as_deref())
+            .collect();
+        let name = stored
+            .first()
+            .filter(|_| stored.len() == 1)
+            .map_or(name, |stored| stored)
+            .to_owned();
 
         let documents = duplicates::drop_repeated_recordings(documents);
         let mut warnings = Vec::new();
@@ -30,16 +37,34 @@ impl Run {
         let (documents, places) = duplicates::drop_repeated_tables(documents, jobs);
         let (segments, indices) = segments::sort(&name, &documents, places, &mut warnings);
         let mut placed: Vec<_> = (documents.into_iter().zip(indices))
-            .map(|(document, segment)| Placed { document, segment, derived: false })
+            .map(|(document, segment)| Placed {
+                document,
+                segment,
+                derived: false,
+            })
             .collect();
 
         attempts::mark_unmade_segments(&mut placed, &segments);
         let mut derived = pets::combine(&placed, &mut warnings);
-        let timings = metrics::timing_documents(&placed.iter().map(|placed| &placed.document).collect::<Vec<_>>());
+        let timings = metrics::timing_documents(
+            &placed
+                .iter()
+                .map(|placed| &placed.document)
+                .collect::<Vec<_>>(),
+        );
         let segment = (segments.len() == 1).then_some(0);
-        derived.extend(timings.into_iter().map(|document| Placed { document, segment, derived: true }));
+        derived.extend(timings.into_iter().map(|document| Placed {
+            document,
+            segment,
+            derived: true,
+        }));
         placed.extend(derived);
-        Self { name, segments, placed, warnings }
+        Self {
+            name,
+            segments,
+            placed,
+            warnings,
+        }
     }
 
     /// Keeps the segments whose [`number`](crate::Segment::number) is in one of these ranges; none if there is none.
@@ -47,20 +72,28 @@ impl Run {
         let mut kept = Vec::new();
         let new_indices: Vec<_> = (self.segments.into_iter())
             .map(|segment| {
-                numbers.iter().any(|range| range.contains(&segment.number)).then(|| {
-                    kept.push(segment);
-                    kept.len() - 1
-                })
+                numbers
+                    .iter()
+                    .any(|range| range.contains(&segment.number))
+                    .then(|| {
+                        kept.push(segment);
+                        kept.len() - 1
+                    })
             })
             .collect();
         self.placed.retain_mut(|placed| {
             placed.segment = placed.segment.and_then(|index| new_indices[index]);
             let is_wanted = || match Folder::of(&placed.document.path).map(|folder| folder.job) {
-                Some(JobFolder::Numbered(number)) => numbers.iter().any(|range| range.contains(&number)),
+                Some(JobFolder::Numbered(number)) => {
+                    numbers.iter().any(|range| range.contains(&number))
+                }
                 _ => placed.document.is_empty(),
             };
             placed.segment.is_some() || is_wanted()
         });
-        (!kept.is_empty()).then_some(Self { segments: kept, ..self })
+        (!kept.is_empty()).then_some(Self {
+            segments: kept,
+            ..self
+        })
     }
 }

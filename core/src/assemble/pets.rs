@@ -15,20 +15,41 @@ type ByRank<'a> = BTreeMap<u32, Vec<Table<'a>>>;
 /// One profile for each run that left tables of several PETs in one folder.
 pub(super) fn combine(placed: &[Placed], warnings: &mut Vec<String>) -> Vec<Placed> {
     let mut folders: BTreeMap<_, Vec<(u32, Table<'_>)>> = BTreeMap::new();
-    for Placed { document, segment, .. } in placed {
-        let folder = document.source.rfind('/').map_or("", |slash| &document.source[..=slash]);
-        let tables = document.profiles.iter().filter(|profile| profile.format == Format::EsmfPet);
+    for Placed {
+        document, segment, ..
+    } in placed
+    {
+        let folder = document
+            .source
+            .rfind('/')
+            .map_or("", |slash| &document.source[..=slash]);
+        let tables = document
+            .profiles
+            .iter()
+            .filter(|profile| profile.format == Format::EsmfPet);
         for (rank, profile) in tables.filter_map(|profile| Some((profile.facts.rank?, profile))) {
-            folders.entry((*segment, folder)).or_default().push((rank, (document, profile)));
+            folders
+                .entry((*segment, folder))
+                .or_default()
+                .push((rank, (document, profile)));
         }
     }
     let mut combined = Vec::new();
     for ((segment, folder), tables) in folders {
-        for (name, by_rank) in sets_of_files(tables).into_iter().filter(|(_, by_rank)| by_rank.len() > 1) {
+        for (name, by_rank) in sets_of_files(tables)
+            .into_iter()
+            .filter(|(_, by_rank)| by_rank.len() > 1)
+        {
             let mut document = Document::new(&format!("{folder}{name}"));
-            let runs = runs(&by_rank, warnings).into_iter().filter(|tables| tables.len() > 1);
+            let runs = runs(&by_rank, warnings)
+                .into_iter()
+                .filter(|tables| tables.len() > 1);
             document.profiles = runs.map(|tables| across_ranks(&tables)).collect();
-            combined.push(Placed { document, segment, derived: true });
+            combined.push(Placed {
+                document,
+                segment,
+                derived: true,
+            });
         }
     }
     combined
@@ -38,28 +59,54 @@ pub(super) fn combine(placed: &[Placed], warnings: &mut Vec<String>) -> Vec<Plac
 /// the width of the run's highest, so runs of different sizes leave their files side by side.
 fn sets_of_files(tables: Vec<(u32, Table<'_>)>) -> BTreeMap<String, ByRank<'_>> {
     let mut files = BTreeMap::new();
-    let is_mixed =
-        tables.iter().any(|&(rank, (document, _))| *files.entry(rank).or_insert(&document.path) != &document.path);
+    let is_mixed = tables.iter().any(|&(rank, (document, _))| {
+        *files.entry(rank).or_insert(&document.path) != &document.path
+    });
     let mut sets: BTreeMap<_, ByRank<'_>> = BTreeMap::new();
     for (rank, table) in tables {
-        let name =
-            if is_mixed { table.0.file_name().replace(|c: char| c.is_ascii_digit(), "?") } else { "PET*".into() };
-        sets.entry(name).or_default().entry(rank).or_default().push(table);
+        let name = if is_mixed {
+            table
+                .0
+                .file_name()
+                .replace(|c: char| c.is_ascii_digit(), "?")
+        } else {
+            "PET*".into()
+        };
+        sets.entry(name)
+            .or_default()
+            .entry(rank)
+            .or_default()
+            .push(table);
     }
     sets
 }
 
 /// Sorts the tables into runs. A PET log is appended to, so it holds a table for each run that used that PET.
 fn runs<'a>(by_rank: &ByRank<'a>, warnings: &mut Vec<String>) -> Vec<Vec<&'a Profile>> {
-    let Some(fullest) = by_rank.values().rev().max_by_key(|tables| tables.len()) else { return Vec::new() };
+    let Some(fullest) = by_rank.values().rev().max_by_key(|tables| tables.len()) else {
+        return Vec::new();
+    };
     let mut runs = vec![Vec::<&Profile>::new(); fullest.len()];
     for tables in by_rank.values() {
         for (nth, &(document, table)) in tables.iter().enumerate() {
-            let apart =
-                |run: usize| fullest[run].1.facts.started.zip(table.facts.started).map_or(0.0, |(a, b)| (a - b).abs());
+            let apart = |run: usize| {
+                fullest[run]
+                    .1
+                    .facts
+                    .started
+                    .zip(table.facts.started)
+                    .map_or(0.0, |(a, b)| (a - b).abs())
+            };
             let nearest = || (0..runs.len()).min_by(|&a, &b| apart(a).total_cmp(&apart(b)));
-            let run = if tables.len() == runs.len() { nth } else { nearest().unwrap_or(nth) };
-            if apart(run) > SAME_RUN_SECONDS || runs[run].last().is_some_and(|last| last.facts.rank == table.facts.rank)
+            let run = if tables.len() == runs.len() {
+                nth
+            } else {
+                nearest().unwrap_or(nth)
+            };
+            if apart(run) > SAME_RUN_SECONDS
+                || runs[run]
+                    .last()
+                    .is_some_and(|last| last.facts.rank == table.facts.rank)
             {
                 warnings.push(format!(
                     "{}: its table is from another run than the other PETs', and is not combined with them",
@@ -78,12 +125,24 @@ fn across_ranks(tables: &[&Profile]) -> Profile {
     profile.label = Some(format!("{} combined", counted(tables.len() as u64, "PET")));
     profile.facts.ranks = Some(tables.len() as u32);
     profile.facts.cut_short = tables.iter().any(|table| table.facts.cut_short);
-    let lists: Vec<_> =
-        tables.iter().map(|table| table.regions.iter().map(|region| (region.depth, region.name.as_str()))).collect();
+    let lists: Vec<_> = tables
+        .iter()
+        .map(|table| {
+            table
+                .regions
+                .iter()
+                .map(|region| (region.depth, region.name.as_str()))
+        })
+        .collect();
     profile.regions = merge_trees(align(lists), true, |rows| {
         one_region(
             rows.iter()
-                .map(|&(table, row)| (tables[table].facts.rank.unwrap_or(0), &tables[table].regions[row]))
+                .map(|&(table, row)| {
+                    (
+                        tables[table].facts.rank.unwrap_or(0),
+                        &tables[table].regions[row],
+                    )
+                })
                 .collect(),
         )
     });
@@ -92,16 +151,28 @@ fn across_ranks(tables: &[&Profile]) -> Profile {
 
 /// `rows` are in rank order, and ties go to the lowest rank.
 fn one_region(rows: Vec<(u32, &Region)>) -> Region {
-    let rank_times: Vec<_> =
-        rows.iter().filter_map(|&(rank, row)| Some(RankTime { rank, seconds: row.mean? })).collect();
+    let rank_times: Vec<_> = rows
+        .iter()
+        .filter_map(|&(rank, row)| {
+            Some(RankTime {
+                rank,
+                seconds: row.mean?,
+            })
+        })
+        .collect();
     let by_time = |a: &&RankTime, b: &&RankTime| a.seconds.total_cmp(&b.seconds);
-    let (quickest, slowest) = (rank_times.iter().min_by(by_time), rank_times.iter().rev().max_by(by_time));
+    let (quickest, slowest) = (
+        rank_times.iter().min_by(by_time),
+        rank_times.iter().rev().max_by(by_time),
+    );
     let total: f64 = rank_times.iter().map(|each| each.seconds).sum();
     let first = rows.first().map(|(_, row)| *row);
     let region = Region {
         name: first.map(|row| row.name.clone()).unwrap_or_default(),
         depth: first.map_or(0, |row| row.depth),
-        calls: first.and_then(|row| row.calls).filter(|&calls| rows.iter().all(|(_, row)| row.calls == Some(calls))),
+        calls: first
+            .and_then(|row| row.calls)
+            .filter(|&calls| rows.iter().all(|(_, row)| row.calls == Some(calls))),
         ranks: Some(rows.len() as u32),
         mean: quickest.map(|_| total / rank_times.len() as f64),
         min: quickest.map(|each| each.seconds),
@@ -110,5 +181,8 @@ fn one_region(rows: Vec<(u32, &Region)>) -> Region {
         max_rank: slowest.map(|each| each.rank),
         ..Region::default()
     };
-    region.with(Details { rank_times, ..Details::default() })
+    region.with(Details {
+        rank_times,
+        ..Details::default()
+    })
 }

@@ -18,23 +18,40 @@ pub(super) struct Jobs(BTreeMap<String, usize>);
 
 impl Jobs {
     pub(super) fn of(documents: &[Document]) -> Self {
-        let recordings: Vec<_> = documents.iter().filter_map(|document| document.recording.as_ref()).collect();
+        let recordings: Vec<_> = documents
+            .iter()
+            .filter_map(|document| document.recording.as_ref())
+            .collect();
         let mut jobs = BTreeMap::new();
         for (job, members) in recording::jobs(&recordings).into_iter().enumerate() {
-            jobs.extend(members.into_iter().map(|member| (recordings[member].id().to_owned(), job)));
+            jobs.extend(
+                members
+                    .into_iter()
+                    .map(|member| (recordings[member].id().to_owned(), job)),
+            );
         }
         Self(jobs)
     }
 
     pub(super) fn places(&self, documents: &[Document]) -> Vec<Place> {
         let place = |document: &Document| {
-            let id = document.recording.as_ref().map(|recording| recording.id()).or(document.recorded_by.as_deref());
-            Place { folder: Folder::of(&document.path), job: id.and_then(|id| self.0.get(id)).copied() }
+            let id = document
+                .recording
+                .as_ref()
+                .map(|recording| recording.id())
+                .or(document.recorded_by.as_deref());
+            Place {
+                folder: Folder::of(&document.path),
+                job: id.and_then(|id| self.0.get(id)).copied(),
+            }
         };
         let mut places: Vec<_> = documents.iter().map(place).collect();
         if !holds_several_experiments(documents, &places) {
             // One experiment is reached by several paths when its bundles were made elsewhere.
-            places.iter_mut().filter_map(|place| place.folder.as_mut()).for_each(|folder| folder.experiment.clear());
+            places
+                .iter_mut()
+                .filter_map(|place| place.folder.as_mut())
+                .for_each(|folder| folder.experiment.clear());
         }
         places
     }
@@ -44,9 +61,16 @@ impl Jobs {
 fn holds_several_experiments(documents: &[Document], places: &[Place]) -> bool {
     let mut seen = BTreeMap::new();
     documents.iter().zip(places).any(|(document, place)| {
-        let Some(folder) = place.folder.as_ref().filter(|_| !document.profiles.is_empty()) else { return false };
-        let (experiment, first) =
-            seen.entry((&folder.job, document.file_name())).or_insert((&folder.experiment, document));
+        let Some(folder) = place
+            .folder
+            .as_ref()
+            .filter(|_| !document.profiles.is_empty())
+        else {
+            return false;
+        };
+        let (experiment, first) = seen
+            .entry((&folder.job, document.file_name()))
+            .or_insert((&folder.experiment, document));
         **experiment != folder.experiment && first.profiles != document.profiles
     })
 }
@@ -63,7 +87,10 @@ enum Part {
 type Key = (Option<Folder>, Part);
 
 pub(super) fn table(document: &Document, format: Format) -> Option<&Profile> {
-    document.profiles.iter().find(|profile| profile.format == format)
+    document
+        .profiles
+        .iter()
+        .find(|profile| profile.format == format)
 }
 
 /// The run's segments, and each document's index among them.
@@ -74,20 +101,27 @@ pub(super) fn sort(
     warnings: &mut Vec<String>,
 ) -> (Vec<Segment>, Vec<Option<usize>>) {
     let left_out = attempts::superseded(documents, &places, warnings);
-    let counted: Vec<_> =
-        (0..documents.len()).filter(|at| !documents[*at].is_empty() && !left_out.contains(at)).collect();
+    let counted: Vec<_> = (0..documents.len())
+        .filter(|at| !documents[*at].is_empty() && !left_out.contains(at))
+        .collect();
     share_folders(&mut places, &counted);
 
     let mut by_folder: BTreeMap<_, Vec<usize>> = BTreeMap::new();
     for &index in &counted {
-        by_folder.entry(&places[index].folder).or_default().push(index);
+        by_folder
+            .entry(&places[index].folder)
+            .or_default()
+            .push(index);
     }
     let mut members: BTreeMap<Key, Vec<usize>> = BTreeMap::new();
     for (&folder, indices) in &by_folder {
         for (index, part) in parts(documents, &places, indices) {
             // Beside numbered folders, a stray table is no job of its own.
             if folder.is_some() || part != Part::Whole || by_folder.len() == 1 {
-                members.entry((folder.clone(), part)).or_default().push(index);
+                members
+                    .entry((folder.clone(), part))
+                    .or_default()
+                    .push(index);
             }
         }
     }
@@ -97,12 +131,20 @@ pub(super) fn sort(
     let mut segments = Vec::new();
     let mut indices = vec![None; documents.len()];
     for (position, (key, list)) in members.iter().enumerate() {
-        list.iter().for_each(|&index| indices[index] = Some(position));
+        list.iter()
+            .for_each(|&index| indices[index] = Some(position));
         let number = match key.0 {
-            Some(Folder { job: JobFolder::Numbered(number), .. }) => number,
+            Some(Folder {
+                job: JobFolder::Numbered(number),
+                ..
+            }) => number,
             _ => position as u32,
         };
-        let own_file = || list.iter().map(|&index| &documents[index]).find(|document| document.recording.is_some());
+        let own_file = || {
+            list.iter()
+                .map(|&index| &documents[index])
+                .find(|document| document.recording.is_some())
+        };
         let name = match key {
             (Some(folder), _) => folder.name(),
             _ if members.len() == 1 => run_name.to_owned(),
@@ -112,7 +154,10 @@ pub(super) fn sort(
         segments.push(Segment { name, number });
     }
     if segments.is_empty() {
-        segments.push(Segment { name: run_name.to_owned(), number: 0 });
+        segments.push(Segment {
+            name: run_name.to_owned(),
+            number: 0,
+        });
     }
     (segments, indices)
 }
@@ -130,42 +175,79 @@ fn share_folders(places: &mut [Place], counted: &[usize]) {
             place.folder = of_job.get(&job).cloned();
         }
     }
-    let folders: BTreeSet<_> = counted.iter().filter_map(|&index| places[index].folder.clone()).collect();
+    let folders: BTreeSet<_> = counted
+        .iter()
+        .filter_map(|&index| places[index].folder.clone())
+        .collect();
     if folders.len() == 1 {
-        places.iter_mut().for_each(|place| place.folder = folders.first().cloned());
+        places
+            .iter_mut()
+            .for_each(|place| place.folder = folders.first().cloned());
     }
 }
 
 /// Divides one folder's files among its recorded jobs and CIME files. A file that fits none is left out.
 fn parts(documents: &[Document], places: &[Place], indices: &[usize]) -> Vec<(usize, Part)> {
-    let jobs: BTreeSet<_> = indices.iter().filter_map(|&index| places[index].job).collect();
-    let is_lone_cime = |index: usize| places[index].job.is_none() && table(&documents[index], Format::Cime).is_some();
+    let jobs: BTreeSet<_> = indices
+        .iter()
+        .filter_map(|&index| places[index].job)
+        .collect();
+    let is_lone_cime = |index: usize| {
+        places[index].job.is_none() && table(&documents[index], Format::Cime).is_some()
+    };
     let of_cime = |index: usize| {
-        let started = table(&documents[index], Format::Cime).and_then(|profile| profile.facts.started);
+        let started =
+            table(&documents[index], Format::Cime).and_then(|profile| profile.facts.started);
         Part::Cime(started.unwrap_or(0.0) as i64, index)
     };
-    let lone_cime: Vec<_> = indices.iter().copied().filter(|&index| is_lone_cime(index)).collect();
-    let recorded_cime =
-        indices.iter().any(|&index| !is_lone_cime(index) && table(&documents[index], Format::Cime).is_some());
+    let lone_cime: Vec<_> = indices
+        .iter()
+        .copied()
+        .filter(|&index| is_lone_cime(index))
+        .collect();
+    let recorded_cime = indices
+        .iter()
+        .any(|&index| !is_lone_cime(index) && table(&documents[index], Format::Cime).is_some());
     if jobs.len() <= 1 && lone_cime.len() + usize::from(recorded_cime) <= 1 {
-        let only = jobs.first().map(|&job| Part::Job(job)).or(lone_cime.first().map(|&index| of_cime(index)));
-        return indices.iter().map(|&index| (index, only.unwrap_or(Part::Whole))).collect();
+        let only = jobs
+            .first()
+            .map(|&job| Part::Job(job))
+            .or(lone_cime.first().map(|&index| of_cime(index)));
+        return indices
+            .iter()
+            .map(|&index| (index, only.unwrap_or(Part::Whole)))
+            .collect();
     }
     // CIME ends the names of all of a job's files with the job's LID.
-    let lids =
-        lone_cime.iter().filter_map(|&cime| Some((table(&documents[cime], Format::Cime)?.facts.job.as_deref()?, cime)));
+    let lids = lone_cime.iter().filter_map(|&cime| {
+        Some((
+            table(&documents[cime], Format::Cime)?
+                .facts
+                .job
+                .as_deref()?,
+            cime,
+        ))
+    });
     let lids: Vec<_> = lids.collect();
     let part = |index: usize| match places[index].job {
         Some(job) => Some(Part::Job(job)),
         None if is_lone_cime(index) => Some(of_cime(index)),
-        None => lids.iter().find(|(lid, _)| documents[index].path.contains(lid)).map(|&(_, cime)| of_cime(cime)),
+        None => lids
+            .iter()
+            .find(|(lid, _)| documents[index].path.contains(lid))
+            .map(|&(_, cime)| of_cime(cime)),
     };
-    indices.iter().filter_map(|&index| Some((index, part(index)?))).collect()
+    indices
+        .iter()
+        .filter_map(|&index| Some((index, part(index)?)))
+        .collect()
 }
 
 fn warn_of_doubtful_sums(members: &BTreeMap<Key, Vec<usize>>, warnings: &mut Vec<String>) {
-    let experiments: BTreeSet<_> =
-        members.keys().filter_map(|(folder, _)| Some(&folder.as_ref()?.experiment)).collect();
+    let experiments: BTreeSet<_> = members
+        .keys()
+        .filter_map(|(folder, _)| Some(&folder.as_ref()?.experiment))
+        .collect();
     if experiments.len() > 1 {
         let count = experiments.len();
         warnings.push(format!(
@@ -181,11 +263,16 @@ fn warn_of_doubtful_sums(members: &BTreeMap<Key, Vec<usize>>, warnings: &mut Vec
 }
 
 /// One `LID` is one job, but a copy under another name is no duplicate by the rules.
-fn warn_of_copies(documents: &[Document], members: &BTreeMap<Key, Vec<usize>>, warnings: &mut Vec<String>) {
+fn warn_of_copies(
+    documents: &[Document],
+    members: &BTreeMap<Key, Vec<usize>>,
+    warnings: &mut Vec<String>,
+) {
     let mut jobs = BTreeMap::new();
     for (_, part) in members.keys() {
         if let Part::Cime(_, index) = *part
-            && let Some(job) = table(&documents[index], Format::Cime).and_then(|profile| profile.facts.job.as_ref())
+            && let Some(job) = table(&documents[index], Format::Cime)
+                .and_then(|profile| profile.facts.job.as_ref())
             && let Some(first) = jobs.insert(job, &documents[index].source)
         {
             let second = &documents[index].source;

@@ -30,7 +30,11 @@ impl<'a> Files<'a> {
 
     /// Takes a file, unless it already has one of that kind; then returns that one.
     fn add(&mut self, document: &'a Document) -> Option<&'a Document> {
-        let kind = if document.member.is_some() { &mut self.output } else { &mut self.stacks };
+        let kind = if document.member.is_some() {
+            &mut self.output
+        } else {
+            &mut self.stacks
+        };
         if kind.is_some() {
             return *kind;
         }
@@ -44,11 +48,17 @@ impl<'a> Files<'a> {
 }
 
 fn stacks(document: &Document) -> Option<&Profile> {
-    document.profiles.iter().find(|profile| profile.format == Format::Folded)
+    document
+        .profiles
+        .iter()
+        .find(|profile| profile.format == Format::Folded)
 }
 
 pub(super) fn folder(document: &Document) -> &str {
-    document.source.rsplit_once('/').map_or("", |(folder, _)| folder)
+    document
+        .source
+        .rsplit_once('/')
+        .map_or("", |(folder, _)| folder)
 }
 
 /// The cluster and the member that a file's name gives. A name with no number is a lone process.
@@ -61,7 +71,10 @@ pub(super) fn identify(document: &Document) -> (&str, u32) {
         stem = rest;
     }
     let name = stem.trim_end_matches(|c: char| c.is_ascii_digit());
-    match (stem[name.len()..].parse(), name.trim_end_matches(['-', '_', '.', ' '])) {
+    match (
+        stem[name.len()..].parse(),
+        name.trim_end_matches(['-', '_', '.', ' ']),
+    ) {
         (Ok(index), "") => ("members", index),
         (Ok(index), name) => (name, index),
         (Err(_), _) => (stem, 0),
@@ -76,13 +89,26 @@ pub(super) fn groups<'a>(run: &'a Run, warnings: &mut Vec<String>) -> Vec<Group<
     let mut ranks: BTreeMap<_, _> = (ranks.into_iter())
         .map(|rank| {
             let cpu = Some(rank.cpu_seconds / longest).filter(|cpu| cpu.is_finite());
-            (rank.rank, Files { cpu, host: Some(rank.host), ..Files::default() })
+            (
+                rank.rank,
+                Files {
+                    cpu,
+                    host: Some(rank.host),
+                    ..Files::default()
+                },
+            )
         })
         .collect();
     let mut namesakes: BTreeMap<_, Vec<_>> = BTreeMap::new();
-    for document in run.documents().filter(|document| document.member.is_some() || stacks(document).is_some()) {
+    for document in run
+        .documents()
+        .filter(|document| document.member.is_some() || stacks(document).is_some())
+    {
         let (name, index) = identify(document);
-        match ranks.get_mut(&index).filter(|_| name == "rank" && document.member.is_none()) {
+        match ranks
+            .get_mut(&index)
+            .filter(|_| name == "rank" && document.member.is_none())
+        {
             // Of a restarted job's stacks, the first segment's stand for the rank.
             Some(rank) => drop(rank.add(document)),
             None => namesakes.entry(name).or_default().push((index, document)),
@@ -90,12 +116,20 @@ pub(super) fn groups<'a>(run: &'a Run, warnings: &mut Vec<String>) -> Vec<Group<
     }
     let mut groups = Vec::new();
     if ranks.len() > 1 || ranks.values().any(|rank| rank.stacks.is_some()) {
-        groups.push(Group { name: "ranks".into(), members: ranks, is_recorded: true });
+        groups.push(Group {
+            name: "ranks".into(),
+            members: ranks,
+            is_recorded: true,
+        });
     }
     for (name, files) in namesakes {
         let deployments = by_deployment(&files);
         for (folder, files) in &deployments {
-            let name = if folder.is_empty() { name.to_owned() } else { format!("{folder}/{name}") };
+            let name = if folder.is_empty() {
+                name.to_owned()
+            } else {
+                format!("{folder}/{name}")
+            };
             groups.extend(deployed(name, files, warnings));
         }
     }
@@ -105,40 +139,66 @@ pub(super) fn groups<'a>(run: &'a Run, warnings: &mut Vec<String>) -> Vec<Group<
 /// Outputs and profiles may lie in different folders, so folders part a cluster only when a member's file recurs.
 fn by_deployment<'a>(files: &[(u32, &'a Document)]) -> BTreeMap<&'a str, Vec<(u32, &'a Document)>> {
     let mut folders = BTreeMap::new();
-    let recurs = files
-        .iter()
-        .any(|&(index, file)| *folders.entry((index, file.member.is_some())).or_insert(folder(file)) != folder(file));
+    let recurs = files.iter().any(|&(index, file)| {
+        *folders
+            .entry((index, file.member.is_some()))
+            .or_insert(folder(file))
+            != folder(file)
+    });
     let mut deployments: BTreeMap<_, Vec<_>> = BTreeMap::new();
     for &(index, file) in files {
-        deployments.entry(if recurs { folder(file) } else { "" }).or_default().push((index, file));
+        deployments
+            .entry(if recurs { folder(file) } else { "" })
+            .or_default()
+            .push((index, file));
     }
     deployments
 }
 
 /// The cluster that these files make; none if they are only profiles of some other program.
-fn deployed<'a>(name: String, files: &[(u32, &'a Document)], warnings: &mut Vec<String>) -> Option<Group<'a>> {
+fn deployed<'a>(
+    name: String,
+    files: &[(u32, &'a Document)],
+    warnings: &mut Vec<String>,
+) -> Option<Group<'a>> {
     let mut members: BTreeMap<_, Files<'_>> = BTreeMap::new();
     let mut doubts = Vec::new();
     for &(index, file) in files {
         if let Some(Document { source: first, .. }) = members.entry(index).or_default().add(file) {
-            doubts.push(format!("{name}: member {index} already has {first}, so {} is not counted in it", file.source));
+            doubts.push(format!(
+                "{name}: member {index} already has {first}, so {} is not counted in it",
+                file.source
+            ));
         }
     }
-    let is_hydro =
-        |files: &Files<'_>| files.output.is_some() || files.samples.as_ref().is_some_and(Samples::has_operators);
+    let is_hydro = |files: &Files<'_>| {
+        files.output.is_some() || files.samples.as_ref().is_some_and(Samples::has_operators)
+    };
     if !members.values().any(is_hydro) {
         return None;
     }
     warnings.append(&mut doubts);
     for (index, files) in members.iter().filter(|(_, files)| files.cpu.is_none()) {
-        let file = files.output.or(files.stacks).map_or("", |file| &file.source);
+        let file = files
+            .output
+            .or(files.stacks)
+            .map_or("", |file| &file.source);
         let cause = "Hydro prints it at exit, under the runtime_measure feature";
-        warnings.push(format!("{file}: member {index} of {name} has no CPU line; {cause}"));
+        warnings.push(format!(
+            "{file}: member {index} of {name} has no CPU line; {cause}"
+        ));
     }
     // A member that printed neither kind of line is known only by the gap that it leaves.
     let mut neighbours = members.keys().zip(members.keys().skip(1));
     if let Some((before, _)) = neighbours.find(|&(before, after)| after - before > 1) {
-        warnings.push(format!("{name}: member {} has no CPU line, counter or profile, and is left out", before + 1));
+        warnings.push(format!(
+            "{name}: member {} has no CPU line, counter or profile, and is left out",
+            before + 1
+        ));
     }
-    Some(Group { name, members, is_recorded: false })
+    Some(Group {
+        name,
+        members,
+        is_recorded: false,
+    })
 }

@@ -18,7 +18,10 @@ pub(super) struct Site<'a> {
 /// Splits a node's key, such as `18v1`, from the start of some text.
 pub(crate) fn split_key(text: &str) -> Option<(&str, &str)> {
     fn after_digits(text: &str) -> Option<&str> {
-        Some(text.strip_prefix(|c: char| c.is_ascii_digit())?.trim_start_matches(|c: char| c.is_ascii_digit()))
+        Some(
+            text.strip_prefix(|c: char| c.is_ascii_digit())?
+                .trim_start_matches(|c: char| c.is_ascii_digit()),
+        )
     }
     let rest = after_digits(after_digits(text)?.strip_prefix('v')?)?;
     Some(text.split_at(text.len() - rest.len()))
@@ -30,12 +33,17 @@ impl<'a> Site<'a> {
         frame.rmatch_indices("op_").find_map(|(start, _)| {
             let (before, rest) = frame.split_at(start);
             split_key(&rest["op_".len()..])?;
-            let word = rest.split(|c: char| !c.is_ascii_alphanumeric() && c != '_').next()?;
+            let word = rest
+                .split(|c: char| !c.is_ascii_alphanumeric() && c != '_')
+                .next()?;
             // In a mangled path the next name's length follows the tag directly, and only this one's says where.
             let digits = &before[before.trim_end_matches(|c: char| c.is_ascii_digit()).len()..];
-            let mut lengths =
-                (1..=digits.len().min(3)).rev().filter_map(|size| digits[digits.len() - size..].parse().ok());
-            lengths.find_map(|length| Self::named(word.get(..length)?)).or_else(|| Self::named(word))
+            let mut lengths = (1..=digits.len().min(3))
+                .rev()
+                .filter_map(|size| digits[digits.len() - size..].parse().ok());
+            lengths
+                .find_map(|length| Self::named(word.get(..length)?))
+                .or_else(|| Self::named(word))
         })
     }
 
@@ -44,11 +52,24 @@ impl<'a> Site<'a> {
         let rest = rest.strip_prefix("__")?.trim_end_matches("__async");
         // DFIR written by hand has a place in the source for a tag, which several nodes may share by accident.
         if let Some((name, _)) = rest.split_once("__loc_") {
-            return Some(Self { key, name, id: key, receives: false });
+            return Some(Self {
+                key,
+                name,
+                id: key,
+                receives: false,
+            });
         }
         let (name, tag) = rest.trim_end_matches('_').rsplit_once("__")?;
-        let end = |direction| tag.strip_prefix(direction).filter(|id| id.starts_with(|c: char| c.is_ascii_digit()));
-        Some(Self { key, name, id: end("recv").or(end("send")).unwrap_or(tag), receives: end("recv").is_some() })
+        let end = |direction| {
+            tag.strip_prefix(direction)
+                .filter(|id| id.starts_with(|c: char| c.is_ascii_digit()))
+        };
+        Some(Self {
+            key,
+            name,
+            id: end("recv").or(end("send")).unwrap_or(tag),
+            receives: end("recv").is_some(),
+        })
     }
 }
 
@@ -62,14 +83,24 @@ pub(crate) struct Samples<'a> {
 
 impl<'a> Samples<'a> {
     pub(super) fn of(profile: &'a Profile) -> Self {
-        let mut samples = Self { sites: BTreeMap::new(), outside: 0.0, total: 0.0 };
+        let mut samples = Self {
+            sites: BTreeMap::new(),
+            outside: 0.0,
+            total: 0.0,
+        };
         let mut innermost = Vec::new();
-        for (region, own) in profile.regions.iter().zip(regions::own_rank_seconds(profile.regions.iter())) {
+        for (region, own) in profile
+            .regions
+            .iter()
+            .zip(regions::own_rank_seconds(profile.regions.iter()))
+        {
             innermost.truncate(region.depth as usize);
             let site = Site::in_frame(&region.name).or(innermost.last().copied().flatten());
             innermost.push(site);
             let own = own.unwrap_or(0.0);
-            *site.map_or(&mut samples.outside, |site| samples.sites.entry(site).or_default()) += own;
+            *site.map_or(&mut samples.outside, |site| {
+                samples.sites.entry(site).or_default()
+            }) += own;
             samples.total += own;
         }
         samples
@@ -103,16 +134,38 @@ mod tests {
     #[test]
     fn an_operator_is_found_wherever_it_stands() {
         for (frame, wanted) in [
-            ("a::op_3v1___counter__3::Pull", Some(("_counter", "3", false))),
-            ("<a::op_1v1__map__1::Pull<b::op_2v1__flat_map__recv17::X>>::next", Some(("flat_map", "17", true))),
-            ("a::op_9v2__dest_sink__send4__async", Some(("dest_sink", "4", false))),
-            ("_ZN2a114op_4v1__map__417h0123456789abcdefE", Some(("map", "4", false))),
-            ("drop$LT$a..op_4v1__map__41..Pull$GT$", Some(("map", "41", false))),
-            ("a::op_7v1__join__loc_src__x_rs_1_2_3_4", Some(("join", "7v1", false))),
+            (
+                "a::op_3v1___counter__3::Pull",
+                Some(("_counter", "3", false)),
+            ),
+            (
+                "<a::op_1v1__map__1::Pull<b::op_2v1__flat_map__recv17::X>>::next",
+                Some(("flat_map", "17", true)),
+            ),
+            (
+                "a::op_9v2__dest_sink__send4__async",
+                Some(("dest_sink", "4", false)),
+            ),
+            (
+                "_ZN2a114op_4v1__map__417h0123456789abcdefE",
+                Some(("map", "4", false)),
+            ),
+            (
+                "drop$LT$a..op_4v1__map__41..Pull$GT$",
+                Some(("map", "41", false)),
+            ),
+            (
+                "a::op_7v1__join__loc_src__x_rs_1_2_3_4",
+                Some(("join", "7v1", false)),
+            ),
             ("drop_in_place::op_assign", None),
             ("op_1v1", None),
         ] {
-            assert_eq!(Site::in_frame(frame).map(|site| (site.name, site.id, site.receives)), wanted, "{frame}");
+            assert_eq!(
+                Site::in_frame(frame).map(|site| (site.name, site.id, site.receives)),
+                wanted,
+                "{frame}"
+            );
         }
     }
 }

@@ -36,19 +36,34 @@ pub(crate) struct Edge {
 impl Graph {
     /// How many of a group's operators and counters are in the graph; or else an operator that it has otherwise.
     fn fit(&self, group: &Group<'_>) -> Result<usize, String> {
-        let names: BTreeMap<_, _> = self.nodes.iter().map(|node| (node.key.as_str(), node.name.as_str())).collect();
+        let names: BTreeMap<_, _> = self
+            .nodes
+            .iter()
+            .map(|node| (node.key.as_str(), node.name.as_str()))
+            .collect();
         let mut found = 0;
-        for (site, _) in group.members.values().flat_map(|files| &files.samples).flat_map(|samples| samples.sites()) {
+        for (site, _) in group
+            .members
+            .values()
+            .flat_map(|files| &files.samples)
+            .flat_map(|samples| samples.sites())
+        {
             match names.get(site.key) {
                 Some(&name) if name != site.name => {
-                    return Err(format!("{} is {name} in the graph and {} in the profile", site.key, site.name));
+                    return Err(format!(
+                        "{} is {name} in the graph and {} in the profile",
+                        site.key, site.name
+                    ));
                 }
                 known => found += usize::from(known.is_some()),
             }
         }
         let logs = || group.members.values().filter_map(|files| files.log());
         let tags = self.nodes.iter().filter_map(|node| node.counter.as_ref());
-        Ok(found + tags.filter(|&tag| logs().any(|log| log.counts.contains_key(tag))).count())
+        Ok(found
+            + tags
+                .filter(|&tag| logs().any(|log| log.counts.contains_key(tag)))
+                .count())
     }
 }
 
@@ -64,30 +79,52 @@ pub(super) fn pair<'a>(
     groups: &[Group<'_>],
     warnings: &mut Vec<String>,
 ) -> (Vec<Option<Drawn<'a>>>, Vec<Drawn<'a>>) {
-    let graphs: Vec<_> = run.documents().filter_map(|file| Some((file, file.graph.as_ref()?))).collect();
-    let is_named = |file: &Document, group: &Group<'_>| group.name.rsplit('/').next() == Some(identify(file).0);
+    let graphs: Vec<_> = run
+        .documents()
+        .filter_map(|file| Some((file, file.graph.as_ref()?)))
+        .collect();
+    let is_named = |file: &Document, group: &Group<'_>| {
+        group.name.rsplit('/').next() == Some(identify(file).0)
+    };
     let by_name = |group: &Group<'_>| {
-        let named = graphs.iter().filter(|(file, graph)| is_named(file, group) && graph.fit(group).is_ok());
-        named.min_by_key(|(file, _)| group.name != format!("{}/{}", folder(file), identify(file).0)).copied()
+        let named = graphs
+            .iter()
+            .filter(|(file, graph)| is_named(file, group) && graph.fit(group).is_ok());
+        named
+            .min_by_key(|(file, _)| group.name != format!("{}/{}", folder(file), identify(file).0))
+            .copied()
     };
     let mut paired: Vec<_> = groups.iter().map(by_name).collect();
     let mut left_over = Vec::new();
     for &(file, graph) in &graphs {
-        let fits: Vec<_> = groups.iter().filter(|group| is_named(file, group)).map(|group| graph.fit(group)).collect();
+        let fits: Vec<_> = groups
+            .iter()
+            .filter(|group| is_named(file, group))
+            .map(|group| graph.fit(group))
+            .collect();
         // Of two graphs that fit one name, such as text beside Mermaid, the second adds nothing.
         if fits.iter().any(Result::is_ok) {
             continue;
         }
-        let is_free_fit = |at: &usize| paired[*at].is_none() && graph.fit(&groups[*at]).is_ok_and(|found| found > 0);
-        let problem = match (fits.first(), &(0..groups.len()).filter(is_free_fit).collect::<Vec<_>>()[..]) {
+        let is_free_fit = |at: &usize| {
+            paired[*at].is_none() && graph.fit(&groups[*at]).is_ok_and(|found| found > 0)
+        };
+        let problem = match (
+            fits.first(),
+            &(0..groups.len()).filter(is_free_fit).collect::<Vec<_>>()[..],
+        ) {
             (Some(Err(clash)), _) => format!("{clash}; export it from the build that was profiled"),
             (_, &[only]) => {
                 paired[only] = Some((file, graph));
                 continue;
             }
-            _ => "put its members' files beside it, named like worker0.stdout for worker.dfir.txt".into(),
+            _ => "put its members' files beside it, named like worker0.stdout for worker.dfir.txt"
+                .into(),
         };
-        warnings.push(format!("{}: this graph has no shares or counts: {problem}", file.source));
+        warnings.push(format!(
+            "{}: this graph has no shares or counts: {problem}",
+            file.source
+        ));
         left_over.push((file, graph));
     }
     (paired, left_over)

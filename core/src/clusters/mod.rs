@@ -84,16 +84,30 @@ pub struct Operator {
 impl Operator {
     /// Its share of the samples, sending and receiving together.
     pub fn whole_share(&self) -> Option<f64> {
-        self.share.into_iter().chain(self.recv_share).reduce(|send, receive| send + receive)
+        self.share
+            .into_iter()
+            .chain(self.recv_share)
+            .reduce(|send, receive| send + receive)
     }
 }
 
 impl Cluster {
     /// The least and the greatest count of an operator, where several members have one.
     pub fn count_range(&self, operator: &Operator) -> Option<(u64, u64)> {
-        let of_member = |member: &Member| member.operators.iter().find(|other| other.id == operator.id)?.count;
+        let of_member = |member: &Member| {
+            member
+                .operators
+                .iter()
+                .find(|other| other.id == operator.id)?
+                .count
+        };
         let counts: Vec<_> = self.members.iter().filter_map(of_member).collect();
-        counts.iter().copied().min().zip(counts.iter().copied().max()).filter(|_| counts.len() > 1)
+        counts
+            .iter()
+            .copied()
+            .min()
+            .zip(counts.iter().copied().max())
+            .filter(|_| counts.len() > 1)
     }
 }
 
@@ -107,9 +121,14 @@ pub(crate) struct Analysis<'a> {
 pub(crate) fn analyse<'a>(run: &'a Run, warnings: &mut Vec<String>) -> Analysis<'a> {
     let groups = files::groups(run, warnings);
     let (paired, left_over) = graph::pair(run, &groups, warnings);
-    let mut analysis = Analysis { clusters: Vec::new(), flows: Vec::new() };
+    let mut analysis = Analysis {
+        clusters: Vec::new(),
+        flows: Vec::new(),
+    };
     for (group, own) in groups.iter().zip(paired) {
-        let flow = |files: &Files<'_>| own.map(|(_, graph)| Flow::of(graph, files.samples.as_ref(), files.log()));
+        let flow = |files: &Files<'_>| {
+            own.map(|(_, graph)| Flow::of(graph, files.samples.as_ref(), files.log()))
+        };
         let member = |(&index, files): (&u32, &Files<'_>)| Member {
             index,
             cpu: files.cpu,
@@ -118,11 +137,17 @@ pub(crate) fn analyse<'a>(run: &'a Run, warnings: &mut Vec<String>) -> Analysis<
             operators: operators::list(files.samples.as_ref(), files.log(), flow(files).as_ref()),
         };
         let members: Vec<_> = group.members.iter().map(member).collect();
-        let Some((place, (&index, files))) = busiest(group, warnings) else { continue };
-        let samples = files.samples.as_ref().filter(|samples| !group.is_recorded || samples.has_operators());
-        analysis
-            .flows
-            .extend(own.zip(flow(files)).map(|((file, _), flow)| (file, Some(analysis.clusters.len()), flow)));
+        let Some((place, (&index, files))) = busiest(group, warnings) else {
+            continue;
+        };
+        let samples = files
+            .samples
+            .as_ref()
+            .filter(|samples| !group.is_recorded || samples.has_operators());
+        analysis.flows.extend(
+            own.zip(flow(files))
+                .map(|((file, _), flow)| (file, Some(analysis.clusters.len()), flow)),
+        );
         analysis.clusters.push(Cluster {
             name: group.name.clone(),
             busiest: Some(index),
@@ -132,20 +157,45 @@ pub(crate) fn analyse<'a>(run: &'a Run, warnings: &mut Vec<String>) -> Analysis<
             members,
         });
     }
-    analysis.flows.extend(left_over.into_iter().map(|(file, graph)| (file, None, Flow::of(graph, None, None))));
+    analysis.flows.extend(
+        left_over
+            .into_iter()
+            .map(|(file, graph)| (file, None, Flow::of(graph, None, None))),
+    );
     analysis
 }
 
 /// The member with the greatest CPU use, the first on a tie, with its place in the group.
-fn busiest<'g, 'a>(group: &'g Group<'a>, warnings: &mut Vec<String>) -> Option<(usize, (&'g u32, &'g Files<'a>))> {
+fn busiest<'g, 'a>(
+    group: &'g Group<'a>,
+    warnings: &mut Vec<String>,
+) -> Option<(usize, (&'g u32, &'g Files<'a>))> {
     let has_cpu = group.members.values().any(|files| files.cpu.is_some());
-    let load = |files: &Files<'_>| if has_cpu { files.cpu } else { files.samples.as_ref().map(Samples::total) };
+    let load = |files: &Files<'_>| {
+        if has_cpu {
+            files.cpu
+        } else {
+            files.samples.as_ref().map(Samples::total)
+        }
+    };
     let members = group.members.iter().enumerate();
-    let found = members.reduce(|best, next| if load(next.1.1) > load(best.1.1) { next } else { best })?;
+    let found = members.reduce(|best, next| {
+        if load(next.1.1) > load(best.1.1) {
+            next
+        } else {
+            best
+        }
+    })?;
     let (name, (index, files)) = (&group.name, found.1);
     if !has_cpu && group.members.len() > 1 {
-        let ground = if files.samples.is_some() { "has the most samples" } else { "is the first" };
-        warnings.push(format!("{name}: no member's CPU use is known, so member {index}, which {ground}, is shown"));
+        let ground = if files.samples.is_some() {
+            "has the most samples"
+        } else {
+            "is the first"
+        };
+        warnings.push(format!(
+            "{name}: no member's CPU use is known, so member {index}, which {ground}, is shown"
+        ));
     }
     if files.stacks.is_none() && !group.is_recorded {
         warnings
@@ -156,7 +206,11 @@ fn busiest<'g, 'a>(group: &'g Group<'a>, warnings: &mut Vec<String>) -> Option<(
 
 fn balance(members: &[Member]) -> Option<f64> {
     let known: Vec<_> = members.iter().filter_map(|member| member.cpu).collect();
-    let greatest = known.iter().copied().reduce(f64::max).filter(|&greatest| greatest > 0.0 && known.len() > 1)?;
+    let greatest = known
+        .iter()
+        .copied()
+        .reduce(f64::max)
+        .filter(|&greatest| greatest > 0.0 && known.len() > 1)?;
     Some(known.iter().map(|cpu| cpu / greatest).sum::<f64>() / known.len() as f64)
 }
 

@@ -23,7 +23,11 @@ impl<'a> Statement<'a> {
 }
 
 /// In the order of their ids.
-pub(super) fn list(samples: Option<&Samples<'_>>, log: Option<&MemberLog>, flow: Option<&Flow<'_>>) -> Vec<Operator> {
+pub(super) fn list(
+    samples: Option<&Samples<'_>>,
+    log: Option<&MemberLog>,
+    flow: Option<&Flow<'_>>,
+) -> Vec<Operator> {
     let mut statements: BTreeMap<&str, Statement<'_>> = BTreeMap::new();
     for (site, weight) in samples.iter().flat_map(|samples| samples.sites()) {
         let statement = statements.entry(site.id).or_default();
@@ -36,7 +40,9 @@ pub(super) fn list(samples: Option<&Samples<'_>>, log: Option<&MemberLog>, flow:
         let statement = statements.entry(id).or_default();
         statement.includes(&step.node.name);
         // A statement gives out what its last node does; a network, what reaches its sink.
-        let goes_on = |&next: &usize| steps[next].id == step.id && !steps[next].node.name.starts_with("dest_sink");
+        let goes_on = |&next: &usize| {
+            steps[next].id == step.id && !steps[next].node.name.starts_with("dest_sink")
+        };
         if !step.outputs.iter().any(goes_on) {
             statement.count = statement.count.or(step.count);
         }
@@ -44,11 +50,31 @@ pub(super) fn list(samples: Option<&Samples<'_>>, log: Option<&MemberLog>, flow:
     for (tag, &count) in log.iter().flat_map(|log| &log.counts) {
         statements.entry(tag).or_default().count = Some(count);
     }
-    let operator = |(id, Statement { name, weights, count }): (&str, Statement<'_>)| {
+    let operator = |(
+        id,
+        Statement {
+            name,
+            weights,
+            count,
+        },
+    ): (&str, Statement<'_>)| {
         let [share, recv_share] = weights.map(|weight| samples?.share(weight?));
-        Operator { id: id.to_owned(), name: name.map(String::from), share, recv_share, count }
+        Operator {
+            id: id.to_owned(),
+            name: name.map(String::from),
+            share,
+            recv_share,
+            count,
+        }
     };
     let mut operators: Vec<_> = statements.into_iter().map(operator).collect();
-    operators.sort_by_key(|operator| operator.id.split('v').next().and_then(|id| id.parse().ok()).unwrap_or(u64::MAX));
+    operators.sort_by_key(|operator| {
+        operator
+            .id
+            .split('v')
+            .next()
+            .and_then(|id| id.parse().ok())
+            .unwrap_or(u64::MAX)
+    });
     operators
 }

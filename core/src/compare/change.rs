@@ -60,13 +60,29 @@ pub struct Change {
 impl Change {
     /// From each run's figure, the candidate's last.
     pub(super) fn unjudged(values: &[Option<f64>]) -> Self {
-        let (new, baselines) = values.split_last().map_or((None, values), |(new, baselines)| (*new, baselines));
-        let (base, new) = (median(baselines.iter().copied()), new.filter(|new| new.is_finite()));
+        let (new, baselines) = values
+            .split_last()
+            .map_or((None, values), |(new, baselines)| (*new, baselines));
+        let (base, new) = (
+            median(baselines.iter().copied()),
+            new.filter(|new| new.is_finite()),
+        );
         let (base_min, base_max) = spread(baselines.iter().copied()).unzip();
         let ratio = |(base, new): (f64, f64)| if base == new { 0.0 } else { new / base - 1.0 };
         let change = base.zip(new).map(ratio).filter(|change| change.is_finite());
-        let verdict = if base.is_some() && new.is_some() { Verdict::Ok } else { Verdict::Unknown };
-        Self { base, base_min, base_max, new, change, verdict }
+        let verdict = if base.is_some() && new.is_some() {
+            Verdict::Ok
+        } else {
+            Verdict::Unknown
+        };
+        Self {
+            base,
+            base_min,
+            base_max,
+            new,
+            change,
+            verdict,
+        }
     }
 
     /// For figures that go as 1 / time. The base is the rate at the median time, which the median rate of an even
@@ -76,13 +92,26 @@ impl Change {
         if plain.base_min == plain.base_max {
             return plain;
         }
-        let base = median(values.iter().rev().skip(1).map(|rate| rate.map(f64::recip))).map(f64::recip);
-        Self { base, change: Self::unjudged(&[base, plain.new]).change, ..plain }
+        let base =
+            median(values.iter().rev().skip(1).map(|rate| rate.map(f64::recip))).map(f64::recip);
+        Self {
+            base,
+            change: Self::unjudged(&[base, plain.new]).change,
+            ..plain
+        }
     }
 
     /// Keeps both sides, but no change between them unless they are `alike`.
     pub(super) fn only_if(self, alike: bool) -> Self {
-        if alike { self } else { Self { change: None, verdict: Verdict::Unknown, ..self } }
+        if alike {
+            self
+        } else {
+            Self {
+                change: None,
+                verdict: Verdict::Unknown,
+                ..self
+            }
+        }
     }
 
     /// `new − base`, a side that lacks the region counting as 0.
@@ -104,20 +133,37 @@ pub(super) struct Gate {
 
 impl Gate {
     pub(super) fn new(fail_over: Option<f64>) -> Self {
-        Self { threshold: fail_over.unwrap_or(NOTABLE), is_set: fail_over.is_some() }
+        Self {
+            threshold: fail_over.unwrap_or(NOTABLE),
+            is_set: fail_over.is_some(),
+        }
     }
 
     /// The same threshold, for figures that are shown but cannot fail.
     pub(super) fn open(self) -> Self {
-        Self { is_set: false, ..self }
+        Self {
+            is_set: false,
+            ..self
+        }
     }
 
     pub(super) fn judge(self, values: &[Option<f64>]) -> Change {
         let mut figures = Change::unjudged(values);
-        if let Change { base: Some(base), base_min: Some(least), base_max: Some(most), new: Some(new), .. } = figures {
+        if let Change {
+            base: Some(base),
+            base_min: Some(least),
+            base_max: Some(most),
+            new: Some(new),
+            ..
+        } = figures
+        {
             let margin = base * (self.threshold + ROUNDING);
             if new > most && new - base > margin {
-                figures.verdict = if self.is_set { Verdict::Regression } else { Verdict::Slower };
+                figures.verdict = if self.is_set {
+                    Verdict::Regression
+                } else {
+                    Verdict::Slower
+                };
             } else if new < least && base - new > margin {
                 figures.verdict = Verdict::Faster;
             }
@@ -130,7 +176,8 @@ impl Gate {
     pub(super) fn judge_part(self, values: &[Option<f64>], whole: Option<f64>) -> Change {
         let mut figures = self.judge(values);
         let added = figures.difference().zip(whole);
-        let matters = added.is_some_and(|(added, whole)| added >= whole * (self.threshold - ROUNDING));
+        let matters =
+            added.is_some_and(|(added, whole)| added >= whole * (self.threshold - ROUNDING));
         if figures.verdict == Verdict::Regression && !matters {
             figures.verdict = Verdict::Slower;
         }
@@ -140,13 +187,22 @@ impl Gate {
 
 /// The median of those that are known.
 pub(crate) fn median(values: impl IntoIterator<Item = Option<f64>>) -> Option<f64> {
-    let mut known: Vec<_> = values.into_iter().flatten().filter(|value| value.is_finite()).collect();
+    let mut known: Vec<_> = values
+        .into_iter()
+        .flatten()
+        .filter(|value| value.is_finite())
+        .collect();
     known.sort_by(f64::total_cmp);
     Some(known[known.len().checked_sub(1)? / 2].midpoint(known[known.len() / 2]))
 }
 
 /// The least and the greatest of those that are known.
 pub(crate) fn spread(values: impl IntoIterator<Item = Option<f64>>) -> Option<(f64, f64)> {
-    let known = values.into_iter().flatten().filter(|value| value.is_finite());
-    known.map(|value| (value, value)).reduce(|a, b| (a.0.min(b.0), a.1.max(b.1)))
+    let known = values
+        .into_iter()
+        .flatten()
+        .filter(|value| value.is_finite());
+    known
+        .map(|value| (value, value))
+        .reduce(|a, b| (a.0.min(b.0), a.1.max(b.1)))
 }

@@ -13,7 +13,12 @@ pub(super) fn share(summary: &Summary, table: &ProfileSummary) -> f64 {
 /// Says how a table was scaled, if it was.
 pub(super) fn warning(summary: &Summary, table: &ProfileSummary) -> Option<String> {
     let (share, measure) = partial(summary, table)?;
-    let (run, title, some, all) = (&summary.run.name, table.title(), table.segments, summary.run.segments.len());
+    let (run, title, some, all) = (
+        &summary.run.name,
+        table.title(),
+        table.segments,
+        summary.run.segments.len(),
+    );
     Some(format!(
         "{run}: {title} covers {some} of {all} segments, so its figures are multiplied by {}, going by {measure}, \
          to stand for the whole run",
@@ -24,15 +29,25 @@ pub(super) fn warning(summary: &Summary, table: &ProfileSummary) -> Option<Strin
 fn partial(summary: &Summary, table: &ProfileSummary) -> Option<(f64, &'static str)> {
     let all = summary.run.segments.len();
     // A table of no one segment, such as a workflow's log, spans them all.
-    (1..all).contains(&table.segments).then(|| match share_of_days(summary, table) {
-        Some(share) => (share, "simulated days"),
-        None => (table.segments as f64 / all as f64, "the count of segments"),
-    })
+    (1..all)
+        .contains(&table.segments)
+        .then(|| match share_of_days(summary, table) {
+            Some(share) => (share, "simulated days"),
+            None => (table.segments as f64 / all as f64, "the count of segments"),
+        })
 }
 
 fn share_of_days(summary: &Summary, table: &ProfileSummary) -> Option<f64> {
-    let days: Vec<_> = summary.run.segments.iter().map(|segment| segment.simulated_days).collect::<Option<_>>()?;
-    let covered: f64 = segments_of(summary, table)?.into_iter().filter_map(|segment| days.get(segment)).sum();
+    let days: Vec<_> = summary
+        .run
+        .segments
+        .iter()
+        .map(|segment| segment.simulated_days)
+        .collect::<Option<_>>()?;
+    let covered: f64 = segments_of(summary, table)?
+        .into_iter()
+        .filter_map(|segment| days.get(segment))
+        .sum();
     Some(covered / days.iter().sum::<f64>()).filter(|share| share.is_normal())
 }
 
@@ -51,6 +66,11 @@ fn segments_of(summary: &Summary, sum: &ProfileSummary) -> Option<BTreeSet<usize
     };
     let parts = summary.profiles.iter().filter(is_part);
     let by_regions: BTreeSet<_> = parts.clone().filter_map(|table| table.segment).collect();
-    let by_name = parts.filter(is_namesake).filter_map(|table| table.segment).collect();
-    [by_regions, by_name].into_iter().find(|segments| segments.len() == sum.segments)
+    let by_name = parts
+        .filter(is_namesake)
+        .filter_map(|table| table.segment)
+        .collect();
+    [by_regions, by_name]
+        .into_iter()
+        .find(|segments| segments.len() == sum.segments)
 }

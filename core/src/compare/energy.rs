@@ -57,10 +57,15 @@ pub(crate) enum Basis {
 /// What each component's figure rests on.
 pub(crate) fn bases(energy: &Energy) -> [Basis; 4] {
     let components = energy.components.labelled().map(|(_, component)| component);
-    let of_models = components.iter().filter(|each| each.method == Method::Model).filter_map(|each| each.joules);
+    let of_models = components
+        .iter()
+        .filter(|each| each.method == Method::Model)
+        .filter_map(|each| each.joules);
     // `mixed` may mean counters beside power readings, which is still all measured.
     let of_models = of_models.sum::<f64>();
-    let mixed_has_model = energy.modelled_joules.is_some_and(|modelled| modelled > of_models * (1.0 + 1e-9));
+    let mixed_has_model = energy
+        .modelled_joules
+        .is_some_and(|modelled| modelled > of_models * (1.0 + 1e-9));
     components.map(|component| match component.method {
         _ if component.joules.is_none() => Basis::Missing,
         Method::Model => Basis::Modelled,
@@ -76,8 +81,15 @@ impl Energy {
     }
 }
 
-pub(super) fn compare(summaries: &Summaries, gate: Gate, warnings: &mut Vec<String>) -> Option<EnergyChange> {
-    let recorded = summaries.each.iter().map(|summary| summary.energy.as_ref().filter(|each| each.joules.is_some()));
+pub(super) fn compare(
+    summaries: &Summaries,
+    gate: Gate,
+    warnings: &mut Vec<String>,
+) -> Option<EnergyChange> {
+    let recorded = summaries
+        .each
+        .iter()
+        .map(|summary| summary.energy.as_ref().filter(|each| each.joules.is_some()));
     let Some(energies) = recorded.clone().collect::<Option<Vec<_>>>() else {
         if recorded.flatten().next().is_some() {
             warnings.push("not every run has an energy figure, so energy is not compared".into());
@@ -85,7 +97,11 @@ pub(super) fn compare(summaries: &Summaries, gate: Gate, warnings: &mut Vec<Stri
         return None;
     };
     let each = |figure: &dyn Fn(&Energy) -> Option<f64>| -> Vec<_> {
-        energies.iter().enumerate().map(|(run, energy)| summaries.compared(run, figure(energy))).collect()
+        energies
+            .iter()
+            .enumerate()
+            .map(|(run, energy)| summaries.compared(run, figure(energy)))
+            .collect()
     };
     let (mut components, mut gated) = (Vec::new(), Vec::new());
     let mut unlike: BTreeMap<_, Vec<_>> = BTreeMap::new();
@@ -97,15 +113,26 @@ pub(super) fn compare(summaries: &Summaries, gate: Gate, warnings: &mut Vec<Stri
         }
         let alike = baselines.iter().all(|basis| basis == new);
         if !alike {
-            let ways = [(Basis::Measured, "measured"), (Basis::Modelled, "modelled"), (Basis::Missing, "missing")];
-            let ways: Vec<_> = ways.iter().filter(|(basis, _)| bases.contains(basis)).map(|(_, word)| *word).collect();
+            let ways = [
+                (Basis::Measured, "measured"),
+                (Basis::Modelled, "modelled"),
+                (Basis::Missing, "missing"),
+            ];
+            let ways: Vec<_> = ways
+                .iter()
+                .filter(|(basis, _)| bases.contains(basis))
+                .map(|(_, word)| *word)
+                .collect();
             unlike.entry((ways[0], ways[1])).or_default().push(name);
         }
         let reason = why_not_gated(&energies, index, &bases);
         gated.extend(reason.is_none().then_some(index));
         components.push(ComponentChange {
             name,
-            figures: gate.open().judge(&each(&|energy| component(energy, index).joules)).only_if(alike),
+            figures: gate
+                .open()
+                .judge(&each(&|energy| component(energy, index).joules))
+                .only_if(alike),
             base_modelled: baselines.contains(&Basis::Modelled),
             new_modelled: *new == Basis::Modelled,
             gated: reason.is_none(),
@@ -115,15 +142,26 @@ pub(super) fn compare(summaries: &Summaries, gate: Gate, warnings: &mut Vec<Stri
     let comparable = unlike.is_empty();
     for ((one, other), names) in unlike {
         let names = join(names);
-        warnings.push(format!("{names} energy is {one} in one run and {other} in another, so it is not compared"));
+        warnings.push(format!(
+            "{names} energy is {one} in one run and {other} in another, so it is not compared"
+        ));
     }
-    let gated_sum =
-        |energy: &Energy| gated.iter().map(|&index| component(energy, index).joules).reduce(|a, b| Some(a? + b?))?;
+    let gated_sum = |energy: &Energy| {
+        gated
+            .iter()
+            .map(|&index| component(energy, index).joules)
+            .reduce(|a, b| Some(a? + b?))?
+    };
     Some(EnergyChange {
-        joules: gate.open().judge(&each(&|energy| energy.joules)).only_if(comparable),
+        joules: gate
+            .open()
+            .judge(&each(&|energy| energy.joules))
+            .only_if(comparable),
         gated: gate.judge(&each(&gated_sum)),
         comparable,
-        modelled: components.iter().any(|each| each.base_modelled || each.new_modelled),
+        modelled: components
+            .iter()
+            .any(|each| each.base_modelled || each.new_modelled),
         components,
     })
 }
@@ -133,9 +171,14 @@ fn component(energy: &Energy, index: usize) -> &Component {
 }
 
 fn why_not_gated(energies: &[&Energy], index: usize, bases: &[Basis]) -> Option<&'static str> {
-    let is_shared =
-        |energy: &&Energy| energy.shared_node == Some(true) && component(energy, index).scope == Some(Scope::Node);
-    let is_partial = |energy: &&Energy| component(energy, index).coverage.is_some_and(|share| share < FULL_COVERAGE);
+    let is_shared = |energy: &&Energy| {
+        energy.shared_node == Some(true) && component(energy, index).scope == Some(Scope::Node)
+    };
+    let is_partial = |energy: &&Energy| {
+        component(energy, index)
+            .coverage
+            .is_some_and(|share| share < FULL_COVERAGE)
+    };
     if bases.contains(&Basis::Missing) {
         Some("missing from a run")
     } else if bases.contains(&Basis::Modelled) {
@@ -143,6 +186,9 @@ fn why_not_gated(energies: &[&Energy], index: usize, bases: &[Basis]) -> Option<
     } else if energies.iter().any(is_shared) {
         Some("includes other jobs on a shared node")
     } else {
-        energies.iter().any(is_partial).then_some("readings cover only part of a run")
+        energies
+            .iter()
+            .any(is_partial)
+            .then_some("readings cover only part of a run")
     }
 }

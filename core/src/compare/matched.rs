@@ -47,8 +47,13 @@ pub(crate) struct Path<'a> {
 
 impl<'a> Matched<'a> {
     pub(crate) fn new(summaries: &'a Summaries) -> Self {
-        let tables = pair(&summaries.each).into_iter().filter_map(|each| Table::new(each, summaries));
-        Self { summaries, tables: tables.collect() }
+        let tables = pair(&summaries.each)
+            .into_iter()
+            .filter_map(|each| Table::new(each, summaries));
+        Self {
+            summaries,
+            tables: tables.collect(),
+        }
     }
 
     pub(super) fn candidate(&self) -> usize {
@@ -59,7 +64,12 @@ impl<'a> Matched<'a> {
     pub(crate) fn times(&self) -> Vec<Option<f64>> {
         let comparable = self.summaries.seconds_from().is_some();
         let runs = self.summaries.each.iter().enumerate();
-        runs.map(|(run, summary)| self.summaries.compared(run, summary.run.seconds).filter(|_| comparable)).collect()
+        runs.map(|(run, summary)| {
+            self.summaries
+                .compared(run, summary.run.seconds)
+                .filter(|_| comparable)
+        })
+        .collect()
     }
 
     /// A figure of one region in each run, as it is compared.
@@ -69,13 +79,20 @@ impl<'a> Matched<'a> {
         path: usize,
         figure: fn(&Region) -> Option<f64>,
     ) -> Vec<Option<f64>> {
-        let of_run = |run| self.compared(table, run, table.row(path, run).and_then(|row| figure(row)));
+        let of_run =
+            |run| self.compared(table, run, table.row(path, run).and_then(|row| figure(row)));
         (0..table.profiles.len()).map(of_run).collect()
     }
 
     /// An amount from one run's table, as it is compared.
-    pub(super) fn compared(&self, table: &Table<'_>, run: usize, amount: Option<f64>) -> Option<f64> {
-        self.summaries.compared(run, amount.map(|amount| amount / table.coverage[run]))
+    pub(super) fn compared(
+        &self,
+        table: &Table<'_>,
+        run: usize,
+        amount: Option<f64>,
+    ) -> Option<f64> {
+        self.summaries
+            .compared(run, amount.map(|amount| amount / table.coverage[run]))
     }
 
     /// Whether a region holds others and is most of the run, in every run that has it.
@@ -86,30 +103,51 @@ impl<'a> Matched<'a> {
         if table.format.is_tree() && !table.paths[path].has_children {
             return false;
         }
-        self.summaries.each.iter().enumerate().all(|(run, summary)| {
-            table.row(path, run).is_none_or(|row| {
-                let share = row.share.or_else(|| Some(row.slowest()? / table.coverage[run] / summary.run.seconds?));
-                share.is_some_and(|share| share >= WRAPPER_SHARE)
+        self.summaries
+            .each
+            .iter()
+            .enumerate()
+            .all(|(run, summary)| {
+                table.row(path, run).is_none_or(|row| {
+                    let share = row.share.or_else(|| {
+                        Some(row.slowest()? / table.coverage[run] / summary.run.seconds?)
+                    });
+                    share.is_some_and(|share| share >= WRAPPER_SHARE)
+                })
             })
-        })
     }
 
     /// Most logs do not say how much was simulated, but the calls of the heaviest repeated region give it away.
     pub(crate) fn unlike_lengths(&self) -> Option<String> {
         // Unlike counts of segments have a warning of their own.
-        if self.summaries.days.iter().all(Option::is_some) || self.summaries.unlike_segments("").is_some() {
+        if self.summaries.days.iter().all(Option::is_some)
+            || self.summaries.unlike_segments("").is_some()
+        {
             return None;
         }
-        let repeated = self.tables.iter().filter(|table| table.format.unit() == "s").flat_map(|table| {
-            (0..table.paths.len()).filter_map(move |path| {
-                let whole =
-                    |run: usize| Some(libm::round(table.row(path, run)?.calls? as f64 / table.coverage[run]) as u64);
-                let calls = (0..table.profiles.len()).map(whole);
-                let (least, most) = (calls.clone().min()??, calls.max()??);
-                (most > 1).then_some((table.row(path, 0)?.slowest()?, table.paths[path].name, least, most))
-            })
-        });
-        let (_, name, least, most) = repeated.max_by(|a, b| a.0.total_cmp(&b.0).then(a.1.cmp(b.1)))?;
+        let repeated =
+            self.tables
+                .iter()
+                .filter(|table| table.format.unit() == "s")
+                .flat_map(|table| {
+                    (0..table.paths.len()).filter_map(move |path| {
+                        let whole = |run: usize| {
+                            Some(libm::round(
+                                table.row(path, run)?.calls? as f64 / table.coverage[run],
+                            ) as u64)
+                        };
+                        let calls = (0..table.profiles.len()).map(whole);
+                        let (least, most) = (calls.clone().min()??, calls.max()??);
+                        (most > 1).then_some((
+                            table.row(path, 0)?.slowest()?,
+                            table.paths[path].name,
+                            least,
+                            most,
+                        ))
+                    })
+                });
+        let (_, name, least, most) =
+            repeated.max_by(|a, b| a.0.total_cmp(&b.0).then(a.1.cmp(b.1)))?;
         let (few, many) = (counted(least, "time"), count(most));
         (most as f64 > least as f64 * SAME_CALLS).then(|| {
             format!(
@@ -123,17 +161,23 @@ impl<'a> Matched<'a> {
 impl<'a> Table<'a> {
     fn new(profiles: Counterparts<'a>, summaries: &Summaries) -> Option<Self> {
         let scope = summaries.region.as_deref();
-        let share =
-            |(profile, summary): (&Option<_>, &Summary)| profile.map_or(1.0, |table| coverage::share(summary, table));
+        let share = |(profile, summary): (&Option<_>, &Summary)| {
+            profile.map_or(1.0, |table| coverage::share(summary, table))
+        };
         let coverage = profiles.iter().zip(&summaries.each).map(share).collect();
         let last = profiles.iter().flatten().last()?;
         let rows = |run: usize| profiles[run].map_or(&[][..], |profile| &profile.regions);
-        let nodes = align((0..profiles.len()).map(|run| rows(run).iter().map(|row| (row.depth, row.name.as_str()))));
+        let nodes = align(
+            (0..profiles.len())
+                .map(|run| rows(run).iter().map(|row| (row.depth, row.name.as_str()))),
+        );
         let spanning = scope.and_then(|name| last.regions.iter().find(|row| row.name == name));
         let mut paths: Vec<Path<'_>> = Vec::with_capacity(nodes.len());
         for node in nodes {
             let mut places = vec![None; profiles.len()];
-            node.rows.iter().for_each(|&(run, row)| places[run] = Some(row));
+            node.rows
+                .iter()
+                .for_each(|&(run, row)| places[run] = Some(row));
             let row = node.rows.first().map(|&(run, row)| &rows(run)[row])?;
             let parent = node.parent.map(|parent| &paths[parent]);
             let in_scope = spanning.is_none_or(|spanning| match last.tree {
@@ -141,17 +185,36 @@ impl<'a> Table<'a> {
                 // A list does not say what nests, but a timer inside a loop is called again and again.
                 false => spanning.calls.is_none_or(|calls| calls <= 1) || !is_outside_loop(row),
             });
-            let waits = parent.is_some_and(|parent| parent.waits) || is_exchange(last.format, &row.name);
+            let waits =
+                parent.is_some_and(|parent| parent.waits) || is_exchange(last.format, &row.name);
             let (name, parent, occurrence) = (row.name.as_str(), node.parent, node.occurrence);
-            parent.into_iter().for_each(|parent| paths[parent].has_children = true);
-            paths.push(Path { name, parent, occurrence, has_children: false, rows: places, waits, in_scope });
+            parent
+                .into_iter()
+                .for_each(|parent| paths[parent].has_children = true);
+            paths.push(Path {
+                name,
+                parent,
+                occurrence,
+                has_children: false,
+                rows: places,
+                waits,
+                in_scope,
+            });
         }
-        Some(Self { title: last.title(), format: last.format, profiles, coverage, paths })
+        Some(Self {
+            title: last.title(),
+            format: last.format,
+            profiles,
+            coverage,
+            paths,
+        })
     }
 
     /// Whether the candidate and a baseline both have it.
     pub(super) fn is_compared(&self) -> bool {
-        self.profiles.split_last().is_some_and(|(new, bases)| new.is_some() && bases.iter().any(Option::is_some))
+        self.profiles
+            .split_last()
+            .is_some_and(|(new, bases)| new.is_some() && bases.iter().any(Option::is_some))
     }
 
     pub(crate) fn row(&self, path: usize, run: usize) -> Option<&'a Row> {
@@ -165,21 +228,29 @@ impl<'a> Table<'a> {
 
     /// The names from the top of the tree down to a region.
     pub(crate) fn names(&self, path: usize) -> Vec<String> {
-        let mut names: Vec<_> = self.lineage(path).map(|path| self.paths[path].name.to_owned()).collect();
+        let mut names: Vec<_> = self
+            .lineage(path)
+            .map(|path| self.paths[path].name.to_owned())
+            .collect();
         names.reverse();
         names
     }
 
     /// Each region's name with the component that it is in, or with its parent if that does not tell it from others.
     pub(crate) fn labels(&self) -> Vec<String> {
-        let size = |path: usize| (0..self.profiles.len()).find_map(|run| self.row(path, run)?.slowest());
+        let size =
+            |path: usize| (0..self.profiles.len()).find_map(|run| self.row(path, run)?.slowest());
         let mut components: Vec<Option<&str>> = Vec::with_capacity(self.paths.len());
         let mut contexts = Vec::with_capacity(self.paths.len());
         let mut largest: BTreeMap<_, f64> = BTreeMap::new();
         for (index, path) in self.paths.iter().enumerate() {
             let outer = path.parent.and_then(|parent| components[parent]);
             let is_component = path.name.starts_with('[');
-            components.push(if is_component && path.name != "[ESMF]" { Some(path.name) } else { outer });
+            components.push(if is_component && path.name != "[ESMF]" {
+                Some(path.name)
+            } else {
+                outer
+            });
             contexts.push(outer.filter(|_| !is_component));
             let most = largest.entry((path.name, contexts[index])).or_default();
             *most = most.max(size(index).unwrap_or(0.0));
@@ -187,9 +258,19 @@ impl<'a> Table<'a> {
         // Of namesakes, the largest is the one that people mean.
         let label = |(index, path): (usize, &Path<'a>)| {
             let is_lesser = size(index).unwrap_or(0.0) < largest[&(path.name, contexts[index])];
-            let parent = path.parent.filter(|_| is_lesser).map(|parent| self.paths[parent].name);
-            let nth = if path.occurrence > 0 { format!(" ({})", path.occurrence + 1) } else { String::new() };
-            let context = parent.or(contexts[index]).map(|outer| format!(" in {outer}")).unwrap_or_default();
+            let parent = path
+                .parent
+                .filter(|_| is_lesser)
+                .map(|parent| self.paths[parent].name);
+            let nth = if path.occurrence > 0 {
+                format!(" ({})", path.occurrence + 1)
+            } else {
+                String::new()
+            };
+            let context = parent
+                .or(contexts[index])
+                .map(|outer| format!(" in {outer}"))
+                .unwrap_or_default();
             format!("{}{nth}{context}", path.name)
         };
         self.paths.iter().enumerate().map(label).collect()
@@ -198,7 +279,8 @@ impl<'a> Table<'a> {
 
 /// CIME's driver prefixes the timers of a component's start-up and shutdown, as in `a_i:` and `l_f:`.
 fn is_outside_loop(row: &Row) -> bool {
-    row.calls.is_some_and(|calls| calls <= 1) || matches!(row.name.as_bytes(), [_, b'_', b'i' | b'f', b':', ..])
+    row.calls.is_some_and(|calls| calls <= 1)
+        || matches!(row.name.as_bytes(), [_, b'_', b'i' | b'f', b':', ..])
 }
 
 fn is_exchange(format: Format, name: &str) -> bool {

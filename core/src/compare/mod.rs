@@ -50,7 +50,9 @@ pub enum Error {
     #[error(transparent)]
     Summary(#[from] summary::Error),
     /// There are fewer than two.
-    #[error("two runs or more are needed; each path is one run, so for a folder of runs give FOLDER/*")]
+    #[error(
+        "two runs or more are needed; each path is one run, so for a folder of runs give FOLDER/*"
+    )]
     TooFewRuns,
     /// A list of settings does not fit the runs.
     #[error("{given} {what} were given for {runs} runs; give one for each run, in the same order")]
@@ -63,7 +65,9 @@ pub enum Error {
         runs: usize,
     },
     /// A run failed or was cut short.
-    #[error("{run} {what}, so its figures would mislead; `sampler show` reads it, and --segments can leave a job out")]
+    #[error(
+        "{run} {what}, so its figures would mislead; `sampler show` reads it, and --segments can leave a job out"
+    )]
     Unfinished {
         /// Its name.
         run: String,
@@ -161,7 +165,11 @@ impl Comparison {
             .any(|change| change.verdict == Verdict::Regression);
         let mut comparison = Self {
             schema: "sampler.compare/1",
-            verdict: if failed { Verdict::Regression } else { Verdict::Ok },
+            verdict: if failed {
+                Verdict::Regression
+            } else {
+                Verdict::Ok
+            },
             lead: String::new(),
             fail_over: settings.fail_over,
             runs: (0..runs.len()).map(|run| facts(&summaries, run)).collect(),
@@ -181,15 +189,24 @@ impl Comparison {
 }
 
 fn summarise(runs: &[&Run], options: &Options, settings: &Settings) -> Result<Summaries, Error> {
-    let with = |options: &Options| Summaries::of(runs, options, &settings.cores, &settings.simulated_days);
+    let with =
+        |options: &Options| Summaries::of(runs, options, &settings.cores, &settings.simulated_days);
     let summaries = with(options)?;
     let is_timer = |name: &&String| {
         summaries.each.iter().all(|summary| {
-            let mut timed = summary.profiles.iter().filter(|profile| profile.unit == "s");
+            let mut timed = summary
+                .profiles
+                .iter()
+                .filter(|profile| profile.unit == "s");
             timed.any(|profile| profile.regions.iter().any(|row| row.name == **name))
         })
     };
-    match settings.regions.first().filter(|_| summaries.seconds_from().is_none()).filter(is_timer) {
+    match settings
+        .regions
+        .first()
+        .filter(|_| summaries.seconds_from().is_none())
+        .filter(is_timer)
+    {
         Some(name) => {
             let mut options = options.clone();
             options.region = Some(name.clone());
@@ -204,14 +221,20 @@ fn check_common_ground(matched: &Matched<'_>, settings: &Settings) -> Result<(),
     let source = matched.summaries.seconds_from();
     for (index, baseline) in summaries[..candidate].iter().enumerate() {
         let mut paths = matched.tables.iter().flat_map(|table| &table.paths);
-        let shares_regions = paths.any(|path| path.rows[index].is_some() && path.rows[candidate].is_some());
+        let shares_regions =
+            paths.any(|path| path.rows[index].is_some() && path.rows[candidate].is_some());
         // Unrelated programs' tables also have totals, so only a recording's time is enough alone.
         if !shares_regions && source != Some(Source::Recording) {
             let names = (&baseline.run.name, &summaries[candidate].run.name);
-            return Err(Error::NothingInCommon(format!("no region of {} is in {}", names.0, names.1)));
+            return Err(Error::NothingInCommon(format!(
+                "no region of {} is in {}",
+                names.0, names.1
+            )));
         }
     }
-    if let Some(problem) = matched.summaries.unlike_segments("so the gate has no verdict")
+    if let Some(problem) = matched
+        .summaries
+        .unlike_segments("so the gate has no verdict")
         && settings.fail_over.is_some()
     {
         return Err(Error::Unknown(problem));
@@ -228,17 +251,35 @@ fn check_common_ground(matched: &Matched<'_>, settings: &Settings) -> Result<(),
 
 fn warn_of_differences(matched: &Matched<'_>, warnings: &mut Vec<String>) {
     let summaries = &matched.summaries.each;
-    let cores: BTreeSet<_> = summaries.iter().filter_map(|summary| summary.run.cores).collect();
+    let cores: BTreeSet<_> = summaries
+        .iter()
+        .filter_map(|summary| summary.run.cores)
+        .collect();
     if cores.len() > 1 {
         let counts = join(cores.iter().map(|&cores| count(cores.into())));
-        warnings.push(format!("the runs had different core counts ({counts}); `sampler scale` allows for that"));
+        warnings.push(format!(
+            "the runs had different core counts ({counts}); `sampler scale` allows for that"
+        ));
     }
-    if matched.summaries.seconds_from().is_none() && summaries.iter().any(|summary| summary.run.seconds.is_some()) {
-        warnings.push("no one source gives the time of every run, so only their regions are compared".into());
+    if matched.summaries.seconds_from().is_none()
+        && summaries
+            .iter()
+            .any(|summary| summary.run.seconds.is_some())
+    {
+        warnings.push(
+            "no one source gives the time of every run, so only their regions are compared".into(),
+        );
     }
     for table in matched.tables.iter().filter(|table| !table.is_compared()) {
-        let side = if table.profiles[matched.candidate()].is_some() { "candidate" } else { "baseline" };
-        warnings.push(format!("only the {side} has the table {}, so it is not compared", table.title));
+        let side = if table.profiles[matched.candidate()].is_some() {
+            "candidate"
+        } else {
+            "baseline"
+        };
+        warnings.push(format!(
+            "only the {side} has the table {}, so it is not compared",
+            table.title
+        ));
     }
     warnings.extend(matched.unlike_lengths());
 }
@@ -256,7 +297,11 @@ fn facts(summaries: &Summaries, run: usize) -> RunFacts {
 
 fn throughput(summaries: &Summaries, energy: Option<&EnergyChange>) -> Option<ThroughputChange> {
     summaries.seconds_from()?;
-    let all: Vec<_> = summaries.each.iter().map(|summary| summary.throughput.as_ref()).collect::<Option<_>>()?;
+    let all: Vec<_> = summaries
+        .each
+        .iter()
+        .map(|summary| summary.throughput.as_ref())
+        .collect::<Option<_>>()?;
     let change = |figure: fn(&Throughput) -> Option<f64>| {
         Change::unjudged(&all.iter().map(|each| figure(each)).collect::<Vec<_>>())
     };

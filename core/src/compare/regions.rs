@@ -55,7 +55,11 @@ pub(super) fn compare(
             let values = matched.figures(table, index, Region::slowest);
             let named = named.iter().any(|name| name == path.name);
             let whole = run_seconds.filter(|_| unit == "s" && path.in_scope);
-            let mut figures = if named { gate.judge(&values) } else { gate.judge_part(&values, whole) };
+            let mut figures = if named {
+                gate.judge(&values)
+            } else {
+                gate.judge_part(&values, whole)
+            };
             if path.rows[candidate].is_none() {
                 figures.verdict = Verdict::Vanished;
             } else if path.rows[..candidate].iter().all(Option::is_none) {
@@ -72,25 +76,38 @@ pub(super) fn compare(
                 waiting: path.waits,
                 named,
                 wrapper: matched.is_wrapper(table, index),
-                with_parent: path.parent.is_some_and(|parent| one_sided(regions[first + parent].figures.verdict)),
+                with_parent: path
+                    .parent
+                    .is_some_and(|parent| one_sided(regions[first + parent].figures.verdict)),
                 row: path.rows[candidate],
             });
         }
         mark_go_betweens(table, &mut regions[first..]);
     }
-    named.iter().try_for_each(|name| check_named(name, &regions, gate))?;
+    named
+        .iter()
+        .try_for_each(|name| check_named(name, &regions, gate))?;
     let size = |region: &RegionChange| region.figures.difference().map_or(-1.0, f64::abs);
     regions.sort_by(|a, b| {
-        let by_name = || (&a.profile, &a.path, a.occurrence).cmp(&(&b.profile, &b.path, b.occurrence));
-        a.unit.cmp(b.unit).then(size(b).total_cmp(&size(a))).then_with(by_name)
+        let by_name =
+            || (&a.profile, &a.path, a.occurrence).cmp(&(&b.profile, &b.path, b.occurrence));
+        a.unit
+            .cmp(b.unit)
+            .then(size(b).total_cmp(&size(a)))
+            .then_with(by_name)
     });
     Ok(regions)
 }
 
 fn mark_go_betweens(table: &Table<'_>, regions: &mut [RegionChange]) {
     let repeated_parent = |path: usize, regions: &[RegionChange]| {
-        let parent = table.paths[path].parent.filter(|&parent| !regions[parent].wrapper)?;
-        let (own, outer) = (regions[path].figures.difference()?, regions[parent].figures.difference()?);
+        let parent = table.paths[path]
+            .parent
+            .filter(|&parent| !regions[parent].wrapper)?;
+        let (own, outer) = (
+            regions[path].figures.difference()?,
+            regions[parent].figures.difference()?,
+        );
         ((own - outer).abs() < outer.abs() * SAME_CHANGE).then_some(parent)
     };
     for path in 0..regions.len() {
@@ -102,10 +119,15 @@ fn mark_go_betweens(table: &Table<'_>, regions: &mut [RegionChange]) {
 
 /// A gate on a region that cannot be compared would pass for ever.
 fn check_named(name: &str, regions: &[RegionChange], gate: Gate) -> Result<(), Error> {
-    let mut found = regions.iter().filter(|region| region.path.last().is_some_and(|last| last == name)).peekable();
+    let mut found = regions
+        .iter()
+        .filter(|region| region.path.last().is_some_and(|last| last == name))
+        .peekable();
     let problem = if found.peek().is_none() {
         "is in no table that both sides have"
-    } else if gate.is_set && found.all(|region| region.figures.base.is_none() || region.figures.new.is_none()) {
+    } else if gate.is_set
+        && found.all(|region| region.figures.base.is_none() || region.figures.new.is_none())
+    {
         "has a time on one side only, so it cannot be gated"
     } else {
         return Ok(());

@@ -28,9 +28,16 @@ impl Summaries {
         if runs.len() < 2 {
             return Err(Error::TooFewRuns);
         }
-        for (what, given) in [("core counts", cores.len()), ("simulated lengths", days.len())] {
+        for (what, given) in [
+            ("core counts", cores.len()),
+            ("simulated lengths", days.len()),
+        ] {
             if given > 1 && given != runs.len() {
-                return Err(Error::Uneven { what, given, runs: runs.len() });
+                return Err(Error::Uneven {
+                    what,
+                    given,
+                    runs: runs.len(),
+                });
             }
         }
         let mut stated = options.clone();
@@ -39,43 +46,69 @@ impl Summaries {
         let mut each = Vec::new();
         for (index, run) in runs.iter().enumerate() {
             let cores = for_run(cores, index).or(options.cores);
-            let mut own = if cores.is_some() { stated.clone() } else { found.clone() };
+            let mut own = if cores.is_some() {
+                stated.clone()
+            } else {
+                found.clone()
+            };
             (own.flat, own.cores) = (false, cores);
             own.simulated_days = for_run(days, index).or(options.simulated_days);
             let mut summary = Summary::of(run, &own)?;
             check_finished(&summary.run)?;
             if run.recordings().iter().any(Vec::is_empty) && summary.energy.take().is_some() {
-                summary.warnings.push("only some segments were recorded, so the run's energy is left out".into());
+                summary.warnings.push(
+                    "only some segments were recorded, so the run's energy is left out".into(),
+                );
             }
             each.push(summary);
         }
         let length = |summary: &Summary| {
-            let days = summary.run.segments.iter().map(|segment| segment.simulated_days).sum::<Option<f64>>();
+            let days = summary
+                .run
+                .segments
+                .iter()
+                .map(|segment| segment.simulated_days)
+                .sum::<Option<f64>>();
             days.filter(|days| days.is_normal() && *days > 0.0)
         };
         let days: Vec<_> = each.iter().map(length).collect();
-        let differ = spread(days.iter().copied()).is_some_and(|(least, most)| most > least * SAME_LENGTH);
+        let differ =
+            spread(days.iter().copied()).is_some_and(|(least, most)| most > least * SAME_LENGTH);
         let per_simulated_day = differ && days.iter().all(Option::is_some);
-        Ok(Self { each, days, per_simulated_day, region: found.region })
+        Ok(Self {
+            each,
+            days,
+            per_simulated_day,
+            region: found.region,
+        })
     }
 
     /// A run's time or energy as it is compared.
     pub(crate) fn compared(&self, run: usize, amount: Option<f64>) -> Option<f64> {
-        let days = self.days[run].filter(|_| self.per_simulated_day).unwrap_or(1.0);
-        amount.map(|amount| amount / days).filter(|amount| amount.is_finite())
+        let days = self.days[run]
+            .filter(|_| self.per_simulated_day)
+            .unwrap_or(1.0);
+        amount
+            .map(|amount| amount / days)
+            .filter(|amount| amount.is_finite())
     }
 
     /// The model time that these runs all covered, if it is known and the same.
     pub(crate) fn common_days(&self, runs: &[usize]) -> Option<f64> {
         let days = runs.iter().map(|&run| self.days[run]);
-        let (least, most) = spread(days.clone()).filter(|_| days.clone().all(|days| days.is_some()))?;
+        let (least, most) =
+            spread(days.clone()).filter(|_| days.clone().all(|days| days.is_some()))?;
         median(days).filter(|_| most <= least * SAME_LENGTH)
     }
 
     /// The source of time, if every run has the same.
     pub(crate) fn seconds_from(&self) -> Option<Source> {
         let first = self.each.first()?.run.seconds_from;
-        first.filter(|_| self.each.iter().all(|summary| summary.run.seconds_from == first))
+        first.filter(|_| {
+            self.each
+                .iter()
+                .all(|summary| summary.run.seconds_from == first)
+        })
     }
 
     /// More segments most likely mean a longer run, and only simulated lengths can allow for that.
@@ -97,21 +130,39 @@ impl Summaries {
     /// Each run's own warnings, and those that come of setting them side by side.
     pub(crate) fn warnings(&self) -> Vec<String> {
         let mut warnings = Vec::new();
-        for Summary { run, warnings: own, .. } in &self.each {
+        for Summary {
+            run, warnings: own, ..
+        } in &self.each
+        {
             let named = |text: &String| {
-                if text.contains(&run.name) { text.clone() } else { format!("{}: {text}", run.name) }
+                if text.contains(&run.name) {
+                    text.clone()
+                } else {
+                    format!("{}: {text}", run.name)
+                }
             };
             warnings.extend(own.iter().map(named));
         }
         for summary in &self.each {
-            warnings.extend(summary.overall().into_iter().filter_map(|table| coverage::warning(summary, table)));
+            warnings.extend(
+                summary
+                    .overall()
+                    .into_iter()
+                    .filter_map(|table| coverage::warning(summary, table)),
+            );
         }
         let mut seen = BTreeSet::new();
         warnings.retain(|warning| seen.insert(warning.clone()));
-        if self.per_simulated_day && self.seconds_from() != Some(Source::Table(crate::Format::Cime)) {
-            warnings.push("per simulated day, start-up and other fixed costs weigh more in a shorter run".into());
+        if self.per_simulated_day && self.seconds_from() != Some(Source::Table(crate::Format::Cime))
+        {
+            warnings.push(
+                "per simulated day, start-up and other fixed costs weigh more in a shorter run"
+                    .into(),
+            );
         }
-        if let Some(warning) = self.unlike_segments("so these figures may set more work against less") {
+        if let Some(warning) =
+            self.unlike_segments("so these figures may set more work against less")
+        {
             warnings.push(warning);
         } else if let Some(unknown) = self.days.iter().position(Option::is_none)
             && self.days.iter().any(Option::is_some)
@@ -121,9 +172,14 @@ impl Summaries {
                 "the simulated length of {name} is not known, so the runs are taken to be equally long; --lengths gives each"
             ));
         }
-        let sources = self.each.iter().filter_map(|summary| summary.run.cores_from);
+        let sources = self
+            .each
+            .iter()
+            .filter_map(|summary| summary.run.cores_from);
         if sources.clone().zip(sources.skip(1)).any(|(a, b)| a != b) {
-            warnings.push("the runs' core counts come from different sources; --cores gives each".into());
+            warnings.push(
+                "the runs' core counts come from different sources; --cores gives each".into(),
+            );
         }
         warnings
     }
@@ -140,5 +196,8 @@ fn check_finished(run: &RunSummary) -> Result<(), Error> {
         Some(status) if run.complete => format!("failed with status {status}"),
         _ => "is incomplete".to_owned(),
     };
-    Err(Error::Unfinished { run: run.name.clone(), what })
+    Err(Error::Unfinished {
+        run: run.name.clone(),
+        what,
+    })
 }

@@ -97,9 +97,17 @@ pub struct Place {
 /// The summary's `coupling`, from a summary that is otherwise complete and not flattened.
 pub(crate) fn summarise(summary: &Summary) -> Option<Coupling> {
     let overall = summary.overall();
-    let of = |format| overall.iter().filter(move |profile| profile.format == format);
+    let of = |format| {
+        overall
+            .iter()
+            .filter(move |profile| profile.format == format)
+    };
     let from_cime = of(Format::Cime).find_map(|profile| cime::balance(profile, &summary.run));
-    from_cime.or_else(|| of(Format::EsmfSummary).chain(of(Format::EsmfPet)).find_map(|profile| esmf::balance(profile)))
+    from_cime.or_else(|| {
+        of(Format::EsmfSummary)
+            .chain(of(Format::EsmfPet))
+            .find_map(|profile| esmf::balance(profile))
+    })
 }
 
 impl Component {
@@ -129,9 +137,17 @@ struct Chain {
 
 impl Coupling {
     /// The components alone, with nothing yet said of the pace. None unless there are two.
-    fn new(profile: &crate::summary::ProfileSummary, seconds: f64, mut components: Vec<Component>) -> Option<Self> {
+    fn new(
+        profile: &crate::summary::ProfileSummary,
+        seconds: f64,
+        mut components: Vec<Component>,
+    ) -> Option<Self> {
         components.retain(|component| component.seconds > 0.0 && component.seconds.is_finite());
-        components.sort_by(|a, b| b.seconds.total_cmp(&a.seconds).then_with(|| a.name.cmp(&b.name)));
+        components.sort_by(|a, b| {
+            b.seconds
+                .total_cmp(&a.seconds)
+                .then_with(|| a.name.cmp(&b.name))
+        });
         (components.len() > 1 && seconds.is_normal()).then(|| Self {
             profile: profile.title(),
             format: profile.format,
@@ -154,22 +170,44 @@ impl Coupling {
     /// The longest of a chain, and any others that are not minor.
     fn major(&self, chain: &Chain) -> Vec<usize> {
         let matters = |&&member: &&usize| self.components[member].seconds >= self.seconds * MINOR;
-        chain.members.iter().take(1).chain(chain.members.iter().skip(1).filter(matters)).copied().collect()
+        chain
+            .members
+            .iter()
+            .take(1)
+            .chain(chain.members.iter().skip(1).filter(matters))
+            .copied()
+            .collect()
     }
 
     fn names(&self, members: &[usize]) -> String {
-        join(members.iter().map(|&member| self.components[member].name.as_str()))
+        join(
+            members
+                .iter()
+                .map(|&member| self.components[member].name.as_str()),
+        )
     }
 
     /// Names the bottleneck, given one chain for each set of ranks that runs beside the others.
     fn conclude(&mut self, basis: Basis, mut chains: Vec<Chain>) {
         self.basis = Some(basis);
         chains.sort_by(|a, b| a.waiting.total_cmp(&b.waiting));
-        let Some(least) = chains.first().map(|chain| chain.waiting) else { return };
-        self.evidence.extend(chains.iter().map(|chain| self.account(chain, chains.len() == 1)).collect::<Vec<_>>());
-        let busiest: Vec<_> = chains.iter().filter(|chain| chain.waiting <= least + self.seconds * CLOSE).collect();
+        let Some(least) = chains.first().map(|chain| chain.waiting) else {
+            return;
+        };
+        self.evidence.extend(
+            chains
+                .iter()
+                .map(|chain| self.account(chain, chains.len() == 1))
+                .collect::<Vec<_>>(),
+        );
+        let busiest: Vec<_> = chains
+            .iter()
+            .filter(|chain| chain.waiting <= least + self.seconds * CLOSE)
+            .collect();
         if busiest.iter().any(|chain| chain.in_doubt) {
-            self.lead = "No bottleneck is named: the PET counts and the connectors' waits leave it open.".into();
+            self.lead =
+                "No bottleneck is named: the PET counts and the connectors' waits leave it open."
+                    .into();
             return;
         }
         if least > self.seconds * IDLE {
@@ -188,38 +226,70 @@ impl Coupling {
             (_, 1) => format!("{names} set the pace: they run in turn on shared ranks."),
             _ => format!("{names} set the pace together: their ranks are about equally busy."),
         };
-        if let Some(waiting) = self.components[0].waiting_seconds.filter(|_| !pace.contains(&0)) {
+        if let Some(waiting) = self.components[0]
+            .waiting_seconds
+            .filter(|_| !pace.contains(&0))
+        {
             let (longest, share) = (&self.components[0].name, self.share(waiting));
-            self.lead += &format!(" {longest} has the largest time, yet it waits for {share} of the run.");
+            self.lead +=
+                &format!(" {longest} has the largest time, yet it waits for {share} of the run.");
         }
-        pace.iter().for_each(|&member| self.components[member].sets_pace = true);
-        self.bottleneck = pace.iter().map(|&member| self.components[member].name.clone()).collect();
+        pace.iter()
+            .for_each(|&member| self.components[member].sets_pace = true);
+        self.bottleneck = pace
+            .iter()
+            .map(|&member| self.components[member].name.clone())
+            .collect();
     }
 
     fn account(&self, chain: &Chain, is_alone: bool) -> String {
         let major = self.major(chain);
-        let busy = self.share(major.iter().map(|&member| self.components[member].seconds).sum());
-        let (verb, manner, whose) = if major.len() > 1 { ("take", " in turn", "their") } else { ("takes", "", "its") };
+        let busy = self.share(
+            major
+                .iter()
+                .map(|&member| self.components[member].seconds)
+                .sum(),
+        );
+        let (verb, manner, whose) = if major.len() > 1 {
+            ("take", " in turn", "their")
+        } else {
+            ("takes", "", "its")
+        };
         let (wait, share) = (duration(chain.waiting), self.share(chain.waiting));
-        let waits =
-            if is_alone { String::new() } else { format!(", and {whose} ranks wait {wait} ({share}) for others") };
-        format!("{} {verb} {busy} of the run{manner}{waits}.", self.names(&major))
+        let waits = if is_alone {
+            String::new()
+        } else {
+            format!(", and {whose} ranks wait {wait} ({share}) for others")
+        };
+        format!(
+            "{} {verb} {busy} of the run{manner}{waits}.",
+            self.names(&major)
+        )
     }
 
     /// Stacks boxes, given each component's offset and span. The narrow go first, so that a wide one rests on the
     /// longest of those beneath it, as it must wait for that one.
     fn stack(&mut self, boxes: &[(u32, u32)]) {
         let mut order: Vec<_> = (0..boxes.len()).collect();
-        let widest =
-            |index: usize| !boxes.iter().any(|&other| overlap(other, boxes[index]) && other.1 > boxes[index].1);
+        let widest = |index: usize| {
+            !boxes
+                .iter()
+                .any(|&other| overlap(other, boxes[index]) && other.1 > boxes[index].1)
+        };
         order.sort_by_key(|&index| widest(index));
         for index in order {
             let beneath = self.components.iter().filter_map(|other| {
-                let place = other.place.filter(|place| overlap((place.offset, place.span), boxes[index]))?;
+                let place = other
+                    .place
+                    .filter(|place| overlap((place.offset, place.span), boxes[index]))?;
                 Some(place.start + other.seconds)
             });
             let (start, (offset, span)) = (beneath.fold(0.0, f64::max), boxes[index]);
-            self.components[index].place = Some(Place { offset, span, start });
+            self.components[index].place = Some(Place {
+                offset,
+                span,
+                start,
+            });
         }
     }
 }
@@ -233,7 +303,10 @@ fn groups(count: usize, links: impl IntoIterator<Item = (usize, usize)>) -> Vec<
     let mut groups: Vec<_> = (0..count).collect();
     for (a, b) in links {
         let (kept, merged) = (groups[a].min(groups[b]), groups[a].max(groups[b]));
-        groups.iter_mut().filter(|group| **group == merged).for_each(|group| *group = kept);
+        groups
+            .iter_mut()
+            .filter(|group| **group == merged)
+            .for_each(|group| *group = kept);
     }
     groups
 }

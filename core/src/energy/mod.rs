@@ -117,11 +117,21 @@ pub struct Components<T = Component> {
 impl<T> Components<T> {
     /// Each with the name that people read.
     pub fn labelled(&self) -> [(&'static str, &T); 4] {
-        [("CPU", &self.cpu), ("DRAM", &self.dram), ("GPU", &self.gpu), ("Disk", &self.disk)]
+        [
+            ("CPU", &self.cpu),
+            ("DRAM", &self.dram),
+            ("GPU", &self.gpu),
+            ("Disk", &self.disk),
+        ]
     }
 
     fn map<U>(&self, each: impl Fn(&T) -> U) -> Components<U> {
-        Components { cpu: each(&self.cpu), dram: each(&self.dram), gpu: each(&self.gpu), disk: each(&self.disk) }
+        Components {
+            cpu: each(&self.cpu),
+            dram: each(&self.dram),
+            gpu: each(&self.gpu),
+            disk: each(&self.disk),
+        }
     }
 
     fn each_mut(&mut self) -> [&mut T; 4] {
@@ -135,11 +145,16 @@ impl<T> Components<T> {
 
 impl Components<Option<f64>> {
     fn total(&self) -> Option<f64> {
-        self.each().into_iter().fold(None, |total, &joules| sum(total, joules))
+        self.each()
+            .into_iter()
+            .fold(None, |total, &joules| sum(total, joules))
     }
 
     fn add(&mut self, other: &Self) {
-        self.each_mut().into_iter().zip(other.each()).for_each(|(total, &joules)| *total = sum(*total, joules));
+        self.each_mut()
+            .into_iter()
+            .zip(other.each())
+            .for_each(|(total, &joules)| *total = sum(*total, joules));
     }
 }
 

@@ -74,8 +74,12 @@ impl Settings {
             ("carbon_intensity", self.carbon_intensity, 0.0),
             ("pue", self.pue, 1.0),
         ];
-        match least.iter().find(|&&(_, value, least)| value.is_some_and(|value| !(least..=GREATEST).contains(&value))) {
-            Some((name, _, least)) => Err(format!("{name} must be a number from {least} to {GREATEST:e}")),
+        match least.iter().find(|&&(_, value, least)| {
+            value.is_some_and(|value| !(least..=GREATEST).contains(&value))
+        }) {
+            Some((name, _, least)) => Err(format!(
+                "{name} must be a number from {least} to {GREATEST:e}"
+            )),
             None => Ok(()),
         }
     }
@@ -100,6 +104,11 @@ impl Settings {
 
     /// The disk's speed, active watts and idle watts, if it is to be modelled.
     pub(super) fn disk_model(&self) -> Option<(f64, f64, f64)> {
-        Some((self.disk_speed?, self.disk_active_watts?, self.disk_idle_watts?)).filter(|_| !self.no_model)
+        Some((
+            self.disk_speed?,
+            self.disk_active_watts?,
+            self.disk_idle_watts?,
+        ))
+        .filter(|_| !self.no_model)
     }
 }

@@ -2,7 +2,10 @@
 
 use super::meters::{Figure, Meters, seconds};
 use super::windows::Windows;
-use super::{Component, Components, Device, Emissions, Energy, Host, Method, Scope, Settings, Window, reasons, sum};
+use super::{
+    Component, Components, Device, Emissions, Energy, Host, Method, Scope, Settings, Window,
+    reasons, sum,
+};
 use crate::Run;
 use crate::prelude::*;
 use crate::recording::{Job, Node, Recording, Resolution, Role, named};
@@ -28,7 +31,12 @@ struct Tally {
 
 impl Tally {
     /// `due` is none for a node that need not have this component.
-    fn add(&mut self, figure: Option<Figure>, due: Option<f64>, (reasons, scope): &(Vec<String>, Scope)) {
+    fn add(
+        &mut self,
+        figure: Option<Figure>,
+        due: Option<f64>,
+        (reasons, scope): &(Vec<String>, Scope),
+    ) {
         self.due += due.unwrap_or(0.0);
         for reason in reasons {
             let reason = (reason.clone(), due.is_some());
@@ -40,7 +48,11 @@ impl Tally {
             self.is_lacking |= due.is_some();
             return;
         };
-        let kind = if new.method == Method::Model { &mut self.modelled } else { &mut self.measured };
+        let kind = if new.method == Method::Model {
+            &mut self.modelled
+        } else {
+            &mut self.measured
+        };
         *kind = sum(*kind, Some(new.joules));
         self.is_node_wide |= *scope == Scope::Node;
         self.figure = Some(self.figure.map_or(new, |old| old.plus(new)));
@@ -48,15 +60,29 @@ impl Tally {
 
     fn component(&self) -> Component {
         let figure = self.figure;
-        let reasons = self.reasons.iter().filter(|(_, matters)| *matters || figure.is_none());
+        let reasons = self
+            .reasons
+            .iter()
+            .filter(|(_, matters)| *matters || figure.is_none());
         let reasons: Vec<_> = reasons.map(|(reason, _)| reason.as_str()).collect();
         Component {
             joules: figure.map(|figure| figure.joules),
             active_joules: figure.and_then(|figure| figure.active_joules),
             job_joules: None,
-            method: figure
-                .map_or(Method::Missing, |figure| if self.is_lacking { Method::Mixed } else { figure.method }),
-            scope: figure.map(|_| if self.is_node_wide { Scope::Node } else { Scope::Job }),
+            method: figure.map_or(Method::Missing, |figure| {
+                if self.is_lacking {
+                    Method::Mixed
+                } else {
+                    figure.method
+                }
+            }),
+            scope: figure.map(|_| {
+                if self.is_node_wide {
+                    Scope::Node
+                } else {
+                    Scope::Job
+                }
+            }),
             coverage: figure.and_then(|figure| coverage(figure.covered, self.due)),
             reason: (!reasons.is_empty()).then(|| reasons.join("; ")),
         }
@@ -99,28 +125,49 @@ impl Totals {
         let whole = |role| meters.measured(role, span).map(|figure| figure.joules);
         self.node_joules = sum(self.node_joules, whole(Role::Node));
         self.platform_joules = sum(self.platform_joules, whole(Role::Platform));
-        self.billed.extend(joules.total().map(|joules| (joules, meters.settings.clone())));
+        self.billed.extend(
+            joules
+                .total()
+                .map(|joules| (joules, meters.settings.clone())),
+        );
 
         let name = meters.node.host;
-        let index = *self.host_indices.entry(name.to_owned()).or_insert(self.hosts.len());
+        let index = *self
+            .host_indices
+            .entry(name.to_owned())
+            .or_insert(self.hosts.len());
         if index == self.hosts.len() {
             let components = Components::default();
-            self.hosts.push(Host { host: name.to_owned(), seconds: 0.0, joules: None, node_joules: None, components });
+            self.hosts.push(Host {
+                host: name.to_owned(),
+                seconds: 0.0,
+                joules: None,
+                node_joules: None,
+                components,
+            });
         }
         let host = &mut self.hosts[index];
         host.seconds += seconds(span);
         host.components.add(&joules);
-        (host.joules, host.node_joules) = (host.components.total(), sum(host.node_joules, whole(Role::Node)));
+        (host.joules, host.node_joules) = (
+            host.components.total(),
+            sum(host.node_joules, whole(Role::Node)),
+        );
     }
 
     fn add_share(&mut self, meters: &Meters<'_>) {
         let span = &meters.node.span;
         let Some(cpu) = meters.measured(Role::Cpu, span) else {
-            self.own_cpu.extend(meters.components(span).cpu.map(|model| Some(model.joules)));
+            self.own_cpu
+                .extend(meters.components(span).cpu.map(|model| Some(model.joules)));
             return;
         };
-        let times = meters.job_cpu_seconds(span).zip(meters.busy_seconds).filter(|&(_, busy)| busy > 0.0);
-        self.own_cpu.push(times.map(|(own, busy)| cpu.joules * (own / busy).min(1.0)));
+        let times = meters
+            .job_cpu_seconds(span)
+            .zip(meters.busy_seconds)
+            .filter(|&(_, busy)| busy > 0.0);
+        self.own_cpu
+            .push(times.map(|(own, busy)| cpu.joules * (own / busy).min(1.0)));
         if let Some((own, busy)) = times {
             // Busy time moves in ticks of 10 ms, and a short job's launch is itself other work.
             let is_shared = busy - own > (SHARED.0 * seconds(span)).max(SHARED.1 * busy).max(1.0);
@@ -132,7 +179,11 @@ impl Totals {
         let Node { host, span, .. } = meters.node;
         for meter in &meters.meters {
             let (channel, figure) = (meter.channel, meter.over(span));
-            let key = (host.to_string(), channel.source.name(), channel.name().to_owned());
+            let key = (
+                host.to_string(),
+                channel.source.name(),
+                channel.name().to_owned(),
+            );
             let new = Device {
                 host: key.0.clone(),
                 component: meter.role,
@@ -151,22 +202,35 @@ impl Totals {
                 self.devices.push((new, covered, due));
                 continue;
             };
-            (old.joules, old.active_joules) = (sum(old.joules, new.joules), sum(old.active_joules, new.active_joules));
-            old.method = if old.method == new.method { old.method } else { Method::Mixed };
+            (old.joules, old.active_joules) = (
+                sum(old.joules, new.joules),
+                sum(old.active_joules, new.active_joules),
+            );
+            old.method = if old.method == new.method {
+                old.method
+            } else {
+                Method::Mixed
+            };
             old.counted |= new.counted;
             (*all_covered, *all_due) = (*all_covered + covered, *all_due + due);
         }
     }
 
     fn emissions(&self) -> Option<Emissions> {
-        let (_, first) =
-            self.billed.iter().find(|(_, settings)| settings.carbon_intensity.or(settings.pue).is_some())?;
+        let (_, first) = self
+            .billed
+            .iter()
+            .find(|(_, settings)| settings.carbon_intensity.or(settings.pue).is_some())?;
         let common = |of: fn(&Settings) -> Option<f64>| {
             of(first).filter(|_| self.billed.iter().all(|(_, each)| of(each) == of(first)))
         };
         let facility = |(joules, settings): &(f64, Settings)| joules * settings.pue.unwrap_or(1.0);
         Some(Emissions {
-            grams: self.billed.iter().map(|node| Some(facility(node) / JOULES_IN_KWH * node.1.carbon_intensity?)).sum(),
+            grams: self
+                .billed
+                .iter()
+                .map(|node| Some(facility(node) / JOULES_IN_KWH * node.1.carbon_intensity?))
+                .sum(),
             facility_joules: self.billed.iter().map(facility).sum(),
             carbon_intensity: common(|settings| settings.carbon_intensity),
             pue: common(|settings| settings.pue),
@@ -185,8 +249,16 @@ impl Totals {
         };
         Energy {
             joules,
-            measured_joules: self.components.map(|tally| tally.measured).total().or(joules.map(|_| 0.0)),
-            modelled_joules: self.components.map(|tally| tally.modelled).total().or(joules.map(|_| 0.0)),
+            measured_joules: self
+                .components
+                .map(|tally| tally.measured)
+                .total()
+                .or(joules.map(|_| 0.0)),
+            modelled_joules: self
+                .components
+                .map(|tally| tally.modelled)
+                .total()
+                .or(joules.map(|_| 0.0)),
             node_joules: self.node_joules,
             platform_joules: self.platform_joules,
             shared_node: self.shared_node,
@@ -200,7 +272,11 @@ impl Totals {
 }
 
 /// The summary's `energy`; none for a run that was not recorded.
-pub(crate) fn summarise(run: &Run, settings: &Settings, warnings: &mut Vec<String>) -> Option<Energy> {
+pub(crate) fn summarise(
+    run: &Run,
+    settings: &Settings,
+    warnings: &mut Vec<String>,
+) -> Option<Energy> {
     let segments = run.recordings();
     let mut windows = Windows::new(&segments)?;
     let mut totals = Totals::default();
@@ -211,14 +287,23 @@ pub(crate) fn summarise(run: &Run, settings: &Settings, warnings: &mut Vec<Strin
         for node in &nodes {
             let meters = Meters::of(node, settings, Resolution::Thinned);
             // A node whose sampler was killed went on for as long as the others, for all that is known.
-            let ended = node.recordings.iter().any(|(_, recording)| recording.is_finished());
+            let ended = node
+                .recordings
+                .iter()
+                .any(|(_, recording)| recording.is_finished());
             totals.add(&meters, if ended { node.seconds() } else { longest });
             totals.add_share(&meters);
             totals.add_devices(&meters);
             windows.add(&marked, &meters);
-            reasons::doubts(&meters).into_iter().for_each(|doubt| doubts.entry(doubt).or_default().push(node.host));
+            reasons::doubts(&meters)
+                .into_iter()
+                .for_each(|doubt| doubts.entry(doubt).or_default().push(node.host));
         }
-        totals.components.each_mut().into_iter().for_each(|tally| tally.due += job.missing_nodes as f64 * longest);
+        totals
+            .components
+            .each_mut()
+            .into_iter()
+            .for_each(|tally| tally.due += job.missing_nodes as f64 * longest);
     }
     for (doubt, hosts) in doubts {
         warnings.push(if totals.hosts.len() > 1 {
@@ -227,7 +312,10 @@ pub(crate) fn summarise(run: &Run, settings: &Settings, warnings: &mut Vec<Strin
             doubt
         });
     }
-    let unrecorded = segments.iter().filter(|recordings| recordings.is_empty()).count();
+    let unrecorded = segments
+        .iter()
+        .filter(|recordings| recordings.is_empty())
+        .count();
     if unrecorded > 0 {
         warnings.push(format!(
             "energy covers only the recorded segments: {} of {}",
@@ -235,7 +323,11 @@ pub(crate) fn summarise(run: &Run, settings: &Settings, warnings: &mut Vec<Strin
             segments.len()
         ));
     }
-    let metered = totals.hosts.iter().filter(|host| host.node_joules.is_some()).count();
+    let metered = totals
+        .hosts
+        .iter()
+        .filter(|host| host.node_joules.is_some())
+        .count();
     if (1..totals.hosts.len()).contains(&metered) {
         warnings.push(format!(
             "only {metered} of {} nodes have a whole-node meter, so node_joules is partial",
@@ -263,9 +355,17 @@ pub struct Spent {
 pub fn spent(recording: &Recording) -> Spent {
     let mut totals = Totals::default();
     for node in &Node::all(&[recording]) {
-        totals.add(&Meters::of(node, &Settings::default(), Resolution::Thinned), node.seconds());
+        totals.add(
+            &Meters::of(node, &Settings::default(), Resolution::Thinned),
+            node.seconds(),
+        );
     }
     let components = totals.components.map(Tally::component);
     let joules = components.map(|component| component.joules).total();
-    Spent { seconds: seconds(&recording.span()), joules, node_joules: totals.node_joules, components }
+    Spent {
+        seconds: seconds(&recording.span()),
+        joules,
+        node_joules: totals.node_joules,
+        components,
+    }
 }

@@ -44,7 +44,9 @@ impl Windows {
                 for marks in recording.windows() {
                     let name = &marks.name;
                     if marks.strays > 0 {
-                        warnings.push(format!("window `{name}` was ended without having begun; that mark is left out"));
+                        warnings.push(format!(
+                            "window `{name}` was ended without having begun; that mark is left out"
+                        ));
                     }
                     let open = marks.open.map(|(began, _)| began..recording.span().end);
                     if open.is_some() {
@@ -54,7 +56,13 @@ impl Windows {
                     }
                     if !marks.closed.is_empty() || open.is_some() {
                         let (spans, hosts) = found.entry(self.index(name)).or_default();
-                        spans.extend(marks.closed.iter().chain(&open).map(|span| zero + span.start..zero + span.end));
+                        spans.extend(
+                            marks
+                                .closed
+                                .iter()
+                                .chain(&open)
+                                .map(|span| zero + span.start..zero + span.end),
+                        );
                         hosts.insert(node.host);
                     }
                 }
@@ -64,8 +72,16 @@ impl Windows {
             let (window, spans) = (&mut self.windows[index], union(spans));
             let first = window.occurrences.len();
             window.interpolated |= hosts.len() < nodes.len();
-            window.occurrences.extend(spans.iter().map(|span| Occurrence::empty(self.origin, span)));
-            Marked { window: index, first, spans }
+            window.occurrences.extend(
+                spans
+                    .iter()
+                    .map(|span| Occurrence::empty(self.origin, span)),
+            );
+            Marked {
+                window: index,
+                first,
+                spans,
+            }
         };
         found.into_iter().map(each).collect()
     }
@@ -87,13 +103,25 @@ impl Windows {
 
     /// Adds one node's energy to a job's occurrences.
     pub(super) fn add(&mut self, marked: &[Marked], meters: &Meters<'_>) {
-        for Marked { window, first, spans } in marked {
+        for Marked {
+            window,
+            first,
+            spans,
+        } in marked
+        {
             let occurrences = &mut self.windows[*window].occurrences[*first..];
-            occurrences.iter_mut().zip(spans).for_each(|(occurrence, span)| occurrence.add(meters, span));
+            occurrences
+                .iter_mut()
+                .zip(spans)
+                .for_each(|(occurrence, span)| occurrence.add(meters, span));
         }
-        let added = [Role::Cpu, Role::Dram, Role::Gpu].into_iter().flat_map(|role| meters.counted(role));
-        let unread: BTreeSet<_> =
-            added.filter(|meter| meter.answers).flat_map(|meter| &meter.sensor.unread_marks).collect();
+        let added = [Role::Cpu, Role::Dram, Role::Gpu]
+            .into_iter()
+            .flat_map(|role| meters.counted(role));
+        let unread: BTreeSet<_> = added
+            .filter(|meter| meter.answers)
+            .flat_map(|meter| &meter.sensor.unread_marks)
+            .collect();
         for &(zero, recording) in &meters.node.recordings {
             for marks in recording.windows() {
                 let closed = marks.closed.iter().flat_map(|span| [span.start, span.end]);
@@ -110,21 +138,41 @@ impl Windows {
             let window = &mut self.windows[index];
             window.interpolated = true;
             // Both marks were seen at once, and nothing tells what lay between them.
-            for occurrence in window.occurrences.iter_mut().filter(|occurrence| occurrence.seconds == 0.0) {
+            for occurrence in window
+                .occurrences
+                .iter_mut()
+                .filter(|occurrence| occurrence.seconds == 0.0)
+            {
                 (occurrence.joules, occurrence.components) = (None, Components::default());
             }
         }
         if !self.unread.is_empty() {
-            let names = named(self.unread.len(), self.unread.iter().map(|&at| format!("`{}`", self.windows[at].name)));
-            let noun = if self.unread.len() == 1 { "window" } else { "windows" };
+            let names = named(
+                self.unread.len(),
+                self.unread
+                    .iter()
+                    .map(|&at| format!("`{}`", self.windows[at].name)),
+            );
+            let noun = if self.unread.len() == 1 {
+                "window"
+            } else {
+                "windows"
+            };
             warnings.push(format!(
                 "at a mark of {noun} {names} a reading failed or came late, so the figures are estimates and may be far off"
             ));
         }
         for window in &mut self.windows {
             window.calls = window.occurrences.len() as u64;
-            window.seconds = window.occurrences.iter().map(|occurrence| occurrence.seconds).sum();
-            window.occurrences.iter().for_each(|occurrence| window.components.add(&occurrence.components));
+            window.seconds = window
+                .occurrences
+                .iter()
+                .map(|occurrence| occurrence.seconds)
+                .sum();
+            window
+                .occurrences
+                .iter()
+                .for_each(|occurrence| window.components.add(&occurrence.components));
             window.joules = window.components.total();
         }
         self.windows
@@ -136,7 +184,11 @@ fn union(mut spans: Vec<Range<i64>>) -> Vec<Range<i64>> {
     spans.sort_by_key(|span| (span.start, span.end));
     spans.dedup_by(|next, kept| {
         let overlaps = next.start < kept.end;
-        kept.end = if overlaps { kept.end.max(next.end) } else { kept.end };
+        kept.end = if overlaps {
+            kept.end.max(next.end)
+        } else {
+            kept.end
+        };
         overlaps
     });
     spans
@@ -154,7 +206,11 @@ impl Occurrence {
 
     fn add(&mut self, meters: &Meters<'_>, span: &Range<i64>) {
         if touches(meters.node, span) {
-            self.components.add(&meters.components(span).map(|figure| figure.map(|figure| figure.joules)));
+            self.components.add(
+                &meters
+                    .components(span)
+                    .map(|figure| figure.map(|figure| figure.joules)),
+            );
             self.joules = self.components.total();
         }
     }
@@ -165,7 +221,11 @@ fn touches(node: &Node<'_>, span: &Range<i64>) -> bool {
 }
 
 fn origin_us(segments: &[Vec<&Recording>]) -> Option<i64> {
-    segments.iter().flat_map(|recordings| Node::all(recordings)).map(|node| node.span.start).min()
+    segments
+        .iter()
+        .flat_map(|recordings| Node::all(recordings))
+        .map(|node| node.span.start)
+        .min()
 }
 
 /// When the run's first recording began, in seconds since 1970.
@@ -181,7 +241,11 @@ pub fn between(run: &Run, settings: &Settings, span: RangeInclusive<f64>) -> Opt
     let at = |seconds: f64| origin + libm::round(seconds * 1e6).clamp(-limit, limit) as i64;
     let span = at(*span.start())..at(*span.end());
     let mut occurrence = Occurrence::empty(origin, &span);
-    for node in segments.iter().flat_map(|recordings| Node::all(recordings)).filter(|node| touches(node, &span)) {
+    for node in segments
+        .iter()
+        .flat_map(|recordings| Node::all(recordings))
+        .filter(|node| touches(node, &span))
+    {
         occurrence.add(&Meters::of(&node, settings, Resolution::Finest), &span);
     }
     Some(occurrence)

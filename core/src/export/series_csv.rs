@@ -19,8 +19,12 @@ use crate::{Options, Run};
 pub fn write(run: &Run, options: &Options, out: &mut dyn Write) -> Result<(), Error> {
     let all = series::of_run(run, options);
     if all.is_empty() {
-        let advice = "give a recording or Determined's metrics; `sampler show --format csv` prints regions";
-        return Err(Error::Unsuitable(format!("{} has no series; {advice}", run.name())));
+        let advice =
+            "give a recording or Determined's metrics; `sampler show --format csv` prints regions";
+        return Err(Error::Unsuitable(format!(
+            "{} has no series; {advice}",
+            run.name()
+        )));
     }
     out.write_str("time,seconds,host,trial,group,device,name,unit,value\n")?;
     for trial in all.chunk_by(|a, b| a.key().trial == b.key().trial) {
@@ -33,8 +37,16 @@ pub fn write(run: &Run, options: &Options, out: &mut dyn Write) -> Result<(), Er
 /// every stretch, and every figure is written with a decimal point.
 fn write_trial(all: &[Series], out: &mut dyn Write) -> fmt::Result {
     let names: Vec<_> = all.iter().map(|series| names(series.key())).collect();
-    let upcoming = |series: usize, at: usize| Some(Reverse((instant(*all[series].times().get(at)?), series, at)));
-    let mut queue: BinaryHeap<_> = (0..all.len()).filter_map(|series| upcoming(series, 0)).collect();
+    let upcoming = |series: usize, at: usize| {
+        Some(Reverse((
+            instant(*all[series].times().get(at)?),
+            series,
+            at,
+        )))
+    };
+    let mut queue: BinaryHeap<_> = (0..all.len())
+        .filter_map(|series| upcoming(series, 0))
+        .collect();
     let (mut row, mut start) = (String::new(), None);
     while let Some(Reverse((time, series, at))) = queue.pop() {
         queue.extend(upcoming(series, at + 1));
@@ -42,7 +54,12 @@ fn write_trial(all: &[Series], out: &mut dyn Write) -> fmt::Result {
         match time {
             Some(time) => {
                 let micros = time.duration_since(*start.get_or_insert(time)).as_micros() as u64;
-                write!(row, "{time:.6},{}.{:06}", micros / 1_000_000, micros % 1_000_000)?;
+                write!(
+                    row,
+                    "{time:.6},{}.{:06}",
+                    micros / 1_000_000,
+                    micros % 1_000_000
+                )?;
             }
             None => row.push(','),
         }
@@ -54,7 +71,10 @@ fn write_trial(all: &[Series], out: &mut dyn Write) -> fmt::Result {
         out.write_str(&row)?;
     }
     for (series, names) in all.iter().zip(&names) {
-        series.untimed().iter().try_for_each(|value| writeln!(out, ",{names}{value:?}"))?;
+        series
+            .untimed()
+            .iter()
+            .try_for_each(|value| writeln!(out, ",{names}{value:?}"))?;
     }
     Ok(())
 }
@@ -69,5 +89,9 @@ fn names(key: &SeriesKey) -> String {
     let field = |text: &Option<String>| csv_field(text.as_deref().unwrap_or_default()).into_owned();
     let trial = key.trial.map(|trial| trial.to_string()).unwrap_or_default();
     let (host, group, device) = (field(&key.host), field(&key.group), field(&key.device));
-    format!(",{host},{trial},{group},{device},{},{},", csv_field(&key.name), csv_field(&key.unit))
+    format!(
+        ",{host},{trial},{group},{device},{},{},",
+        csv_field(&key.name),
+        csv_field(&key.unit)
+    )
 }

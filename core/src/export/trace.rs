@@ -19,27 +19,63 @@ const SAMPLE_SECONDS: f64 = 0.001;
 /// Writes the run. Its files must have been read with [`Keep::Readings`](crate::read::Keep).
 pub fn write(run: &Run, options: &Options, out: &mut dyn Write) -> Result<(), Error> {
     let summary = summarise(run, options)?;
-    let (series, lanes, tables) = (series::of_run(run, options), lanes(&summary), summary.overall());
+    let (series, lanes, tables) = (
+        series::of_run(run, options),
+        lanes(&summary),
+        summary.overall(),
+    );
     let first_reading = series::span(&series).map(|span| *span.start());
     if first_reading.is_none() && lanes.is_empty() && tables.is_empty() {
-        return Err(Error::Unsuitable(format!("{} has no series, windows or timed regions", run.name())));
+        return Err(Error::Unsuitable(format!(
+            "{} has no series, windows or timed regions",
+            run.name()
+        )));
     }
     let recorded = energy::origin(run);
     let origin = recorded.into_iter().chain(first_reading).reduce(f64::min);
     let about = json!({ "run": run.name(), "start_unix_seconds": origin });
-    write!(out, r#"{{"displayTimeUnit":"ms","otherData":{about},"traceEvents":["#)?;
-    let mut trace = Trace { out, separator: "\n", processes: 0 };
+    write!(
+        out,
+        r#"{{"displayTimeUnit":"ms","otherData":{about},"traceEvents":["#
+    )?;
+    let mut trace = Trace {
+        out,
+        separator: "\n",
+        processes: 0,
+    };
     if !lanes.is_empty() {
-        trace.windows(&lanes, recorded.zip(origin).map_or(0, |(recorded, origin)| microseconds(recorded - origin)))?;
+        trace.windows(
+            &lanes,
+            recorded
+                .zip(origin)
+                .map_or(0, |(recorded, origin)| microseconds(recorded - origin)),
+        )?;
     }
     let mut places: BTreeMap<_, Vec<_>> = BTreeMap::new();
-    series.iter().for_each(|each| places.entry((each.key().trial, &each.key().host)).or_default().push(each));
+    series.iter().for_each(|each| {
+        places
+            .entry((each.key().trial, &each.key().host))
+            .or_default()
+            .push(each)
+    });
     for ((trial, host), series) in places {
-        let name: Vec<_> = trial.map(|trial| format!("trial {trial}")).into_iter().chain(host.clone()).collect();
-        trace.process(&if name.is_empty() { "Metrics".into() } else { name.join(", ") })?;
-        series.into_iter().try_for_each(|series| trace.counter(series, origin.unwrap_or(0.0)))?;
+        let name: Vec<_> = trial
+            .map(|trial| format!("trial {trial}"))
+            .into_iter()
+            .chain(host.clone())
+            .collect();
+        trace.process(&if name.is_empty() {
+            "Metrics".into()
+        } else {
+            name.join(", ")
+        })?;
+        series
+            .into_iter()
+            .try_for_each(|series| trace.counter(series, origin.unwrap_or(0.0)))?;
     }
-    tables.into_iter().try_for_each(|table| trace.regions(table))?;
+    tables
+        .into_iter()
+        .try_for_each(|table| trace.regions(table))?;
     Ok(trace.out.write_str("\n]}\n")?)
 }
 
@@ -53,11 +89,18 @@ struct Trace<'a> {
 impl Trace<'_> {
     fn event(&mut self, fields: fmt::Arguments<'_>) -> fmt::Result {
         let separator = core::mem::replace(&mut self.separator, ",\n");
-        write!(self.out, r#"{separator}{{"pid":{},{fields}}}"#, self.processes)
+        write!(
+            self.out,
+            r#"{separator}{{"pid":{},{fields}}}"#,
+            self.processes
+        )
     }
 
     fn name(&mut self, kind: &str, thread: usize, name: &str) -> fmt::Result {
-        self.event(format_args!(r#""tid":{thread},"ph":"M","name":"{kind}","args":{{"name":{}}}"#, json(name)?))
+        self.event(format_args!(
+            r#""tid":{thread},"ph":"M","name":"{kind}","args":{{"name":{}}}"#,
+            json(name)?
+        ))
     }
 
     fn process(&mut self, name: &str) -> fmt::Result {
@@ -65,17 +108,44 @@ impl Trace<'_> {
         self.name("process_name", 0, name)
     }
 
-    fn slice(&mut self, thread: usize, name: &str, (start, end): (u64, u64), args: &impl Serialize) -> fmt::Result {
+    fn slice(
+        &mut self,
+        thread: usize,
+        name: &str,
+        (start, end): (u64, u64),
+        args: &impl Serialize,
+    ) -> fmt::Result {
         let (name, args, length) = (json(name)?, json(args)?, end - start);
-        self.event(format_args!(r#""tid":{thread},"ph":"X","name":{name},"ts":{start},"dur":{length},"args":{args}"#))
+        self.event(format_args!(
+            r#""tid":{thread},"ph":"X","name":{name},"ts":{start},"dur":{length},"args":{args}"#
+        ))
     }
 
     fn windows(&mut self, lanes: &[Vec<Span<'_>>], shift: u64) -> fmt::Result {
         self.process("Windows")?;
         for (thread, lane) in (1..).zip(lanes) {
-            self.name("thread_name", thread, if thread == 1 { "marks" } else { "marks that overlap others" })?;
-            for Span { name, start, end, occurrence } in lane {
-                self.slice(thread, name, (start.saturating_add(shift), end.saturating_add(shift)), occurrence)?;
+            self.name(
+                "thread_name",
+                thread,
+                if thread == 1 {
+                    "marks"
+                } else {
+                    "marks that overlap others"
+                },
+            )?;
+            for Span {
+                name,
+                start,
+                end,
+                occurrence,
+            } in lane
+            {
+                self.slice(
+                    thread,
+                    name,
+                    (start.saturating_add(shift), end.saturating_add(shift)),
+                    occurrence,
+                )?;
             }
         }
         Ok(())
@@ -83,13 +153,29 @@ impl Trace<'_> {
 
     /// A counter has no way to show a gap, so it holds its last value through one.
     fn counter(&mut self, series: &Series, origin: f64) -> fmt::Result {
-        let SeriesKey { name, device, unit, .. } = series.key();
-        let device = device.as_ref().map(|device| format!(" {device}")).unwrap_or_default();
-        let unit = if unit.is_empty() { String::new() } else { format!(" ({unit})") };
+        let SeriesKey {
+            name, device, unit, ..
+        } = series.key();
+        let device = device
+            .as_ref()
+            .map(|device| format!(" {device}"))
+            .unwrap_or_default();
+        let unit = if unit.is_empty() {
+            String::new()
+        } else {
+            format!(" ({unit})")
+        };
         let name = json(&format!("{name}{device}{unit}"))?;
-        for (time, value) in series.times().iter().zip(series.values()).filter(|(_, value)| value.is_finite()) {
+        for (time, value) in series
+            .times()
+            .iter()
+            .zip(series.values())
+            .filter(|(_, value)| value.is_finite())
+        {
             let at = microseconds(time - origin);
-            self.event(format_args!(r#""tid":0,"ph":"C","name":{name},"ts":{at},"args":{{"value":{value:?}}}"#))?;
+            self.event(format_args!(
+                r#""tid":0,"ph":"C","name":{name},"ts":{at},"args":{{"value":{value:?}}}"#
+            ))?;
         }
         Ok(())
     }
@@ -100,14 +186,19 @@ impl Trace<'_> {
         self.process(&format!("{} (totals, not a timeline)", table.title()))?;
         if !table.tree {
             for (thread, row) in (1..).zip(&table.regions) {
-                let Some(seconds) = row.typical() else { continue };
+                let Some(seconds) = row.typical() else {
+                    continue;
+                };
                 self.name("thread_name", thread, &row.name)?;
                 self.slice(thread, &row.name, (0, microseconds(seconds)), row)?;
             }
             return Ok(());
         }
-        let ranks =
-            table.regions.iter().filter_map(|row| Some(row.rank_seconds()? / row.typical()?)).fold(1.0, f64::max);
+        let ranks = table
+            .regions
+            .iter()
+            .filter_map(|row| Some(row.rank_seconds()? / row.typical()?))
+            .fold(1.0, f64::max);
         let (scale, what) = match table.unit {
             "s" => (1.0 / ranks, "time averaged over all ranks"),
             _ => (SAMPLE_SECONDS, "samples, each drawn as 1 ms"),
@@ -118,7 +209,9 @@ impl Trace<'_> {
         for (index, (row, width)) in table.regions.iter().zip(widths(&table.regions)).enumerate() {
             let parent = width.parent.unwrap_or(table.regions.len());
             let (start, limit) = free[parent];
-            let end = microseconds(width.total * scale).saturating_add(start).min(limit);
+            let end = microseconds(width.total * scale)
+                .saturating_add(start)
+                .min(limit);
             (free[parent].0, free[index]) = (end, (start, end));
             if end > start {
                 self.slice(1, &row.name, (start, end), row)?;

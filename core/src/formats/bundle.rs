@@ -8,19 +8,37 @@ use crate::{Details, Document, Profile, Region};
 
 pub(super) const SPEC: Spec = Spec {
     title: "Sampler bundles",
-    reading: Reading::Stream { recognises: |head| schema(head).is_some_and(|(kind, _)| kind != "journal"), start },
+    reading: Reading::Stream {
+        recognises: |head| schema(head).is_some_and(|(kind, _)| kind != "journal"),
+        start,
+    },
 };
 
 /// What follows `sampler.` in the `schema` that a JSON object states, as a kind and a version.
 fn schema(opening: &str) -> Option<(&str, u32)> {
-    let (_, after) = opening.trim_start().strip_prefix('{')?.split_once("\"schema\"")?;
-    let name = after.trim_start().strip_prefix(':')?.trim_start().strip_prefix("\"sampler.")?.split('"').next()?;
+    let (_, after) = opening
+        .trim_start()
+        .strip_prefix('{')?
+        .split_once("\"schema\"")?;
+    let name = after
+        .trim_start()
+        .strip_prefix(':')?
+        .trim_start()
+        .strip_prefix("\"sampler.")?
+        .split('"')
+        .next()?;
     let (kind, version) = name.split_once('/')?;
     Some((kind.trim_end_matches('\\'), version.parse().ok()?))
 }
 
 fn start(keep: Keep) -> Box<dyn StreamParser> {
-    Box::new(Parser { keep, splitter: Splitter::default(), checked: false, name: None, documents: Vec::new() })
+    Box::new(Parser {
+        keep,
+        splitter: Splitter::default(),
+        checked: false,
+        name: None,
+        documents: Vec::new(),
+    })
 }
 
 fn damaged(what: impl core::fmt::Display) -> Fault {
@@ -65,7 +83,10 @@ impl Splitter {
                     self.depth += 1;
                 }
                 b'}' | b']' => {
-                    self.depth = self.depth.checked_sub(1).ok_or_else(|| damaged("a bracket closes nothing"))?;
+                    self.depth = self
+                        .depth
+                        .checked_sub(1)
+                        .ok_or_else(|| damaged("a bracket closes nothing"))?;
                     if self.depth == Self::LIST {
                         end = Some(index + 1);
                         break;
@@ -77,7 +98,11 @@ impl Splitter {
         let (taken, rest) = bytes.split_at(end.unwrap_or(bytes.len()));
         self.pending.extend_from_slice(&taken[start..]);
         *bytes = rest;
-        if self.pending.len() > MAX_LINE_BYTES { Err(Fault::LineTooLong) } else { Ok(end.is_some()) }
+        if self.pending.len() > MAX_LINE_BYTES {
+            Err(Fault::LineTooLong)
+        } else {
+            Ok(end.is_some())
+        }
     }
 }
 
@@ -97,7 +122,9 @@ impl Parser {
                 let text = error.to_string();
                 let cause = text.split(" at line ").next().unwrap_or_default();
                 match cause.split_once(", expected") {
-                    Some((unknown, _)) if cause.starts_with("unknown variant") => Fault::Newer(unknown.to_owned()),
+                    Some((unknown, _)) if cause.starts_with("unknown variant") => {
+                        Fault::Newer(unknown.to_owned())
+                    }
                     _ => damaged(cause),
                 }
             })?;
@@ -110,26 +137,65 @@ impl Parser {
     fn apply(&mut self, section: Section<'_>) -> Result<(), Fault> {
         match (section, self.documents.last_mut()) {
             (Section::Run { name }, _) => self.name = Some(name.into()),
-            (Section::File { source, path, recorded_by, cut_short }, _) => {
+            (
+                Section::File {
+                    source,
+                    path,
+                    recorded_by,
+                    cut_short,
+                },
+                _,
+            ) => {
                 let (path, recorded_by) = (path.into(), recorded_by.map(String::from));
-                self.documents.push(Document { path, recorded_by, cut_short, ..Document::new(&source) });
+                self.documents.push(Document {
+                    path,
+                    recorded_by,
+                    cut_short,
+                    ..Document::new(&source)
+                });
             }
             (_, None) => return Err(damaged("a section comes before any file")),
-            (Section::Profile { format, label, facts }, Some(document)) => {
+            (
+                Section::Profile {
+                    format,
+                    label,
+                    facts,
+                },
+                Some(document),
+            ) => {
                 let (label, facts) = (label.map(String::from), facts.into_owned());
-                document.profiles.push(Profile { label, facts, ..Profile::new(format) });
+                document.profiles.push(Profile {
+                    label,
+                    facts,
+                    ..Profile::new(format)
+                });
             }
             (Section::Regions(rows), Some(document)) => {
-                let profile = document.profiles.last_mut().ok_or_else(|| damaged("regions come before any profile"))?;
-                rows.into_owned().into_iter().try_for_each(|region| add_region(profile, region))?;
+                let profile = document
+                    .profiles
+                    .last_mut()
+                    .ok_or_else(|| damaged("regions come before any profile"))?;
+                rows.into_owned()
+                    .into_iter()
+                    .try_for_each(|region| add_region(profile, region))?;
             }
             (Section::Recording(entry), Some(document)) => {
-                document.recording.get_or_insert_default().apply(entry.into_owned(), self.keep).map_err(damaged)?;
+                document
+                    .recording
+                    .get_or_insert_default()
+                    .apply(entry.into_owned(), self.keep)
+                    .map_err(damaged)?;
             }
             (Section::Metrics(entry), Some(document)) => {
-                document.metrics.get_or_insert_default().apply(entry, self.keep).map_err(damaged)?;
+                document
+                    .metrics
+                    .get_or_insert_default()
+                    .apply(entry, self.keep)
+                    .map_err(damaged)?;
             }
-            (Section::Member(member), Some(document)) => document.member = Some(member.into_owned()),
+            (Section::Member(member), Some(document)) => {
+                document.member = Some(member.into_owned())
+            }
             (Section::Graph(graph), Some(document)) => document.graph = Some(graph.into_owned()),
             (Section::Warning(warning), Some(document)) => document.warnings.push(warning.into()),
         }
@@ -141,7 +207,10 @@ fn add_region(profile: &mut Profile, mut region: Region) -> Result<(), Fault> {
     if region.depth > profile.regions.last().map_or(0, |above| above.depth + 1) {
         return Err(damaged("a region has no parent"));
     }
-    let details = region.details.take().map_or_else(Details::default, |details| *details);
+    let details = region
+        .details
+        .take()
+        .map_or_else(Details::default, |details| *details);
     push_region(profile, region.with(details))
 }
 
@@ -153,8 +222,7 @@ impl StreamParser for Parser {
                     return Err(Fault::Newer(format!("sampler.bundle/{version}")));
                 }
                 Some((kind, _)) if kind != "bundle" => {
-                    let advice =
-                        "give the files that it was made from, and store runs with `sampler export --to bundle`";
+                    let advice = "give the files that it was made from, and store runs with `sampler export --to bundle`";
                     return Err(Fault::Malformed(format!(
                         "this is a {kind} that Sampler printed, which holds results, not readings; {advice}"
                     )));
@@ -162,18 +230,24 @@ impl StreamParser for Parser {
                 _ => {}
             }
         }
-        self.read(bytes).map_err(|fault| fault.at(self.splitter.lines_ended + 1))
+        self.read(bytes)
+            .map_err(|fault| fault.at(self.splitter.lines_ended + 1))
     }
 
     fn finish(mut self: Box<Self>, file: Document) -> Result<Vec<Document>, Fault> {
         if self.splitter.depth > 0 {
-            return Err(Fault::CutShort("the bundle has no end".into()).at(self.splitter.lines_ended + 1));
+            return Err(
+                Fault::CutShort("the bundle has no end".into()).at(self.splitter.lines_ended + 1)
+            );
         }
         if self.documents.iter().all(Document::is_empty) {
             return Err(damaged("it holds nothing"));
         }
         // Where the bundle lies now may tell its segment, as it would for the files themselves.
-        let folder = file.path.rfind('/').map_or("", |slash| &file.path[..=slash]);
+        let folder = file
+            .path
+            .rfind('/')
+            .map_or("", |slash| &file.path[..=slash]);
         for document in &mut self.documents {
             if crate::assemble::Folder::of(&document.path).is_none()
                 && crate::assemble::Folder::of(&file.path).is_some()

@@ -12,7 +12,10 @@ const TIME_WIDTH: usize = 11;
 
 pub(super) const SPEC: Spec = Spec {
     title: "CICE timers",
-    reading: Reading::Cued { cues: &["Timer ", "Timer\t"], start: |_| Box::<Parser>::default() },
+    reading: Reading::Cued {
+        cues: &["Timer ", "Timer\t"],
+        start: |_| Box::<Parser>::default(),
+    },
 };
 
 #[derive(Default)]
@@ -32,25 +35,44 @@ impl LineParser for Parser {
                 self.close(out);
             }
             (self.last_id, self.in_statistics) = (id, false);
-            let table = self
-                .table
-                .get_or_insert_with(|| Table::new(Format::Cice, "table of CICE timers", line, Prefix::default()));
+            let table = self.table.get_or_insert_with(|| {
+                Table::new(
+                    Format::Cice,
+                    "table of CICE timers",
+                    line,
+                    Prefix::default(),
+                )
+            });
             table.row(line, 0, region, out)?;
             return Ok(Next::Line);
         }
-        let Some(table) = &mut self.table else { return Ok(Next::Cue) };
+        let Some(table) = &mut self.table else {
+            return Ok(Next::Cue);
+        };
         if let Some((label, seconds)) = statistic(line.text) {
-            self.in_statistics = label.contains("(node)") || self.in_statistics && !label.contains("(block)");
-            if let Some(region) = table.profile.regions.last_mut().filter(|_| self.in_statistics) {
+            self.in_statistics =
+                label.contains("(node)") || self.in_statistics && !label.contains("(block)");
+            if let Some(region) = table
+                .profile
+                .regions
+                .last_mut()
+                .filter(|_| self.in_statistics)
+            {
                 match label.trim_end() {
                     label if label.ends_with("min") => region.min = seconds,
-                    label if label.ends_with("mean") => (region.mean, self.in_statistics) = (seconds, false),
+                    label if label.ends_with("mean") => {
+                        (region.mean, self.in_statistics) = (seconds, false)
+                    }
                     _ => {}
                 }
             }
             return Ok(Next::Line);
         }
-        let next = table.stray(line, line.text, entry.is_some() || line.text.contains("Timer stats"));
+        let next = table.stray(
+            line,
+            line.text,
+            entry.is_some() || line.text.contains("Timer stats"),
+        );
         if next == Next::Cue {
             self.close(out);
         }
@@ -82,19 +104,34 @@ fn entry(line: &str) -> Option<(u32, &str)> {
 fn timer(rest: &str) -> Option<Region> {
     let text = rest.trim_end().strip_suffix("seconds")?.trim_end();
     // The time touches the name once it fills its field.
-    let start = text.trim_end_matches(|c: char| c.is_ascii_digit() || c == '.' || c == '*').len();
+    let start = text
+        .trim_end_matches(|c: char| c.is_ascii_digit() || c == '.' || c == '*')
+        .len();
     let (name, time) = text.split_at(start.max(text.len().saturating_sub(TIME_WIDTH)));
-    let name = Some(name.trim()).filter(|name| !name.is_empty())?.to_owned();
-    Some(Region { name, max: seconds(time)?, ..Region::default() })
+    let name = Some(name.trim())
+        .filter(|name| !name.is_empty())?
+        .to_owned();
+    Some(Region {
+        name,
+        max: seconds(time)?,
+        ..Region::default()
+    })
 }
 
 /// What stands before the `=` of a line of statistics, and its time.
 fn statistic(line: &str) -> Option<(&str, Option<f64>)> {
     let (label, time) = line.trim_end().strip_suffix("seconds")?.rsplit_once('=')?;
-    ["min", "max", "mean"].iter().any(|word| label.trim_end().ends_with(word)).then_some((label, seconds(time.trim())?))
+    ["min", "max", "mean"]
+        .iter()
+        .any(|word| label.trim_end().ends_with(word))
+        .then_some((label, seconds(time.trim())?))
 }
 
 /// A time, which is unknown if it overflowed into stars.
 fn seconds(field: &str) -> Option<Option<f64>> {
-    if field.starts_with('*') { Some(None) } else { decimal(field).filter(|_| field.contains('.')).map(Some) }
+    if field.starts_with('*') {
+        Some(None)
+    } else {
+        decimal(field).filter(|_| field.contains('.')).map(Some)
+    }
 }

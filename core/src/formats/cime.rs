@@ -18,7 +18,10 @@ const ROUNDING: f64 = 1e-4;
 
 pub(super) const SPEC: Spec = Spec {
     title: "CIME timing summaries",
-    reading: Reading::Cued { cues: &[TITLE], start: |_| Box::<Parser>::default() },
+    reading: Reading::Cued {
+        cues: &[TITLE],
+        start: |_| Box::<Parser>::default(),
+    },
 };
 
 #[derive(Default)]
@@ -41,19 +44,37 @@ struct Length {
 
 impl LineParser for Parser {
     fn line(&mut self, line: Line<'_>, out: &mut Document) -> Result<Next, Fault> {
-        if let Some((before, _)) = line.text.split_once("----").filter(|(_, title)| title.contains(TITLE)) {
+        if let Some((before, _)) = line
+            .text
+            .split_once("----")
+            .filter(|(_, title)| title.contains(TITLE))
+        {
             self.close(out);
-            self.table = Some(Table::new(Format::Cime, "CIME timing summary", line, Prefix::new(before)));
+            self.table = Some(Table::new(
+                Format::Cime,
+                "CIME timing summary",
+                line,
+                Prefix::new(before),
+            ));
             return Ok(Next::Line);
         }
-        let Some(table) = &mut self.table else { return Ok(Next::Cue) };
+        let Some(table) = &mut self.table else {
+            return Ok(Next::Cue);
+        };
         let text = table.prefix.strip(line.text);
         let facts = &mut table.profile.facts;
-        let (key, value) = text.split_once(':').map_or(("", ""), |(key, value)| (key.trim(), value.trim()));
-        let key = key.split([' ', '\t', '_']).filter(|word| !word.is_empty()).collect::<Vec<_>>().join(" ");
+        let (key, value) = text
+            .split_once(':')
+            .map_or(("", ""), |(key, value)| (key.trim(), value.trim()));
+        let key = key
+            .split([' ', '\t', '_'])
+            .filter(|word| !word.is_empty())
+            .collect::<Vec<_>>()
+            .join(" ");
         match key.as_str() {
             "LID" if !value.is_empty() => {
-                let stamp = DateTime::strptime("%y%m%d-%H%M%S", value.rsplit('.').next().unwrap_or(value));
+                let stamp =
+                    DateTime::strptime("%y%m%d-%H%M%S", value.rsplit('.').next().unwrap_or(value));
                 (facts.job, facts.started) = (Some(value.to_owned()), stamp.ok().map(unix_seconds));
             }
             "pe count for cost estimate" => facts.cores = value.parse().ok(),
@@ -63,12 +84,21 @@ impl LineParser for Parser {
         }
         self.is_cime |= self.length.printed.is_some() || key == "Caseroot";
 
-        let name = key.strip_suffix(" Run Time").or(key.strip_suffix(" Time").filter(|name| name.ends_with("COMM")));
-        let seconds = value.split_once("seconds").and_then(|(seconds, _)| decimal(seconds));
-        if let Some((name, seconds)) = name.filter(|name| *name != "Estimated Ocn Init").zip(seconds) {
+        let name = key.strip_suffix(" Run Time").or(key
+            .strip_suffix(" Time")
+            .filter(|name| name.ends_with("COMM")));
+        let seconds = value
+            .split_once("seconds")
+            .and_then(|(seconds, _)| decimal(seconds));
+        if let Some((name, seconds)) = name
+            .filter(|name| *name != "Estimated Ocn Init")
+            .zip(seconds)
+        {
             let region = region(name, seconds, &facts.layout);
             table.row(line, 0, region, out)?;
-        } else if table.stray(line, text, name.is_some() && seconds.is_none()) == Next::Cue || key == "NOTE" {
+        } else if table.stray(line, text, name.is_some() && seconds.is_none()) == Next::Cue
+            || key == "NOTE"
+        {
             self.close(out);
             return Ok(Next::Cue);
         }
@@ -77,8 +107,16 @@ impl LineParser for Parser {
 
     fn finish(&mut self, last_line: u64, out: &mut Document) -> Result<(), Fault> {
         let stops_early = self.table.as_ref().is_some_and(|Table { profile, .. }| {
-            let lacks_a_row = profile.facts.layout.iter().any(|component| profile.region(&component.name).is_none());
-            lacks_a_row && profile.regions.last().is_some_and(|last| last.line >= Some(last_line - 1))
+            let lacks_a_row = profile
+                .facts
+                .layout
+                .iter()
+                .any(|component| profile.region(&component.name).is_none());
+            lacks_a_row
+                && profile
+                    .regions
+                    .last()
+                    .is_some_and(|last| last.line >= Some(last_line - 1))
         });
         match self.ended(out) {
             Some(table) if stops_early => table.close_cut(out),
@@ -91,12 +129,18 @@ impl LineParser for Parser {
 
 impl Parser {
     fn close(&mut self, out: &mut Document) {
-        self.ended(out).into_iter().for_each(|table| table.close(out));
+        self.ended(out)
+            .into_iter()
+            .for_each(|table| table.close(out));
     }
 
     /// The table with its facts completed, unless its title was some other program's.
     fn ended(&mut self, out: &mut Document) -> Option<Table> {
-        let Self { table, length, is_cime } = core::mem::take(self);
+        let Self {
+            table,
+            length,
+            is_cime,
+        } = core::mem::take(self);
         let mut table = table.filter(|table| is_cime || !table.profile.regions.is_empty())?;
         table.profile.facts.simulated_days = length.days(out);
         table.profile.facts.ranks = all_ranks(&table.profile.facts.layout);
@@ -109,7 +153,9 @@ impl Length {
     fn read(&mut self, line: u64, value: &str) {
         let first_number = |text: &str| text.split_whitespace().next().and_then(decimal);
         self.printed = first_number(value).map(|days| (line, days));
-        self.ocean = value.split_once('(').and_then(|(_, ocean)| first_number(ocean));
+        self.ocean = value
+            .split_once('(')
+            .and_then(|(_, ocean)| first_number(ocean));
     }
 
     /// CIME derives the length from a rounded count of steps and then drops the fraction, so it can be up to a day
@@ -120,7 +166,8 @@ impl Length {
             Some(libm::round(days)).filter(|whole| (whole - days).abs() <= slack && *whole > 0.0)
         };
         let printed = whole(printed, printed * ROUNDING).unwrap_or(printed);
-        let was_dropped = |days: &f64| *days > printed * (1.0 + ROUNDING) && *days <= printed + 1.0 + ROUNDING;
+        let was_dropped =
+            |days: &f64| *days > printed * (1.0 + ROUNDING) && *days <= printed + 1.0 + ROUNDING;
         let asked = self.asked.filter(was_dropped);
         let days = match self.ocean.filter(|&ocean| ocean > 0.0) {
             Some(ocean) if was_dropped(&ocean) => asked.or(whole(ocean, 0.05)).unwrap_or(ocean),
@@ -157,8 +204,26 @@ fn asked_days(value: &str) -> Option<f64> {
 
 /// Reads `atm = cam  PEs  first-rank  tasks x threads  instances (stride)`. The oldest files have no instances.
 fn component(text: &str) -> Option<Component> {
-    let words: Vec<_> = text.split([' ', '\t', '(', ')']).filter(|word| !word.is_empty()).take(12).collect();
-    let [name, "=", model, _, first_rank, tasks, "x", threads, .., stride] = words[..] else { return None };
+    let words: Vec<_> = text
+        .split([' ', '\t', '(', ')'])
+        .filter(|word| !word.is_empty())
+        .take(12)
+        .collect();
+    let [
+        name,
+        "=",
+        model,
+        _,
+        first_rank,
+        tasks,
+        "x",
+        threads,
+        ..,
+        stride,
+    ] = words[..]
+    else {
+        return None;
+    };
     Some(Component {
         name: name.to_uppercase(),
         model: model.to_owned(),
@@ -171,14 +236,30 @@ fn component(text: &str) -> Option<Component> {
 
 fn all_ranks(layout: &[Component]) -> Option<u32> {
     let end = |each: &Component| {
-        each.tasks.checked_sub(1)?.checked_mul(each.stride)?.checked_add(each.first_rank)?.checked_add(1)
+        each.tasks
+            .checked_sub(1)?
+            .checked_mul(each.stride)?
+            .checked_add(each.first_rank)?
+            .checked_add(1)
     };
     layout.iter().filter_map(end).max()
 }
 
 fn region(name: &str, seconds: f64, layout: &[Component]) -> Region {
     let class = name.split(' ').next().unwrap_or(name);
-    let own = layout.iter().find(|component| component.name == class).map(|component| component.tasks);
-    let ranks = if name == "TOT" { all_ranks(layout) } else { own };
-    Region { name: name.to_owned(), ranks, max: Some(seconds), ..Region::default() }
+    let own = layout
+        .iter()
+        .find(|component| component.name == class)
+        .map(|component| component.tasks);
+    let ranks = if name == "TOT" {
+        all_ranks(layout)
+    } else {
+        own
+    };
+    Region {
+        name: name.to_owned(),
+        ranks,
+        max: Some(seconds),
+        ..Region::default()
+    }
 }

@@ -47,13 +47,17 @@ impl LineParser for Parser {
             self.first.get_or_insert((line.number, time));
             self.last = time;
             let restarted = message.starts_with("Cylc version");
-            self.stopped = self.stopped && !restarted || message == "DONE" || message.contains("shutting down");
+            self.stopped = self.stopped && !restarted
+                || message == "DONE"
+                || message.contains("shutting down");
         }
         Ok(Next::Line)
     }
 
     fn finish(&mut self, last_line: u64, out: &mut Document) -> Result<(), Fault> {
-        let Some((line, started)) = self.first else { return Ok(()) };
+        let Some((line, started)) = self.first else {
+            return Ok(());
+        };
         let seconds = self.last - started;
         if seconds < 0.0 {
             out.complain(
@@ -69,9 +73,15 @@ impl LineParser for Parser {
             );
         }
         let mut profile = Profile::new(Format::CylcLog);
-        (profile.facts.seconds, profile.facts.started, profile.facts.cut_short) =
-            (Some(seconds), Some(started), !self.stopped);
-        profile.regions.push(Region { line: Some(line), ..Region::of_one_rank("workflow", Some(seconds)) });
+        (
+            profile.facts.seconds,
+            profile.facts.started,
+            profile.facts.cut_short,
+        ) = (Some(seconds), Some(started), !self.stopped);
+        profile.regions.push(Region {
+            line: Some(line),
+            ..Region::of_one_rank("workflow", Some(seconds))
+        });
         out.profiles.push(profile);
         Ok(())
     }
@@ -84,9 +94,15 @@ fn entry(line: &str) -> Option<(f64, &str)> {
     words.next().filter(|level| LEVELS.contains(level))?;
     // `mpirun --tag-output` leaves no blank after its prefix.
     let stamp = words.next()?.rsplit(">:").next()?;
-    let zoned = stamp.parse::<Timestamp>().ok().map(|time| time.as_duration().as_secs_f64());
+    let zoned = stamp
+        .parse::<Timestamp>()
+        .ok()
+        .map(|time| time.as_duration().as_secs_f64());
     let local = || {
-        let old = DateTime::strptime("%Y/%m/%d %H:%M:%S", format!("{} {stamp}", words.next().unwrap_or_default()));
+        let old = DateTime::strptime(
+            "%Y/%m/%d %H:%M:%S",
+            format!("{} {stamp}", words.next().unwrap_or_default()),
+        );
         old.or_else(|_| stamp.parse()).ok().map(unix_seconds)
     };
     Some((zoned.or_else(local)?, message.trim()))

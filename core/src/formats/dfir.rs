@@ -11,8 +11,13 @@ use crate::clusters::{Edge, Graph, MAX_OPERATORS, Node, split_key};
 use crate::prelude::*;
 use crate::read::Fault;
 
-pub(super) const SPEC: Spec =
-    Spec { title: "DFIR graphs", reading: Reading::Lines { recognises, start: |_| Box::new(Parser::default()) } };
+pub(super) const SPEC: Spec = Spec {
+    title: "DFIR graphs",
+    reading: Reading::Lines {
+        recognises,
+        start: |_| Box::new(Parser::default()),
+    },
+};
 
 /// How much of an operator's code is kept.
 const CODE_CHARACTERS: usize = 160;
@@ -23,7 +28,11 @@ fn recognises(head: &str) -> bool {
 
 /// The key that a line begins with, and the rest of it.
 fn leading_key(line: &str) -> Option<(&str, &str)> {
-    split_key(line.trim().trim_start_matches("// ").trim_start_matches('_'))
+    split_key(
+        line.trim()
+            .trim_start_matches("// ")
+            .trim_start_matches('_'),
+    )
 }
 
 fn node(line: &str) -> Option<Node> {
@@ -37,22 +46,39 @@ fn node(line: &str) -> Option<Node> {
         }
     };
     let code = code.trim();
-    let (name, arguments) =
-        code.split_at(code.find(|c: char| !c.is_ascii_alphanumeric() && c != '_').unwrap_or(code.len()));
+    let (name, arguments) = code.split_at(
+        code.find(|c: char| !c.is_ascii_alphanumeric() && c != '_')
+            .unwrap_or(code.len()),
+    );
     let is_call = name == "handoff" || arguments.trim_start().starts_with(['(', ':']);
     let words: Vec<_> = code.split_whitespace().collect();
     (is_call && !name.is_empty()).then(|| Node {
         key: key.to_owned(),
         name: name.to_owned(),
         code: words.join(" ").chars().take(CODE_CHARACTERS).collect(),
-        counter: if name == "_counter" { counter_tag(arguments) } else { None },
+        counter: if name == "_counter" {
+            counter_tag(arguments)
+        } else {
+            None
+        },
     })
 }
 
 fn unescape(html: &str) -> String {
-    const ESCAPES: [(&str, &str); 7] =
-        [("<br>", " "), ("&lt;", "<"), ("&gt;", ">"), ("&quot;", "\""), ("&num;", "#"), ("&#58;", ":"), ("&amp;", "&")];
-    ESCAPES.iter().fold(html.to_owned(), |text, (escape, plain)| text.replace(escape, plain))
+    const ESCAPES: [(&str, &str); 7] = [
+        ("<br>", " "),
+        ("&lt;", "<"),
+        ("&gt;", ">"),
+        ("&quot;", "\""),
+        ("&num;", "#"),
+        ("&#58;", ":"),
+        ("&amp;", "&"),
+    ];
+    ESCAPES
+        .iter()
+        .fold(html.to_owned(), |text, (escape, plain)| {
+            text.replace(escape, plain)
+        })
 }
 
 /// A counter's first argument. In later releases it is the whole of `_counter(5)`, not just the `5`.
@@ -62,21 +88,37 @@ fn counter_tag(arguments: &str) -> Option<String> {
         Some(quoted) => quoted.split('"').next()?,
         None => first.split(',').next()?.trim(),
     };
-    let inner = tag.split_once("_counter(").and_then(|(_, rest)| rest.strip_suffix(')'));
+    let inner = tag
+        .split_once("_counter(")
+        .and_then(|(_, rest)| rest.strip_suffix(')'));
     Some(inner.unwrap_or(tag).to_owned())
 }
 
 fn edge(line: &str) -> Option<Edge> {
     let (from, rest) = leading_key(line)?;
-    let rest = rest.split("; linkStyle").next()?.trim_end().trim_end_matches(';');
+    let rest = rest
+        .split("; linkStyle")
+        .next()?
+        .trim_end()
+        .trim_end_matches(';');
     let (arrow, to) = rest.rsplit_once(|c: char| !c.is_ascii_digit() && c != 'v')?;
     let is_arrow = arrow.starts_with(['-', '=']) || arrow.contains(" ->");
     let (to, _) = split_key(to).filter(|(_, after)| is_arrow && after.is_empty())?;
     let port = match rest.split_once('|') {
         Some((_, label)) => label.rsplit_once('|').map(|(label, _)| unescape(label)),
-        None => Some(rest.split('[').skip(1).filter_map(|port| port.split(']').next()).collect::<Vec<_>>().join(" ")),
+        None => Some(
+            rest.split('[')
+                .skip(1)
+                .filter_map(|port| port.split(']').next())
+                .collect::<Vec<_>>()
+                .join(" "),
+        ),
     };
-    Some(Edge { from: from.to_owned(), to: to.to_owned(), port: port.filter(|port| !port.is_empty()) })
+    Some(Edge {
+        from: from.to_owned(),
+        to: to.to_owned(),
+        port: port.filter(|port| !port.is_empty()),
+    })
 }
 
 #[derive(Default)]
@@ -107,10 +149,15 @@ impl LineParser for Parser {
             self.graph.edges.push(edge);
             self.edge_lines.push(line.number);
         } else if leading_key(line.text).is_some_and(|(_, rest)| !rest.is_empty()) {
-            out.warn(line.number, "this line is skipped: it is neither a whole operator nor an edge");
+            out.warn(
+                line.number,
+                "this line is skipped: it is neither a whole operator nor an edge",
+            );
         }
         if self.graph.nodes.len().max(self.graph.edges.len()) > MAX_OPERATORS {
-            return Err(Fault::Malformed(format!("the graph has more than {MAX_OPERATORS} operators or edges")));
+            return Err(Fault::Malformed(format!(
+                "the graph has more than {MAX_OPERATORS} operators or edges"
+            )));
         }
         Ok(Next::Line)
     }
@@ -119,9 +166,16 @@ impl LineParser for Parser {
         let mut lines = self.edge_lines.iter();
         self.graph.edges.retain(|edge| {
             let line = lines.next().copied().unwrap_or(last_line);
-            let unknown = [&edge.from, &edge.to].into_iter().find(|key| !self.keys.contains(*key));
+            let unknown = [&edge.from, &edge.to]
+                .into_iter()
+                .find(|key| !self.keys.contains(*key));
             unknown
-                .inspect(|key| out.warn(line, format!("this edge is skipped: the graph has no operator {key}")))
+                .inspect(|key| {
+                    out.warn(
+                        line,
+                        format!("this edge is skipped: the graph has no operator {key}"),
+                    )
+                })
                 .is_none()
         });
         if self.graph.edges.is_empty() {

@@ -14,7 +14,10 @@ const BADLY_NESTED: &str = "regions not properly nested";
 
 pub(super) const SPEC: Spec = Spec {
     title: "ESMF summaries and per-PET tables",
-    reading: Reading::Cued { cues: &["PETs", "Self", BADLY_NESTED], start: |_| Box::<Parser>::default() },
+    reading: Reading::Cued {
+        cues: &["PETs", "Self", BADLY_NESTED],
+        start: |_| Box::<Parser>::default(),
+    },
 };
 
 #[derive(Clone, Copy)]
@@ -40,7 +43,11 @@ impl LineParser for Parser {
             let padded = text.ends_with(' ');
             let is_whole = line.ended
                 || matches!(layout, Layout::Summary { .. })
-                || text.trim_end().rsplit('.').next().is_some_and(|decimals| decimals.len() >= 4);
+                || text
+                    .trim_end()
+                    .rsplit('.')
+                    .next()
+                    .is_some_and(|decimals| decimals.len() >= 4);
             if let Some(mut region) = row(text, *layout).filter(|_| is_whole) {
                 // A last row that has lost its padding and its ending may have lost digits of its Max PET too.
                 if !line.ended && !padded && self.padded && could_be_longer(&region, table) {
@@ -62,9 +69,14 @@ impl LineParser for Parser {
         }
         if let Some(at) = line.text.find(BADLY_NESTED) {
             let advice = "so it gives no timings from here on; exit regions in the reverse order of entering them";
-            out.complain(line.number, format_args!("ESMF reports \"{}\", {advice}", line.text[at..].trim()));
+            out.complain(
+                line.number,
+                format_args!("ESMF reports \"{}\", {advice}", line.text[at..].trim()),
+            );
         }
-        let Some((table, _)) = &mut self.open else { return Ok(Next::Cue) };
+        let Some((table, _)) = &mut self.open else {
+            return Ok(Next::Cue);
+        };
         let text = table.prefix.strip(line.text);
         let next = table.stray(line, text, resembles_row(text, 4));
         if next == Next::Cue {
@@ -97,30 +109,60 @@ impl Parser {
 
 /// Whether a PET of the run has a number that begins as the region's slowest does.
 fn could_be_longer(region: &Region, table: &Table) -> bool {
-    let pets = table.profile.regions.iter().filter_map(|region| region.ranks).max().unwrap_or(0);
-    region.max_rank.is_some_and(|rank| rank > 0 && rank.saturating_mul(10) < pets)
+    let pets = table
+        .profile
+        .regions
+        .iter()
+        .filter_map(|region| region.ranks)
+        .max()
+        .unwrap_or(0);
+    region
+        .max_rank
+        .is_some_and(|rank| rank > 0 && rank.saturating_mul(10) < pets)
 }
 
 fn header(line: Line<'_>, out: &Document) -> Option<(Table, Layout)> {
     let (before, columns) = line.text.rsplit_once("Region")?;
-    let columns: Vec<_> = columns.split_whitespace().filter(|word| *word != "(s)").collect();
+    let columns: Vec<_> = columns
+        .split_whitespace()
+        .filter(|word| *word != "(s)")
+        .collect();
     let layout = match columns[..] {
-        ["PETs", ref pes @ .., "Count", "Mean", "Min", "Min", "PET", "Max", "Max", "PET"]
-            if matches!(pes, [] | ["PEs"]) =>
-        {
-            Layout::Summary { has_pes: !pes.is_empty() }
-        }
+        [
+            "PETs",
+            ref pes @ ..,
+            "Count",
+            "Mean",
+            "Min",
+            "Min",
+            "PET",
+            "Max",
+            "Max",
+            "PET",
+        ] if matches!(pes, [] | ["PEs"]) => Layout::Summary {
+            has_pes: !pes.is_empty(),
+        },
         ["Count", "Total", "Self", "Mean", "Min", "Max"] => Layout::OnePet,
         _ => return None,
     };
     let prefix = Prefix::new(before);
     let Layout::OnePet = layout else {
-        return Some((Table::new(Format::EsmfSummary, "ESMF summary", line, prefix), layout));
+        return Some((
+            Table::new(Format::EsmfSummary, "ESMF summary", line, prefix),
+            layout,
+        ));
     };
     let mut table = Table::new(Format::EsmfPet, "ESMF table", line, prefix);
-    let in_log = table.prefix.text().rsplit_once("PET").and_then(|(_, number)| number.parse().ok());
+    let in_log = table
+        .prefix
+        .text()
+        .rsplit_once("PET")
+        .and_then(|(_, number)| number.parse().ok());
     table.profile.facts.rank = in_log.or_else(|| number_in_name(out.file_name(), "ESMF_Profile."));
-    let stamp = DateTime::strptime("%Y%m%d %H%M%S", table.prefix.text().split('.').next().unwrap_or_default());
+    let stamp = DateTime::strptime(
+        "%Y%m%d %H%M%S",
+        table.prefix.text().split('.').next().unwrap_or_default(),
+    );
     table.profile.facts.started = stamp.ok().map(unix_seconds);
     Some((table, layout))
 }
@@ -130,27 +172,57 @@ fn row(text: &str, layout: Layout) -> Option<Region> {
     match layout {
         Layout::Summary { has_pes } => {
             // The PET is -1 when every total is zero.
-            let mut extreme = || Some((u32::try_from(words.word()?.parse::<i64>().ok()?).ok(), words.decimal()?));
+            let mut extreme = || {
+                Some((
+                    u32::try_from(words.word()?.parse::<i64>().ok()?).ok(),
+                    words.decimal()?,
+                ))
+            };
             let ((max_rank, max), (min_rank, min)) = (extreme()?, extreme()?);
             let mean = words.decimal()?;
             let calls = match words.word()? {
                 "MULTIPLE" => None,
                 calls => Some(count(calls)?),
             };
-            let pes = if has_pes { Some(words.integer()?) } else { None };
+            let pes = if has_pes {
+                Some(words.integer()?)
+            } else {
+                None
+            };
             let (ranks, name) = (Some(words.integer()?), words.name()?.to_owned());
             let (mean, min, max) = (Some(mean), Some(min), Some(max));
-            Some(Region { name, calls, ranks, pes, mean, min, max, min_rank, max_rank, ..Region::default() })
+            Some(Region {
+                name,
+                calls,
+                ranks,
+                pes,
+                mean,
+                min,
+                max,
+                min_rank,
+                max_rank,
+                ..Region::default()
+            })
         }
         Layout::OnePet => {
             // Here Mean, Min and Max are of single calls.
             let [call_max, call_min, call_mean, own, total] = [(); 5].map(|()| words.decimal());
             let calls = Some(u64::from(words.integer()?));
-            let region = Region { calls, ..Region::of_one_rank(words.name()?, Some(total?)) };
+            let region = Region {
+                calls,
+                ..Region::of_one_rank(words.name()?, Some(total?))
+            };
             // ESMF works Self out in unsigned numbers, so a hair below zero comes out as centuries.
             let stated_self = Some(own?).filter(|&own| Some(own) <= total);
-            let (call_max, call_min, call_mean) = (Some(call_max?), Some(call_min?), Some(call_mean?));
-            Some(region.with(Details { stated_self, call_mean, call_min, call_max, ..Details::default() }))
+            let (call_max, call_min, call_mean) =
+                (Some(call_max?), Some(call_min?), Some(call_mean?));
+            Some(region.with(Details {
+                stated_self,
+                call_mean,
+                call_min,
+                call_max,
+                ..Details::default()
+            }))
         }
     }
 }

@@ -22,7 +22,10 @@ const MAX_OPEN: usize = 16;
 
 pub(super) const SPEC: Spec = Spec {
     title: "FMS clock tables",
-    reading: Reading::Cued { cues: &[OPENING, "tfrac", "  time"], start: |_| Box::<Parser>::default() },
+    reading: Reading::Cued {
+        cues: &[OPENING, "tfrac", "  time"],
+        start: |_| Box::<Parser>::default(),
+    },
 };
 
 #[derive(Default)]
@@ -48,7 +51,11 @@ impl LineParser for Parser {
         if !self.one_column_line(line, out)? && !self.row(line, out)? {
             self.other_line(line, out);
         }
-        Ok(if self.open.is_empty() && self.one_column.is_none() { Next::Cue } else { Next::Line })
+        Ok(if self.open.is_empty() && self.one_column.is_none() {
+            Next::Cue
+        } else {
+            Next::Line
+        })
     }
 
     fn finish(&mut self, _last_line: u64, out: &mut Document) -> Result<(), Fault> {
@@ -61,7 +68,12 @@ impl LineParser for Parser {
 impl Clocks {
     /// The rank that printed the line, and the line without its prefix.
     fn split<'a>(&self, line: &'a str) -> (Option<u32>, &'a str) {
-        self.table.prefix.split(line).map_or((None, line), |(prefix, rest)| (Prefix::rank_in(prefix), rest))
+        self.table
+            .prefix
+            .split(line)
+            .map_or((None, line), |(prefix, rest)| {
+                (Prefix::rank_in(prefix), rest)
+            })
     }
 }
 
@@ -72,11 +84,18 @@ impl Parser {
             let (rank, text) = clocks.split(line.text);
             let region = row(text, clocks.has_hits, line.ended)?;
             // A row is printed by the first rank of its list, and FMS counts ranks from the one that printed the header.
-            let first = region.details.as_ref().and_then(|details| details.first_rank);
-            let is_own = clocks.rank.zip(first).is_some_and(|(base, first)| base.checked_add(first) == rank);
+            let first = region
+                .details
+                .as_ref()
+                .and_then(|details| details.first_rank);
+            let is_own = clocks
+                .rank
+                .zip(first)
+                .is_some_and(|(base, first)| base.checked_add(first) == rank);
             (!clocks.footed || is_own && rank != clocks.rank).then_some((is_own, index, region))
         });
-        let Some((_, index, region)) = readings.max_by_key(|&(is_own, index, _)| (is_own, index)) else {
+        let Some((_, index, region)) = readings.max_by_key(|&(is_own, index, _)| (is_own, index))
+        else {
             return Ok(false);
         };
         self.open[index].table.row(line, 0, region, out)?;
@@ -85,15 +104,24 @@ impl Parser {
 
     fn other_line(&mut self, line: Line<'_>, out: &mut Document) {
         if let Some((before, after)) = line.text.split_once(OPENING) {
-            let pes = after.split_whitespace().next().and_then(|pes| pes.parse().ok());
-            self.announced.extend(pes.map(|pes| (Prefix::rank_in(before), pes)));
+            let pes = after
+                .split_whitespace()
+                .next()
+                .and_then(|pes| pes.parse().ok());
+            self.announced
+                .extend(pes.map(|pes| (Prefix::rank_in(before), pes)));
         } else if let Some((before, has_hits)) = header(line.text) {
             let rank = Prefix::rank_in(before);
             let crowded = self.open.len() >= MAX_OPEN;
             self.close_where(out, |clocks| clocks.rank == rank || crowded);
             let mut table = Table::new(Format::Fms, NOUN, line, Prefix::new(before));
             table.profile.facts.ranks = self.announced.remove(&rank);
-            self.open.push(Clocks { table, has_hits, rank, footed: false });
+            self.open.push(Clocks {
+                table,
+                has_hits,
+                rank,
+                footed: false,
+            });
         } else if let Some((before, _)) = line.text.split_once(FOOTER) {
             let rank = Prefix::rank_in(before);
             let unfooted = self.open.iter_mut().filter(|clocks| !clocks.footed);
@@ -101,7 +129,11 @@ impl Parser {
                 clocks.footed = true;
             }
             self.close_where(out, |clocks| clocks.footed && clocks.rank.is_none());
-        } else if let Some(before) = line.text.trim_end().strip_suffix("  time").filter(|before| before.ends_with("  "))
+        } else if let Some(before) = line
+            .text
+            .trim_end()
+            .strip_suffix("  time")
+            .filter(|before| before.ends_with("  "))
         {
             self.close_one_column(out);
             self.one_column = Some(Table::new(Format::Fms, NOUN, line, Prefix::new(before)));
@@ -115,7 +147,10 @@ impl Parser {
     }
 
     fn close_where(&mut self, out: &mut Document, ends: impl FnMut(&mut Clocks) -> bool) {
-        for Clocks { mut table, footed, .. } in self.open.extract_if(.., ends) {
+        for Clocks {
+            mut table, footed, ..
+        } in self.open.extract_if(.., ends)
+        {
             let stated = table
                 .profile
                 .regions
@@ -123,17 +158,28 @@ impl Parser {
                 .filter_map(|region| region.details.as_ref()?.last_rank?.checked_add(1))
                 .max();
             table.profile.facts.ranks = table.profile.facts.ranks.or(stated);
-            if footed { table.close(out) } else { table.close_cut(out) }
+            if footed {
+                table.close(out)
+            } else {
+                table.close_cut(out)
+            }
         }
     }
 
     /// Reads a row of the table headed `time`. So plain a heading proves nothing: its first row must be FMS's own.
     fn one_column_line(&mut self, line: Line<'_>, out: &mut Document) -> Result<bool, Fault> {
-        let Some(table) = &mut self.one_column else { return Ok(false) };
+        let Some(table) = &mut self.one_column else {
+            return Ok(false);
+        };
         let text = table.prefix.strip(line.text).trim_end();
-        let (name, time) =
-            text.split_at(text.trim_end_matches(|c: char| c.is_ascii_digit() || c == '.' || c == '*').len());
-        let is_time = time.split_once('.').is_some_and(|(_, decimals)| decimals.len() == 6) || time.starts_with("**");
+        let (name, time) = text.split_at(
+            text.trim_end_matches(|c: char| c.is_ascii_digit() || c == '.' || c == '*')
+                .len(),
+        );
+        let is_time = time
+            .split_once('.')
+            .is_some_and(|(_, decimals)| decimals.len() == 6)
+            || time.starts_with("**");
         let is_first = table.profile.regions.is_empty();
         let is_aligned = name.ends_with("  ") || name.ends_with('\t') || name.len() >= NAME_WIDTH;
         let name = name.trim();
@@ -156,7 +202,11 @@ impl Parser {
     }
 
     fn close_one_column(&mut self, out: &mut Document) {
-        if let Some(table) = self.one_column.take().filter(|table| !table.profile.regions.is_empty()) {
+        if let Some(table) = self
+            .one_column
+            .take()
+            .filter(|table| !table.profile.regions.is_empty())
+        {
             table.close(out);
         }
     }
@@ -165,7 +215,9 @@ impl Parser {
 /// What stands before a header, and whether it has the column that FMS 2021.01 added.
 fn header(line: &str) -> Option<(&str, bool)> {
     let (before, columns) = line.rsplit_once("tmin")?;
-    let is_header = columns.split_whitespace().eq(["tmax", "tavg", "tstd", "tfrac", "grain", "pemin", "pemax"]);
+    let is_header = columns
+        .split_whitespace()
+        .eq(["tmax", "tavg", "tstd", "tfrac", "grain", "pemin", "pemax"]);
     let before_hits = before.trim_end().strip_suffix("hits");
     is_header.then(|| (before_hits.unwrap_or(before), before_hits.is_some()))
 }
@@ -179,13 +231,20 @@ fn row(text: &str, has_hits: bool, ended: bool) -> Option<Region> {
         Some(field.trim_start())
     });
     // Counted from the right, the name is found even behind a prefix of an unforeseen shape.
-    let name = || rest.char_indices().rev().nth(NAME_WIDTH - 1).map_or(rest, |(start, _)| &rest[start..]);
-    by_columns.and_then(|(hits, figures)| region(name(), hits, figures)).or_else(|| {
-        // The last word of a file that is cut short may have lost digits.
-        let mut words = Words(if ended { text } else { "" });
-        let (hits, figures) = fields(has_hits, |_| words.word())?;
-        region(words.name()?, hits, figures)
-    })
+    let name = || {
+        rest.char_indices()
+            .rev()
+            .nth(NAME_WIDTH - 1)
+            .map_or(rest, |(start, _)| &rest[start..])
+    };
+    by_columns
+        .and_then(|(hits, figures)| region(name(), hits, figures))
+        .or_else(|| {
+            // The last word of a file that is cut short may have lost digits.
+            let mut words = Words(if ended { text } else { "" });
+            let (hits, figures) = fields(has_hits, |_| words.word())?;
+            region(words.name()?, hits, figures)
+        })
 }
 
 /// Takes a row's fields from the right, each by `take` with its width.
@@ -197,28 +256,58 @@ fn fields<'a>(
     for (figure, width) in figures.iter_mut().zip(WIDTHS).rev() {
         *figure = take(width)?;
     }
-    Some((if has_hits { Some(take(HITS_WIDTH)?) } else { None }, figures))
+    Some((
+        if has_hits {
+            Some(take(HITS_WIDTH)?)
+        } else {
+            None
+        },
+        figures,
+    ))
 }
 
 fn region(name: &str, hits: Option<&str>, figures: [&str; 8]) -> Option<Region> {
     fn or_unknown<T>(field: &str, read: impl Fn(&str) -> Option<T>) -> Option<Option<T>> {
-        let unknown =
-            matches!(field, "NaN" | "Infinity" | "Inf") || !field.is_empty() && field.bytes().all(|byte| byte == b'*');
-        if unknown { Some(None) } else { read(field).map(Some) }
+        let unknown = matches!(field, "NaN" | "Infinity" | "Inf")
+            || !field.is_empty() && field.bytes().all(|byte| byte == b'*');
+        if unknown {
+            Some(None)
+        } else {
+            read(field).map(Some)
+        }
     }
     let fixed = |field, decimals| {
         or_unknown(field, |field| {
-            decimal(field).filter(|_| field.split_once('.').is_some_and(|(_, digits)| digits.len() == decimals))
+            decimal(field).filter(|_| {
+                field
+                    .split_once('.')
+                    .is_some_and(|(_, digits)| digits.len() == decimals)
+            })
         })
     };
     let integer = |field| or_unknown(field, |field| field.parse::<u32>().ok());
-    let [min, max, mean, std_dev, fraction, grain, first_rank, last_rank] = figures;
+    let [
+        min,
+        max,
+        mean,
+        std_dev,
+        fraction,
+        grain,
+        first_rank,
+        last_rank,
+    ] = figures;
     fixed(fraction, 3)?;
     let (first_rank, last_rank) = (integer(first_rank)?, integer(last_rank)?);
     let region = Region {
-        name: Some(name.trim()).filter(|name| !name.is_empty())?.to_owned(),
-        calls: hits.map_or(Some(None), |hits| or_unknown(hits, |hits| hits.parse().ok()))?,
-        ranks: first_rank.zip(last_rank).and_then(|(first, last)| last.checked_sub(first)?.checked_add(1)),
+        name: Some(name.trim())
+            .filter(|name| !name.is_empty())?
+            .to_owned(),
+        calls: hits.map_or(Some(None), |hits| {
+            or_unknown(hits, |hits| hits.parse().ok())
+        })?,
+        ranks: first_rank
+            .zip(last_rank)
+            .and_then(|(first, last)| last.checked_sub(first)?.checked_add(1)),
         mean: fixed(mean, 6)?,
         min: fixed(min, 6)?,
         max: fixed(max, 6)?,

@@ -5,8 +5,13 @@ use crate::prelude::*;
 use crate::read::{Fault, MAX_DEPTH, MAX_REGIONS};
 use crate::{Document, Format, Profile, Region};
 
-pub(super) const SPEC: Spec =
-    Spec { title: "folded stacks", reading: Reading::Lines { recognises, start: |_| Box::new(Parser::default()) } };
+pub(super) const SPEC: Spec = Spec {
+    title: "folded stacks",
+    reading: Reading::Lines {
+        recognises,
+        start: |_| Box::new(Parser::default()),
+    },
+};
 
 /// Any line that ends in a number has the form of a stack, so the file as a whole must look like a profile: nearly
 /// all its lines stacks, and many of them of several frames that could be functions.
@@ -14,14 +19,20 @@ fn recognises(head: &str) -> bool {
     /// A Rust program's first stack can outrun the head.
     const LONG: usize = 32 << 10;
     let (mut stacks, mut nested, mut others) = (0, 0, 0);
-    for line in head.split_inclusive('\n').filter(|line| !is_remark(line)).take(200) {
+    for line in head
+        .split_inclusive('\n')
+        .filter(|line| !is_remark(line))
+        .take(200)
+    {
         match split(line) {
             Some((stack, _)) => {
                 stacks += 1;
                 nested += usize::from(is_call_chain(stack));
             }
             None if line.ends_with('\n') => others += 1,
-            None if stacks + others == 0 => return line.len() > LONG && line.contains("::") && is_call_chain(line),
+            None if stacks + others == 0 => {
+                return line.len() > LONG && line.contains("::") && is_call_chain(line);
+            }
             None => {}
         }
     }
@@ -35,26 +46,51 @@ fn is_remark(line: &str) -> bool {
 /// Frames hold spaces, so the weight is what follows the last.
 fn split(line: &str) -> Option<(&str, f64)> {
     let (stack, weight) = line.trim_ascii().rsplit_once([' ', '\t'])?;
-    let weight = weight.starts_with(|c: char| c.is_ascii_digit()).then(|| weight.parse().ok())??;
+    let weight = weight
+        .starts_with(|c: char| c.is_ascii_digit())
+        .then(|| weight.parse().ok())??;
     (weight <= u64::MAX as f64).then(|| (stack.trim_ascii_end(), weight))
 }
 
 /// Whether semicolons join names here, rather than clauses of a sentence or the fields of a record.
 fn is_call_chain(stack: &str) -> bool {
-    let is_figure = |text: &str| text.bytes().all(|byte| byte.is_ascii_digit() || b" .,:+-/eETZ".contains(&byte));
+    let is_figure = |text: &str| {
+        text.bytes()
+            .all(|byte| byte.is_ascii_digit() || b" .,:+-/eETZ".contains(&byte))
+    };
     let is_field = |frame: &str| {
-        let is_clock =
-            |text: &[u8]| matches!(text, [b'0'..=b'2', b'0'..=b'9', b':', b'0'..=b'5', b'0'..=b'9', b':', b'0'..=b'5']);
+        let is_clock = |text: &[u8]| {
+            matches!(
+                text,
+                [
+                    b'0'..=b'2',
+                    b'0'..=b'9',
+                    b':',
+                    b'0'..=b'5',
+                    b'0'..=b'9',
+                    b':',
+                    b'0'..=b'5'
+                ]
+            )
+        };
         let is_setting = frame.split_once('=').is_some_and(|(name, value)| {
-            !name.contains(['(', '"', '<', ':']) && value.contains(|c: char| c.is_ascii_digit()) && is_figure(value)
+            !name.contains(['(', '"', '<', ':'])
+                && value.contains(|c: char| c.is_ascii_digit())
+                && is_figure(value)
         });
         // A bare number may be a thread or an address, but one with a point or a dash is a figure or a date.
         is_setting
-            || is_figure(frame) && frame.contains(['.', ',', '-', '/']) && frame != "-" && frame != "..."
+            || is_figure(frame)
+                && frame.contains(['.', ',', '-', '/'])
+                && frame != "-"
+                && frame != "..."
             || frame.as_bytes().windows(7).any(is_clock)
     };
     let mut named = stack.split(';').filter(|frame| !is_figure(frame));
-    stack.split(';').nth(1).is_some_and(|second| !second.starts_with(' '))
+    stack
+        .split(';')
+        .nth(1)
+        .is_some_and(|second| !second.starts_with(' '))
         && named.next().is_some()
         && !stack.ends_with(['=', ':', ',', '%', '#'])
         && !stack.split(';').take(4).any(is_field)
@@ -83,12 +119,22 @@ struct Parser {
 impl Parser {
     fn node(&mut self, name: &str, line: u64) -> usize {
         let parent = self.path.last().copied();
-        *self.known.entry((parent, name.to_owned())).or_insert_with(|| {
-            let index = self.nodes.len();
-            self.nodes.push(Node { name: name.to_owned(), weight: 0.0, line, children: Vec::new() });
-            parent.map_or(&mut self.roots, |parent| &mut self.nodes[parent].children).push(index);
-            index
-        })
+        *self
+            .known
+            .entry((parent, name.to_owned()))
+            .or_insert_with(|| {
+                let index = self.nodes.len();
+                self.nodes.push(Node {
+                    name: name.to_owned(),
+                    weight: 0.0,
+                    line,
+                    children: Vec::new(),
+                });
+                parent
+                    .map_or(&mut self.roots, |parent| &mut self.nodes[parent].children)
+                    .push(index);
+                index
+            })
     }
 }
 
@@ -96,25 +142,39 @@ impl LineParser for Parser {
     fn line(&mut self, line: Line<'_>, out: &mut Document) -> Result<Next, Fault> {
         let Some((stack, weight)) = split(line.text).filter(|_| !is_remark(line.text)) else {
             if !is_remark(line.text) {
-                out.warn(line.number, "this line is skipped: a folded stack ends with a space and its weight");
+                out.warn(
+                    line.number,
+                    "this line is skipped: a folded stack ends with a space and its weight",
+                );
             }
             return Ok(Next::Line);
         };
         self.stacks += 1;
         self.with_two_weights += u64::from(split(stack).is_some());
         let names = stack.trim_matches(';').split(';').map(str::trim_ascii);
-        for (depth, name) in names.map(|name| if name.is_empty() { "[unknown]" } else { name }).enumerate() {
+        for (depth, name) in names
+            .map(|name| if name.is_empty() { "[unknown]" } else { name })
+            .enumerate()
+        {
             if depth >= MAX_DEPTH {
                 return Err(Fault::TooDeep);
             }
-            if self.path.get(depth).is_none_or(|&node| self.nodes[node].name != name) {
+            if self
+                .path
+                .get(depth)
+                .is_none_or(|&node| self.nodes[node].name != name)
+            {
                 self.path.truncate(depth);
                 let node = self.node(name, line.number);
                 self.path.push(node);
             }
             self.nodes[self.path[depth]].weight += weight;
         }
-        if self.nodes.len() > MAX_REGIONS { Err(Fault::TooManyRegions) } else { Ok(Next::Line) }
+        if self.nodes.len() > MAX_REGIONS {
+            Err(Fault::TooManyRegions)
+        } else {
+            Ok(Next::Line)
+        }
     }
 
     fn finish(&mut self, _last_line: u64, out: &mut Document) -> Result<(), Fault> {
@@ -125,13 +185,22 @@ impl LineParser for Parser {
         let mut profile = Profile::new(Format::Folded);
         let mut pending: Vec<_> = self.roots.iter().rev().map(|&root| (root, 0)).collect();
         while let Some((index, depth)) = pending.pop() {
-            let Node { name, weight, line, children } = &mut self.nodes[index];
-            let region =
-                Region { depth, line: Some(*line), ..Region::of_one_rank(&core::mem::take(name), Some(*weight)) };
+            let Node {
+                name,
+                weight,
+                line,
+                children,
+            } = &mut self.nodes[index];
+            let region = Region {
+                depth,
+                line: Some(*line),
+                ..Region::of_one_rank(&core::mem::take(name), Some(*weight))
+            };
             push_region(&mut profile, region)?;
             pending.extend(children.iter().rev().map(|&child| (child, depth + 1)));
         }
-        out.profiles.extend(Some(profile).filter(|profile| !profile.regions.is_empty()));
+        out.profiles
+            .extend(Some(profile).filter(|profile| !profile.regions.is_empty()));
         Ok(())
     }
 }

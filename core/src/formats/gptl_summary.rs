@@ -12,7 +12,10 @@ const BANNERS: [&str; 2] = ["GLOBAL STATISTICS (", "Total ranks in communicator=
 
 pub(super) const SPEC: Spec = Spec {
     title: "GPTL summaries",
-    reading: Reading::Cued { cues: &["wallmax", BANNERS[0], BANNERS[1]], start: |_| Box::<Parser>::default() },
+    reading: Reading::Cued {
+        cues: &["wallmax", BANNERS[0], BANNERS[1]],
+        start: |_| Box::<Parser>::default(),
+    },
 };
 
 #[derive(Default)]
@@ -26,29 +29,60 @@ impl LineParser for Parser {
     fn line(&mut self, line: Line<'_>, out: &mut Document) -> Result<Next, Fault> {
         if let Some((before, columns)) = header(line.text) {
             self.close(out);
-            let mut table = Table::new(Format::GptlSummary, "GPTL summary", line, Prefix::new(before));
+            let mut table = Table::new(
+                Format::GptlSummary,
+                "GPTL summary",
+                line,
+                Prefix::new(before),
+            );
             table.profile.facts.ranks = self.ranks.take();
             self.open = Some((table, columns));
-        } else if let Some((_, after)) = BANNERS.iter().find_map(|banner| line.text.split_once(banner)) {
-            self.ranks = after.split_whitespace().next().and_then(|ranks| ranks.parse().ok());
+        } else if let Some((_, after)) = BANNERS
+            .iter()
+            .find_map(|banner| line.text.split_once(banner))
+        {
+            self.ranks = after
+                .split_whitespace()
+                .next()
+                .and_then(|ranks| ranks.parse().ok());
         } else if let Some((table, columns)) = &mut self.open {
             let text = table.prefix.strip(line.text);
-            if let Some(region) = text.match_indices('(').find_map(|(at, _)| row(&text[..at], &text[at + 1..], columns))
+            if let Some(region) = text
+                .match_indices('(')
+                .find_map(|(at, _)| row(&text[..at], &text[at + 1..], columns))
             {
                 table.row(line, 0, region, out)?;
             } else if let Some((name, _)) = text.split_once("NOT PRINTED") {
                 out.warn(
                     line.number,
-                    format_args!("timer {} was still running, so GPTL gave no figures for it", name.trim()),
+                    format_args!(
+                        "timer {} was still running, so GPTL gave no figures for it",
+                        name.trim()
+                    ),
                 );
-                table.row(line, 0, Region { name: name.trim().to_owned(), ..Region::default() }, out)?;
-            } else if table.stray(line, text, resembles_row(text, 3) && text.contains('(') || text.starts_with('"'))
-                == Next::Cue
+                table.row(
+                    line,
+                    0,
+                    Region {
+                        name: name.trim().to_owned(),
+                        ..Region::default()
+                    },
+                    out,
+                )?;
+            } else if table.stray(
+                line,
+                text,
+                resembles_row(text, 3) && text.contains('(') || text.starts_with('"'),
+            ) == Next::Cue
             {
                 self.close(out);
             }
         }
-        Ok(if self.open.is_some() { Next::Line } else { Next::Cue })
+        Ok(if self.open.is_some() {
+            Next::Line
+        } else {
+            Next::Cue
+        })
     }
 
     fn finish(&mut self, _last_line: u64, out: &mut Document) -> Result<(), Fault> {
@@ -60,7 +94,12 @@ impl LineParser for Parser {
 impl Parser {
     fn close(&mut self, out: &mut Document) {
         if let Some((mut table, _)) = self.open.take() {
-            let most = table.profile.regions.iter().filter_map(|region| region.ranks).max();
+            let most = table
+                .profile
+                .regions
+                .iter()
+                .filter_map(|region| region.ranks)
+                .max();
             table.profile.facts.ranks = table.profile.facts.ranks.or(most);
             table.close(out);
         }
@@ -68,19 +107,35 @@ impl Parser {
 }
 
 fn header(line: &str) -> Option<(&str, Vec<String>)> {
-    let (before, columns) =
-        line.split_once("wallmax").filter(|(_, after)| after.contains("wallmin"))?.0.rsplit_once("name")?;
+    let (before, columns) = line
+        .split_once("wallmax")
+        .filter(|(_, after)| after.contains("wallmin"))?
+        .0
+        .rsplit_once("name")?;
     let columns: Vec<_> = columns.split_whitespace().map(String::from).collect();
-    columns.iter().any(|column| column == "count" || column == "ncalls").then_some((before, columns))
+    columns
+        .iter()
+        .any(|column| column == "count" || column == "ncalls")
+        .then_some((before, columns))
 }
 
 /// Reads a row that is split at the bracket after `wallmax`. Names hold brackets too, and counters may follow.
 fn row(left: &str, right: &str, columns: &[String]) -> Option<Region> {
-    let rank =
-        |inside: &str| inside.split_whitespace().next()?.parse::<i64>().ok().map(|rank| u32::try_from(rank).ok());
+    let rank = |inside: &str| {
+        inside
+            .split_whitespace()
+            .next()?
+            .parse::<i64>()
+            .ok()
+            .map(|rank| u32::try_from(rank).ok())
+    };
     let (inside, right) = right.split_once(')')?;
     let (min, right) = right.split_once('(')?;
-    let (max_rank, min, min_rank) = (rank(inside)?, decimal(min)?, rank(right.split_once(')')?.0)?);
+    let (max_rank, min, min_rank) = (
+        rank(inside)?,
+        decimal(min)?,
+        rank(right.split_once(')')?.0)?,
+    );
 
     let mut words = Words(left);
     let max = words.decimal()?;
@@ -98,13 +153,37 @@ fn row(left: &str, right: &str, columns: &[String]) -> Option<Region> {
         }
     }
     let name = words.name()?;
-    region.name = name.strip_prefix('"').and_then(|name| name.strip_suffix('"')).unwrap_or(name).to_owned();
+    region.name = name
+        .strip_prefix('"')
+        .and_then(|name| name.strip_suffix('"'))
+        .unwrap_or(name)
+        .to_owned();
     // A timer that was running when the table was written has zeros that are not measurements.
     if region.ranks == Some(0) {
-        return Some(Region { name: region.name, ..Region::default() });
+        return Some(Region {
+            name: region.name,
+            ..Region::default()
+        });
     }
-    let each = |sum: f64, parts: Option<u32>| parts.filter(|&parts| parts > 0).map(|parts| sum / f64::from(parts));
-    region.calls = calls.and_then(|calls| each(calls as f64, region.ranks)).map(|calls| libm::round(calls) as u64);
-    region.mean = region.mean.or(total.and_then(|total| each(total, details.threads.or(region.ranks))));
-    Some(Region { min: Some(min), max: Some(max), min_rank, max_rank, ..region }.with(details))
+    let each = |sum: f64, parts: Option<u32>| {
+        parts
+            .filter(|&parts| parts > 0)
+            .map(|parts| sum / f64::from(parts))
+    };
+    region.calls = calls
+        .and_then(|calls| each(calls as f64, region.ranks))
+        .map(|calls| libm::round(calls) as u64);
+    region.mean = region
+        .mean
+        .or(total.and_then(|total| each(total, details.threads.or(region.ranks))));
+    Some(
+        Region {
+            min: Some(min),
+            max: Some(max),
+            min_rank,
+            max_rank,
+            ..region
+        }
+        .with(details),
+    )
 }

@@ -13,7 +13,10 @@ const BANNER: &str = "* PROCESS ";
 
 pub(super) const SPEC: Spec = Spec {
     title: "GPTL per-process trees",
-    reading: Reading::Cued { cues: &[TITLE, BANNER], start: |_| Box::<Parser>::default() },
+    reading: Reading::Cued {
+        cues: &[TITLE, BANNER],
+        start: |_| Box::<Parser>::default(),
+    },
 };
 
 #[derive(Default)]
@@ -39,36 +42,57 @@ impl LineParser for Parser {
         if let Some((before, thread)) = title(line.text) {
             self.close(out);
             let mut table = Table::new(Format::GptlTree, "GPTL tree", line, Prefix::new(before));
-            let rank = self.rank.or_else(|| number_in_name(out.file_name(), "timing."));
+            let rank = self
+                .rank
+                .or_else(|| number_in_name(out.file_name(), "timing."));
             table.profile.facts.rank = rank;
             table.profile.label = Some(format!("thread {thread}"));
             self.open = Some((table, None));
         } else if let Some((_, after)) = line.text.split_once(BANNER) {
-            self.rank = after.split_whitespace().next().and_then(|rank| rank.parse().ok());
+            self.rank = after
+                .split_whitespace()
+                .next()
+                .and_then(|rank| rank.parse().ok());
         } else if let Some((table, columns)) = &mut self.open {
             let (prefix, text) = table.prefix.split(line.text).unwrap_or(("", line.text));
             let is_same = Prefix::rank_in(prefix) == Prefix::rank_in(table.prefix.text());
             let is_own = is_same || !self.prefix_is_rank;
-            if let Some((indent, region)) =
-                columns.filter(|_| is_own).and_then(|columns| row(text, columns, line.ended))
+            if let Some((indent, region)) = columns
+                .filter(|_| is_own)
+                .and_then(|columns| row(text, columns, line.ended))
             {
                 table.row(line, indent, region, out)?;
                 self.spaced = false;
             } else if columns.is_none() && text.contains("Called") {
                 (*columns, self.prefix_is_rank) = (header(text), is_same);
                 if columns.is_none() {
-                    out.complain(line.number, "this GPTL tree has no wallclock column; turn GPTLwall on");
+                    out.complain(
+                        line.number,
+                        "this GPTL tree has no wallclock column; turn GPTLwall on",
+                    );
                     self.open = None;
                 }
-            } else if is_own && line.ended && text.trim().is_empty() && !table.profile.regions.is_empty() {
+            } else if is_own
+                && line.ended
+                && text.trim().is_empty()
+                && !table.profile.regions.is_empty()
+            {
                 self.spaced = true;
             } else if is_own && self.spaced
-                || table.stray(line, text, is_own && text.contains("  - ") && text.contains('.')) == Next::Cue
+                || table.stray(
+                    line,
+                    text,
+                    is_own && text.contains("  - ") && text.contains('.'),
+                ) == Next::Cue
             {
                 self.close(out);
             }
         }
-        Ok(if self.open.is_some() { Next::Line } else { Next::Cue })
+        Ok(if self.open.is_some() {
+            Next::Line
+        } else {
+            Next::Cue
+        })
     }
 
     fn finish(&mut self, _last_line: u64, out: &mut Document) -> Result<(), Fault> {
@@ -81,7 +105,11 @@ impl Parser {
     fn close(&mut self, out: &mut Document) {
         let spaced = core::mem::take(&mut self.spaced);
         if let Some((table, Some(_))) = self.open.take() {
-            if spaced { table.close(out) } else { table.close_cut(out) }
+            if spaced {
+                table.close(out)
+            } else {
+                table.close_cut(out)
+            }
         }
     }
 }
@@ -92,7 +120,10 @@ fn title(line: &str) -> Option<(&str, u32)> {
 }
 
 fn header(text: &str) -> Option<Columns> {
-    let position = |names: &[&str]| text.split_whitespace().position(|word| names.contains(&word));
+    let position = |names: &[&str]| {
+        text.split_whitespace()
+            .position(|word| names.contains(&word))
+    };
     let (called, wall) = (position(&["Called"])?, position(&["Wallclock", "Wall"])?);
     (called < wall).then_some(Columns { called, wall })
 }
@@ -100,28 +131,58 @@ fn header(text: &str) -> Option<Columns> {
 /// The row's indentation and region. The first mark of a row is `*` for several parents or `!` for still running.
 fn row(text: &str, columns: Columns, ended: bool) -> Option<(usize, Region)> {
     let start = text.trim_start();
-    let (indent, rest, several_parents) =
-        match start.strip_prefix(['*', '!']).filter(|rest| rest.starts_with([' ', '\t'])) {
-            Some(rest) => (indent(&text.replacen(['*', '!'], " ", 1)), rest.trim_start(), start.starts_with('*')),
-            None => (indent(text), start, false),
-        };
+    let (indent, rest, several_parents) = match start
+        .strip_prefix(['*', '!'])
+        .filter(|rest| rest.starts_with([' ', '\t']))
+    {
+        Some(rest) => (
+            indent(&text.replacen(['*', '!'], " ", 1)),
+            rest.trim_start(),
+            start.starts_with('*'),
+        ),
+        None => (indent(text), start, false),
+    };
     // An unquoted name can hold blanks and look like a number, so it ends where the figures first make sense.
-    let quoted = rest.strip_prefix('"').and_then(|rest| rest.rsplit_once('"'));
-    let mut splits =
-        quoted.into_iter().chain(rest.match_indices([' ', '\t']).map(|(at, _)| rest.split_at(at)).take(256));
+    let quoted = rest
+        .strip_prefix('"')
+        .and_then(|rest| rest.rsplit_once('"'));
+    let mut splits = quoted.into_iter().chain(
+        rest.match_indices([' ', '\t'])
+            .map(|(at, _)| rest.split_at(at))
+            .take(256),
+    );
     splits.find_map(|(name, figures)| {
         let words: Vec<_> = figures.split_whitespace().take(columns.wall + 4).collect();
         let time = |offset: usize| {
-            words.get(columns.wall + offset).filter(|word| word.contains(['.', 'e'])).and_then(|word| decimal(word))
+            words
+                .get(columns.wall + offset)
+                .filter(|word| word.contains(['.', 'e']))
+                .and_then(|word| decimal(word))
         };
-        let (calls, recursions) = (count(words.get(columns.called)?)?, words.get(columns.called + 1)?);
-        let fits = (*recursions == "-" || recursions.parse::<u64>().is_ok() || columns.wall == columns.called + 1)
-            && words[..columns.called].iter().all(|on| matches!(*on, "y" | "-"))
-            && words.get(columns.called + 2..columns.wall).is_none_or(|cpu| cpu.iter().all(|time| time.contains('.')))
+        let (calls, recursions) = (
+            count(words.get(columns.called)?)?,
+            words.get(columns.called + 1)?,
+        );
+        let fits = (*recursions == "-"
+            || recursions.parse::<u64>().is_ok()
+            || columns.wall == columns.called + 1)
+            && words[..columns.called]
+                .iter()
+                .all(|on| matches!(*on, "y" | "-"))
+            && words
+                .get(columns.called + 2..columns.wall)
+                .is_none_or(|cpu| cpu.iter().all(|time| time.contains('.')))
             && (ended || words.len() > columns.wall + 3);
-        let region = Region { calls: Some(calls), ..Region::of_one_rank(name.trim_end(), Some(time(0)?)) };
-        let details =
-            Details { call_max: Some(time(1)?), call_min: Some(time(2)?), several_parents, ..Details::default() };
+        let region = Region {
+            calls: Some(calls),
+            ..Region::of_one_rank(name.trim_end(), Some(time(0)?))
+        };
+        let details = Details {
+            call_max: Some(time(1)?),
+            call_min: Some(time(2)?),
+            several_parents,
+            ..Details::default()
+        };
         fits.then(|| (indent, region.with(details)))
     })
 }

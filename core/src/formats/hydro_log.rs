@@ -13,20 +13,30 @@ const MAX_COUNT: u64 = 1 << 53;
 
 pub(super) const SPEC: Spec = Spec {
     title: "the output of Hydro's members",
-    reading: Reading::Cued { cues: &[CPU, COUNTER], start: |_| Box::new(Parser::default()) },
+    reading: Reading::Cued {
+        cues: &[CPU, COUNTER],
+        start: |_| Box::new(Parser::default()),
+    },
 };
 
 /// Whether some text holds a member's CPU or counter lines.
 pub(super) fn is_in(text: &str) -> bool {
-    text.lines().any(|line| cpu_line(line).is_some() || counter_line(line).is_some())
+    text.lines()
+        .any(|line| cpu_line(line).is_some() || counter_line(line).is_some())
 }
 
 /// What stands before a CPU line, and its total.
 fn cpu_line(line: &str) -> Option<(&str, f64)> {
     let (before, rest) = line.split_once(CPU)?;
     let (total, rest) = rest.split_once('%')?;
-    let total = total.parse().ok().filter(|total: &f64| total.is_finite() && *total >= 0.0)?;
-    let before = before.strip_suffix("HYDRO_OPTIMIZE_").unwrap_or(before).trim();
+    let total = total
+        .parse()
+        .ok()
+        .filter(|total: &f64| total.is_finite() && *total >= 0.0)?;
+    let before = before
+        .strip_suffix("HYDRO_OPTIMIZE_")
+        .unwrap_or(before)
+        .trim();
     (before.is_empty() || rest.starts_with(", User ")).then_some((before, total))
 }
 
@@ -35,10 +45,15 @@ fn counter_line(line: &str) -> Option<(&str, &str, u64)> {
     let (before, rest) = line.split_once(COUNTER)?;
     let before = before.strip_suffix("_optimize").unwrap_or(before);
     let (tag, count) = rest.rsplit_once("): ")?;
-    let count = count.trim().parse().ok().filter(|&count| count <= MAX_COUNT)?;
+    let count = count
+        .trim()
+        .parse()
+        .ok()
+        .filter(|&count| count <= MAX_COUNT)?;
     // Any program may have a `loop_counter(3)`, and any text may quote a line. A logger adds a time or a [name].
     let is_word = before.ends_with(|c: char| c.is_alphanumeric() || c == '_');
-    let is_prose = !before.trim().is_empty() && !before.contains(|c: char| c.is_ascii_digit() || c == ']' || c == '|');
+    let is_prose = !before.trim().is_empty()
+        && !before.contains(|c: char| c.is_ascii_digit() || c == ']' || c == '|');
     (!is_word && !is_prose).then_some((before.trim(), tag, count))
 }
 
@@ -74,7 +89,10 @@ impl LineParser for Parser {
         if let Some((before, total)) = cpu_line(line.text) {
             let log = self.log(before, line.number);
             if line.text.contains("Total 100.0000%, User 100.0000%") {
-                out.warn(line.number, "Hydro prints this fixed CPU figure where it cannot measure one; it is ignored");
+                out.warn(
+                    line.number,
+                    "Hydro prints this fixed CPU figure where it cannot measure one; it is ignored",
+                );
             } else if log.cpu.is_none() {
                 log.cpu = Some(total);
             } else if !before.is_empty() {
@@ -84,15 +102,25 @@ impl LineParser for Parser {
             let counts = &mut self.log(before, line.number).counts;
             // Counts only grow, so a smaller one on an unfinished line has lost digits.
             if !line.ended && counts.get(tag).is_some_and(|&earlier| count < earlier) {
-                out.warn(line.number, "the last counter line is cut short, and is skipped");
+                out.warn(
+                    line.number,
+                    "the last counter line is cut short, and is skipped",
+                );
             } else {
                 counts.insert(tag.to_owned(), count);
             }
             if counts.len() > MAX_OPERATORS {
-                return Err(Fault::Malformed(format!("it has more than {MAX_OPERATORS} different counters")));
+                return Err(Fault::Malformed(format!(
+                    "it has more than {MAX_OPERATORS} different counters"
+                )));
             }
-        } else if self.bare.is_some() && (line.text.starts_with(COUNTER) || line.text.starts_with(CPU)) {
-            out.warn(line.number, "this line is skipped: it begins like a CPU or counter line, but has no figure");
+        } else if self.bare.is_some()
+            && (line.text.starts_with(COUNTER) || line.text.starts_with(CPU))
+        {
+            out.warn(
+                line.number,
+                "this line is skipped: it begins like a CPU or counter line, but has no figure",
+            );
         }
         Ok(Next::Cue)
     }

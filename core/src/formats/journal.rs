@@ -10,13 +10,26 @@ const VERSION: u32 = 1;
 
 pub(super) const SPEC: Spec = Spec {
     title: "Sampler journals",
-    reading: Reading::Lines { recognises: |head| version(head).is_some(), start: |keep| Box::new(Parser { keep }) },
+    reading: Reading::Lines {
+        recognises: |head| version(head).is_some(),
+        start: |keep| Box::new(Parser { keep }),
+    },
 };
 
 /// The version that the first line states.
 fn version(head: &str) -> Option<u32> {
-    let rest = head.trim_start().lines().next()?.strip_prefix('{')?.trim_start().strip_prefix("\"schema\"")?;
-    let rest = rest.trim_start().strip_prefix(':')?.trim_start().strip_prefix("\"sampler.journal/")?;
+    let rest = head
+        .trim_start()
+        .lines()
+        .next()?
+        .strip_prefix('{')?
+        .trim_start()
+        .strip_prefix("\"schema\"")?;
+    let rest = rest
+        .trim_start()
+        .strip_prefix(':')?
+        .trim_start()
+        .strip_prefix("\"sampler.journal/")?;
     rest.split_once('"')?.0.parse().ok()
 }
 
@@ -27,9 +40,13 @@ struct Parser {
 impl LineParser for Parser {
     fn line(&mut self, line: Line<'_>, out: &mut Document) -> Result<Next, Fault> {
         match version(line.text) {
-            Some(version) if version > VERSION => return Err(Fault::Newer(format!("sampler.journal/{version}"))),
+            Some(version) if version > VERSION => {
+                return Err(Fault::Newer(format!("sampler.journal/{version}")));
+            }
             Some(_) if out.recording.is_some() => {
-                return Err(Fault::Malformed("a second journal begins here; give each as a file of its own".into()));
+                return Err(Fault::Malformed(
+                    "a second journal begins here; give each as a file of its own".into(),
+                ));
             }
             None if !line.text.trim().is_empty() => {}
             _ => return Ok(Next::Line),
@@ -38,14 +55,24 @@ impl LineParser for Parser {
             (Ok(entry), Some(recording)) => recording.apply(entry, self.keep),
             (Ok(entry), None) => {
                 let mut recording = Recording::default();
-                recording.apply(entry, self.keep).map(|()| out.recording = Some(recording))
+                recording
+                    .apply(entry, self.keep)
+                    .map(|()| out.recording = Some(recording))
             }
             // The sampler is writing this line now, or was killed while it did; the summary says that it has no end.
             (Err(_), _) if !line.ended => Ok(()),
-            (Err(error), _) => Err(error.to_string().split(" at line ").next().unwrap_or_default().to_owned()),
+            (Err(error), _) => Err(error
+                .to_string()
+                .split(" at line ")
+                .next()
+                .unwrap_or_default()
+                .to_owned()),
         };
         if let Err(cause) = applied {
-            out.complain(line.number, format_args!("this line of the journal is damaged, and is left out ({cause})"));
+            out.complain(
+                line.number,
+                format_args!("this line of the journal is damaged, and is left out ({cause})"),
+            );
         }
         Ok(Next::Line)
     }
@@ -53,7 +80,10 @@ impl LineParser for Parser {
     fn finish(&mut self, last_line: u64, out: &mut Document) -> Result<(), Fault> {
         match &out.recording {
             Some(recording) => out.run_name = Some(recording.start().name.clone()),
-            None => out.complain(last_line, "the journal ends before its first reading; record the job again"),
+            None => out.complain(
+                last_line,
+                "the journal ends before its first reading; record the job again",
+            ),
         }
         Ok(())
     }

@@ -53,11 +53,20 @@ pub(crate) struct Spec {
 pub(crate) enum Reading {
     /// It may stand anywhere in a job's output. Its parser is shown each line that holds one of the cues, and the
     /// lines after it for as long as it asks; the rest of the file is passed over at the speed of a search.
-    Cued { cues: &'static [&'static str], start: fn(Keep) -> Box<dyn LineParser> },
+    Cued {
+        cues: &'static [&'static str],
+        start: fn(Keep) -> Box<dyn LineParser>,
+    },
     /// It is the whole file, and its parser is shown every line.
-    Lines { recognises: fn(head: &str) -> bool, start: fn(Keep) -> Box<dyn LineParser> },
+    Lines {
+        recognises: fn(head: &str) -> bool,
+        start: fn(Keep) -> Box<dyn LineParser>,
+    },
     /// It is the whole file, and line ends mean nothing in it.
-    Stream { recognises: fn(head: &str) -> bool, start: fn(Keep) -> Box<dyn StreamParser> },
+    Stream {
+        recognises: fn(head: &str) -> bool,
+        start: fn(Keep) -> Box<dyn StreamParser>,
+    },
 }
 
 /// One line, free of its ending, colour codes and NUL bytes.
@@ -107,5 +116,6 @@ pub(crate) fn push_region(profile: &mut Profile, region: Region) -> Result<(), F
 
 /// A time with no zone as seconds since 1970, which is enough to order and subtract those of one site.
 fn unix_seconds(time: jiff::civil::DateTime) -> f64 {
-    time.duration_since(jiff::civil::datetime(1970, 1, 1, 0, 0, 0, 0)).as_secs_f64()
+    time.duration_since(jiff::civil::datetime(1970, 1, 1, 0, 0, 0, 0))
+        .as_secs_f64()
 }

@@ -24,32 +24,56 @@ struct Parser(Vec<u8>);
 impl StreamParser for Parser {
     fn feed(&mut self, bytes: &[u8]) -> Result<(), Fault> {
         self.0.extend_from_slice(bytes);
-        if self.0.len() > MAX_LINE_BYTES { Err(Fault::Unrecognised) } else { Ok(()) }
+        if self.0.len() > MAX_LINE_BYTES {
+            Err(Fault::Unrecognised)
+        } else {
+            Ok(())
+        }
     }
 
     fn finish(self: Box<Self>, mut file: Document) -> Result<Vec<Document>, Fault> {
         let text = String::from_utf8_lossy(&self.0);
-        let job = serde_json::Deserializer::from_str(&text).into_iter::<Value>().next().ok_or(Fault::Empty)?;
+        let job = serde_json::Deserializer::from_str(&text)
+            .into_iter::<Value>()
+            .next()
+            .ok_or(Fault::Empty)?;
         let job = job.map_err(|error| {
-            Fault::Malformed(format!("this payu job file is not valid JSON ({error}); copy it again"))
-                .at(error.line() as u64)
+            Fault::Malformed(format!(
+                "this payu job file is not valid JSON ({error}); copy it again"
+            ))
+            .at(error.line() as u64)
         })?;
         let timings = job["timings"].as_object().ok_or(Fault::Unrecognised)?;
-        let line_of =
-            |key: &str| text.find(&format!("\"{key}\"")).map(|at| (at, text[..at].matches('\n').count() as u64 + 1));
+        let line_of = |key: &str| {
+            text.find(&format!("\"{key}\""))
+                .map(|at| (at, text[..at].matches('\n').count() as u64 + 1))
+        };
 
-        let mut durations: Vec<_> =
-            timings.iter().filter(|(key, _)| key.ends_with("_duration_seconds")).take(1000).collect();
+        let mut durations: Vec<_> = timings
+            .iter()
+            .filter(|(key, _)| key.ends_with("_duration_seconds"))
+            .take(1000)
+            .collect();
         durations.sort_by_cached_key(|(key, _)| line_of(key));
         let mut profile = Profile::new(Format::Payu);
         for (key, value) in durations {
             let line = line_of(key).map(|(_, line)| line);
             match value.as_f64() {
-                Some(seconds) => profile.regions.push(Region { line, ..Region::of_one_rank(key, Some(seconds)) }),
-                None => file.warn(line.unwrap_or(1), format_args!("{key} is not a number, and is left out")),
+                Some(seconds) => profile.regions.push(Region {
+                    line,
+                    ..Region::of_one_rank(key, Some(seconds))
+                }),
+                None => file.warn(
+                    line.unwrap_or(1),
+                    format_args!("{key} is not a number, and is left out"),
+                ),
             }
         }
-        let status = |key: &str| job[key].as_i64().and_then(|status| i32::try_from(status).ok());
+        let status = |key: &str| {
+            job[key]
+                .as_i64()
+                .and_then(|status| i32::try_from(status).ok())
+        };
         let facts = &mut profile.facts;
         facts.exit_status = ["payu_model_run_status", "payu_run_status"]
             .into_iter()
@@ -60,12 +84,22 @@ impl StreamParser for Parser {
                 "this payu job has recorded no duration; read it again when it has ended".into(),
             ));
         }
-        facts.seconds = timings.get("payu_model_run_duration_seconds").and_then(Value::as_f64);
+        facts.seconds = timings
+            .get("payu_model_run_duration_seconds")
+            .and_then(Value::as_f64);
         facts.job = job["scheduler_job_id"].as_str().map(String::from);
-        facts.started = timings.get("payu_start_time").and_then(|time| time.as_str()?.parse().ok()).map(unix_seconds);
+        facts.started = timings
+            .get("payu_start_time")
+            .and_then(|time| time.as_str()?.parse().ok())
+            .map(unix_seconds);
         facts.cores = allocated_cores(&job["scheduler_job_info"]);
-        if let Some((start, finish)) = job["model_start_time"].as_str().zip(job["model_finish_time"].as_str()) {
-            let calendar = job["model_calendar"].as_str().unwrap_or("proleptic_gregorian");
+        if let Some((start, finish)) = job["model_start_time"]
+            .as_str()
+            .zip(job["model_finish_time"].as_str())
+        {
+            let calendar = job["model_calendar"]
+                .as_str()
+                .unwrap_or("proleptic_gregorian");
             facts.simulated_days = day(finish, calendar)
                 .zip(day(start, calendar))
                 .map(|(finish, start)| finish - start)
@@ -87,22 +121,34 @@ impl StreamParser for Parser {
 
 /// PBS's `Resource_List.ncpus`, wherever in the scheduler's report it stands.
 fn allocated_cores(report: &Value) -> Option<u32> {
-    let own = report["Resource_List"]["ncpus"].as_u64().and_then(|cores| u32::try_from(cores).ok());
+    let own = report["Resource_List"]["ncpus"]
+        .as_u64()
+        .and_then(|cores| u32::try_from(cores).ok());
     own.or_else(|| report.as_object()?.values().find_map(allocated_cores))
 }
 
 /// A model time as days from some origin, in one of the CF conventions' calendars.
 fn day(time: &str, calendar: &str) -> Option<f64> {
-    const DAYS_BEFORE_MONTH: [f64; 12] =
-        [0.0, 31.0, 59.0, 90.0, 120.0, 151.0, 181.0, 212.0, 243.0, 273.0, 304.0, 334.0];
+    const DAYS_BEFORE_MONTH: [f64; 12] = [
+        0.0, 31.0, 59.0, 90.0, 120.0, 151.0, 181.0, 212.0, 243.0, 273.0, 304.0, 334.0,
+    ];
     // Not a `DateTime`: the 360-day calendar has a 30 February, and spin-ups pass the year 9999.
-    let parts: Vec<u32> =
-        time.split(['-', 'T', ' ', ':', '.', 'Z']).take(6).map_while(|part| part.parse().ok()).collect();
-    let &[year, month, day, ref clock @ ..] = &parts[..] else { return None };
-    let fraction: f64 =
-        clock.iter().zip([24.0, 1440.0, 86_400.0]).map(|(&part, in_day)| f64::from(part) / in_day).sum();
-    let without_leaps =
-        f64::from(year) * 365.0 + DAYS_BEFORE_MONTH.get(month.checked_sub(1)? as usize)? + f64::from(day);
+    let parts: Vec<u32> = time
+        .split(['-', 'T', ' ', ':', '.', 'Z'])
+        .take(6)
+        .map_while(|part| part.parse().ok())
+        .collect();
+    let &[year, month, day, ref clock @ ..] = &parts[..] else {
+        return None;
+    };
+    let fraction: f64 = clock
+        .iter()
+        .zip([24.0, 1440.0, 86_400.0])
+        .map(|(&part, in_day)| f64::from(part) / in_day)
+        .sum();
+    let without_leaps = f64::from(year) * 365.0
+        + DAYS_BEFORE_MONTH.get(month.checked_sub(1)? as usize)?
+        + f64::from(day);
     let leap_years_begun = f64::from(year) + f64::from(u8::from(month > 2));
     let days = match calendar.to_lowercase().as_str() {
         "360_day" => f64::from(year) * 360.0 + f64::from(month) * 30.0 + f64::from(day),
@@ -126,10 +172,37 @@ mod tests {
     #[test]
     fn a_period_follows_its_calendar() {
         let days = |start, finish, calendar| Some(day(finish, calendar)? - day(start, calendar)?);
-        let year_1900 = ["gregorian", "julian", "noleap", "all_leap", "360_day", "martian"]
-            .map(|calendar| days("1900-01-01T00:00:00", "1901-01-01T00:00:00", calendar));
-        assert_eq!(year_1900, [Some(365.0), Some(366.0), Some(365.0), Some(366.0), Some(360.0), None]);
-        assert_eq!(days("11999-12-31T12:00:00", "12000-03-01T00:00:00", "proleptic_gregorian"), Some(60.5));
-        assert_eq!(days("0001-02-30T00:00:00", "0001-03-01T00:00:00", "360_day"), Some(1.0));
+        let year_1900 = [
+            "gregorian",
+            "julian",
+            "noleap",
+            "all_leap",
+            "360_day",
+            "martian",
+        ]
+        .map(|calendar| days("1900-01-01T00:00:00", "1901-01-01T00:00:00", calendar));
+        assert_eq!(
+            year_1900,
+            [
+                Some(365.0),
+                Some(366.0),
+                Some(365.0),
+                Some(366.0),
+                Some(360.0),
+                None
+            ]
+        );
+        assert_eq!(
+            days(
+                "11999-12-31T12:00:00",
+                "12000-03-01T00:00:00",
+                "proleptic_gregorian"
+            ),
+            Some(60.5)
+        );
+        assert_eq!(
+            days("0001-02-30T00:00:00", "0001-03-01T00:00:00", "360_day"),
+            Some(1.0)
+        );
     }
 }

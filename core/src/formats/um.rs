@@ -33,14 +33,22 @@ struct Parser {
 impl LineParser for Parser {
     fn line(&mut self, line: Line<'_>, out: &mut Document) -> Result<Next, Fault> {
         if let Some((_, after)) = line.text.split_once(ELAPSED) {
-            self.elapsed = decimal(after.trim_start_matches([' ', ':'])).map(|seconds| (line.number, seconds));
-        } else if let Some((before, _)) =
-            line.text.split_once(PROCESSORS).filter(|(_, after)| after.contains("configuration"))
+            self.elapsed =
+                decimal(after.trim_start_matches([' ', ':'])).map(|seconds| (line.number, seconds));
+        } else if let Some((before, _)) = line
+            .text
+            .split_once(PROCESSORS)
+            .filter(|(_, after)| after.contains("configuration"))
         {
             self.ranks = Words(before).integer();
         } else if let Some(before) = title(line.text) {
             self.close(out);
-            self.table = Some(Table::new(Format::Um, "UM timer table", line, Prefix::new(before)));
+            self.table = Some(Table::new(
+                Format::Um,
+                "UM timer table",
+                line,
+                Prefix::new(before),
+            ));
             self.spaced = false;
         } else if let Some(table) = &mut self.table {
             let text = table.prefix.strip(line.text);
@@ -50,20 +58,30 @@ impl LineParser for Parser {
             } else {
                 let next_table = text.contains("CPU TIMES") || text.contains("SPEEDUP SUMMARY");
                 self.spaced |= next_table || line.ended && text.trim().is_empty();
-                let like_a_row =
-                    (text.contains('%') || !line.ended) && text.trim_start().starts_with(|c: char| c.is_ascii_digit());
+                let like_a_row = (text.contains('%') || !line.ended)
+                    && text.trim_start().starts_with(|c: char| c.is_ascii_digit());
                 if next_table || table.stray(line, text, like_a_row) == Next::Cue {
                     self.close(out);
                 }
             }
         }
-        Ok(if self.table.is_some() { Next::Line } else { Next::Cue })
+        Ok(if self.table.is_some() {
+            Next::Line
+        } else {
+            Next::Cue
+        })
     }
 
     fn finish(&mut self, _last_line: u64, out: &mut Document) -> Result<(), Fault> {
         self.close(out);
-        let Some((line, seconds)) = self.elapsed else { return Ok(()) };
-        match out.profiles.iter_mut().rfind(|profile| profile.format == Format::Um) {
+        let Some((line, seconds)) = self.elapsed else {
+            return Ok(());
+        };
+        match out
+            .profiles
+            .iter_mut()
+            .rfind(|profile| profile.format == Format::Um)
+        {
             Some(last) => last.facts.seconds = last.facts.seconds.or(Some(seconds)),
             // With its timers off, the model still gives its length.
             None => {
@@ -86,16 +104,27 @@ impl LineParser for Parser {
 
 impl Parser {
     fn close(&mut self, out: &mut Document) {
-        let Some(mut table) = self.table.take() else { return };
+        let Some(mut table) = self.table.take() else {
+            return;
+        };
         table.profile.facts.ranks = self.ranks;
         table.profile.facts.seconds = self.elapsed.take().map(|(_, seconds)| seconds);
-        if self.spaced { table.close(out) } else { table.close_cut(out) }
+        if self.spaced {
+            table.close(out)
+        } else {
+            table.close_cut(out)
+        }
     }
 }
 
 /// What stands before the title. That of the other group of tables is `MPP : None Inclusive timer summary`.
 fn title(line: &str) -> Option<&str> {
-    line.split_once(TITLE)?.0.trim_end().strip_suffix(':')?.trim_end().strip_suffix("MPP")
+    line.split_once(TITLE)?
+        .0
+        .trim_end()
+        .strip_suffix(':')?
+        .trim_end()
+        .strip_suffix("MPP")
 }
 
 /// Index, name, mean, median, SD, SD as a percentage, max with its PE, min with its PE.
@@ -104,10 +133,26 @@ fn row(text: &str, ranks: Option<u32>) -> Option<Region> {
     let mut extreme = || Some((words.bracketed()?.parse().ok(), Some(words.decimal()?)));
     let ((min_rank, min), (max_rank, max)) = (extreme()?, extreme()?);
     words.word().filter(|word| word.ends_with('%'))?;
-    let (std_dev, median, mean) = (Some(words.decimal()?), Some(words.decimal()?), Some(words.decimal()?));
+    let (std_dev, median, mean) = (
+        Some(words.decimal()?),
+        Some(words.decimal()?),
+        Some(words.decimal()?),
+    );
     let (index, name) = words.name()?.split_once(char::is_whitespace)?;
     index.parse::<u32>().ok()?;
-    let region =
-        Region { name: name.trim().to_owned(), ranks, mean, min, max, min_rank, max_rank, ..Region::default() };
-    Some(region.with(Details { median, std_dev, ..Details::default() }))
+    let region = Region {
+        name: name.trim().to_owned(),
+        ranks,
+        mean,
+        min,
+        max,
+        min_rank,
+        max_rank,
+        ..Region::default()
+    };
+    Some(region.with(Details {
+        median,
+        std_dev,
+        ..Details::default()
+    }))
 }

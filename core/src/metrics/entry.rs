@@ -30,12 +30,19 @@ pub(crate) enum Entry {
 impl Entry {
     fn of(labels: &Labels, migrated: bool, readings: &[Reading]) -> Self {
         let mut clock = 0;
-        let step = |reading: &Reading| reading.micros().map(|time| time - core::mem::replace(&mut clock, time));
+        let step = |reading: &Reading| {
+            reading
+                .micros()
+                .map(|time| time - core::mem::replace(&mut clock, time))
+        };
         Self::Readings {
             labels: labels.clone(),
             migrated,
             steps: readings.iter().map(step).collect(),
-            values: readings.iter().map(|reading| reading.value().map(Float4)).collect(),
+            values: readings
+                .iter()
+                .map(|reading| reading.value().map(Float4))
+                .collect(),
         }
     }
 }
@@ -44,10 +51,22 @@ impl Metrics {
     /// Takes the next stored entry, or says what is wrong with it.
     pub(crate) fn apply(&mut self, entry: Entry, keep: Keep) -> Result<(), String> {
         match entry {
-            Entry::Trials(trials) => trials.into_iter().for_each(|(trial, run_id)| self.add_trial(trial, run_id)),
-            Entry::Readings { labels, migrated, steps, values } => {
+            Entry::Trials(trials) => trials
+                .into_iter()
+                .for_each(|(trial, run_id)| self.add_trial(trial, run_id)),
+            Entry::Readings {
+                labels,
+                migrated,
+                steps,
+                values,
+            } => {
                 if steps.len() != values.len() {
-                    return Err(format!("{} has {} times for {} values", labels.name, steps.len(), values.len()));
+                    return Err(format!(
+                        "{} has {} times for {} values",
+                        labels.name,
+                        steps.len(),
+                        values.len()
+                    ));
                 }
                 let track = self.tracks.entry(labels).or_default();
                 let mut clock = 0_i64;
@@ -56,7 +75,11 @@ impl Metrics {
                     if clock.saturating_abs() >= Reading::TIME_LIMIT {
                         return Err("a reading's time is out of range".into());
                     }
-                    track.add(Reading::new(step.map(|_| clock), value.map(|value| value.0)), migrated, keep);
+                    track.add(
+                        Reading::new(step.map(|_| clock), value.map(|value| value.0)),
+                        migrated,
+                        keep,
+                    );
                 }
             }
         }
@@ -67,13 +90,28 @@ impl Metrics {
     pub(crate) fn entries(&self) -> impl Iterator<Item = Entry> {
         let readings = self.tracks.iter().flat_map(|(labels, track)| {
             // A series whose rows were all empty has an entry too.
-            let migrated = track.migrated.chunks(CHUNK).chain(track.migrated.is_empty().then_some(&[][..]));
-            let others = track.others.chunks(CHUNK).map(|chunk| Entry::of(labels, false, chunk));
-            migrated.map(|chunk| Entry::of(labels, true, chunk)).chain(others)
+            let migrated = track
+                .migrated
+                .chunks(CHUNK)
+                .chain(track.migrated.is_empty().then_some(&[][..]));
+            let others = track
+                .others
+                .chunks(CHUNK)
+                .map(|chunk| Entry::of(labels, false, chunk));
+            migrated
+                .map(|chunk| Entry::of(labels, true, chunk))
+                .chain(others)
         });
-        let mut trials = self.restarts.iter().map(|(&trial, &run_id)| (trial, run_id)).peekable();
+        let mut trials = self
+            .restarts
+            .iter()
+            .map(|(&trial, &run_id)| (trial, run_id))
+            .peekable();
         readings.chain(core::iter::from_fn(move || {
-            trials.peek().is_some().then(|| Entry::Trials(trials.by_ref().take(CHUNK).collect()))
+            trials
+                .peek()
+                .is_some()
+                .then(|| Entry::Trials(trials.by_ref().take(CHUNK).collect()))
         }))
     }
 }
@@ -125,7 +163,8 @@ impl<'de> Deserialize<'de> for Float4 {
             }
 
             fn visit_str<E: de::Error>(self, text: &str) -> Result<f32, E> {
-                text.parse().map_err(|_| E::invalid_value(de::Unexpected::Str(text), &self))
+                text.parse()
+                    .map_err(|_| E::invalid_value(de::Unexpected::Str(text), &self))
             }
         }
         deserializer.deserialize_any(Visitor).map(Self)

@@ -56,7 +56,12 @@ pub struct Metrics {
 
 impl Metrics {
     /// Adds a row of `trial_profiler_metrics`.
-    pub(crate) fn add_row(&mut self, labels: Labels, readings: impl Iterator<Item = Reading>, keep: Keep) {
+    pub(crate) fn add_row(
+        &mut self,
+        labels: Labels,
+        readings: impl Iterator<Item = Reading>,
+        keep: Keep,
+    ) {
         let track = self.tracks.entry(labels).or_default();
         for (position, reading) in readings.enumerate() {
             track.add(reading, position.is_multiple_of(MIGRATION_STEP), keep);
@@ -88,14 +93,19 @@ impl<'a> Tables<'a> {
     pub(crate) fn of(documents: impl IntoIterator<Item = &'a Document>) -> Self {
         let mut tables = Self::default();
         for document in documents {
-            let Some(metrics) = &document.metrics else { continue };
+            let Some(metrics) = &document.metrics else {
+                continue;
+            };
             for (labels, track) in &metrics.tracks {
                 let parts = tables.tracks.entry(labels).or_default();
                 if parts.iter().all(|(_, other)| *other != track) {
                     parts.push((document, track));
                 }
             }
-            metrics.restarts.iter().for_each(|(&trial, &run_id)| note_restart(&mut tables.restarts, trial, run_id));
+            metrics
+                .restarts
+                .iter()
+                .for_each(|(&trial, &run_id)| note_restart(&mut tables.restarts, trial, run_id));
         }
         tables
     }
@@ -108,8 +118,14 @@ impl<'a> Tables<'a> {
             parts.sort_by_key(|(_, track)| track.span);
             for pair in parts.windows(2) {
                 let ((first, earlier), (second, later)) = (pair[0], pair[1]);
-                if earlier.span.zip(later.span).is_some_and(|((_, end), (start, _))| start <= end) {
-                    files.entry((&first.source, &second.source)).or_insert(&labels.name);
+                if earlier
+                    .span
+                    .zip(later.span)
+                    .is_some_and(|((_, end), (start, _))| start <= end)
+                {
+                    files
+                        .entry((&first.source, &second.source))
+                        .or_insert(&labels.name);
                 }
             }
         }
@@ -126,10 +142,17 @@ impl<'a> Tables<'a> {
 pub(crate) fn timing_documents(documents: &[&Document]) -> Vec<Document> {
     let tables = Tables::of(documents.iter().copied());
     let mut derived = timing::documents(&tables);
-    let mut warnings: Vec<_> = tables.overlaps().chain(series::unknown_units(&tables)).collect();
+    let mut warnings: Vec<_> = tables
+        .overlaps()
+        .chain(series::unknown_units(&tables))
+        .collect();
     if tables.tracks.is_empty() && !tables.restarts.is_empty() {
         warnings.push("a table of trials holds no readings; give the export of trial_profiler_metrics with it".into());
     }
-    derived.extend(warnings.into_iter().map(|warning| Document::unreadable("", warning)));
+    derived.extend(
+        warnings
+            .into_iter()
+            .map(|warning| Document::unreadable("", warning)),
+    );
     derived
 }

@@ -15,7 +15,11 @@ const OLD_UNITS_LIMIT: f32 = 1e5;
 pub(crate) fn series(run: &Run, keep: Keep) -> Vec<Series> {
     let tables = Tables::of(run.documents());
     let mut all = BTreeMap::new();
-    for (labels, parts) in tables.tracks.iter().filter(|(labels, _)| labels.kind != Kind::Timing) {
+    for (labels, parts) in tables
+        .tracks
+        .iter()
+        .filter(|(labels, _)| labels.kind != Kind::Timing)
+    {
         let (unit, scale) = unit(&tables, labels).unwrap_or(("", Scale::NONE));
         let (group, name) = series_name(labels);
         let key = SeriesKey {
@@ -26,19 +30,36 @@ pub(crate) fn series(run: &Run, keep: Keep) -> Vec<Series> {
             name: name.to_owned(),
             unit: unit.to_owned(),
         };
-        let series = all.entry((key.trial, key.clone())).or_insert_with(|| Series::new(key));
+        let series = all
+            .entry((key.trial, key.clone()))
+            .or_insert_with(|| Series::new(key));
         let totals = totals(&tables, labels);
         if totals.count > 0 {
             let range = scale.reading(totals.min)..=scale.reading(totals.max);
-            series.count(totals.count, range, scale.sum(totals.sum()), totals.count as f64);
+            series.count(
+                totals.count,
+                range,
+                scale.sum(totals.sum()),
+                totals.count as f64,
+            );
         }
         if keep != Keep::Totals {
-            let lists = parts.iter().flat_map(|(_, track)| [&track.migrated[..], &track.others]);
+            let lists = parts
+                .iter()
+                .flat_map(|(_, track)| [&track.migrated[..], &track.others]);
             let mut readings = lists.collect::<Vec<_>>().concat();
             readings.sort_by_key(super::Reading::order);
             series.hold(readings.iter().map(|reading| {
-                let time = reading.micros().map_or(f64::NAN, |micros| micros as f64 / 1e6);
-                (time, reading.value().filter(|value| value.is_finite()).map_or(f64::NAN, |value| scale.reading(value)))
+                let time = reading
+                    .micros()
+                    .map_or(f64::NAN, |micros| micros as f64 / 1e6);
+                (
+                    time,
+                    reading
+                        .value()
+                        .filter(|value| value.is_finite())
+                        .map_or(f64::NAN, |value| scale.reading(value)),
+                )
             }));
         }
     }
@@ -46,7 +67,12 @@ pub(crate) fn series(run: &Run, keep: Keep) -> Vec<Series> {
 }
 
 fn totals(tables: &Tables<'_>, labels: &Labels) -> Totals {
-    tables.tracks.get(labels).into_iter().flatten().fold(Totals::default(), |all, (_, track)| all.and(&track.totals))
+    tables
+        .tracks
+        .get(labels)
+        .into_iter()
+        .flatten()
+        .fold(Totals::default(), |all, (_, track)| all.and(&track.totals))
 }
 
 /// A series' base unit and the scale to it, where they are known.
@@ -57,16 +83,28 @@ fn unit(tables: &Tables<'_>, labels: &Labels) -> Option<(&'static str, Scale)> {
     }
     // Migrated and new readings share their names, but their sizes can tell them apart.
     let is_small = |name: &str| {
-        let totals = totals(tables, &Labels { name: name.to_owned(), ..labels.clone() });
+        let totals = totals(
+            tables,
+            &Labels {
+                name: name.to_owned(),
+                ..labels.clone()
+            },
+        );
         (totals.count > 0).then_some(totals.max < OLD_UNITS_LIMIT)
     };
     match old {
-        None if labels.name == "memory_free" => {
-            Some(("B", if is_small("memory_free")? { Scale::GIGABYTES } else { Scale::NONE }))
-        }
+        None if labels.name == "memory_free" => Some((
+            "B",
+            if is_small("memory_free")? {
+                Scale::GIGABYTES
+            } else {
+                Scale::NONE
+            },
+        )),
         // A small rate may be an idle network in bytes, so the agent's memory must say which profiler ran.
         Some((unit, Scale::GIGABITS)) => {
-            let is_old = is_small(&labels.name)? && is_small("memory_free").or_else(|| is_small("free_memory"))?;
+            let is_old = is_small(&labels.name)?
+                && is_small("memory_free").or_else(|| is_small("free_memory"))?;
             Some((unit, if is_old { Scale::GIGABITS } else { Scale::NONE }))
         }
         _ => old,
@@ -75,8 +113,13 @@ fn unit(tables: &Tables<'_>, labels: &Labels) -> Option<(&'static str, Scale)> {
 
 /// A warning for each file with a known metric whose unit cannot be told.
 pub(super) fn unknown_units(tables: &Tables<'_>) -> Vec<String> {
-    let doubtful = |labels: &Labels| base_unit(&labels.name).is_some() && unit(tables, labels).is_none();
-    let parts = tables.tracks.iter().filter(|(labels, _)| doubtful(labels)).flat_map(|(_, parts)| parts);
+    let doubtful =
+        |labels: &Labels| base_unit(&labels.name).is_some() && unit(tables, labels).is_none();
+    let parts = tables
+        .tracks
+        .iter()
+        .filter(|(labels, _)| doubtful(labels))
+        .flat_map(|(_, parts)| parts);
     let sources: BTreeSet<_> = parts.map(|(document, _)| &document.source).collect();
     let advice = "fetch the agent's memory_free too, whose size tells which";
     (sources.into_iter())

@@ -9,31 +9,62 @@ use crate::{Details, Document, Format, Profile, Region};
 pub(super) fn documents(tables: &Tables<'_>) -> Vec<Document> {
     type ByAgent<'a> = BTreeMap<Option<&'a str>, Totals>;
     let mut trials: BTreeMap<_, (&Document, BTreeMap<&str, ByAgent<'_>>)> = BTreeMap::new();
-    for (labels, parts) in tables.tracks.iter().filter(|(labels, _)| labels.kind == Kind::Timing) {
+    for (labels, parts) in tables
+        .tracks
+        .iter()
+        .filter(|(labels, _)| labels.kind == Kind::Timing)
+    {
         for (document, track) in parts {
-            let (_, timers) = trials.entry(labels.trial).or_insert((document, BTreeMap::new()));
-            let totals = timers.entry(&labels.name).or_default().entry(labels.agent.as_deref()).or_default();
+            let (_, timers) = trials
+                .entry(labels.trial)
+                .or_insert((document, BTreeMap::new()));
+            let totals = timers
+                .entry(&labels.name)
+                .or_default()
+                .entry(labels.agent.as_deref())
+                .or_default();
             *totals = totals.clone().and(&track.totals);
         }
     }
     (trials.into_iter())
         .map(|(trial, (file, timers))| {
-            let regions = timers.iter().map(|(name, agents)| region(name, agents.values())).collect();
+            let regions = timers
+                .iter()
+                .map(|(name, agents)| region(name, agents.values()))
+                .collect();
             let label = trial.map(|trial| format!("trial {trial}"));
-            let profiles = vec![Profile { label, regions, ..Profile::new(Format::Determined) }];
-            Document { profiles, path: file.path.clone(), ..Document::new(&file.source) }
+            let profiles = vec![Profile {
+                label,
+                regions,
+                ..Profile::new(Format::Determined)
+            }];
+            Document {
+                profiles,
+                path: file.path.clone(),
+                ..Document::new(&file.source)
+            }
         })
         .collect()
 }
 
 fn region<'a>(name: &str, agents: impl Iterator<Item = &'a Totals>) -> Region {
     let agents: Vec<_> = agents.filter(|totals| totals.count > 0).collect();
-    let Some(first) = agents.first() else { return Region { name: name.to_owned(), ..Region::default() } };
-    let all = agents.iter().fold(Totals::default(), |all, totals| all.and(totals));
+    let Some(first) = agents.first() else {
+        return Region {
+            name: name.to_owned(),
+            ..Region::default()
+        };
+    };
+    let all = agents
+        .iter()
+        .fold(Totals::default(), |all, totals| all.and(totals));
     let sums = || agents.iter().map(|totals| totals.sum());
     let region = Region {
         name: name.to_owned(),
-        calls: agents.iter().all(|totals| totals.count == first.count).then_some(first.count),
+        calls: agents
+            .iter()
+            .all(|totals| totals.count == first.count)
+            .then_some(first.count),
         ranks: agents.len().try_into().ok(),
         mean: Some(all.sum() / agents.len() as f64),
         min: sums().reduce(f64::min),

@@ -11,7 +11,12 @@ pub(super) struct Totals {
 
 impl Default for Totals {
     fn default() -> Self {
-        Self { count: 0, min: f32::INFINITY, max: f32::NEG_INFINITY, sums: [0; 4] }
+        Self {
+            count: 0,
+            min: f32::INFINITY,
+            max: f32::NEG_INFINITY,
+            sums: [0; 4],
+        }
     }
 }
 
@@ -26,19 +31,35 @@ impl Totals {
         self.max = self.max.max(value);
         // The value is mantissa × 2^(exponent − 150).
         let (exponent, fraction) = (value.to_bits() >> 23 & 0xff, value.to_bits() & 0x7f_ffff);
-        let mantissa = if exponent == 0 { fraction << 1 } else { fraction | 1 << 23 };
+        let mantissa = if exponent == 0 {
+            fraction << 1
+        } else {
+            fraction | 1 << 23
+        };
         let size = i128::from(mantissa) << (exponent % 64);
         let sum = &mut self.sums[exponent as usize / 64];
         *sum = sum.wrapping_add(if value < 0.0 { -size } else { size });
     }
 
     pub(super) fn and(mut self, other: &Self) -> Self {
-        self.sums.iter_mut().zip(other.sums).for_each(|(sum, more)| *sum = sum.wrapping_add(more));
-        Self { count: self.count + other.count, min: self.min.min(other.min), max: self.max.max(other.max), ..self }
+        self.sums
+            .iter_mut()
+            .zip(other.sums)
+            .for_each(|(sum, more)| *sum = sum.wrapping_add(more));
+        Self {
+            count: self.count + other.count,
+            min: self.min.min(other.min),
+            max: self.max.max(other.max),
+            ..self
+        }
     }
 
     pub(super) fn sum(&self) -> f64 {
-        self.sums.iter().zip(0..).map(|(&sum, quarter)| libm::scalbn(sum as f64, quarter * 64 - 150)).sum()
+        self.sums
+            .iter()
+            .zip(0..)
+            .map(|(&sum, quarter)| libm::scalbn(sum as f64, quarter * 64 - 150))
+            .sum()
     }
 }
 
@@ -49,7 +70,9 @@ mod tests {
     #[test]
     fn a_small_reading_survives_between_huge_ones() {
         let mut totals = Totals::default();
-        [3e38, 0.25, f32::NAN, 1e10, -3e38, -1e10].into_iter().for_each(|value| totals.add(value));
+        [3e38, 0.25, f32::NAN, 1e10, -3e38, -1e10]
+            .into_iter()
+            .for_each(|value| totals.add(value));
         assert_eq!((totals.count, totals.sum()), (5, 0.25));
     }
 }

@@ -21,8 +21,18 @@ impl Reading {
 
     pub(crate) fn new(micros: Option<i64>, value: Option<f32>) -> Self {
         // Adding zero turns minus zero into zero, as the migration does.
-        let bits = value.map(|value| if value.is_nan() { f32::NAN } else { value + 0.0 }.to_bits());
-        Self { micros: micros.unwrap_or(Self::NO_TIME), bits: bits.unwrap_or(Self::NO_VALUE) }
+        let bits = value.map(|value| {
+            if value.is_nan() {
+                f32::NAN
+            } else {
+                value + 0.0
+            }
+            .to_bits()
+        });
+        Self {
+            micros: micros.unwrap_or(Self::NO_TIME),
+            bits: bits.unwrap_or(Self::NO_VALUE),
+        }
     }
 
     /// Microseconds since 1970.
@@ -47,7 +57,8 @@ impl Reading {
             let x = (x ^ (x >> 27)).wrapping_mul(0x94d0_49bb_1331_11eb);
             x ^ (x >> 31)
         };
-        mix(mix(self.micros.cast_unsigned()) ^ (u64::from(self.bits) << 2 | u64::from(migrated) << 1 | 1))
+        mix(mix(self.micros.cast_unsigned())
+            ^ (u64::from(self.bits) << 2 | u64::from(migrated) << 1 | 1))
     }
 }
 
@@ -67,9 +78,14 @@ pub(crate) struct Track {
 impl Track {
     pub(super) fn add(&mut self, reading: Reading, migrated: bool, keep: Keep) {
         self.digest = self.digest.wrapping_add(reading.hash(migrated));
-        reading.value().into_iter().for_each(|value| self.totals.add(value));
+        reading
+            .value()
+            .into_iter()
+            .for_each(|value| self.totals.add(value));
         if let Some(time) = reading.micros() {
-            self.span = Some(self.span.map_or((time, time), |(first, last)| (first.min(time), last.max(time))));
+            self.span = Some(self.span.map_or((time, time), |(first, last)| {
+                (first.min(time), last.max(time))
+            }));
         }
         match (keep, migrated) {
             (Keep::Totals, _) | (Keep::Migration, false) => {}

@@ -45,19 +45,29 @@ pub struct Document {
 
 impl Document {
     pub(crate) fn new(source: &str) -> Self {
-        Self { source: source.to_owned(), path: source.to_owned(), ..Self::default() }
+        Self {
+            source: source.to_owned(),
+            path: source.to_owned(),
+            ..Self::default()
+        }
     }
 
     /// Stands for a file that could not be read, so that the run's warnings say so.
     pub(crate) fn unreadable(source: &str, warning: String) -> Self {
-        Self { warnings: vec![warning], ..Self::new(source) }
+        Self {
+            warnings: vec![warning],
+            ..Self::new(source)
+        }
     }
 
     /// Whether it holds nothing but warnings.
     pub fn is_empty(&self) -> bool {
         self.profiles.is_empty()
             && self.recording.is_none()
-            && self.metrics.as_ref().is_none_or(|metrics| *metrics == Metrics::default())
+            && self
+                .metrics
+                .as_ref()
+                .is_none_or(|metrics| *metrics == Metrics::default())
             && self.member.is_none()
             && self.graph.is_none()
     }
@@ -70,7 +80,8 @@ impl Document {
 
     pub(crate) fn warn(&mut self, line: u64, message: impl Display) {
         if self.warnings.len() < MAX_WARNINGS {
-            self.warnings.push(format!("{}:{line}: {message}", self.source));
+            self.warnings
+                .push(format!("{}:{line}: {message}", self.source));
         } else {
             self.unlisted_warnings += 1;
         }
@@ -79,6 +90,7 @@ impl Document {
     /// Notes a fault that is an error if the file holds nothing else, and otherwise a warning.
     pub(crate) fn complain(&mut self, line: u64, message: impl Display) {
         self.warn(line, &message);
-        self.problem.get_or_insert_with(|| (line, message.to_string()));
+        self.problem
+            .get_or_insert_with(|| (line, message.to_string()));
     }
 }

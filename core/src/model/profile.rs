@@ -41,7 +41,10 @@ pub enum Format {
 impl Format {
     /// Whether regions nest. In the other formats they may overlap in unknown ways, and must not be added up.
     pub fn is_tree(self) -> bool {
-        matches!(self, Self::EsmfSummary | Self::EsmfPet | Self::GptlTree | Self::Folded)
+        matches!(
+            self,
+            Self::EsmfSummary | Self::EsmfPet | Self::GptlTree | Self::Folded
+        )
     }
 
     /// The unit of the regions' figures: `s` or `samples`.
@@ -76,7 +79,12 @@ pub struct Profile {
 
 impl Profile {
     pub(crate) fn new(format: Format) -> Self {
-        Self { format, label: None, facts: Facts::default(), regions: Vec::new() }
+        Self {
+            format,
+            label: None,
+            facts: Facts::default(),
+            regions: Vec::new(),
+        }
     }
 
     pub(crate) fn region(&self, name: &str) -> Option<&Region> {
@@ -232,7 +240,14 @@ pub struct Details {
 impl Region {
     /// A region that one rank spent `total` in.
     pub(crate) fn of_one_rank(name: &str, total: Option<f64>) -> Self {
-        Self { name: name.to_owned(), ranks: Some(1), mean: total, min: total, max: total, ..Self::default() }
+        Self {
+            name: name.to_owned(),
+            ranks: Some(1),
+            mean: total,
+            min: total,
+            max: total,
+            ..Self::default()
+        }
     }
 
     /// The slowest rank's total, or the mean where the file gives none.
@@ -247,15 +262,23 @@ impl Region {
 
     /// The time of all its ranks together. Unlike the mean, this fits inside the parent's.
     pub fn rank_seconds(&self) -> Option<f64> {
-        let stated = self.details.as_ref().and_then(|details| details.rank_seconds);
+        let stated = self
+            .details
+            .as_ref()
+            .and_then(|details| details.rank_seconds);
         stated.or_else(|| Some(self.typical()? * f64::from(self.ranks.unwrap_or(1))))
     }
 
     pub(crate) fn with(self, details: Details) -> Self {
-        Self { details: (details != Details::default()).then(|| Box::new(details)), ..self }
+        Self {
+            details: (details != Details::default()).then(|| Box::new(details)),
+            ..self
+        }
     }
 
     pub(crate) fn has_several_parents(&self) -> bool {
-        self.details.as_ref().is_some_and(|details| details.several_parents)
+        self.details
+            .as_ref()
+            .is_some_and(|details| details.several_parents)
     }
 }

@@ -56,14 +56,20 @@ impl Run {
 
     /// The files that it was assembled from, without duplicates.
     pub fn documents(&self) -> impl Iterator<Item = &Document> {
-        self.placed.iter().filter(|placed| !placed.derived).map(|placed| &placed.document)
+        self.placed
+            .iter()
+            .filter(|placed| !placed.derived)
+            .map(|placed| &placed.document)
     }
 
     /// The recordings of each segment: one for each node, or for each process that sampled it.
     pub fn recordings(&self) -> Vec<Vec<&Recording>> {
         let mut by_segment = vec![Vec::new(); self.segments.len()];
         for placed in &self.placed {
-            if let Some(list) = placed.segment.and_then(|segment| by_segment.get_mut(segment)) {
+            if let Some(list) = placed
+                .segment
+                .and_then(|segment| by_segment.get_mut(segment))
+            {
                 list.extend(&placed.document.recording);
             }
         }
@@ -72,6 +78,12 @@ impl Run {
 
     /// Every table, with the place of its file.
     pub(crate) fn profiles(&self) -> impl Iterator<Item = (&Placed, &Profile)> {
-        self.placed.iter().flat_map(|placed| placed.document.profiles.iter().map(move |profile| (placed, profile)))
+        self.placed.iter().flat_map(|placed| {
+            placed
+                .document
+                .profiles
+                .iter()
+                .map(move |profile| (placed, profile))
+        })
     }
 }

@@ -23,7 +23,11 @@ pub(super) struct Cleaner {
 
 impl Cleaner {
     pub(super) fn for_head(head: &[u8]) -> Self {
-        Self { state: State::Text, has_line_feeds: head.contains(&b'\n'), cleaned: Vec::new() }
+        Self {
+            state: State::Text,
+            has_line_feeds: head.contains(&b'\n'),
+            cleaned: Vec::new(),
+        }
     }
 
     pub(super) fn clean<'a>(&'a mut self, piece: &'a [u8]) -> &'a [u8] {
@@ -39,7 +43,9 @@ impl Cleaner {
                 self.cleaned.extend_from_slice(plain);
                 rest = after;
             }
-            let Some((&byte, after)) = rest.split_first() else { return &self.cleaned };
+            let Some((&byte, after)) = rest.split_first() else {
+                return &self.cleaned;
+            };
             rest = after;
             self.state = self.step(byte);
         }

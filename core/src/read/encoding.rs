@@ -6,9 +6,18 @@ use crate::prelude::*;
 
 /// Whether the file starts as NetCDF, HDF5, GRIB or a program does. Their headers can be mostly text.
 pub(super) fn has_binary_signature(head: &[u8]) -> bool {
-    const SIGNATURES: [&[u8]; 7] =
-        [b"CDF\x01", b"CDF\x02", b"CDF\x05", b"\x89HDF", b"GRIB\0", b"\x7fELF", b"SQLite format 3\0"];
-    SIGNATURES.iter().any(|signature| head.starts_with(signature))
+    const SIGNATURES: [&[u8]; 7] = [
+        b"CDF\x01",
+        b"CDF\x02",
+        b"CDF\x05",
+        b"\x89HDF",
+        b"GRIB\0",
+        b"\x7fELF",
+        b"SQLite format 3\0",
+    ];
+    SIGNATURES
+        .iter()
+        .any(|signature| head.starts_with(signature))
 }
 
 /// The program that unpacks the file, if it is compressed in a way that Sampler does not read.
@@ -24,9 +33,15 @@ pub(super) fn other_compression(head: &[u8]) -> Option<&'static str> {
 /// Logs have stray control bytes, and runs of NULs where two writers shared a file, so one is no proof.
 pub(super) fn looks_binary(head: &[u8]) -> bool {
     let nuls = memchr::memchr_iter(0, head).count();
-    let controls = head.iter().filter(|&&byte| matches!(byte, 1..=6 | 14..=25 | 28..=31)).count();
+    let controls = head
+        .iter()
+        .filter(|&&byte| matches!(byte, 1..=6 | 14..=25 | 28..=31))
+        .count();
     let others = head.len() - nuls;
-    let starts_with_a_line = head.iter().take_while(|&&byte| byte != 0).any(|&byte| byte == b'\n');
+    let starts_with_a_line = head
+        .iter()
+        .take_while(|&&byte| byte != 0)
+        .any(|&byte| byte == b'\n');
     controls * 50 > others || nuls > others * 200 && !starts_with_a_line
 }
 
@@ -64,7 +79,14 @@ impl Decoder {
             [0, 1..=127, 0, 1..=127, 0, 1..=127, ..] => (Some(u16::from_be_bytes), head),
             _ => (None, head),
         };
-        (Self { utf16, pending: Vec::new(), decoded: String::new() }, rest)
+        (
+            Self {
+                utf16,
+                pending: Vec::new(),
+                decoded: String::new(),
+            },
+            rest,
+        )
     }
 
     pub(super) fn decode<'a>(&'a mut self, piece: &'a [u8]) -> &'a [u8] {
@@ -78,7 +100,8 @@ impl Decoder {
         }
         let characters = char::decode_utf16(pairs.iter().copied().map(unit));
         self.decoded.clear();
-        self.decoded.extend(characters.map(|character| character.unwrap_or(char::REPLACEMENT_CHARACTER)));
+        self.decoded
+            .extend(characters.map(|character| character.unwrap_or(char::REPLACEMENT_CHARACTER)));
         self.pending.drain(..pairs.len() * 2);
         self.decoded.as_bytes()
     }

@@ -29,7 +29,9 @@ pub enum Fault {
     #[error("this is a binary file, not a log")]
     Binary,
     /// It is compressed by this program, whose format is not read.
-    #[error("it is compressed with {0}, and only gzip is read; if it is a log, unpack it with `{0} -d`")]
+    #[error(
+        "it is compressed with {0}, and only gzip is read; if it is a log, unpack it with `{0} -d`"
+    )]
     OtherCompression(&'static str),
     /// No format knows it.
     #[error("no timing table or recording was found in it")]
@@ -59,10 +61,14 @@ pub enum Fault {
     #[error("it has more regions than the limit of {}; split the file", count(MAX_REGIONS as u64))]
     TooManyRegions,
     /// Archives lie within one another past the limit.
-    #[error("archives and compressed files nest deeper than the limit of {0} levels; unpack the outer ones first")]
+    #[error(
+        "archives and compressed files nest deeper than the limit of {0} levels; unpack the outer ones first"
+    )]
     NestedTooDeep(usize),
     /// It expands beyond what any log does.
-    #[error("it expands to more than {0} times its size, which no log does; if it is genuine, decompress it first")]
+    #[error(
+        "it expands to more than {0} times its size, which no log does; if it is genuine, decompress it first"
+    )]
     Bomb(u64),
     /// Another fault, with the line that it was met on. [`Error::new`] takes it apart, so no caller meets it.
     #[doc(hidden)]
@@ -73,7 +79,11 @@ pub enum Fault {
 impl Fault {
     /// Says where the fault was met, unless it already does.
     pub(crate) fn at(self, line: u64) -> Self {
-        if matches!(self, Self::AtLine(..)) { self } else { Self::AtLine(line, Box::new(self)) }
+        if matches!(self, Self::AtLine(..)) {
+            self
+        } else {
+            Self::AtLine(line, Box::new(self))
+        }
     }
 }
 
@@ -81,14 +91,25 @@ impl Error {
     /// An error about `file`.
     pub fn new(file: &str, fault: Fault) -> Self {
         match fault {
-            Fault::AtLine(line, fault) => Self { file: file.to_owned(), line: Some(line), fault: *fault },
-            fault => Self { file: file.to_owned(), line: None, fault },
+            Fault::AtLine(line, fault) => Self {
+                file: file.to_owned(),
+                line: Some(line),
+                fault: *fault,
+            },
+            fault => Self {
+                file: file.to_owned(),
+                line: None,
+                fault,
+            },
         }
     }
 
     /// Whether the file is simply none of Sampler's business, so that a search of a folder passes over it.
     pub fn is_foreign(&self) -> bool {
-        matches!(self.fault, Fault::Empty | Fault::Binary | Fault::Unrecognised | Fault::NothingInside)
+        matches!(
+            self.fault,
+            Fault::Empty | Fault::Binary | Fault::Unrecognised | Fault::NothingInside
+        )
     }
 
     /// The message without the list of formats, for a warning.
@@ -104,7 +125,11 @@ impl fmt::Display for Error {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         formatter.write_str(&self.brief())?;
         if self.is_foreign() || matches!(self.fault, Fault::Unreadable(_)) {
-            write!(formatter, ".\nSampler reads {}; also folders, .gz and .tar files of these.", known_formats())?;
+            write!(
+                formatter,
+                ".\nSampler reads {}; also folders, .gz and .tar files of these.",
+                known_formats()
+            )?;
         }
         Ok(())
     }

@@ -25,7 +25,10 @@ pub(super) struct Sizes {
 
 impl Sizes {
     pub(super) fn check(&self) -> Result<(), Fault> {
-        for (size, limit) in [(self.parsed.get(), MAX_TEXT_EXPANSION), (self.expanded.get(), MAX_EXPANSION)] {
+        for (size, limit) in [
+            (self.parsed.get(), MAX_TEXT_EXPANSION),
+            (self.expanded.get(), MAX_EXPANSION),
+        ] {
             if size > HARMLESS_BYTES && size / limit > self.stored.get() {
                 return Err(Fault::Bomb(limit));
             }
@@ -56,7 +59,12 @@ pub(super) struct Ending<R> {
 impl<R: Read> Read for Ending<R> {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
         let length = self.inner.read(buffer)?;
-        let zeros = buffer[..length].iter().rev().take(TAR_BLOCK as usize).take_while(|&&byte| byte == 0).count();
+        let zeros = buffer[..length]
+            .iter()
+            .rev()
+            .take(TAR_BLOCK as usize)
+            .take_while(|&&byte| byte == 0)
+            .count();
         self.zeros = zeros as u64 + if zeros == length { self.zeros } else { 0 };
         Ok(length)
     }
@@ -75,11 +83,21 @@ impl<R: BufRead> Gunzip<'_, R> {
         while let Some(decoder) = &mut self.decoder {
             let length = decoder.read(buffer)?;
             if length > 0 || buffer.is_empty() {
-                self.sizes.expanded.set(self.sizes.expanded.get() + length as u64);
-                return self.sizes.check().map(|()| length).map_err(io::Error::other);
+                self.sizes
+                    .expanded
+                    .set(self.sizes.expanded.get() + length as u64);
+                return self
+                    .sizes
+                    .check()
+                    .map(|()| length)
+                    .map_err(io::Error::other);
             }
             let another = decoder.get_mut().fill_buf()?.first() == Some(&0x1f);
-            self.decoder = self.decoder.take().filter(|_| another).map(|done| GzDecoder::new(done.into_inner()));
+            self.decoder = self
+                .decoder
+                .take()
+                .filter(|_| another)
+                .map(|done| GzDecoder::new(done.into_inner()));
         }
         Ok(0)
     }

@@ -30,26 +30,47 @@ pub(super) struct Lines {
 
 impl Lines {
     pub(super) fn whole(parser: Box<dyn LineParser>) -> Self {
-        Self::new(vec![Listener { parser, cues: &[], next: Next::Line }], None)
+        Self::new(
+            vec![Listener {
+                parser,
+                cues: &[],
+                next: Next::Line,
+            }],
+            None,
+        )
     }
 
     pub(super) fn cued(keep: Keep) -> Self {
         static CUES: OnceBox<Option<Regex>> = OnceBox::new();
         let listeners: Vec<_> = (FORMATS.iter())
             .filter_map(|spec| match spec.reading {
-                Reading::Cued { cues, start } => Some(Listener { parser: start(keep), cues, next: Next::Cue }),
+                Reading::Cued { cues, start } => Some(Listener {
+                    parser: start(keep),
+                    cues,
+                    next: Next::Cue,
+                }),
                 _ => None,
             })
             .collect();
         let cues = CUES.get_or_init(|| {
-            let literals: Vec<_> = listeners.iter().flat_map(|each| each.cues).map(|cue| regex::escape(cue)).collect();
+            let literals: Vec<_> = listeners
+                .iter()
+                .flat_map(|each| each.cues)
+                .map(|cue| regex::escape(cue))
+                .collect();
             Box::new(Regex::new(&literals.join("|")).ok())
         });
         Self::new(listeners, cues.as_ref())
     }
 
     fn new(listeners: Vec<Listener>, cues: Option<&'static Regex>) -> Self {
-        Self { listeners, cues, partial: Vec::new(), count: 0, counted: (0, 0) }
+        Self {
+            listeners,
+            cues,
+            partial: Vec::new(),
+            count: 0,
+            counted: (0, 0),
+        }
     }
 
     pub(super) fn feed(&mut self, mut bytes: &[u8], out: &mut Document) -> Result<(), Fault> {
@@ -74,14 +95,20 @@ impl Lines {
     fn scan(&mut self, mut lines: &[u8], out: &mut Document) -> Result<(), Fault> {
         loop {
             if let Some(cues) = self.cues
-                && self.listeners.iter().all(|listener| listener.next == Next::Cue)
+                && self
+                    .listeners
+                    .iter()
+                    .all(|listener| listener.next == Next::Cue)
             {
                 let cue = cues.find(lines).map_or(lines.len(), |cue| cue.start());
-                let (passed, rest) = lines.split_at(memrchr(b'\n', &lines[..cue]).map_or(0, |end| end + 1));
+                let (passed, rest) =
+                    lines.split_at(memrchr(b'\n', &lines[..cue]).map_or(0, |end| end + 1));
                 self.count += memchr_iter(b'\n', passed).count() as u64;
                 lines = rest;
             }
-            let Some(end) = memchr(b'\n', lines) else { return Ok(()) };
+            let Some(end) = memchr(b'\n', lines) else {
+                return Ok(());
+            };
             self.show(&lines[..end], true, out)?;
             lines = &lines[end + 1..];
         }
@@ -94,18 +121,34 @@ impl Lines {
         if !text.is_ascii() && text.contains('\u{a0}') {
             text = text.replace('\u{a0}', " ").into();
         }
-        let line = Line { number: self.count, text: &text, ended };
+        let line = Line {
+            number: self.count,
+            text: &text,
+            ended,
+        };
         let has_cue = self.cues.is_none_or(|cues| cues.is_match(bytes));
         for listener in &mut self.listeners {
             let cued = || has_cue && listener.cues.iter().any(|cue| line.text.contains(cue));
             if listener.next == Next::Line || listener.cues.is_empty() || cued() {
-                listener.next = listener.parser.line(line, out).map_err(|fault| fault.at(line.number))?;
+                listener.next = listener
+                    .parser
+                    .line(line, out)
+                    .map_err(|fault| fault.at(line.number))?;
             }
         }
         let (tables, regions) = &mut self.counted;
-        *regions += out.profiles.iter().skip(*tables).map(|profile| profile.regions.len()).sum::<usize>();
+        *regions += out
+            .profiles
+            .iter()
+            .skip(*tables)
+            .map(|profile| profile.regions.len())
+            .sum::<usize>();
         *tables = out.profiles.len();
-        if *regions > MAX_REGIONS { Err(Fault::TooManyRegions.at(line.number)) } else { Ok(()) }
+        if *regions > MAX_REGIONS {
+            Err(Fault::TooManyRegions.at(line.number))
+        } else {
+            Ok(())
+        }
     }
 
     pub(super) fn finish(mut self, mut out: Document) -> Result<Document, Fault> {
@@ -118,13 +161,19 @@ impl Lines {
         }
         let problem = out.problem.take();
         if out.is_empty() {
-            return Err(problem.map_or(Fault::Unrecognised, |(line, message)| Fault::Malformed(message).at(line)));
+            return Err(problem.map_or(Fault::Unrecognised, |(line, message)| {
+                Fault::Malformed(message).at(line)
+            }));
         }
         // Parsers hand tables over as they end, which is not always the order that they began in.
-        out.profiles.sort_by_key(|profile| profile.regions.first().and_then(|region| region.line));
+        out.profiles
+            .sort_by_key(|profile| profile.regions.first().and_then(|region| region.line));
         let unlisted = core::mem::take(&mut out.unlisted_warnings);
         if unlisted > 0 {
-            out.warnings.push(format!("{}: {unlisted} more warnings are not listed", out.source));
+            out.warnings.push(format!(
+                "{}: {unlisted} more warnings are not listed",
+                out.source
+            ));
         }
         Ok(out)
     }

@@ -62,7 +62,12 @@ enum Parser {
 impl Reader {
     /// A reader for the file that messages will call `source`.
     pub fn new(source: &str, keep: Keep) -> Self {
-        Self { keep, document: Document::new(source), head: Vec::new(), body: None }
+        Self {
+            keep,
+            document: Document::new(source),
+            head: Vec::new(),
+            body: None,
+        }
     }
 
     /// Gives the file's full path, where `source` is only the end of it.
@@ -88,9 +93,13 @@ impl Reader {
             self.body = Some(self.judge_head()?);
             piece = rest;
         }
-        let Some(body) = &mut self.body else { return Ok(()) };
+        let Some(body) = &mut self.body else {
+            return Ok(());
+        };
         let text = body.cleaner.clean(body.decoder.decode(piece));
-        body.parser.feed(text, &mut self.document).map_err(|fault| self.error(fault))
+        body.parser
+            .feed(text, &mut self.document)
+            .map_err(|fault| self.error(fault))
     }
 
     /// Ends the file and returns what it held: one document, or those that a bundle was made from.
@@ -120,8 +129,14 @@ impl Reader {
             return Err(self.error(Fault::Empty));
         }
         let mut parser = Parser::for_head(&encoding::text(bytes), self.keep);
-        parser.feed(bytes, &mut self.document).map_err(|fault| self.error(fault))?;
-        Ok(Body { decoder, cleaner, parser })
+        parser
+            .feed(bytes, &mut self.document)
+            .map_err(|fault| self.error(fault))?;
+        Ok(Body {
+            decoder,
+            cleaner,
+            parser,
+        })
     }
 
     fn error(&self, fault: Fault) -> Error {
@@ -132,8 +147,12 @@ impl Reader {
 impl Parser {
     fn for_head(head: &str, keep: Keep) -> Self {
         let whole_file = FORMATS.iter().find_map(|spec| match spec.reading {
-            Reading::Lines { recognises, start } if recognises(head) => Some(Self::Lines(Lines::whole(start(keep)))),
-            Reading::Stream { recognises, start } if recognises(head) => Some(Self::Stream(start(keep))),
+            Reading::Lines { recognises, start } if recognises(head) => {
+                Some(Self::Lines(Lines::whole(start(keep))))
+            }
+            Reading::Stream { recognises, start } if recognises(head) => {
+                Some(Self::Stream(start(keep)))
+            }
             _ => None,
         });
         whole_file.unwrap_or_else(|| Self::Lines(Lines::cued(keep)))
@@ -154,15 +173,25 @@ pub fn is_in_segment(path: &str) -> bool {
 
 /// A name without its `.tar`, `.tar.gz` or `.tgz`; none if it is not an archive's.
 pub fn archive_stem(name: &str) -> Option<&str> {
-    [".tar.gz", ".tgz", ".tar"].iter().find_map(|ending| name.strip_suffix(ending))
+    [".tar.gz", ".tgz", ".tar"]
+        .iter()
+        .find_map(|ending| name.strip_suffix(ending))
 }
 
 /// What a run that is read from one file is called: the file's name without the endings of gzip and tar.
 pub fn run_name(file_name: &str) -> &str {
-    [".gz", ".tgz", ".tar"].iter().fold(file_name, |name, ending| name.strip_suffix(ending).unwrap_or(name))
+    [".gz", ".tgz", ".tar"]
+        .iter()
+        .fold(file_name, |name, ending| {
+            name.strip_suffix(ending).unwrap_or(name)
+        })
 }
 
 /// The formats that can be read, as a list for messages.
 pub fn known_formats() -> String {
-    FORMATS.iter().map(|spec| spec.title).collect::<Vec<_>>().join(", ")
+    FORMATS
+        .iter()
+        .map(|spec| spec.title)
+        .collect::<Vec<_>>()
+        .join(", ")
 }

@@ -63,7 +63,12 @@ impl Channel {
     fn place(&self) -> &str {
         match self.source {
             Source::Cray => "",
-            _ => self.name().split('/').next().and_then(|zone| zone.split("-die-").next()).unwrap_or_default(),
+            _ => self
+                .name()
+                .split('/')
+                .next()
+                .and_then(|zone| zone.split("-die-").next())
+                .unwrap_or_default(),
         }
     }
 
@@ -90,7 +95,9 @@ pub(crate) fn choose(counters: &[(&Channel, bool)]) -> Vec<bool> {
             *uses_cray.entry(channel.role()).or_insert(true) &= is_cray(channel);
         }
         let merit = (!answers, channel.rank(), index);
-        let held = best.entry((channel.role(), is_cray(channel), channel.place())).or_insert(merit);
+        let held = best
+            .entry((channel.role(), is_cray(channel), channel.place()))
+            .or_insert(merit);
         *held = merit.min(*held);
     }
     let counts = |(index, &(channel, _)): (usize, &(&Channel, bool))| {

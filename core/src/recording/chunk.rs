@@ -17,15 +17,27 @@ impl ChunkBuilder {
     /// A value past [`INTEGER_LIMIT`] starts again from 0, which is read as a counter that restarted.
     #[must_use]
     pub fn push(&mut self, time_us: u64, extra: bool, values: &[Option<u64>]) -> Option<Chunk> {
-        let finished = if extra == self.chunk.extra { None } else { self.take() };
+        let finished = if extra == self.chunk.extra {
+            None
+        } else {
+            self.take()
+        };
         let row = self.rows();
         self.chunk.extra = extra;
-        self.chunk.times.push(difference(&mut self.last_time, time_us));
+        self.chunk
+            .times
+            .push(difference(&mut self.last_time, time_us));
         if self.chunk.columns.len() < values.len() {
             self.chunk.columns.resize(values.len(), Vec::new());
             self.last_values.resize(values.len(), 0);
         }
-        for ((column, last), value) in self.chunk.columns.iter_mut().zip(&mut self.last_values).zip(values) {
+        for ((column, last), value) in self
+            .chunk
+            .columns
+            .iter_mut()
+            .zip(&mut self.last_values)
+            .zip(values)
+        {
             if let Some(value) = *value {
                 column.resize(row, None);
                 column.push(Some(difference(last, value)));
@@ -52,12 +64,22 @@ fn difference(last: &mut i64, value: u64) -> i64 {
 
 impl Chunk {
     /// Shows `visit` each row's time and values. A number that no sampler could have stored ends it with an error.
-    pub fn for_each_row(&self, mut visit: impl FnMut(u64, &[Option<u64>])) -> Result<(), OutOfRange> {
+    pub fn for_each_row(
+        &self,
+        mut visit: impl FnMut(u64, &[Option<u64>]),
+    ) -> Result<(), OutOfRange> {
         let add = |sum: &mut u64, step: i64| {
-            *sum = sum.checked_add_signed(step).filter(|sum| *sum < INTEGER_LIMIT).ok_or(OutOfRange)?;
+            *sum = sum
+                .checked_add_signed(step)
+                .filter(|sum| *sum < INTEGER_LIMIT)
+                .ok_or(OutOfRange)?;
             Ok(*sum)
         };
-        if self.columns.iter().any(|column| column.len() > self.times.len()) {
+        if self
+            .columns
+            .iter()
+            .any(|column| column.len() > self.times.len())
+        {
             return Err(OutOfRange);
         }
         let mut time = 0;
@@ -65,7 +87,12 @@ impl Chunk {
         let mut values = vec![None; self.columns.len()];
         for (row, &step) in self.times.iter().enumerate() {
             for ((column, sum), value) in self.columns.iter().zip(&mut sums).zip(&mut values) {
-                *value = column.get(row).copied().flatten().map(|step| add(sum, step)).transpose()?;
+                *value = column
+                    .get(row)
+                    .copied()
+                    .flatten()
+                    .map(|step| add(sum, step))
+                    .transpose()?;
             }
             if step < 0 {
                 return Err(OutOfRange);

@@ -25,22 +25,37 @@ pub(super) struct Counter {
 
 impl Counter {
     pub(super) fn new(range: Option<u64>, units_per_joule: f64) -> Self {
-        Self { range: range.filter(|&range| range > 0), units_per_joule, peak_watts: 0.0 }
+        Self {
+            range: range.filter(|&range| range > 0),
+            units_per_joule,
+            peak_watts: 0.0,
+        }
     }
 
     pub(super) fn step(&mut self, before: u64, now: u64, seconds: f64) -> Step {
-        let Some(range) = self.range else { return now.checked_sub(before).map_or(Step::Restarted, Step::Rose) };
-        let Some(rise) = self.rise(before, now).filter(|&rise| now >= before || self.is_possible(rise, seconds)) else {
+        let Some(range) = self.range else {
+            return now.checked_sub(before).map_or(Step::Restarted, Step::Rose);
+        };
+        let Some(rise) = self
+            .rise(before, now)
+            .filter(|&rise| now >= before || self.is_possible(rise, seconds))
+        else {
             return Step::Restarted;
         };
-        let may_have_lapped = self.peak_watts.min(PEAK_WATTS) * seconds * self.units_per_joule > range as f64;
+        let may_have_lapped =
+            self.peak_watts.min(PEAK_WATTS) * seconds * self.units_per_joule > range as f64;
         self.peak_watts = self.peak_watts.max(self.watts(rise, seconds));
-        if may_have_lapped { Step::AtLeast(rise) } else { Step::Rose(rise) }
+        if may_have_lapped {
+            Step::AtLeast(rise)
+        } else {
+            Step::Rose(rise)
+        }
     }
 
     /// The least rise that leads from one reading to the other.
     pub(super) fn rise(&self, before: u64, now: u64) -> Option<u64> {
-        now.checked_sub(before).or_else(|| self.range?.checked_sub(before)?.checked_add(now))
+        now.checked_sub(before)
+            .or_else(|| self.range?.checked_sub(before)?.checked_add(now))
     }
 
     pub(super) fn range(&self) -> Option<u64> {
@@ -66,7 +81,10 @@ mod tests {
     fn a_wrap_a_restart_and_a_long_silence_are_told_apart() {
         let mut counter = Counter::new(Some(262_143_328_850), 1e6);
         assert_eq!(counter.step(7, 7, 0.1), Step::Rose(0));
-        assert_eq!(counter.step(262_100_000_000, 56_671_150, 1.0), Step::Rose(100_000_000));
+        assert_eq!(
+            counter.step(262_100_000_000, 56_671_150, 1.0),
+            Step::Rose(100_000_000)
+        );
         assert_eq!(counter.step(5_000_000_000, 1000, 0.1), Step::Restarted);
         assert_eq!(counter.step(1000, 3000, 3600.0), Step::AtLeast(2000));
         assert_eq!(Counter::new(None, 1e3).step(9, 8, 1.0), Step::Restarted);

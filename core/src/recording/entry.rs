@@ -161,7 +161,14 @@ pub struct Channel {
 impl Channel {
     /// A channel with no label, range or caveat.
     pub fn new(quantity: Quantity, source: Source, device: Option<&str>) -> Self {
-        Self { quantity, source, device: device.map(str::to_owned), label: None, range: None, caveats: Vec::new() }
+        Self {
+            quantity,
+            source,
+            device: device.map(str::to_owned),
+            label: None,
+            range: None,
+            caveats: Vec::new(),
+        }
     }
 
     /// The same for every declaration of one sensor.

@@ -15,19 +15,32 @@ pub(super) fn expand(list: &str) -> Option<Vec<String>> {
         inside = c == '[' || inside && c != ']';
         c == ',' && !inside
     };
-    for pattern in list.split(ends_pattern).filter(|pattern| !pattern.is_empty()) {
+    for pattern in list
+        .split(ends_pattern)
+        .filter(|pattern| !pattern.is_empty())
+    {
         let mut pieces = pattern.split('[');
-        let mut names = vec![pieces.next().filter(|start| start.len() <= MAX_NAME_BYTES)?.to_owned()];
+        let mut names = vec![
+            pieces
+                .next()
+                .filter(|start| start.len() <= MAX_NAME_BYTES)?
+                .to_owned(),
+        ];
         for piece in pieces {
             let (ranges, after) = piece.split_once(']')?;
             let numbers = numbers(ranges)?;
             let longest = names[0].len() + after.len() + numbers.iter().map(String::len).max()?;
-            if hosts.len() + names.len().saturating_mul(numbers.len()).min(MAX_HOSTS + 1) > MAX_HOSTS
+            if hosts.len() + names.len().saturating_mul(numbers.len()).min(MAX_HOSTS + 1)
+                > MAX_HOSTS
                 || longest > MAX_NAME_BYTES
             {
                 return None;
             }
-            let with_each = |name| numbers.iter().map(move |number| format!("{name}{number}{after}"));
+            let with_each = |name| {
+                numbers
+                    .iter()
+                    .map(move |number| format!("{name}{number}{after}"))
+            };
             names = names.iter().flat_map(with_each).collect();
         }
         hosts.append(&mut names);
@@ -56,8 +69,17 @@ mod tests {
 
     #[test]
     fn lists_expand_as_slurm_expands_them() {
-        assert_eq!(expand("gpu[08-10,13],login1").unwrap(), ["gpu08", "gpu09", "gpu10", "gpu13", "login1"]);
-        assert_eq!(expand("r[1-2]n[0-1]x").unwrap(), ["r1n0x", "r1n1x", "r2n0x", "r2n1x"]);
-        assert_eq!([expand("n[1-"), expand("n[2-1]"), expand("n[0-4000000000]")], [None, None, None]);
+        assert_eq!(
+            expand("gpu[08-10,13],login1").unwrap(),
+            ["gpu08", "gpu09", "gpu10", "gpu13", "login1"]
+        );
+        assert_eq!(
+            expand("r[1-2]n[0-1]x").unwrap(),
+            ["r1n0x", "r1n1x", "r2n0x", "r2n1x"]
+        );
+        assert_eq!(
+            [expand("n[1-"), expand("n[2-1]"), expand("n[0-4000000000]")],
+            [None, None, None]
+        );
     }
 }

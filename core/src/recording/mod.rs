@@ -23,7 +23,8 @@ pub(crate) use self::choice::choose;
 pub use self::chunk::{ChunkBuilder, OutOfRange};
 pub use self::counter::PEAK_WATTS;
 pub use self::entry::{
-    Caveat, Channel, Chunk, Entry, Exit, INTEGER_LIMIT, JOURNAL_HEADER, Launch, Part, Quantity, Source, Start,
+    Caveat, Channel, Chunk, Entry, Exit, INTEGER_LIMIT, JOURNAL_HEADER, Launch, Part, Quantity,
+    Source, Start,
 };
 pub(crate) use self::job::{Job, jobs, named};
 pub(crate) use self::node::{Node, Resolution, Sensor};
@@ -118,22 +119,45 @@ impl Recording {
 
     fn lay_out(&mut self, channels: &[Channel], keep: Keep) -> Result<(), String> {
         let distinct: BTreeSet<_> = channels.iter().map(Channel::key).collect();
-        let known: BTreeSet<_> = self.tracks.iter().map(|track| track.channel.key()).collect();
+        let known: BTreeSet<_> = self
+            .tracks
+            .iter()
+            .map(|track| track.channel.key())
+            .collect();
         if distinct.len() < channels.len() || distinct.union(&known).count() > MAX_CHANNELS {
-            return Err(format!("a channel is repeated, or there are more than {MAX_CHANNELS}"));
+            return Err(format!(
+                "a channel is repeated, or there are more than {MAX_CHANNELS}"
+            ));
         }
-        let new = channels.iter().filter(|channel| !known.contains(&channel.key()));
-        let new: Vec<_> = new.map(|channel| Track::new(channel.clone(), keep)).collect();
+        let new = channels
+            .iter()
+            .filter(|channel| !known.contains(&channel.key()));
+        let new: Vec<_> = new
+            .map(|channel| Track::new(channel.clone(), keep))
+            .collect();
         self.tracks.extend(new);
-        let indices: BTreeMap<_, _> =
-            self.tracks.iter().zip(0..).map(|(track, at)| (track.channel.key(), at)).collect();
-        let find = |quantity, like: &Channel| indices.get(&(quantity, like.source, like.device.as_deref())).copied();
+        let indices: BTreeMap<_, _> = self
+            .tracks
+            .iter()
+            .zip(0..)
+            .map(|(track, at)| (track.channel.key(), at))
+            .collect();
+        let find = |quantity, like: &Channel| {
+            indices
+                .get(&(quantity, like.source, like.device.as_deref()))
+                .copied()
+        };
         self.plots.extend(&self.start.host, &self.tracks, find);
-        let columns = channels.iter().map(|channel| (indices[&channel.key()], find(Quantity::GpuUtil, channel)));
+        let columns = channels
+            .iter()
+            .map(|channel| (indices[&channel.key()], find(Quantity::GpuUtil, channel)));
         self.layout = columns.collect();
         for (channel, &(track, _)) in channels.iter().zip(&self.layout) {
             // A rank that comes later may have been given a GPU that was only assumed before.
-            self.tracks[track].channel.caveats.clone_from(&channel.caveats);
+            self.tracks[track]
+                .channel
+                .caveats
+                .clone_from(&channel.caveats);
         }
         Ok(())
     }
@@ -143,20 +167,25 @@ impl Recording {
         if chunk.columns.len() > self.layout.len() || !follows {
             return Err("a chunk does not fit the channels or the chunk before it".into());
         }
-        chunk.for_each_row(|_, _| {}).map_err(|error| error.to_string())?;
+        chunk
+            .for_each_row(|_, _| {})
+            .map_err(|error| error.to_string())?;
         let folded = chunk.for_each_row(|time, values| {
             let time = time as i64;
             // Utilisation comes first, since it says whether the interval's energy was active.
             for levels in [true, false] {
                 for (column, &(track, utilisation)) in self.layout.iter().enumerate() {
                     if (self.tracks[track].kind == Kind::Level) == levels {
-                        let busy = utilisation.and_then(|at| self.tracks[at].last).is_some_and(|last| last.raw > 0);
+                        let busy = utilisation
+                            .and_then(|at| self.tracks[at].last)
+                            .is_some_and(|last| last.raw > 0);
                         self.tracks[track].read(time, values.get(column).copied().flatten(), busy);
                     }
                 }
             }
             if !chunk.extra {
-                self.plots.sample(self.start.unix_us as i64, time, &self.tracks, keep);
+                self.plots
+                    .sample(self.start.unix_us as i64, time, &self.tracks, keep);
             }
             self.is_blank = values.iter().all(Option::is_none);
             self.rows.get_or_insert(time..time).end = time;
@@ -171,10 +200,16 @@ impl Recording {
     /// Marks of one name that overlap count as their union.
     fn mark(&mut self, name: &str, begins: bool) {
         let now = self.now();
-        let index = *self.window_indices.entry(name.to_owned()).or_insert_with(|| {
-            self.windows.push(Marks { name: name.to_owned(), ..Marks::default() });
-            self.windows.len() - 1
-        });
+        let index = *self
+            .window_indices
+            .entry(name.to_owned())
+            .or_insert_with(|| {
+                self.windows.push(Marks {
+                    name: name.to_owned(),
+                    ..Marks::default()
+                });
+                self.windows.len() - 1
+            });
         let marks = &mut self.windows[index];
         marks.was_unread |= self.is_blank;
         match (&mut marks.open, begins) {
@@ -228,7 +263,9 @@ impl Recording {
     }
 
     fn track(&self, quantity: Quantity) -> Option<&Track> {
-        self.tracks.iter().find(|track| track.channel.quantity == quantity)
+        self.tracks
+            .iter()
+            .find(|track| track.channel.quantity == quantity)
     }
 
     fn exits(&self) -> impl Iterator<Item = &Exit> {
@@ -239,6 +276,10 @@ impl Recording {
 /// Whether a file or folder is an earlier recording that `record` moved aside, as `run.json.old-1766676118250` is.
 pub fn is_set_aside(name: &str) -> bool {
     // A user's own `ice.log.old-2` has no such long number.
-    let is_stamp = |digits: &str| digits.len() >= 13 && digits.bytes().all(|byte| byte.is_ascii_digit());
-    name.strip_suffix(".gz").unwrap_or(name).rsplit_once(SET_ASIDE_MARK).is_some_and(|(_, stamp)| is_stamp(stamp))
+    let is_stamp =
+        |digits: &str| digits.len() >= 13 && digits.bytes().all(|byte| byte.is_ascii_digit());
+    name.strip_suffix(".gz")
+        .unwrap_or(name)
+        .rsplit_once(SET_ASIDE_MARK)
+        .is_some_and(|(_, stamp)| is_stamp(stamp))
 }

@@ -14,13 +14,18 @@ const COUNTER_IS_SMOOTH_SECONDS: f64 = 0.9;
 const SUMMED: [Role; 4] = [Role::Cpu, Role::Dram, Role::Gpu, Role::Node];
 
 fn power_key(host: &str, role: Role) -> SeriesKey {
-    SeriesKey { host: Some(host.to_owned()), ..SeriesKey::new("power", &format!("{}_power", role.name()), "W") }
+    SeriesKey {
+        host: Some(host.to_owned()),
+        ..SeriesKey::new("power", &format!("{}_power", role.name()), "W")
+    }
 }
 
 fn key(host: &str, channel: &Channel) -> Option<SeriesKey> {
     let key = match channel.quantity {
         Quantity::Energy => power_key(host, channel.role()),
-        Quantity::Power | Quantity::CpuTotal | Quantity::JobRead | Quantity::JobWritten => return None,
+        Quantity::Power | Quantity::CpuTotal | Quantity::JobRead | Quantity::JobWritten => {
+            return None;
+        }
         Quantity::GpuUtil => SeriesKey::new("gpu", "gpu_util", "%"),
         Quantity::GpuFreeMemory => SeriesKey::new("gpu", "gpu_free_memory", "B"),
         Quantity::CpuBusy => SeriesKey::new("cpu", "cpu_util_simple", "%"),
@@ -34,7 +39,11 @@ fn key(host: &str, channel: &Channel) -> Option<SeriesKey> {
         Quantity::JobCpu => SeriesKey::new("cpu", JOB_CPU, "%"),
         Quantity::JobMemory => SeriesKey::new("memory", "job_memory", "B"),
     };
-    Some(SeriesKey { host: Some(host.to_owned()), device: channel.device.clone(), ..key })
+    Some(SeriesKey {
+        host: Some(host.to_owned()),
+        device: channel.device.clone(),
+        ..key
+    })
 }
 
 /// The job's CPU use, where 100 is one core.
@@ -70,7 +79,12 @@ pub(super) struct Plots {
 
 impl Plots {
     /// Makes room for tracks that are new.
-    pub(super) fn extend(&mut self, host: &str, tracks: &[Track], find: impl Fn(Quantity, &Channel) -> Option<usize>) {
+    pub(super) fn extend(
+        &mut self,
+        host: &str,
+        tracks: &[Track],
+        find: impl Fn(Quantity, &Channel) -> Option<usize>,
+    ) {
         if self.sums.is_empty() {
             self.sums = SUMMED.map(|role| Series::new(power_key(host, role))).into();
         }
@@ -81,7 +95,15 @@ impl Plots {
                 _ => None,
             };
             let series = key(host, channel).map(Series::new);
-            self.lines.push(Line { series, partner, anchor: None, point: None, held: None, misses: 0, sum: None });
+            self.lines.push(Line {
+                series,
+                partner,
+                anchor: None,
+                point: None,
+                held: None,
+                misses: 0,
+                sum: None,
+            });
         }
         self.answering = None;
     }
@@ -90,7 +112,10 @@ impl Plots {
     pub(super) fn sample(&mut self, zero: i64, time: i64, tracks: &[Track], keep: Keep) {
         let interval = self.last.map_or(0, |(last, _)| time - last);
         // The reading at a job's end can follow a sample so closely that a rate between them is only noise.
-        if self.last.is_some_and(|(_, before)| interval < before / 10 && interval < 20_000) {
+        if self
+            .last
+            .is_some_and(|(_, before)| interval < before / 10 && interval < 20_000)
+        {
             return;
         }
         self.last = Some((time, interval));
@@ -104,10 +129,18 @@ impl Plots {
         for (index, track) in tracks.iter().enumerate() {
             let point = self.point(index, tracks, seconds);
             let line = &mut self.lines[index];
-            let Some(series) = &mut line.series else { continue };
-            line.misses = if point.is_some() { 0 } else { line.misses.saturating_add(1) };
-            let is_sparse =
-                matches!(track.channel.quantity, Quantity::JobCpu | Quantity::JobMemory | Quantity::DiskUsed);
+            let Some(series) = &mut line.series else {
+                continue;
+            };
+            line.misses = if point.is_some() {
+                0
+            } else {
+                line.misses.saturating_add(1)
+            };
+            let is_sparse = matches!(
+                track.channel.quantity,
+                Quantity::JobCpu | Quantity::JobMemory | Quantity::DiskUsed
+            );
             if let Some((value, seconds)) = point {
                 series.push(unix, value, seconds, keep);
                 line.held = Some(value);
@@ -120,7 +153,8 @@ impl Plots {
             }
         }
         for (series, (sum, fresh)) in self.sums.iter_mut().zip(sums) {
-            if fresh || sum.is_none() && series.values().last().is_some_and(|last| last.is_finite()) {
+            if fresh || sum.is_none() && series.values().last().is_some_and(|last| last.is_finite())
+            {
                 series.push(unix, sum.unwrap_or(f64::NAN), seconds, keep);
             }
         }
@@ -134,25 +168,37 @@ impl Plots {
                 (all > 0.0).then(|| ((100.0 * busy / all).min(100.0), seconds))
             }
             Quantity::JobCpu => point.map(|(cores, seconds)| (100.0 * cores, seconds)),
-            Quantity::Energy if point.is_none() || seconds < COUNTER_IS_SMOOTH_SECONDS => {
-                partner.and_then(|power| tracks[power].level()).map(|watts| (watts, seconds)).or(point)
-            }
+            Quantity::Energy if point.is_none() || seconds < COUNTER_IS_SMOOTH_SECONDS => partner
+                .and_then(|power| tracks[power].level())
+                .map(|watts| (watts, seconds))
+                .or(point),
             _ => point,
         }
     }
 
     fn plan_sums(&mut self, tracks: &[Track]) {
-        let counters = || (0..tracks.len()).filter(|&index| tracks[index].channel.quantity == Quantity::Energy);
+        let counters = || {
+            (0..tracks.len()).filter(|&index| tracks[index].channel.quantity == Quantity::Energy)
+        };
         let answers = |index: usize| {
-            tracks[index].last.is_some() || self.lines[index].partner.is_some_and(|power| tracks[power].last.is_some())
+            tracks[index].last.is_some()
+                || self.lines[index]
+                    .partner
+                    .is_some_and(|power| tracks[power].last.is_some())
         };
         let answering = Some(counters().filter(|&index| answers(index)).count());
         if answering == self.answering {
             return;
         }
-        let counted = choose(&counters().map(|index| (&tracks[index].channel, answers(index))).collect::<Vec<_>>());
+        let counted = choose(
+            &counters()
+                .map(|index| (&tracks[index].channel, answers(index)))
+                .collect::<Vec<_>>(),
+        );
         for (index, counts) in counters().zip(counted) {
-            self.lines[index].sum = SUMMED.iter().position(|&role| counts && role == tracks[index].channel.role());
+            self.lines[index].sum = SUMMED
+                .iter()
+                .position(|&role| counts && role == tracks[index].channel.role());
         }
         self.answering = answering;
     }
@@ -164,13 +210,24 @@ impl Plots {
 
     /// Every series that has a reading, but for those of counters that only repeat another.
     pub(super) fn series<'a>(&'a self, tracks: &'a [Track]) -> impl Iterator<Item = &'a Series> {
-        let is_shown = |(line, Track { channel, .. }): &(&Line, &Track)| match (channel.quantity, channel.role()) {
+        let is_shown = |(line, Track { channel, .. }): &(&Line, &Track)| match (
+            channel.quantity,
+            channel.role(),
+        ) {
             (Quantity::Energy, Role::Zone | Role::Platform) => channel.source == Source::Rapl,
             (Quantity::Energy, role) => line.sum.is_some() && role != Role::Node,
             _ => true,
         };
-        let own = self.lines.iter().zip(tracks).filter(is_shown).filter_map(|(line, _)| line.series.as_ref());
-        self.sums.iter().chain(own).filter(|series| series.summary().samples > 0)
+        let own = self
+            .lines
+            .iter()
+            .zip(tracks)
+            .filter(is_shown)
+            .filter_map(|(line, _)| line.series.as_ref());
+        self.sums
+            .iter()
+            .chain(own)
+            .filter(|series| series.summary().samples > 0)
     }
 }
 
@@ -179,10 +236,18 @@ impl Line {
         let (now, level) = (track.last?, track.level()?);
         let before = self.anchor.replace(now);
         if matches!(track.kind, Kind::Level | Kind::Power) {
-            return Some((level, before.map_or(row_seconds, |before| (now.time - before.time).max(1) as f64 / 1e6)));
+            return Some((
+                level,
+                before.map_or(row_seconds, |before| {
+                    (now.time - before.time).max(1) as f64 / 1e6
+                }),
+            ));
         }
         let before = before?;
-        let (amount, seconds) = (now.sums.total - before.sums.total, (now.sums.covered - before.sums.covered) / 1e6);
+        let (amount, seconds) = (
+            now.sums.total - before.sums.total,
+            (now.sums.covered - before.sums.covered) / 1e6,
+        );
         (seconds > 0.0).then(|| (amount.max(0.0) / track.channel.scale() / seconds, seconds))
     }
 }

@@ -22,18 +22,31 @@ pub(crate) fn series(run: &Run, settings: &Settings) -> Vec<Series> {
         all[index].absorb(piece, factor);
     };
     let segments = run.recordings();
-    let mut nodes: Vec<_> = segments.iter().map(|recordings| Node::all(recordings)).collect();
+    let mut nodes: Vec<_> = segments
+        .iter()
+        .map(|recordings| Node::all(recordings))
+        .collect();
     nodes.sort_by_key(|nodes| nodes.first().map(|node| node.span.start));
     for node in nodes.iter().flatten() {
         let (watts, stuck) = unmeasured(node, settings);
         let watts = watts.filter(|&watts| watts > 0.0);
-        let is_stuck =
-            |piece: &Series| stuck.iter().any(|role| piece.key().name.strip_suffix("_power") == Some(role.name()));
+        let is_stuck = |piece: &Series| {
+            stuck
+                .iter()
+                .any(|role| piece.key().name.strip_suffix("_power") == Some(role.name()))
+        };
         for piece in pieces(node).into_iter().filter(|piece| !is_stuck(piece)) {
             add(piece.key().clone(), piece, 1.0);
             if let Some(watts) = watts.filter(|_| piece.key().name == JOB_CPU) {
                 let key = SeriesKey::new("power", "cpu_power_modelled", "W");
-                add(SeriesKey { host: piece.key().host.clone(), ..key }, piece, watts / 100.0);
+                add(
+                    SeriesKey {
+                        host: piece.key().host.clone(),
+                        ..key
+                    },
+                    piece,
+                    watts / 100.0,
+                );
             }
         }
     }
@@ -45,7 +58,10 @@ pub(crate) fn series(run: &Run, settings: &Settings) -> Vec<Series> {
 fn pieces<'a>(node: &Node<'a>) -> Vec<&'a Series> {
     let of = |recording: &'a Recording| recording.plots.series(&recording.tracks);
     let gpus = |recording: &'a Recording| -> BTreeSet<_> {
-        of(recording).filter(|series| series.key().name == "gpu_power").map(|series| &series.key().device).collect()
+        of(recording)
+            .filter(|series| series.key().name == "gpu_power")
+            .map(|series| &series.key().device)
+            .collect()
     };
     let span = |index: usize| -> Range<i64> {
         let (zero, recording) = node.recordings[index];
@@ -55,8 +71,8 @@ fn pieces<'a>(node: &Node<'a>) -> Vec<&'a Series> {
     let mut order: Vec<_> = (0..node.recordings.len()).collect();
     let neighbours = || order.windows(2).map(|pair| (pair[0], pair[1]));
     let shares_processes = neighbours().any(|(a, b)| overlap(a, b));
-    let shares_gpus =
-        shares_processes && neighbours().any(|(a, b)| gpus(node.recordings[a].1) != gpus(node.recordings[b].1));
+    let shares_gpus = shares_processes
+        && neighbours().any(|(a, b)| gpus(node.recordings[a].1) != gpus(node.recordings[b].1));
     order.sort_by_key(|&index| Reverse(span(index).end - span(index).start));
 
     let mut taken: BTreeMap<_, Vec<usize>> = BTreeMap::new();

@@ -66,10 +66,13 @@ impl Trace {
         }
         if self.knots.len() - self.pinned >= MOST_KNOTS {
             let mut kept = self.knots[0].time;
-            self.spacing = (2 * self.spacing).max((knot.time - kept) / (MOST_KNOTS as i64 / 2)).max(1);
+            self.spacing = (2 * self.spacing)
+                .max((knot.time - kept) / (MOST_KNOTS as i64 / 2))
+                .max(1);
             let mut first = true;
             self.knots.retain(|knot| {
-                let keep = core::mem::take(&mut first) || knot.pinned || knot.time - kept >= self.spacing;
+                let keep =
+                    core::mem::take(&mut first) || knot.pinned || knot.time - kept >= self.spacing;
                 kept = if keep { knot.time } else { kept };
                 keep
             });
@@ -85,8 +88,14 @@ impl Trace {
 
     /// Takes back the knots that followed `knot`, and gives the times of those that were pinned.
     pub(super) fn rewind(&mut self, knot: Knot) -> Vec<i64> {
-        let later = self.knots.split_off(self.knots.partition_point(|kept| kept.time <= knot.time));
-        let pinned: Vec<_> = later.iter().filter(|knot| knot.pinned).map(|knot| knot.time).collect();
+        let later = self
+            .knots
+            .split_off(self.knots.partition_point(|kept| kept.time <= knot.time));
+        let pinned: Vec<_> = later
+            .iter()
+            .filter(|knot| knot.pinned)
+            .map(|knot| knot.time)
+            .collect();
         self.pinned -= pinned.len();
         // Thinning may have dropped it.
         if self.knots.last().is_some_and(|last| last.time < knot.time) {
@@ -97,7 +106,9 @@ impl Trace {
 
     /// The sums over all of it.
     pub(crate) fn whole(&self) -> Sums {
-        self.knots.last().map_or_else(Sums::default, |last| last.sums)
+        self.knots
+            .last()
+            .map_or_else(Sums::default, |last| last.sums)
     }
 
     /// The sums over a span, by straight lines between knots.
@@ -118,7 +129,10 @@ impl Trace {
     /// The last knot at or before a time, and the one after it.
     fn around(&self, time: i64) -> (Option<&Knot>, Option<&Knot>) {
         let after = self.knots.partition_point(|knot| knot.time <= time);
-        (after.checked_sub(1).map(|before| &self.knots[before]), self.knots.get(after))
+        (
+            after.checked_sub(1).map(|before| &self.knots[before]),
+            self.knots.get(after),
+        )
     }
 
     /// This trace's sums at a reading that another process took of the same counter. The reading's own value places
@@ -130,18 +144,33 @@ impl Trace {
             let (before, after, counter) = (before?, after?, counter?);
             let mut total = before.sums.total + counter.rise(before.raw, reading.raw)? as f64;
             if let Some(range) = counter.range() {
-                total += libm::round((estimate.total - total) / range as f64).max(0.0) * range as f64;
+                total +=
+                    libm::round((estimate.total - total) / range as f64).max(0.0) * range as f64;
             }
-            let (whole, part) = (after.sums.total - before.sums.total, total - before.sums.total);
-            let active = before.sums.active + (after.sums.active - before.sums.active) * part / whole;
-            (whole > 0.0 && part <= whole).then_some(Sums { total, active, ..estimate })
+            let (whole, part) = (
+                after.sums.total - before.sums.total,
+                total - before.sums.total,
+            );
+            let active =
+                before.sums.active + (after.sums.active - before.sums.active) * part / whole;
+            (whole > 0.0 && part <= whole).then_some(Sums {
+                total,
+                active,
+                ..estimate
+            })
         };
         exact().unwrap_or(estimate)
     }
 
     /// Takes in another recording's trace of the same sensor, which began no earlier and whose clock is `shift`
     /// behind. What both saw counts once, and what lies between them only if `bridges`.
-    pub(super) fn join(&mut self, other: &Self, shift: i64, counter: Option<&Counter>, bridges: bool) {
+    pub(super) fn join(
+        &mut self,
+        other: &Self,
+        shift: i64,
+        counter: Option<&Counter>,
+        bridges: bool,
+    ) {
         let mut other = other.clone();
         other.knots.iter_mut().for_each(|knot| knot.time += shift);
         let (Some(&last), Some(first)) = (self.knots.last(), other.knots.first()) else {
@@ -152,17 +181,37 @@ impl Trace {
             last.sums.plus(other.at_reading(&last, counter), -1.0)
         } else {
             let covered = (first.time - last.time) as f64;
-            let bridge = counter.filter(|_| bridges && covered <= LONGEST_BRIDGE * 1e6).and_then(|counter| {
-                counter.rise(last.raw, first.raw).filter(|&rise| counter.is_possible(rise, covered / 1e6))
-            });
-            last.sums
-                .plus(bridge.map_or_else(Sums::default, |rise| Sums { total: rise as f64, active: 0.0, covered }), 1.0)
+            let bridge = counter
+                .filter(|_| bridges && covered <= LONGEST_BRIDGE * 1e6)
+                .and_then(|counter| {
+                    counter
+                        .rise(last.raw, first.raw)
+                        .filter(|&rise| counter.is_possible(rise, covered / 1e6))
+                });
+            last.sums.plus(
+                bridge.map_or_else(Sums::default, |rise| Sums {
+                    total: rise as f64,
+                    active: 0.0,
+                    covered,
+                }),
+                1.0,
+            )
         };
-        let (shared, later) = other.knots.split_at(other.knots.partition_point(|knot| knot.time <= last.time));
+        let (shared, later) = other
+            .knots
+            .split_at(other.knots.partition_point(|knot| knot.time <= last.time));
         let marks = shared.iter().filter(|knot| knot.pinned);
-        let marks: Vec<_> = marks.map(|knot| Knot { sums: self.at_reading(knot, counter), ..*knot }).collect();
+        let marks: Vec<_> = marks
+            .map(|knot| Knot {
+                sums: self.at_reading(knot, counter),
+                ..*knot
+            })
+            .collect();
         self.knots.extend(marks);
         self.knots.sort_by_key(|knot| knot.time);
-        self.knots.extend(later.iter().map(|knot| Knot { sums: knot.sums.plus(offset, 1.0), ..*knot }));
+        self.knots.extend(later.iter().map(|knot| Knot {
+            sums: knot.sums.plus(offset, 1.0),
+            ..*knot
+        }));
     }
 }

@@ -26,9 +26,8 @@ impl Channel {
     pub(super) fn kind(&self) -> Kind {
         use Quantity::*;
         match self.quantity {
-            Energy | CpuBusy | CpuTotal | DiskRead | DiskWritten | DiskOperations | NetSent | NetReceived => {
-                Kind::Counter
-            }
+            Energy | CpuBusy | CpuTotal | DiskRead | DiskWritten | DiskOperations | NetSent
+            | NetReceived => Kind::Counter,
             JobCpu | JobRead | JobWritten => Kind::Tally,
             Power => Kind::Power,
             GpuUtil | GpuFreeMemory | MemoryFree | DiskUsed | JobMemory => Kind::Level,
@@ -39,7 +38,8 @@ impl Channel {
     pub(crate) fn scale(&self) -> f64 {
         match (self.quantity, self.source) {
             (Quantity::Energy, Source::Rapl | Source::RaplMmio) | (Quantity::JobCpu, _) => 1e6,
-            (Quantity::Energy, Source::Nvml) | (Quantity::Power | Quantity::CpuBusy | Quantity::CpuTotal, _) => 1e3,
+            (Quantity::Energy, Source::Nvml)
+            | (Quantity::Power | Quantity::CpuBusy | Quantity::CpuTotal, _) => 1e3,
             (Quantity::DiskUsed, _) => 1e4,
             _ => 1.0,
         }
@@ -116,18 +116,38 @@ impl Track {
             let (counter, restarts) = (self.counter, self.restarts);
             let (amount, known) = self.step(&last, time, raw);
             let is_restart = self.restarts > restarts;
-            if self.kind == Kind::Counter && !self.was_reset && raw < last.raw && (is_restart || raw == 0) {
-                self.dip = Some(Dip { before: last, counter, is_restart });
+            if self.kind == Kind::Counter
+                && !self.was_reset
+                && raw < last.raw
+                && (is_restart || raw == 0)
+            {
+                self.dip = Some(Dip {
+                    before: last,
+                    counter,
+                    is_restart,
+                });
             }
             sums.total += amount;
             sums.active += if busy { amount } else { 0.0 };
-            sums.covered += if known { (time - last.time) as f64 } else { 0.0 };
+            sums.covered += if known {
+                (time - last.time) as f64
+            } else {
+                0.0
+            };
         }
-        let knot = Knot { time, raw, sums, pinned: false };
+        let knot = Knot {
+            time,
+            raw,
+            sums,
+            pinned: false,
+        };
         (self.last, self.misses, self.was_reset) = (Some(knot), 0, false);
         self.greatest = self.greatest.max(raw);
         if self.kind == Kind::Tally
-            || matches!(self.channel.quantity, Quantity::Energy | Quantity::Power | Quantity::CpuBusy)
+            || matches!(
+                self.channel.quantity,
+                Quantity::Energy | Quantity::Power | Quantity::CpuBusy
+            )
         {
             self.thinned.push_thinly(knot);
             if let Some(full) = &mut self.full {
@@ -138,16 +158,29 @@ impl Track {
 
     /// At the first reading that differs from a dip's, takes the dip back if the counter is where it was before.
     fn settle_dip(&mut self, time: i64, raw: u64) {
-        let Some(last) = self.last.filter(|last| last.raw != raw || self.was_reset) else { return };
-        let Some(Dip { before, counter, is_restart }) = self.dip.take().filter(|_| !self.was_reset) else { return };
+        let Some(last) = self.last.filter(|last| last.raw != raw || self.was_reset) else {
+            return;
+        };
+        let Some(Dip {
+            before,
+            counter,
+            is_restart,
+        }) = self.dip.take().filter(|_| !self.was_reset)
+        else {
+            return;
+        };
         // A counter with a small range can really wrap to 0 and then pass its old value.
-        if raw < before.raw || !is_restart && counter.is_possible(raw, (time - last.time) as f64 / 1e6) {
+        if raw < before.raw
+            || !is_restart && counter.is_possible(raw, (time - last.time) as f64 / 1e6)
+        {
             return;
         }
         (self.last, self.counter, self.has_missed) = (Some(before), counter, true);
         self.restarts -= u64::from(is_restart);
         self.unread_marks.extend(self.thinned.rewind(before));
-        self.full.iter_mut().for_each(|full| drop(full.rewind(before)));
+        self.full
+            .iter_mut()
+            .for_each(|full| drop(full.rewind(before)));
     }
 
     /// The amount since the last reading, and whether that is all of it.
@@ -160,7 +193,11 @@ impl Track {
             Kind::Power if self.misses > BRIDGED_MISSES => UNKNOWN,
             Kind::Power => ((last.raw + raw) as f64 / 2.0 * seconds, true),
             Kind::Counter => {
-                match if self.was_reset { Step::Restarted } else { self.counter.step(last.raw, raw, seconds) } {
+                match if self.was_reset {
+                    Step::Restarted
+                } else {
+                    self.counter.step(last.raw, raw, seconds)
+                } {
                     Step::Rose(rise) => (rise as f64, true),
                     Step::AtLeast(rise) => {
                         self.silences += 1;
@@ -186,6 +223,8 @@ impl Track {
 
     /// The reading of the latest row, in base units.
     pub(super) fn level(&self) -> Option<f64> {
-        self.last.filter(|_| self.misses == 0).map(|last| last.raw as f64 / self.channel.scale())
+        self.last
+            .filter(|_| self.misses == 0)
+            .map(|last| last.raw as f64 / self.channel.scale())
     }
 }

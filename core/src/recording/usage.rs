@@ -28,23 +28,44 @@ pub(crate) fn usage(run: &Run) -> Option<Usage> {
     let segments = run.recordings();
     let all = || segments.iter().flatten();
     all().next()?;
-    let nodes: Vec<_> = segments.iter().flat_map(|recordings| Node::all(recordings)).collect();
+    let nodes: Vec<_> = segments
+        .iter()
+        .flat_map(|recordings| Node::all(recordings))
+        .collect();
     let outermost = || nodes.iter().flat_map(Node::outermost);
     let total = |quantity| {
-        outermost().filter_map(|(_, each)| Some(each.track(quantity)?.last?.raw)).reduce(u64::saturating_add)
+        outermost()
+            .filter_map(|(_, each)| Some(each.track(quantity)?.last?.raw))
+            .reduce(u64::saturating_add)
     };
     let peak = |recording: &Recording| {
-        let sampled = recording.track(Quantity::JobMemory).map(|track| track.greatest);
-        recording.exits().map(|exit| exit.largest_process_bytes).chain(sampled).max().unwrap_or(0)
+        let sampled = recording
+            .track(Quantity::JobMemory)
+            .map(|track| track.greatest);
+        recording
+            .exits()
+            .map(|exit| exit.largest_process_bytes)
+            .chain(sampled)
+            .max()
+            .unwrap_or(0)
     };
-    let peaks = nodes.iter().map(|node| node.outermost().map(|(_, each)| peak(each)).fold(0, u64::saturating_add));
-    let exits = all().flat_map(|recording| recording.exits()).filter(|exit| exit.status.is_some());
+    let peaks = nodes.iter().map(|node| {
+        node.outermost()
+            .map(|(_, each)| peak(each))
+            .fold(0, u64::saturating_add)
+    });
+    let exits = all()
+        .flat_map(|recording| recording.exits())
+        .filter(|exit| exit.status.is_some());
     Some(Usage {
         cpu_seconds: total(Quantity::JobCpu).map(seconds),
         peak_memory_bytes: peaks.max().filter(|&bytes| bytes > 0),
         read_bytes: total(Quantity::JobRead),
         written_bytes: total(Quantity::JobWritten),
-        sampler_cpu_seconds: exits.map(|exit| exit.sampler_cpu_us).reduce(u64::saturating_add).map(seconds),
+        sampler_cpu_seconds: exits
+            .map(|exit| exit.sampler_cpu_us)
+            .reduce(u64::saturating_add)
+            .map(seconds),
         samples: all().map(|recording| recording.plots.samples()).sum(),
     })
 }
@@ -66,21 +87,44 @@ pub(crate) struct RankUse {
 pub(crate) fn ranks(run: &Run) -> Vec<RankUse> {
     let mut ranks = BTreeMap::new();
     let mut launched = false;
-    let nodes: Vec<_> = run.recordings().iter().flat_map(|recordings| Node::all(recordings)).collect();
-    for (node, &(_, recording)) in nodes.iter().flat_map(|node| node.recordings.iter().map(move |each| (node, each))) {
+    let nodes: Vec<_> = run
+        .recordings()
+        .iter()
+        .flat_map(|recordings| Node::all(recordings))
+        .collect();
+    for (node, &(_, recording)) in nodes
+        .iter()
+        .flat_map(|node| node.recordings.iter().map(move |each| (node, each)))
+    {
         let launch = &recording.start.launch;
         // A rank that is recorded twice over is still one rank.
-        let is_same = |outer: &Launch| (outer.identity(), outer.ranks) == (launch.identity(), launch.ranks);
-        if node.around(recording).any(|outer| outer.start.launch.rank.is_some() && is_same(&outer.start.launch)) {
+        let is_same =
+            |outer: &Launch| (outer.identity(), outer.ranks) == (launch.identity(), launch.ranks);
+        if node
+            .around(recording)
+            .any(|outer| outer.start.launch.rank.is_some() && is_same(&outer.start.launch))
+        {
             continue;
         }
         launched |= recording.start.launch.ranks.is_some();
-        for (rank, exit) in recording.exits().filter_map(|exit| Some((exit.rank?, exit))) {
+        for (rank, exit) in recording
+            .exits()
+            .filter_map(|exit| Some((exit.rank?, exit)))
+        {
             let host = recording.start.host.clone();
-            let used = ranks.entry(rank).or_insert(RankUse { rank, host, cpu_seconds: 0.0, seconds: 0.0 });
+            let used = ranks.entry(rank).or_insert(RankUse {
+                rank,
+                host,
+                cpu_seconds: 0.0,
+                seconds: 0.0,
+            });
             used.cpu_seconds += seconds(exit.cpu_us);
             used.seconds += seconds(exit.elapsed_us);
         }
     }
-    if launched || ranks.len() > 1 { ranks.into_values().collect() } else { Vec::new() }
+    if launched || ranks.len() > 1 {
+        ranks.into_values().collect()
+    } else {
+        Vec::new()
+    }
 }

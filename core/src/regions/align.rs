@@ -22,7 +22,9 @@ struct Namesakes {
 }
 
 /// Every path of any table, in order of first appearance. A table is the depth and name of each of its rows.
-pub(crate) fn align<'a>(tables: impl IntoIterator<Item = impl IntoIterator<Item = (u32, &'a str)>>) -> Vec<Node> {
+pub(crate) fn align<'a>(
+    tables: impl IntoIterator<Item = impl IntoIterator<Item = (u32, &'a str)>>,
+) -> Vec<Node> {
     let mut nodes: Vec<Node> = Vec::new();
     let mut namesakes: BTreeMap<(Option<usize>, &str), Namesakes> = BTreeMap::new();
     for (table, rows) in tables.into_iter().enumerate() {
@@ -30,13 +32,21 @@ pub(crate) fn align<'a>(tables: impl IntoIterator<Item = impl IntoIterator<Item 
         for (row, (depth, name)) in rows.into_iter().enumerate() {
             ancestors.truncate(depth as usize);
             let parent = ancestors.last().copied();
-            let Namesakes { known, last_table, used } = namesakes.entry((parent, name)).or_default();
+            let Namesakes {
+                known,
+                last_table,
+                used,
+            } = namesakes.entry((parent, name)).or_default();
             if core::mem::replace(last_table, table) != table {
                 *used = 0;
             }
             if *used == known.len() {
                 known.push(nodes.len());
-                nodes.push(Node { parent, occurrence: *used as u32, rows: Vec::new() });
+                nodes.push(Node {
+                    parent,
+                    occurrence: *used as u32,
+                    rows: Vec::new(),
+                });
             }
             nodes[known[*used]].rows.push((table, row));
             ancestors.push(known[*used]);
@@ -60,7 +70,9 @@ pub(crate) fn merge_trees(
     }
     if largest_first {
         let weight = |index: usize| regions[index].rank_seconds().unwrap_or(0.0);
-        children.iter_mut().for_each(|siblings| siblings.sort_by(|&a, &b| weight(b).total_cmp(&weight(a))));
+        children
+            .iter_mut()
+            .for_each(|siblings| siblings.sort_by(|&a, &b| weight(b).total_cmp(&weight(a))));
     }
     let mut tree = Vec::with_capacity(nodes.len());
     let mut waiting: Vec<_> = children[nodes.len()].iter().rev().copied().collect();

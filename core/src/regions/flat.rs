@@ -21,15 +21,25 @@ pub(crate) fn flatten(mut rows: Vec<Row>) -> Vec<Row> {
         match earlier.get_mut(first) {
             Some(merged) => join(merged, row, nested_in_itself),
             None => {
-                row.flat = Some(Merged { total: row.mean, merged: 1, spent: row.typical() });
+                row.flat = Some(Merged {
+                    total: row.mean,
+                    merged: 1,
+                    spent: row.typical(),
+                });
                 row.region.depth = 0;
             }
         }
     }
     rows.retain(|row| row.flat.is_some());
-    for row in rows.iter_mut().filter(|row| row.flat.is_some_and(|flat| flat.merged > 1)) {
+    for row in rows
+        .iter_mut()
+        .filter(|row| row.flat.is_some_and(|flat| flat.merged > 1))
+    {
         row.region.calls = row.calls.filter(|&calls| calls > 0);
-        row.region.mean = row.mean.zip(row.calls).map(|(weighted, calls)| weighted / calls as f64);
+        row.region.mean = row
+            .mean
+            .zip(row.calls)
+            .map(|(weighted, calls)| weighted / calls as f64);
         row.region.details = None;
     }
     rows
@@ -39,15 +49,25 @@ pub(crate) fn flatten(mut rows: Vec<Row>) -> Vec<Row> {
 fn first_namesakes(rows: &[Row]) -> Vec<usize> {
     // Sorting hashes is several times quicker than comparing names, which share long beginnings.
     let hash = |name: &str| {
-        name.bytes()
-            .fold(0xcbf2_9ce4_8422_2325_u64, |hash, byte| (hash ^ u64::from(byte)).wrapping_mul(0x0100_0000_01b3))
+        name.bytes().fold(0xcbf2_9ce4_8422_2325_u64, |hash, byte| {
+            (hash ^ u64::from(byte)).wrapping_mul(0x0100_0000_01b3)
+        })
     };
     let key = |index: usize| (rows[index].name.as_str(), rows[index].ranks);
-    let mut order: Vec<_> = rows.iter().enumerate().map(|(index, row)| (hash(&row.name), index)).collect();
-    order.sort_unstable_by(|a, b| a.0.cmp(&b.0).then_with(|| (key(a.1), a.1).cmp(&(key(b.1), b.1))));
+    let mut order: Vec<_> = rows
+        .iter()
+        .enumerate()
+        .map(|(index, row)| (hash(&row.name), index))
+        .collect();
+    order.sort_unstable_by(|a, b| {
+        a.0.cmp(&b.0)
+            .then_with(|| (key(a.1), a.1).cmp(&(key(b.1), b.1)))
+    });
     let mut firsts = vec![0; rows.len()];
     for namesakes in order.chunk_by(|a, b| a.0 == b.0 && key(a.1) == key(b.1)) {
-        namesakes.iter().for_each(|&(_, index)| firsts[index] = namesakes[0].1);
+        namesakes
+            .iter()
+            .for_each(|&(_, index)| firsts[index] = namesakes[0].1);
     }
     firsts
 }
@@ -61,12 +81,25 @@ fn join(into: &mut Row, row: &Row, nested_in_itself: bool) {
     let add = |a: Option<f64>, b: Option<f64>| Some(a? + b?);
     let weighted = |row: &Row| Some(row.mean? * row.calls? as f64);
     let Some(mut flat) = into.flat else { return };
-    into.region.mean = add(if flat.merged == 1 { weighted(into) } else { into.mean }, weighted(row));
+    into.region.mean = add(
+        if flat.merged == 1 {
+            weighted(into)
+        } else {
+            into.mean
+        },
+        weighted(row),
+    );
     into.region.calls = into.calls.zip(row.calls).map(|(a, b)| a.saturating_add(b));
-    if row.min.is_some_and(|min| into.min.is_none_or(|least| min < least)) {
+    if row
+        .min
+        .is_some_and(|min| into.min.is_none_or(|least| min < least))
+    {
         (into.region.min, into.region.min_rank) = (row.min, row.min_rank);
     }
-    if row.max.is_some_and(|max| into.max.is_none_or(|greatest| max > greatest)) {
+    if row
+        .max
+        .is_some_and(|max| into.max.is_none_or(|greatest| max > greatest))
+    {
         (into.region.max, into.region.max_rank) = (row.max, row.max_rank);
     }
     if !nested_in_itself {

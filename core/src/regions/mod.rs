@@ -66,7 +66,9 @@ impl Row {
 
     /// The quickest and the slowest rank's time, where they bracket [`spent`](Self::spent).
     pub fn range(&self) -> Option<(f64, f64)> {
-        self.min.zip(self.max).filter(|_| self.flat.is_none_or(|flat| flat.merged == 1))
+        self.min
+            .zip(self.max)
+            .filter(|_| self.flat.is_none_or(|flat| flat.merged == 1))
     }
 }
 
@@ -85,11 +87,18 @@ pub fn parents(depths: impl IntoIterator<Item = u32>) -> Vec<Option<usize>> {
 
 /// Each region's rank-seconds less its children's. Rounding, and GPTL's timers with several parents, can make
 /// children exceed their parent; that gives 0.
-pub(crate) fn own_rank_seconds<'a>(regions: impl Iterator<Item = &'a Region> + Clone) -> Vec<Option<f64>> {
+pub(crate) fn own_rank_seconds<'a>(
+    regions: impl Iterator<Item = &'a Region> + Clone,
+) -> Vec<Option<f64>> {
     let mut own: Vec<_> = regions.clone().map(Region::rank_seconds).collect();
-    for (region, parent) in regions.clone().zip(parents(regions.map(|region| region.depth))) {
+    for (region, parent) in regions
+        .clone()
+        .zip(parents(regions.map(|region| region.depth)))
+    {
         if let Some(parent) = parent {
-            own[parent] = own[parent].zip(region.rank_seconds()).map(|(rest, child)| (rest - child).max(0.0));
+            own[parent] = own[parent]
+                .zip(region.rank_seconds())
+                .map(|(rest, child)| (rest - child).max(0.0));
         }
     }
     own
@@ -101,11 +110,20 @@ fn ratio(part: Option<f64>, whole: Option<f64>) -> Option<f64> {
 
 /// The rows of a tree. Shares are of rank-seconds, since only those nest when components run side by side.
 pub(crate) fn tree_rows(regions: &[Region]) -> Vec<Row> {
-    let whole = Some(regions.iter().filter(|region| region.depth == 0).filter_map(Region::rank_seconds).sum());
+    let whole = Some(
+        regions
+            .iter()
+            .filter(|region| region.depth == 0)
+            .filter_map(Region::rank_seconds)
+            .sum(),
+    );
     (regions.iter().zip(own_rank_seconds(regions.iter())))
         .map(|(region, own)| Row {
             share: ratio(region.rank_seconds(), whole),
-            self_time: ratio(own, region.rank_seconds()).zip(region.typical()).map(|(part, all)| part * all).or(own),
+            self_time: ratio(own, region.rank_seconds())
+                .zip(region.typical())
+                .map(|(part, all)| part * all)
+                .or(own),
             self_share: ratio(own, whole),
             ..plain_row(region)
         })
@@ -114,11 +132,26 @@ pub(crate) fn tree_rows(regions: &[Region]) -> Vec<Row> {
 
 /// The rows of a table that is no tree. Shares are of `whole`, the time that the table covers.
 pub(crate) fn list_rows(regions: &[Region], whole: Option<f64>) -> Vec<Row> {
-    regions.iter().map(|region| Row { share: ratio(region.typical(), whole), ..plain_row(region) }).collect()
+    regions
+        .iter()
+        .map(|region| Row {
+            share: ratio(region.typical(), whole),
+            ..plain_row(region)
+        })
+        .collect()
 }
 
 fn plain_row(region: &Region) -> Row {
     // Some formats round the mean and the max differently, which can put the mean a hair above.
-    let balance = ratio(region.mean, region.max).filter(|_| region.ranks != Some(1)).map(|ratio| ratio.min(1.0));
-    Row { region: region.clone(), share: None, balance, self_time: None, self_share: None, flat: None }
+    let balance = ratio(region.mean, region.max)
+        .filter(|_| region.ranks != Some(1))
+        .map(|ratio| ratio.min(1.0));
+    Row {
+        region: region.clone(),
+        share: None,
+        balance,
+        self_time: None,
+        self_share: None,
+        flat: None,
+    }
 }

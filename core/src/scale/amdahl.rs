@@ -30,8 +30,17 @@ pub(super) fn fit(points: &[Point]) -> Option<Amdahl> {
         covariance += (measured - ideal) * (1.0 - ideal);
         variance += (1.0 - ideal) * (1.0 - ideal);
     }
-    let fraction = Some(covariance / variance).filter(|fraction| (-1e-9..=1.0).contains(fraction))?;
-    let law = Amdahl { serial_fraction: fraction.max(0.0), worst_error: None };
-    let errors = points.iter().map(|point| (point.speedup / law.speedup(point.ideal_speedup) - 1.0).abs());
-    Some(Amdahl { worst_error: errors.reduce(f64::max).filter(|_| points.len() > 2), ..law })
+    let fraction =
+        Some(covariance / variance).filter(|fraction| (-1e-9..=1.0).contains(fraction))?;
+    let law = Amdahl {
+        serial_fraction: fraction.max(0.0),
+        worst_error: None,
+    };
+    let errors = points
+        .iter()
+        .map(|point| (point.speedup / law.speedup(point.ideal_speedup) - 1.0).abs());
+    Some(Amdahl {
+        worst_error: errors.reduce(f64::max).filter(|_| points.len() > 2),
+        ..law
+    })
 }

@@ -34,7 +34,12 @@ pub struct Settings {
 
 impl Default for Settings {
     fn default() -> Self {
-        Self { weak: false, efficiency: 0.7, cores: Vec::new(), simulated_days: Vec::new() }
+        Self {
+            weak: false,
+            efficiency: 0.7,
+            cores: Vec::new(),
+            simulated_days: Vec::new(),
+        }
     }
 }
 
@@ -133,9 +138,17 @@ impl Scaling {
         warnings.extend(matched.unlike_lengths().filter(|_| !settings.weak));
         let mut points: Vec<Point> = Vec::new();
         for (&cores, repeats) in &counts {
-            points.push(point(&matched, cores, repeats, points.first(), settings.weak));
+            points.push(point(
+                &matched,
+                cores,
+                repeats,
+                points.first(),
+                settings.weak,
+            ));
         }
-        let efficient = points.iter().rfind(|point| keeps(point.efficiency, settings.efficiency));
+        let efficient = points
+            .iter()
+            .rfind(|point| keeps(point.efficiency, settings.efficiency));
         let mut scaling = Self {
             schema: "sampler.scale/1",
             lead: String::new(),
@@ -154,15 +167,19 @@ impl Scaling {
             warnings,
         };
         if scaling.regions.is_empty() && !matched.tables.is_empty() {
-            scaling.warnings.push("the runs share no region; check that they are runs of one program".into());
-        }
-        let has_list = matched.tables.iter().any(|table| !table.format.is_tree());
-        if let Some(name) =
-            summaries.region.as_ref().filter(|_| has_list && scaling.regions.iter().any(|each| each.limits))
-        {
             scaling
                 .warnings
-                .push(format!("the table does not say what nests, so a region named here may lie outside {name}"));
+                .push("the runs share no region; check that they are runs of one program".into());
+        }
+        let has_list = matched.tables.iter().any(|table| !table.format.is_tree());
+        if let Some(name) = summaries
+            .region
+            .as_ref()
+            .filter(|_| has_list && scaling.regions.iter().any(|each| each.limits))
+        {
+            scaling.warnings.push(format!(
+                "the table does not say what nests, so a region named here may lie outside {name}"
+            ));
         }
         (scaling.lead, scaling.findings) = (findings::lead(&scaling), findings::others(&scaling));
         Ok(scaling)
@@ -174,24 +191,39 @@ fn keeps(efficiency: f64, target: f64) -> bool {
 }
 
 fn seconds_from(summaries: &Summaries) -> Result<Source, Error> {
-    let untimed = summaries.each.iter().find(|summary| !summary.run.seconds.is_some_and(f64::is_normal));
+    let untimed = summaries
+        .each
+        .iter()
+        .find(|summary| !summary.run.seconds.is_some_and(f64::is_normal));
     let problem = match (untimed, summaries.seconds_from()) {
         (None, Some(source)) => return Ok(source),
-        (Some(Summary { run, .. }), _) if run.seconds.is_some() => format!("the time of {} is 0", run.name),
+        (Some(Summary { run, .. }), _) if run.seconds.is_some() => {
+            format!("the time of {} is 0", run.name)
+        }
         (Some(Summary { run, .. }), _) => format!("no one table gives the time of {}", run.name),
         (None, None) => "no one source gives the time of every run".into(),
     };
-    Err(Error::Unknown(format!("{problem}; name the region that spans a run with --region")))
+    Err(Error::Unknown(format!(
+        "{problem}; name the region that spans a run with --region"
+    )))
 }
 
 fn counts(summaries: &Summaries) -> Result<Counts, Error> {
     let advice = "give each run's with --cores, as in --cores 1,2,4";
     let mut counts = Counts::new();
     for (index, Summary { run, .. }) in summaries.each.iter().enumerate() {
-        let unknown = || Error::Unknown(format!("the cores of {} are not known; {advice}", run.name));
+        let unknown =
+            || Error::Unknown(format!("the cores of {} are not known; {advice}", run.name));
         let cores = run.cores.ok_or_else(unknown)?;
-        if run.segments.iter().any(|segment| segment.cores.is_some_and(|each| each != cores)) {
-            let problem = format!("the segments of {} ran on different numbers of cores", run.name);
+        if run
+            .segments
+            .iter()
+            .any(|segment| segment.cores.is_some_and(|each| each != cores))
+        {
+            let problem = format!(
+                "the segments of {} ran on different numbers of cores",
+                run.name
+            );
             return Err(Error::Unknown(format!(
                 "{problem}; give each as a path of its own, or choose with --segments"
             )));
@@ -200,33 +232,66 @@ fn counts(summaries: &Summaries) -> Result<Counts, Error> {
     }
     if counts.len() < 2 {
         let problem = "every run had the same number of cores; `sampler compare` is for those";
-        return Err(Error::Unknown(format!("{problem}. If the files are wrong, {advice}")));
+        return Err(Error::Unknown(format!(
+            "{problem}. If the files are wrong, {advice}"
+        )));
     }
     Ok(counts)
 }
 
-fn point(matched: &Matched<'_>, cores: u32, repeats: &[usize], first: Option<&Point>, weak: bool) -> Point {
+fn point(
+    matched: &Matched<'_>,
+    cores: u32,
+    repeats: &[usize],
+    first: Option<&Point>,
+    weak: bool,
+) -> Point {
     let summaries = matched.summaries;
-    let of = |figure: fn(&Summary) -> Option<f64>| median(repeats.iter().map(|&run| figure(&summaries.each[run])));
+    let of = |figure: fn(&Summary) -> Option<f64>| {
+        median(repeats.iter().map(|&run| figure(&summaries.each[run])))
+    };
     let joules = |summary: &Summary| summary.energy.as_ref()?.joules;
     let times = matched.times();
     let times = repeats.iter().map(|&run| times[run]);
     let time = median(times.clone()).unwrap_or(f64::NAN);
     let range = spread(times).filter(|_| repeats.len() > 1);
     let (first_time, first_cores) = first.map_or((time, cores), |first| (first.time, first.cores));
-    let ideal_speedup = if weak { 1.0 } else { f64::from(cores) / f64::from(first_cores) };
-    let names: Vec<_> = repeats.iter().map(|&run| summaries.each[run].run.name.clone()).collect();
-    let mut energies = repeats.iter().filter_map(|&run| summaries.each[run].energy.as_ref());
-    let energy = median(repeats.iter().map(|&run| summaries.compared(run, joules(&summaries.each[run]))));
+    let ideal_speedup = if weak {
+        1.0
+    } else {
+        f64::from(cores) / f64::from(first_cores)
+    };
+    let names: Vec<_> = repeats
+        .iter()
+        .map(|&run| summaries.each[run].run.name.clone())
+        .collect();
+    let mut energies = repeats
+        .iter()
+        .filter_map(|&run| summaries.each[run].energy.as_ref());
+    let energy = median(
+        repeats
+            .iter()
+            .map(|&run| summaries.compared(run, joules(&summaries.each[run]))),
+    );
     let core_hours = f64::from(cores) * time / 3600.0;
     let common_days = summaries.common_days(repeats);
-    let days = if summaries.per_simulated_day { Some(1.0) } else { common_days };
-    let sdpd = days.map(|days| 86_400.0 * days / time).filter(|sdpd| sdpd.is_finite());
-    let per_year = |amount: Option<f64>| Some(amount? / days? * DAYS_IN_YEAR).filter(|amount| amount.is_finite());
+    let days = if summaries.per_simulated_day {
+        Some(1.0)
+    } else {
+        common_days
+    };
+    let sdpd = days
+        .map(|days| 86_400.0 * days / time)
+        .filter(|sdpd| sdpd.is_finite());
+    let per_year = |amount: Option<f64>| {
+        Some(amount? / days? * DAYS_IN_YEAR).filter(|amount| amount.is_finite())
+    };
     // The median of whole runs of different lengths would belong to no length.
     let is_mixed = summaries.per_simulated_day && common_days.is_none();
     let length = median(repeats.iter().map(|&run| summaries.days[run])).filter(|_| is_mixed);
-    let whole = |compared: Option<f64>, figure| length.map_or_else(|| of(figure), |days| Some(compared? * days));
+    let whole = |compared: Option<f64>, figure| {
+        length.map_or_else(|| of(figure), |days| Some(compared? * days))
+    };
     Point {
         name: names[0].clone(),
         names,
@@ -249,8 +314,16 @@ fn point(matched: &Matched<'_>, cores: u32, repeats: &[usize], first: Option<&Po
     }
 }
 
-fn least_energy(summaries: &Summaries, points: &[Point], weak: bool, warnings: &mut Vec<String>) -> Option<u32> {
-    let energies = summaries.each.iter().filter_map(|summary| summary.energy.as_ref());
+fn least_energy(
+    summaries: &Summaries,
+    points: &[Point],
+    weak: bool,
+    warnings: &mut Vec<String>,
+) -> Option<u32> {
+    let energies = summaries
+        .each
+        .iter()
+        .filter_map(|summary| summary.energy.as_ref());
     let energies: Vec<_> = energies.filter(|energy| energy.joules.is_some()).collect();
     let first = bases(energies.first()?);
     let problem = if points.iter().any(|point| point.energy.is_none()) {
@@ -263,10 +336,18 @@ fn least_energy(summaries: &Summaries, points: &[Point], weak: bool, warnings: &
         warnings.push(format!("{problem}, so no count is named for least energy"));
         return None;
     }
-    let whole_node = |(_, component): &(_, &crate::energy::Component)| component.scope == Some(Scope::Node);
-    if energies.iter().any(|each| each.shared_node == Some(true) && each.components.labelled().iter().any(whole_node)) {
+    let whole_node =
+        |(_, component): &(_, &crate::energy::Component)| component.scope == Some(Scope::Node);
+    if energies.iter().any(|each| {
+        each.shared_node == Some(true) && each.components.labelled().iter().any(whole_node)
+    }) {
         warnings.push("some runs' energy includes other jobs on a shared node".into());
     }
-    let cost = |point: &Point| point.energy.unwrap_or(f64::INFINITY) / if weak { f64::from(point.cores) } else { 1.0 };
-    points.iter().min_by(|a, b| cost(a).total_cmp(&cost(b))).map(|point| point.cores)
+    let cost = |point: &Point| {
+        point.energy.unwrap_or(f64::INFINITY) / if weak { f64::from(point.cores) } else { 1.0 }
+    };
+    points
+        .iter()
+        .min_by(|a, b| cost(a).total_cmp(&cost(b)))
+        .map(|point| point.cores)
 }

@@ -41,20 +41,45 @@ pub struct RegionScaling {
     pub waiting: bool,
 }
 
-pub(super) fn scale(matched: &Matched<'_>, counts: &Counts, points: &[Point], target: f64) -> Vec<RegionScaling> {
-    let tables = matched.tables.iter().filter(|table| table.format.unit() == "s");
-    let mut regions: Vec<_> = tables.flat_map(|table| of_table(matched, table, counts, points, target)).collect();
-    regions.retain(|region| region.seconds[0].is_some() && region.seconds[1..].iter().any(Option::is_some));
-    let stage = |region: &RegionScaling| (!region.limits, region.stops_at.filter(|_| region.limits));
+pub(super) fn scale(
+    matched: &Matched<'_>,
+    counts: &Counts,
+    points: &[Point],
+    target: f64,
+) -> Vec<RegionScaling> {
+    let tables = matched
+        .tables
+        .iter()
+        .filter(|table| table.format.unit() == "s");
+    let mut regions: Vec<_> = tables
+        .flat_map(|table| of_table(matched, table, counts, points, target))
+        .collect();
+    regions.retain(|region| {
+        region.seconds[0].is_some() && region.seconds[1..].iter().any(Option::is_some)
+    });
+    let stage =
+        |region: &RegionScaling| (!region.limits, region.stops_at.filter(|_| region.limits));
     // By time lost, the timers around a culprit would come before it. Its part of the run grows more than theirs.
-    let share = |region: &RegionScaling, place: usize| Some(region.seconds[place]? / points[place].time);
+    let share =
+        |region: &RegionScaling, place: usize| Some(region.seconds[place]? / points[place].time);
     let lost = |region: &RegionScaling| {
-        let growth = share(region, points.len() - 1).zip(share(region, 0)).map(|(last, first)| last - first);
-        if region.limits { growth } else { region.lost_seconds }.unwrap_or(f64::NEG_INFINITY)
+        let growth = share(region, points.len() - 1)
+            .zip(share(region, 0))
+            .map(|(last, first)| last - first);
+        if region.limits {
+            growth
+        } else {
+            region.lost_seconds
+        }
+        .unwrap_or(f64::NEG_INFINITY)
     };
     regions.sort_by(|a, b| {
-        let by_name = || (&a.profile, &a.path, a.occurrence).cmp(&(&b.profile, &b.path, b.occurrence));
-        stage(a).cmp(&stage(b)).then(lost(b).total_cmp(&lost(a))).then_with(by_name)
+        let by_name =
+            || (&a.profile, &a.path, a.occurrence).cmp(&(&b.profile, &b.path, b.occurrence));
+        stage(a)
+            .cmp(&stage(b))
+            .then(lost(b).total_cmp(&lost(a)))
+            .then_with(by_name)
     });
     regions
 }
@@ -66,20 +91,38 @@ fn of_table(
     points: &[Point],
     target: f64,
 ) -> Vec<RegionScaling> {
-    let Some(last) = points.last() else { return Vec::new() };
+    let Some(last) = points.last() else {
+        return Vec::new();
+    };
     let region = |(index, label): (usize, String)| {
-        let (path, times) = (&table.paths[index], matched.figures(table, index, Region::slowest));
-        let seconds: Vec<_> = counts.values().map(|repeats| median(repeats.iter().map(|&run| times[run]))).collect();
-        let ratio = |time: &Option<f64>| Some(seconds[0]? / (*time)?).filter(|ratio| ratio.is_finite());
+        let (path, times) = (
+            &table.paths[index],
+            matched.figures(table, index, Region::slowest),
+        );
+        let seconds: Vec<_> = counts
+            .values()
+            .map(|repeats| median(repeats.iter().map(|&run| times[run])))
+            .collect();
+        let ratio =
+            |time: &Option<f64>| Some(seconds[0]? / (*time)?).filter(|ratio| ratio.is_finite());
         let speedup: Vec<_> = seconds.iter().map(ratio).collect();
-        let efficiency: Vec<_> =
-            speedup.iter().zip(points).map(|(speedup, point)| Some((*speedup)? / point.ideal_speedup)).collect();
-        let stop = efficiency.iter().position(|efficiency| efficiency.is_some_and(|each| !keeps(each, target)));
-        let lost_seconds =
-            seconds[0].zip(seconds[points.len() - 1]).map(|(first, end)| end - first / last.ideal_speedup);
+        let efficiency: Vec<_> = speedup
+            .iter()
+            .zip(points)
+            .map(|(speedup, point)| Some((*speedup)? / point.ideal_speedup))
+            .collect();
+        let stop = efficiency
+            .iter()
+            .position(|efficiency| efficiency.is_some_and(|each| !keeps(each, target)));
+        let lost_seconds = seconds[0]
+            .zip(seconds[points.len() - 1])
+            .map(|(first, end)| end - first / last.ideal_speedup);
         let matters = lost_seconds.is_some_and(|lost| lost >= last.time * MATERIAL_SHARE);
         // A timer that outlasts the run's own lies outside it, as start-up does beside a run loop.
-        let fits = seconds.iter().zip(points).all(|(time, point)| time.is_none_or(|time| time <= point.time));
+        let fits = seconds
+            .iter()
+            .zip(points)
+            .all(|(time, point)| time.is_none_or(|time| time <= point.time));
         let is_whole = path.parent.is_none() && matched.is_wrapper(table, index);
         let is_part = path.in_scope && fits && !path.waits && !is_whole;
         RegionScaling {
@@ -102,7 +145,11 @@ fn of_table(
         let lost = region.lost_seconds.unwrap_or(0.0);
         region.limits &= explained[index] < lost * EXPLAINED;
         if let Some(parent) = table.paths[index].parent {
-            explained[parent] += if region.limits { lost } else { explained[index] };
+            explained[parent] += if region.limits {
+                lost
+            } else {
+                explained[index]
+            };
         }
     }
     regions

@@ -32,14 +32,34 @@ struct Tally {
 ///
 /// There is a gap wherever all of them have one, however short.
 pub fn envelope(members: &[(&Series, f64)], seconds: f64, buckets: usize) -> Vec<Band> {
-    let Some(axis) = Buckets::new(0.0..=seconds, buckets) else { return Vec::new() };
-    let mut tallies = vec![Tally { series: 0, broken: 0, least: f64::NAN, sum: 0.0, greatest: f64::NAN }; axis.count];
+    let Some(axis) = Buckets::new(0.0..=seconds, buckets) else {
+        return Vec::new();
+    };
+    let mut tallies = vec![
+        Tally {
+            series: 0,
+            broken: 0,
+            least: f64::NAN,
+            sum: 0.0,
+            greatest: f64::NAN
+        };
+        axis.count
+    ];
     for &(series, origin) in members {
-        let Some(own) = Buckets::new(origin..=origin + seconds, buckets) else { continue };
+        let Some(own) = Buckets::new(origin..=origin + seconds, buckets) else {
+            continue;
+        };
         for (bucket, (range, tally)) in own.ranges(series).zip(&mut tallies).enumerate() {
             // A series with fewer readings than buckets still counts in each that its line crosses.
-            let crossing = || series.reading_near(own.time(bucket as f64 + 0.5), 0.0).map(|(_, value)| value);
-            let readings = series.values[range.clone()].iter().copied().filter(|value| !value.is_nan());
+            let crossing = || {
+                series
+                    .reading_near(own.time(bucket as f64 + 0.5), 0.0)
+                    .map(|(_, value)| value)
+            };
+            let readings = series.values[range.clone()]
+                .iter()
+                .copied()
+                .filter(|value| !value.is_nan());
             let (mut count, mut sum) = (0.0, 0.0);
             for value in readings.chain(range.is_empty().then(crossing).flatten()) {
                 (count, sum) = (count + 1.0, sum + value);
@@ -48,19 +68,44 @@ pub fn envelope(members: &[(&Series, f64)], seconds: f64, buckets: usize) -> Vec
             if count > 0.0 {
                 tally.series += 1;
                 tally.sum += sum / count;
-                let is_broken = series.index.is_broken(range.start.saturating_sub(1), range.end.saturating_sub(1));
+                let is_broken = series
+                    .index
+                    .is_broken(range.start.saturating_sub(1), range.end.saturating_sub(1));
                 tally.broken += u32::from(is_broken);
             }
         }
     }
     let mut bands = Vec::new();
-    for (bucket, Tally { series, broken, least, sum, greatest }) in tallies.into_iter().enumerate() {
+    for (
+        bucket,
+        Tally {
+            series,
+            broken,
+            least,
+            sum,
+            greatest,
+        },
+    ) in tallies.into_iter().enumerate()
+    {
         let (start, middle) = (axis.time(bucket as f64), axis.time(bucket as f64 + 0.5));
-        let band = Band { time: middle, least, mean: sum / f64::from(series), greatest };
+        let band = Band {
+            time: middle,
+            least,
+            mean: sum / f64::from(series),
+            greatest,
+        };
         if series > 0 && broken == series {
             // A bucket between two gaps needs two points to be seen.
-            bands.push(Band { time: start, least: f64::NAN, mean: f64::NAN, greatest: f64::NAN });
-            bands.push(Band { time: start, ..band });
+            bands.push(Band {
+                time: start,
+                least: f64::NAN,
+                mean: f64::NAN,
+                greatest: f64::NAN,
+            });
+            bands.push(Band {
+                time: start,
+                ..band
+            });
         }
         bands.push(band);
     }

@@ -22,19 +22,35 @@ struct Extremes {
 }
 
 impl Extremes {
-    const NONE: Self = Self { least: (f64::INFINITY, 0), greatest: (f64::NEG_INFINITY, 0) };
+    const NONE: Self = Self {
+        least: (f64::INFINITY, 0),
+        greatest: (f64::NEG_INFINITY, 0),
+    };
 
     /// NaN compares as neither less nor greater, and so is passed over.
     fn and(self, later: Self) -> Self {
         Self {
-            least: if later.least.0 < self.least.0 { later.least } else { self.least },
-            greatest: if later.greatest.0 > self.greatest.0 { later.greatest } else { self.greatest },
+            least: if later.least.0 < self.least.0 {
+                later.least
+            } else {
+                self.least
+            },
+            greatest: if later.greatest.0 > self.greatest.0 {
+                later.greatest
+            } else {
+                self.greatest
+            },
         }
     }
 
     fn of(values: &[f64], range: Range<usize>) -> Self {
         let readings = values[range.clone()].iter().copied().zip(range);
-        readings.fold(Self::NONE, |all, reading| all.and(Self { least: reading, greatest: reading }))
+        readings.fold(Self::NONE, |all, reading| {
+            all.and(Self {
+                least: reading,
+                greatest: reading,
+            })
+        })
     }
 }
 
@@ -48,9 +64,15 @@ pub(super) struct Index {
 
 impl Index {
     pub(super) fn of(times: &[f64], values: &[f64]) -> Self {
-        let blocks = (0..values.len() / BLOCK).map(|block| Extremes::of(values, block * BLOCK..(block + 1) * BLOCK));
-        let breaks = |&at: &usize| values[at].is_nan() || values[at - 1].is_nan() || follows_silence(times, at);
-        Self { blocks: blocks.collect(), breaks: (1..values.len()).filter(breaks).collect() }
+        let blocks = (0..values.len() / BLOCK)
+            .map(|block| Extremes::of(values, block * BLOCK..(block + 1) * BLOCK));
+        let breaks = |&at: &usize| {
+            values[at].is_nan() || values[at - 1].is_nan() || follows_silence(times, at)
+        };
+        Self {
+            blocks: blocks.collect(),
+            breaks: (1..values.len()).filter(breaks).collect(),
+        }
     }
 
     /// The positions of the least and the greatest reading in `range`, the earlier first. None if all are unknown.
@@ -58,7 +80,10 @@ impl Index {
         let whole = range.start.div_ceil(BLOCK)..range.end / BLOCK;
         let Extremes { least, greatest } = match self.blocks.get(whole.clone()) {
             Some(blocks) => (blocks.iter().copied())
-                .fold(Extremes::of(values, range.start..whole.start * BLOCK), Extremes::and)
+                .fold(
+                    Extremes::of(values, range.start..whole.start * BLOCK),
+                    Extremes::and,
+                )
                 .and(Extremes::of(values, whole.end * BLOCK..range.end)),
             None => Extremes::of(values, range),
         };
@@ -67,7 +92,9 @@ impl Index {
 
     /// Whether a gap lies between two readings.
     pub(super) fn is_broken(&self, from: usize, to: usize) -> bool {
-        self.breaks.get(self.breaks.partition_point(|&at| at <= from)).is_some_and(|&at| at <= to)
+        self.breaks
+            .get(self.breaks.partition_point(|&at| at <= from))
+            .is_some_and(|&at| at <= to)
     }
 }
 
@@ -78,10 +105,16 @@ fn follows_silence(times: &[f64], at: usize) -> bool {
     }
     // At least half of a side's intervals are far shorter.
     let dwarfs = |side: &[f64]| {
-        let short = side.windows(2).filter(|pair| (pair[1] - pair[0]) * SILENCE_RATIO < pause).count();
+        let short = side
+            .windows(2)
+            .filter(|pair| (pair[1] - pair[0]) * SILENCE_RATIO < pause)
+            .count();
         short * 2 + 1 >= side.len()
     };
     let (before, after) = times.split_at(at);
-    let (before, after) = (&before[at.saturating_sub(NEIGHBOURS + 1)..], &after[..after.len().min(NEIGHBOURS + 1)]);
+    let (before, after) = (
+        &before[at.saturating_sub(NEIGHBOURS + 1)..],
+        &after[..after.len().min(NEIGHBOURS + 1)],
+    );
     times.len() > 2 && dwarfs(before) && dwarfs(after)
 }

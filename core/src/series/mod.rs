@@ -40,7 +40,12 @@ pub struct SeriesKey {
 impl SeriesKey {
     /// A key with no host, trial or device.
     pub fn new(group: &str, name: &str, unit: &str) -> Self {
-        Self { group: Some(group.to_owned()), name: name.to_owned(), unit: unit.to_owned(), ..Self::default() }
+        Self {
+            group: Some(group.to_owned()),
+            name: name.to_owned(),
+            unit: unit.to_owned(),
+            ..Self::default()
+        }
     }
 }
 
@@ -88,7 +93,13 @@ impl Series {
     }
 
     /// Adds some readings to the totals alone.
-    pub(crate) fn count(&mut self, samples: u64, range: RangeInclusive<f64>, weighted_sum: f64, weight: f64) {
+    pub(crate) fn count(
+        &mut self,
+        samples: u64,
+        range: RangeInclusive<f64>,
+        weighted_sum: f64,
+        weight: f64,
+    ) {
         self.samples += samples;
         self.min = self.min.min(*range.start());
         self.max = self.max.max(*range.end());
@@ -103,7 +114,8 @@ impl Series {
         for (time, value) in readings {
             if time.is_finite() {
                 self.times.push(time);
-                self.values.push(if value.is_finite() { value } else { f64::NAN });
+                self.values
+                    .push(if value.is_finite() { value } else { f64::NAN });
             } else if value.is_finite() {
                 self.untimed.push(value);
             }
@@ -122,10 +134,25 @@ impl Series {
 
     /// Appends a later series' totals and readings, each times a `factor` above 0, with a gap between the two.
     pub(crate) fn absorb(&mut self, later: &Self, factor: f64) {
-        self.count(later.samples, later.min * factor..=later.max * factor, later.weighted_sum * factor, later.weight);
-        let gap = self.times.last().zip(later.times.first()).map(|(last, &next)| (last.midpoint(next), f64::NAN));
+        self.count(
+            later.samples,
+            later.min * factor..=later.max * factor,
+            later.weighted_sum * factor,
+            later.weight,
+        );
+        let gap = self
+            .times
+            .last()
+            .zip(later.times.first())
+            .map(|(last, &next)| (last.midpoint(next), f64::NAN));
         self.hold(gap.into_iter());
-        self.hold(later.times.iter().zip(&later.values).map(|(&time, value)| (time, value * factor)));
+        self.hold(
+            later
+                .times
+                .iter()
+                .zip(&later.values)
+                .map(|(&time, value)| (time, value * factor)),
+        );
     }
 
     /// What it measures, and where.
@@ -151,7 +178,8 @@ impl Series {
     /// seconds from every reading where no line is drawn.
     pub fn reading_near(&self, time: f64, reach: f64) -> Option<(f64, f64)> {
         let after = self.times.partition_point(|&other| other < time);
-        let on_line = (1..self.times.len()).contains(&after) && !self.index.is_broken(after - 1, after);
+        let on_line =
+            (1..self.times.len()).contains(&after) && !self.index.is_broken(after - 1, after);
         let distance = |at: &usize| (self.times[*at] - time).abs();
         (after.saturating_sub(1)..self.times.len().min(after + 1))
             .filter(|at| !self.values[*at].is_nan() && (on_line || distance(at) <= reach))
@@ -162,8 +190,15 @@ impl Series {
     pub(crate) fn summary(&self) -> SeriesSummary {
         let known = |value: f64| value.is_finite().then_some(value);
         // Rounding can put the mean of equal readings a hair outside them.
-        let mean = known(self.weighted_sum / self.weight).map(|mean| mean.max(self.min).min(self.max));
-        SeriesSummary { key: self.key.clone(), samples: self.samples, min: known(self.min), mean, max: known(self.max) }
+        let mean =
+            known(self.weighted_sum / self.weight).map(|mean| mean.max(self.min).min(self.max));
+        SeriesSummary {
+            key: self.key.clone(),
+            samples: self.samples,
+            min: known(self.min),
+            mean,
+            max: known(self.max),
+        }
     }
 }
 
@@ -194,8 +229,11 @@ pub fn of_run(run: &Run, options: &Options) -> Vec<Series> {
 
 /// From the first reading of any of these series to the last; none if they hold no reading.
 pub fn span<'a>(series: impl IntoIterator<Item = &'a Series>) -> Option<RangeInclusive<f64>> {
-    let ends = series.into_iter().filter_map(|series| Some((*series.times.first()?, *series.times.last()?)));
-    ends.reduce(|a, b| (a.0.min(b.0), a.1.max(b.1))).map(|(first, last)| first..=last)
+    let ends = series
+        .into_iter()
+        .filter_map(|series| Some((*series.times.first()?, *series.times.last()?)));
+    ends.reduce(|a, b| (a.0.min(b.0), a.1.max(b.1)))
+        .map(|(first, last)| first..=last)
 }
 
 /// The summary's `series`.

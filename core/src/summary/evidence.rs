@@ -38,9 +38,12 @@ pub(super) fn evidence(run: &Run) -> Vec<Evidence<'_>> {
 pub(super) fn table_seconds(profile: &Profile, figure: fn(&Region) -> Option<f64>) -> Option<f64> {
     let named = |name| profile.region(name).and_then(figure);
     match profile.format {
-        Format::EsmfSummary | Format::EsmfPet => {
-            profile.regions.iter().filter(|region| region.depth == 0).map(figure).sum()
-        }
+        Format::EsmfSummary | Format::EsmfPet => profile
+            .regions
+            .iter()
+            .filter(|region| region.depth == 0)
+            .map(figure)
+            .sum(),
         Format::Cime => named("TOT"),
         Format::Fms => named("Total runtime"),
         Format::Cice => named("Total"),
@@ -69,40 +72,81 @@ impl Evidence<'_> {
     /// The time of each file that has one table of this format. Several in a file may be runs in turn or components
     /// side by side, so they tell nothing.
     fn timed_files(&self, format: Format) -> Vec<(&str, f64)> {
-        let tables = self.tables.iter().filter(|(_, profile)| profile.format == format);
-        let alone = tables
-            .filter(|(document, _)| document.profiles.iter().filter(|each| each.format == format).nth(1).is_none());
+        let tables = self
+            .tables
+            .iter()
+            .filter(|(_, profile)| profile.format == format);
+        let alone = tables.filter(|(document, _)| {
+            document
+                .profiles
+                .iter()
+                .filter(|each| each.format == format)
+                .nth(1)
+                .is_none()
+        });
         let mut alone: Vec<_> = alone.collect();
-        if format == Format::EsmfPet && alone.iter().any(|(_, profile)| profile.facts.rank.is_none()) {
+        if format == Format::EsmfPet
+            && alone
+                .iter()
+                .any(|(_, profile)| profile.facts.rank.is_none())
+        {
             alone.retain(|(_, profile)| profile.facts.rank.is_none());
         }
         alone
             .iter()
             .filter_map(|(document, profile)| {
-                Some((document.source.as_str(), table_seconds(profile, Region::slowest)?))
+                Some((
+                    document.source.as_str(),
+                    table_seconds(profile, Region::slowest)?,
+                ))
             })
             .collect()
     }
 
     /// The file of each table that has a region of this name, and the region's time there.
     fn tables_with(&self, name: &str) -> Vec<(&str, f64)> {
-        let timed = self.tables.iter().filter(|(_, profile)| profile.format != Format::Folded);
+        let timed = self
+            .tables
+            .iter()
+            .filter(|(_, profile)| profile.format != Format::Folded);
         timed
-            .filter_map(|(document, profile)| Some((document.source.as_str(), region_seconds(profile, name)?)))
+            .filter_map(|(document, profile)| {
+                Some((document.source.as_str(), region_seconds(profile, name)?))
+            })
             .collect()
     }
 
     /// Every source of the segment's time, best first.
     fn times(&self, options: &Options) -> Vec<(Source, f64)> {
         if let Some(name) = &options.region {
-            let longest = self.tables_with(name).into_iter().map(|(_, seconds)| seconds).reduce(f64::max);
-            return longest.map(|seconds| (Source::Region, seconds)).into_iter().collect();
+            let longest = self
+                .tables_with(name)
+                .into_iter()
+                .map(|(_, seconds)| seconds)
+                .reduce(f64::max);
+            return longest
+                .map(|seconds| (Source::Region, seconds))
+                .into_iter()
+                .collect();
         }
-        let recorded = self.job.as_ref().and_then(|job| job.seconds).map(|seconds| (Source::Recording, seconds));
-        let longest = |format| self.timed_files(format).into_iter().map(|(_, seconds)| seconds).reduce(f64::max);
+        let recorded = self
+            .job
+            .as_ref()
+            .and_then(|job| job.seconds)
+            .map(|seconds| (Source::Recording, seconds));
+        let longest = |format| {
+            self.timed_files(format)
+                .into_iter()
+                .map(|(_, seconds)| seconds)
+                .reduce(f64::max)
+        };
         recorded
             .into_iter()
-            .chain(TIMERS.iter().filter_map(|&format| Some((Source::Table(format), longest(format)?))))
+            .chain(
+                TIMERS
+                    .iter()
+                    .filter_map(|&format| Some((Source::Table(format), longest(format)?))),
+            )
             .collect()
     }
 
@@ -118,15 +162,27 @@ impl Evidence<'_> {
         let job = self.job.as_ref();
         let stated = [
             (Source::Option, options.cores),
-            (Source::Scheduler, job.and_then(|job| job.cores).or(most(Format::Payu, |profile| profile.facts.cores))),
-            (Source::Table(Format::Cime), most(Format::Cime, |profile| profile.facts.cores)),
+            (
+                Source::Scheduler,
+                job.and_then(|job| job.cores)
+                    .or(most(Format::Payu, |profile| profile.facts.cores)),
+            ),
+            (
+                Source::Table(Format::Cime),
+                most(Format::Cime, |profile| profile.facts.cores),
+            ),
             (
                 Source::Table(Format::EsmfSummary),
-                most(Format::EsmfSummary, |profile| profile.regions.iter().filter_map(|region| region.pes).max()),
+                most(Format::EsmfSummary, |profile| {
+                    profile.regions.iter().filter_map(|region| region.pes).max()
+                }),
             ),
         ];
-        let mut ranks: Vec<_> =
-            self.tables.iter().map(|(_, profile)| (Source::Table(profile.format), profile.facts.ranks)).collect();
+        let mut ranks: Vec<_> = self
+            .tables
+            .iter()
+            .map(|(_, profile)| (Source::Table(profile.format), profile.facts.ranks))
+            .collect();
         ranks.push((Source::Recording, job.and_then(|job| job.ranks)));
         ranks.sort_by_key(|&(_, count)| core::cmp::Reverse(count));
         stated
@@ -139,18 +195,33 @@ impl Evidence<'_> {
     /// One recording can span several of a workflow's jobs, so the days of a format's files add.
     fn simulated_days(&self) -> Option<f64> {
         [Format::Payu, Format::Cime].into_iter().find_map(|format| {
-            let tables = self.tables.iter().filter(|(_, profile)| profile.format == format);
-            tables.map(|(_, profile)| profile.facts.simulated_days).reduce(|a, b| Some(a? + b?))?
+            let tables = self
+                .tables
+                .iter()
+                .filter(|(_, profile)| profile.format == format);
+            tables
+                .map(|(_, profile)| profile.facts.simulated_days)
+                .reduce(|a, b| Some(a? + b?))?
         })
     }
 
     pub(super) fn summary(&self, segment: &crate::Segment, options: &Options) -> SegmentSummary {
-        let (seconds_from, seconds) = preferring(&self.times(options), options.seconds_from).unzip();
+        let (seconds_from, seconds) =
+            preferring(&self.times(options), options.seconds_from).unzip();
         let cores = match self.rivals(seconds_from, options) {
             // One run's time with another's cores would give a cost that neither had.
             Some([_, (longest, _)]) => {
-                let tables = self.tables.iter().filter(|(document, _)| document.source == longest).copied().collect();
-                Evidence { job: self.job.clone(), tables }.cores(options)
+                let tables = self
+                    .tables
+                    .iter()
+                    .filter(|(document, _)| document.source == longest)
+                    .copied()
+                    .collect();
+                Evidence {
+                    job: self.job.clone(),
+                    tables,
+                }
+                .cores(options)
             }
             None => self.cores(options),
         };
@@ -159,8 +230,15 @@ impl Evidence<'_> {
         let (exit_status, complete) = match &self.job {
             Some(job) => (job.exit_status, job.complete),
             None => (
-                first_failure(self.tables.iter().map(|(_, profile)| profile.facts.exit_status)),
-                !self.tables.iter().any(|(_, profile)| profile.facts.cut_short),
+                first_failure(
+                    self.tables
+                        .iter()
+                        .map(|(_, profile)| profile.facts.exit_status),
+                ),
+                !self
+                    .tables
+                    .iter()
+                    .any(|(_, profile)| profile.facts.cut_short),
             ),
         };
         let succeeded = complete && exit_status.is_none_or(|status| status == 0);
@@ -192,11 +270,21 @@ impl Evidence<'_> {
         };
         times.sort_by(|a, b| a.1.total_cmp(&b.1));
         // A run has only one ESMF summary, however close another's time is.
-        let slack = if source == Some(Source::Table(Format::EsmfSummary)) { 1.0 } else { SAME_RUN };
-        Some([*times.first()?, *times.last()?]).filter(|[shortest, longest]| longest.1 > shortest.1 * slack)
+        let slack = if source == Some(Source::Table(Format::EsmfSummary)) {
+            1.0
+        } else {
+            SAME_RUN
+        };
+        Some([*times.first()?, *times.last()?])
+            .filter(|[shortest, longest]| longest.1 > shortest.1 * slack)
     }
 
-    pub(super) fn warn_of_rivals(&self, source: Option<Source>, options: &Options, warnings: &mut Vec<String>) {
+    pub(super) fn warn_of_rivals(
+        &self,
+        source: Option<Source>,
+        options: &Options,
+        warnings: &mut Vec<String>,
+    ) {
         if let Some([(shortest, least), (longest, most)]) = self.rivals(source, options) {
             warnings.push(format!(
                 "tables give the run's time as {least:.2} s in {shortest} and as {most:.2} s in {longest}, and the longest is used; \
@@ -207,21 +295,37 @@ impl Evidence<'_> {
 }
 
 fn preferring<T: Copy>(candidates: &[(Source, T)], wanted: Option<Source>) -> Option<(Source, T)> {
-    candidates.iter().find(|(source, _)| Some(*source) == wanted).or(candidates.first()).copied()
+    candidates
+        .iter()
+        .find(|(source, _)| Some(*source) == wanted)
+        .or(candidates.first())
+        .copied()
 }
 
 pub(super) fn first_failure(statuses: impl Iterator<Item = Option<i32>>) -> Option<i32> {
-    statuses.flatten().reduce(|first, next| if first == 0 { next } else { first })
+    statuses
+        .flatten()
+        .reduce(|first, next| if first == 0 { next } else { first })
 }
 
 /// The first source of time, and of cores, that every segment of every run has.
 pub(super) fn shared_sources(runs: &[&Run], options: &Options) -> (Option<Source>, Option<Source>) {
     fn shared<T>(lists: &[Vec<(Source, T)>]) -> Option<Source> {
-        let in_all = |source: &Source| lists.iter().all(|list| list.iter().any(|(other, _)| other == source));
-        lists.first()?.iter().map(|(source, _)| *source).find(in_all)
+        let in_all = |source: &Source| {
+            lists
+                .iter()
+                .all(|list| list.iter().any(|(other, _)| other == source))
+        };
+        lists
+            .first()?
+            .iter()
+            .map(|(source, _)| *source)
+            .find(in_all)
     }
     let segments: Vec<_> = runs.iter().flat_map(|run| evidence(run)).collect();
-    let (times, cores): (Vec<_>, Vec<_>) =
-        segments.iter().map(|each| (each.times(options), each.cores(options))).unzip();
+    let (times, cores): (Vec<_>, Vec<_>) = segments
+        .iter()
+        .map(|each| (each.times(options), each.cores(options)))
+        .unzip();
     (shared(&times), shared(&cores))
 }

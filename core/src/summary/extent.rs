@@ -64,23 +64,49 @@ pub struct SegmentSummary {
     pub complete: bool,
 }
 
-pub(super) fn summarise(run: &Run, options: &Options, warnings: &mut Vec<String>) -> Result<RunSummary, Error> {
+pub(super) fn summarise(
+    run: &Run,
+    options: &Options,
+    warnings: &mut Vec<String>,
+) -> Result<RunSummary, Error> {
     let evidence = evidence(run);
-    let segments: Vec<_> =
-        evidence.iter().zip(&run.segments).map(|(each, segment)| each.summary(segment, options)).collect();
-    if let Some(region) = options.region.clone().filter(|_| segments.iter().all(|segment| segment.seconds.is_none())) {
-        return Err(Error::NoSuchRegion { run: run.name.clone(), region });
+    let segments: Vec<_> = evidence
+        .iter()
+        .zip(&run.segments)
+        .map(|(each, segment)| each.summary(segment, options))
+        .collect();
+    if let Some(region) = options
+        .region
+        .clone()
+        .filter(|_| segments.iter().all(|segment| segment.seconds.is_none()))
+    {
+        return Err(Error::NoSuchRegion {
+            run: run.name.clone(),
+            region,
+        });
     }
     for (each, segment) in evidence.iter().zip(&segments) {
         warnings.extend(each.job.iter().flat_map(|job| job.warnings.clone()));
         each.warn_of_rivals(segment.seconds_from, options, warnings);
     }
-    let one = |sources: &mut dyn Iterator<Item = Source>| sources.reduce(|a, b| if a == b { a } else { Source::Mixed });
-    let summed = segments.iter().map(|segment| segment.seconds).sum::<Option<f64>>();
-    let summed = summed.zip(one(&mut segments.iter().filter_map(|segment| segment.seconds_from)));
-    let (seconds, seconds_from) = summed.or_else(|| workflow_seconds(run).filter(|_| options.region.is_none())).unzip();
+    let one = |sources: &mut dyn Iterator<Item = Source>| {
+        sources.reduce(|a, b| if a == b { a } else { Source::Mixed })
+    };
+    let summed = segments
+        .iter()
+        .map(|segment| segment.seconds)
+        .sum::<Option<f64>>();
+    let summed = summed.zip(one(&mut segments
+        .iter()
+        .filter_map(|segment| segment.seconds_from)));
+    let (seconds, seconds_from) = summed
+        .or_else(|| workflow_seconds(run).filter(|_| options.region.is_none()))
+        .unzip();
     let mut seen = BTreeSet::new();
-    let hosts = evidence.iter().filter_map(|each| each.job.as_ref()).flat_map(|job| &job.hosts);
+    let hosts = evidence
+        .iter()
+        .filter_map(|each| each.job.as_ref())
+        .flat_map(|job| &job.hosts);
     let summary = RunSummary {
         name: run.name.clone(),
         seconds,
@@ -99,24 +125,43 @@ pub(super) fn summarise(run: &Run, options: &Options, warnings: &mut Vec<String>
 
 /// A Cylc scheduler log spans all the cycles, and so belongs to no one segment.
 fn workflow_seconds(run: &Run) -> Option<(f64, Source)> {
-    let logs = run.profiles().filter(|(placed, profile)| placed.segment.is_none() && profile.format == Format::CylcLog);
-    let seconds = logs.filter_map(|(_, profile)| profile.facts.seconds).reduce(f64::max)?;
+    let logs = run
+        .profiles()
+        .filter(|(placed, profile)| placed.segment.is_none() && profile.format == Format::CylcLog);
+    let seconds = logs
+        .filter_map(|(_, profile)| profile.facts.seconds)
+        .reduce(f64::max)?;
     Some((seconds, Source::Table(Format::CylcLog)))
 }
 
 fn warn_of_gaps(run: &Run, summary: &RunSummary, warnings: &mut Vec<String>) {
-    let has_timers = run.profiles().any(|(_, profile)| !matches!(profile.format, Format::Folded | Format::Determined));
+    let has_timers = run
+        .profiles()
+        .any(|(_, profile)| !matches!(profile.format, Format::Folded | Format::Determined));
     if summary.seconds.is_none() && has_timers {
-        let untimed =
-            summary.segments.iter().find(|segment| segment.seconds.is_none()).filter(|_| summary.segments.len() > 1);
-        let what = untimed.map_or("the run".to_owned(), |segment| format!("segment {}", segment.name));
-        warnings.push(format!("no one table gives the time of {what}; name the region that spans it with --region"));
+        let untimed = summary
+            .segments
+            .iter()
+            .find(|segment| segment.seconds.is_none())
+            .filter(|_| summary.segments.len() > 1);
+        let what = untimed.map_or("the run".to_owned(), |segment| {
+            format!("segment {}", segment.name)
+        });
+        warnings.push(format!(
+            "no one table gives the time of {what}; name the region that spans it with --region"
+        ));
     }
     if summary.seconds_from == Some(Source::Mixed) {
         warnings
             .push("the segments' times come from different sources, which leave out different parts of a job".into());
     }
-    if summary.segments.iter().any(|segment| segment.cores.is_some() && segment.cores != summary.cores) {
-        warnings.push("the segments ran on different numbers of cores; costs use each segment's own".into());
+    if summary
+        .segments
+        .iter()
+        .any(|segment| segment.cores.is_some() && segment.cores != summary.cores)
+    {
+        warnings.push(
+            "the segments ran on different numbers of cores; costs use each segment's own".into(),
+        );
     }
 }

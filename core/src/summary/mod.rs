@@ -45,7 +45,11 @@ impl Options {
     /// These options, with time and cores taken from the best source that all these runs have, where there is one.
     pub(crate) fn shared_by(&self, runs: &[&Run]) -> Self {
         let (seconds_from, cores_from) = evidence::shared_sources(runs, self);
-        Self { seconds_from, cores_from, ..self.clone() }
+        Self {
+            seconds_from,
+            cores_from,
+            ..self.clone()
+        }
     }
 }
 
@@ -54,7 +58,9 @@ impl Options {
 #[non_exhaustive]
 pub enum Error {
     /// [`Options::region`] names no region of the run.
-    #[error("{run} has no region named `{region}`; `sampler show --filter TEXT` finds regions by a part of their name")]
+    #[error(
+        "{run} has no region named `{region}`; `sampler show --filter TEXT` finds regions by a part of their name"
+    )]
     NoSuchRegion {
         /// The run's name.
         run: String,
@@ -94,7 +100,12 @@ pub struct Summary {
 impl Summary {
     /// Works out a run's figures.
     pub fn of(run: &Run, options: &Options) -> Result<Self, Error> {
-        let mut warnings: Vec<_> = run.placed.iter().flat_map(|placed| &placed.document.warnings).cloned().collect();
+        let mut warnings: Vec<_> = run
+            .placed
+            .iter()
+            .flat_map(|placed| &placed.document.warnings)
+            .cloned()
+            .collect();
         warnings.extend_from_slice(&run.warnings);
         let extent = extent::summarise(run, options, &mut warnings)?;
         let energy = energy::summarise(run, &options.model, &mut warnings);
@@ -112,7 +123,9 @@ impl Summary {
             warnings,
         };
         let mut seen = BTreeSet::new();
-        summary.warnings.retain(|warning| seen.insert(warning.clone()));
+        summary
+            .warnings
+            .retain(|warning| seen.insert(warning.clone()));
         summary.coupling = coupling::summarise(&summary);
         if options.flat {
             for profile in summary.profiles.iter_mut().chain(&mut summary.totals) {
@@ -126,6 +139,10 @@ impl Summary {
     /// The tables that stand for the whole run: sums in place of single segments' tables, and tables across ranks
     /// in place of single ranks'.
     pub fn overall(&self) -> Vec<&ProfileSummary> {
-        self.totals.iter().chain(&self.profiles).filter(|profile| profile.overall).collect()
+        self.totals
+            .iter()
+            .chain(&self.profiles)
+            .filter(|profile| profile.overall)
+            .collect()
     }
 }

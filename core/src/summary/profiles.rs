@@ -42,7 +42,10 @@ pub struct ProfileSummary {
 impl ProfileSummary {
     /// Its file, with its label if it has one.
     pub fn title(&self) -> String {
-        self.label.as_ref().map_or_else(|| self.source.clone(), |label| format!("{} ({label})", self.source))
+        self.label.as_ref().map_or_else(
+            || self.source.clone(),
+            |label| format!("{} ({label})", self.source),
+        )
     }
 
     fn new(placed: &Placed, profile: &Profile, run_seconds: Option<f64>) -> Self {
@@ -70,7 +73,9 @@ impl ProfileSummary {
 /// The time that the shares of a table that is no tree are of.
 fn whole(profile: &Profile, run_seconds: Option<f64>) -> Option<f64> {
     match profile.format {
-        Format::Payu => profile.region("payu_total_duration_seconds").and_then(Region::typical),
+        Format::Payu => profile
+            .region("payu_total_duration_seconds")
+            .and_then(Region::typical),
         Format::GptlSummary => run_seconds,
         _ => table_seconds(profile, Region::typical),
     }
@@ -80,15 +85,27 @@ fn whole(profile: &Profile, run_seconds: Option<f64>) -> Option<f64> {
 /// table is not, once it is part of one across ranks.
 fn with_standing(run: &Run) -> Vec<(&Placed, &Profile, usize, bool)> {
     let combined = |placed: &&Placed| {
-        placed.derived && placed.document.profiles.iter().any(|profile| profile.format == Format::EsmfPet)
+        placed.derived
+            && placed
+                .document
+                .profiles
+                .iter()
+                .any(|profile| profile.format == Format::EsmfPet)
     };
-    let combined: BTreeSet<_> = run.placed.iter().filter(combined).map(|placed| placed.segment).collect();
+    let combined: BTreeSet<_> = run
+        .placed
+        .iter()
+        .filter(combined)
+        .map(|placed| placed.segment)
+        .collect();
     let mut tables = Vec::new();
     for placed in &run.placed {
         let mut seen = BTreeMap::new();
         for profile in &placed.document.profiles {
             let nth = seen.entry(profile.format).or_insert(0);
-            let absorbed = profile.format == Format::EsmfPet && !placed.derived && combined.contains(&placed.segment);
+            let absorbed = profile.format == Format::EsmfPet
+                && !placed.derived
+                && combined.contains(&placed.segment);
             let superseded = placed.segment.is_none()
                 && (profile.format == Format::Payu || Folder::of(&placed.document.path).is_some());
             tables.push((placed, profile, *nth, !absorbed && !superseded));
@@ -100,14 +117,27 @@ fn with_standing(run: &Run) -> Vec<(&Placed, &Profile, usize, bool)> {
 
 /// Its own label, or its place if its file has several of its format.
 fn label(placed: &Placed, profile: &Profile, nth: usize) -> Option<String> {
-    let has_siblings =
-        || nth > 0 || placed.document.profiles.iter().filter(|each| each.format == profile.format).nth(1).is_some();
-    profile.label.clone().or_else(|| has_siblings().then(|| format!("table {}", nth + 1)))
+    let has_siblings = || {
+        nth > 0
+            || placed
+                .document
+                .profiles
+                .iter()
+                .filter(|each| each.format == profile.format)
+                .nth(1)
+                .is_some()
+    };
+    profile
+        .label
+        .clone()
+        .or_else(|| has_siblings().then(|| format!("table {}", nth + 1)))
 }
 
 pub(super) fn each(run: &Run, extent: &RunSummary) -> Vec<ProfileSummary> {
     let summary = |(placed, profile, nth, stands): (&Placed, &Profile, usize, bool)| {
-        let seconds = placed.segment.and_then(|segment| extent.segments[segment].seconds);
+        let seconds = placed
+            .segment
+            .and_then(|segment| extent.segments[segment].seconds);
         let summed = placed.segment.is_some() && run.segments.len() > 1;
         ProfileSummary {
             overall: stands && !summed,
@@ -119,26 +149,49 @@ pub(super) fn each(run: &Run, extent: &RunSummary) -> Vec<ProfileSummary> {
 }
 
 /// Each table added up over the segments that have it.
-pub(super) fn totals(run: &Run, extent: &RunSummary, warnings: &mut Vec<String>) -> Vec<ProfileSummary> {
+pub(super) fn totals(
+    run: &Run,
+    extent: &RunSummary,
+    warnings: &mut Vec<String>,
+) -> Vec<ProfileSummary> {
     if run.segments.len() < 2 {
         return Vec::new();
     }
     let sum = |tables: Vec<(&Placed, &Profile)>| {
         let &(placed, first) = tables.first()?;
-        let same = |same: fn(&Profile, &Profile) -> bool| tables.iter().all(|(_, profile)| same(profile, first));
+        let same = |same: fn(&Profile, &Profile) -> bool| {
+            tables.iter().all(|(_, profile)| same(profile, first))
+        };
         let mut profile = Profile::new(first.format);
-        profile.regions = regions::add_up(&tables.iter().map(|(_, profile)| &profile.regions[..]).collect::<Vec<_>>());
-        profile.facts.seconds = tables.iter().map(|(_, profile)| profile.facts.seconds).sum();
+        profile.regions = regions::add_up(
+            &tables
+                .iter()
+                .map(|(_, profile)| &profile.regions[..])
+                .collect::<Vec<_>>(),
+        );
+        profile.facts.seconds = tables
+            .iter()
+            .map(|(_, profile)| profile.facts.seconds)
+            .sum();
         profile.facts.rank = first.facts.rank;
-        profile.label = first.label.clone().filter(|_| same(|a, b| a.label == b.label));
+        profile.label = first
+            .label
+            .clone()
+            .filter(|_| same(|a, b| a.label == b.label));
         if same(|a, b| a.facts.layout == b.facts.layout) {
             profile.facts.layout.clone_from(&first.facts.layout);
         }
-        let seconds = tables.iter().map(|(placed, _)| extent.segments[placed.segment?].seconds).sum();
+        let seconds = tables
+            .iter()
+            .map(|(placed, _)| extent.segments[placed.segment?].seconds)
+            .sum();
         let source = shared_name(tables.iter().map(|(placed, _)| placed.document.file_name()));
         if tables.len() < run.segments.len() {
             let (some, all) = (tables.len(), run.segments.len());
-            warnings.push(format!("{source}: only {some} of the {all} segments have this {} table", first.format));
+            warnings.push(format!(
+                "{source}: only {some} of the {all} segments have this {} table",
+                first.format
+            ));
         }
         let segments = tables.len();
         Some(ProfileSummary {
@@ -161,17 +214,26 @@ fn counterparts(run: &Run) -> Vec<Vec<(&Placed, &Profile)>> {
     for (placed, profile, ..) in tables.iter().filter(|(_, _, nth, _)| *nth == 0) {
         *files.entry((profile.format, placed.segment)).or_default() += 1;
     }
-    let ambiguous: BTreeSet<_> =
-        files.into_iter().filter(|(_, count)| *count > 1).map(|((format, _), _)| format).collect();
+    let ambiguous: BTreeSet<_> = files
+        .into_iter()
+        .filter(|(_, count)| *count > 1)
+        .map(|((format, _), _)| format)
+        .collect();
 
     let mut groups: Vec<Vec<_>> = Vec::new();
     let (mut indices, mut taken) = (BTreeMap::new(), BTreeMap::new());
     for (placed, profile, nth, _) in tables {
-        let name = ambiguous
-            .contains(&profile.format)
-            .then(|| placed.document.source.replace(|c: char| c.is_ascii_digit(), ""));
+        let name = ambiguous.contains(&profile.format).then(|| {
+            placed
+                .document
+                .source
+                .replace(|c: char| c.is_ascii_digit(), "")
+        });
         let kind = (profile.format, name, nth, profile.facts.rank);
-        let turn = taken.entry((kind.clone(), placed.segment)).and_modify(|turn| *turn += 1).or_insert(0_usize);
+        let turn = taken
+            .entry((kind.clone(), placed.segment))
+            .and_modify(|turn| *turn += 1)
+            .or_insert(0_usize);
         let index = *indices.entry((kind, *turn)).or_insert(groups.len());
         groups.resize_with(groups.len().max(index + 1), Vec::new);
         groups[index].push((placed, profile));
@@ -182,12 +244,20 @@ fn counterparts(run: &Run) -> Vec<Vec<(&Placed, &Profile)>> {
 /// The one name, or a pattern for all: the parts between dots that they share at each end.
 fn shared_name<'a>(names: impl Iterator<Item = &'a str>) -> String {
     let names: BTreeSet<Vec<_>> = names.map(|name| name.split('.').collect()).collect();
-    let Some(first) = names.first() else { return String::new() };
+    let Some(first) = names.first() else {
+        return String::new();
+    };
     if names.len() == 1 {
         return first.join(".");
     }
-    let start = (0..first.len()).take_while(|&at| names.iter().all(|name| name.get(at) == first.get(at))).count();
-    let ends_so = |at: &usize| names.iter().all(|name| name[start..].ends_with(&first[*at..]));
+    let start = (0..first.len())
+        .take_while(|&at| names.iter().all(|name| name.get(at) == first.get(at)))
+        .count();
+    let ends_so = |at: &usize| {
+        names
+            .iter()
+            .all(|name| name[start..].ends_with(&first[*at..]))
+    };
     let end = (start..first.len()).find(ends_so).unwrap_or(first.len());
     [&first[..start], &["*"], &first[end..]].concat().join(".")
 }

@@ -33,19 +33,38 @@ pub(super) fn sypd(days: f64, seconds: f64) -> Option<f64> {
     Some(86_400.0 * days / DAYS_IN_YEAR / seconds).filter(|sypd| sypd.is_finite() && *sypd > 0.0)
 }
 
-pub(super) fn summarise(run: &Run, extent: &RunSummary, energy: Option<&Energy>) -> Option<Throughput> {
-    let days = extent.segments.iter().map(|segment| segment.simulated_days).sum::<Option<f64>>()?;
+pub(super) fn summarise(
+    run: &Run,
+    extent: &RunSummary,
+    energy: Option<&Energy>,
+) -> Option<Throughput> {
+    let days = extent
+        .segments
+        .iter()
+        .map(|segment| segment.simulated_days)
+        .sum::<Option<f64>>()?;
     let sypd = sypd(days, extent.seconds?).filter(|_| extent.succeeded())?;
     let years = days / DAYS_IN_YEAR;
-    let core_seconds = extent.segments.iter().map(|segment| Some(f64::from(segment.cores?) * segment.seconds?));
+    let core_seconds = extent
+        .segments
+        .iter()
+        .map(|segment| Some(f64::from(segment.cores?) * segment.seconds?));
     // Some segments' joules over all segments' years would be too low.
-    let all_recorded = run.recordings().iter().all(|recordings| !recordings.is_empty());
+    let all_recorded = run
+        .recordings()
+        .iter()
+        .all(|recordings| !recordings.is_empty());
     Some(Throughput {
         simulated_days: days,
         sypd,
         sdpd: sypd * DAYS_IN_YEAR,
-        chsy: core_seconds.sum::<Option<f64>>().map(|core_seconds| core_seconds / 3600.0 / years),
-        jpsy: energy.and_then(|energy| energy.joules).filter(|_| all_recorded).map(|joules| joules / years),
+        chsy: core_seconds
+            .sum::<Option<f64>>()
+            .map(|core_seconds| core_seconds / 3600.0 / years),
+        jpsy: energy
+            .and_then(|energy| energy.joules)
+            .filter(|_| all_recorded)
+            .map(|joules| joules / years),
         seconds_from: extent.seconds_from,
         cores_from: extent.cores_from,
     })

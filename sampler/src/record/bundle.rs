@@ -24,15 +24,26 @@ use crate::clock::{self, SECOND};
 const IN_ARCHIVE: &str = "sampler.json";
 
 /// Writes the bundle under a temporary name, and renames it when it is whole.
-pub(super) fn write(plan: &Plan, journal: &Journal, logs: &Collected, warn: fn(&str)) -> io::Result<()> {
+pub(super) fn write(
+    plan: &Plan,
+    journal: &Journal,
+    logs: &Collected,
+    warn: fn(&str),
+) -> io::Result<()> {
     let folder = plan.bundle.parent().unwrap_or(Path::new("/"));
     // The job may have cleaned its folder away.
     std::fs::create_dir_all(folder)?;
     // Searches of folders pass over names that start so. The umask applies to the mode, as for any new file.
-    let temporary =
-        tempfile::Builder::new().prefix("._sampler").permissions(Permissions::from_mode(0o666)).tempfile_in(folder);
+    let temporary = tempfile::Builder::new()
+        .prefix("._sampler")
+        .permissions(Permissions::from_mode(0o666))
+        .tempfile_in(folder);
     let temporary = temporary.map_err(|error| io::Error::from(error.kind()))?;
-    let name = plan.bundle.file_name().unwrap_or_default().to_string_lossy();
+    let name = plan
+        .bundle
+        .file_name()
+        .unwrap_or_default()
+        .to_string_lossy();
     let fill = |out: &mut dyn Write| match sampler_core::read::archive_stem(&name).is_some() {
         true => write_archive(plan, journal, logs, tempfile::tempfile_in(folder)?, out),
         false => write_json(plan, journal, logs, out),
@@ -51,13 +62,27 @@ pub(super) fn write(plan: &Plan, journal: &Journal, logs: &Collected, warn: fn(&
     if !output::set_aside_earlier(plan, warn) {
         return Err(io::ErrorKind::AlreadyExists.into());
     }
-    temporary.persist(&plan.bundle).map(drop).map_err(|failure| failure.error)
+    temporary
+        .persist(&plan.bundle)
+        .map(drop)
+        .map_err(|failure| failure.error)
 }
 
-fn write_json(plan: &Plan, journal: &Journal, logs: &Collected, out: &mut dyn Write) -> io::Result<()> {
-    let mut text = Text { out: BufWriter::with_capacity(64 << 10, out), failure: None };
+fn write_json(
+    plan: &Plan,
+    journal: &Journal,
+    logs: &Collected,
+    out: &mut dyn Write,
+) -> io::Result<()> {
+    let mut text = Text {
+        out: BufWriter::with_capacity(64 << 10, out),
+        failure: None,
+    };
     let mut unread = None;
-    let lines = journal.text().split(b'\n').map_while(|line| line.map_err(|error| unread = Some(error)).ok());
+    let lines = journal
+        .text()
+        .split(b'\n')
+        .map_while(|line| line.map_err(|error| unread = Some(error)).ok());
     let entries = lines.skip(1).map(|line| {
         serde_json::from_slice(&line)
             .unwrap_or_else(|_| Entry::Warning("a damaged line of the journal was left out".into()))
@@ -65,12 +90,16 @@ fn write_json(plan: &Plan, journal: &Journal, logs: &Collected, out: &mut dyn Wr
     let written = Writer::begin(&mut text, &plan.name).and_then(|mut writer| {
         writer.begin_recording(&source(plan))?;
         copy_entries(entries, &mut writer)?;
-        logs.documents.iter().try_for_each(|document| writer.document(document))?;
+        logs.documents
+            .iter()
+            .try_for_each(|document| writer.document(document))?;
         writer.finish()
     });
     match text.failure.or(unread) {
         Some(error) => Err(error),
-        None => written.map_err(io::Error::other).and_then(|()| text.out.flush()),
+        None => written
+            .map_err(io::Error::other)
+            .and_then(|()| text.out.flush()),
     }
 }
 
@@ -83,16 +112,27 @@ fn copy_entries(entries: impl Iterator<Item = Entry>, writer: &mut Writer<'_>) -
             Entry::Chunk(chunk) => {
                 let copied = chunk.for_each_row(|time, values| {
                     ready.extend(rows.push(time, chunk.extra, values));
-                    ready.extend(if rows.rows() >= CHUNK_ROWS { rows.take() } else { None });
+                    ready.extend(if rows.rows() >= CHUNK_ROWS {
+                        rows.take()
+                    } else {
+                        None
+                    });
                 });
-                copied.err().map(|error| Entry::Warning(format!("a part of the journal was left out: {error}")))
+                copied.err().map(|error| {
+                    Entry::Warning(format!("a part of the journal was left out: {error}"))
+                })
             }
             other => Some(other),
         };
         ready.extend(other.as_ref().and_then(|_| rows.take()));
-        ready.into_iter().map(Entry::Chunk).chain(other).try_for_each(|entry| writer.entry(&entry))?;
+        ready
+            .into_iter()
+            .map(Entry::Chunk)
+            .chain(other)
+            .try_for_each(|entry| writer.entry(&entry))?;
     }
-    rows.take().map_or(Ok(()), |chunk| writer.entry(&Entry::Chunk(chunk)))
+    rows.take()
+        .map_or(Ok(()), |chunk| writer.entry(&Entry::Chunk(chunk)))
 }
 
 /// A member's size comes before its text, so the bundle goes through `scratch` first.
@@ -106,26 +146,39 @@ fn write_archive(
     write_json(plan, journal, logs, &mut scratch)?;
     scratch.rewind()?;
     let mut archive = tar::Builder::new(out);
-    let raw = logs.files.iter().filter_map(|(path, name)| Some((File::open(path).ok()?, name.as_str())));
+    let raw = logs
+        .files
+        .iter()
+        .filter_map(|(path, name)| Some((File::open(path).ok()?, name.as_str())));
     for (file, name) in [(scratch, IN_ARCHIVE)].into_iter().chain(raw) {
         let metadata = file.metadata()?;
         let mut header = tar::Header::new_gnu();
         header.set_size(metadata.len());
         header.set_mode(0o644);
-        header.set_mtime(clock::unix(metadata.modified().unwrap_or(SystemTime::UNIX_EPOCH)) / SECOND);
+        header
+            .set_mtime(clock::unix(metadata.modified().unwrap_or(SystemTime::UNIX_EPOCH)) / SECOND);
         // A log may still grow, or be cut, and the member must have the size that its header states.
-        archive.append_data(&mut header, name, file.chain(io::repeat(b'\n')).take(metadata.len()))?;
+        archive.append_data(
+            &mut header,
+            name,
+            file.chain(io::repeat(b'\n')).take(metadata.len()),
+        )?;
     }
     archive.finish()
 }
 
 fn source(plan: &Plan) -> String {
-    plan.bundle.file_name().unwrap_or_default().to_string_lossy().into_owned()
+    plan.bundle
+        .file_name()
+        .unwrap_or_default()
+        .to_string_lossy()
+        .into_owned()
 }
 
 /// What the bundle holds, for the summary at the job's end.
 pub(super) fn run(plan: &Plan, journal: &Journal, logs: Collected) -> Option<Run> {
-    let mut documents = stream::read(&source(plan), &source(plan), journal.text(), Keep::Totals).ok()?;
+    let mut documents =
+        stream::read(&source(plan), &source(plan), journal.text(), Keep::Totals).ok()?;
     documents.extend(logs.documents);
     Some(Run::assemble(&plan.name, documents))
 }
@@ -139,6 +192,10 @@ struct Text<W> {
 impl<W: Write> fmt::Write for Text<W> {
     fn write_str(&mut self, text: &str) -> fmt::Result {
         self.failure = self.out.write_all(text.as_bytes()).err();
-        if self.failure.is_some() { Err(fmt::Error) } else { Ok(()) }
+        if self.failure.is_some() {
+            Err(fmt::Error)
+        } else {
+            Ok(())
+        }
     }
 }

@@ -7,7 +7,10 @@ use std::path::Path;
 use std::process::Command;
 use std::sync::atomic::{AtomicBool, Ordering};
 
-use libc::{SIGALRM, SIGCHLD, SIGHUP, SIGINT, SIGPIPE, SIGQUIT, SIGTERM, SIGUSR1, SIGUSR2, SIGXFSZ, c_int, sigset_t};
+use libc::{
+    SIGALRM, SIGCHLD, SIGHUP, SIGINT, SIGPIPE, SIGQUIT, SIGTERM, SIGUSR1, SIGUSR2, SIGXFSZ, c_int,
+    sigset_t,
+};
 use sampler_core::recording::Exit;
 
 use super::post::Member;
@@ -35,7 +38,8 @@ fn is_ignored(signal: c_int) -> bool {
     // SAFETY: with no new action the call only fills in the old one, for which all zeros is a valid value.
     unsafe {
         let mut action: libc::sigaction = std::mem::zeroed();
-        libc::sigaction(signal, std::ptr::null(), &raw mut action) == 0 && action.sa_sigaction == libc::SIG_IGN
+        libc::sigaction(signal, std::ptr::null(), &raw mut action) == 0
+            && action.sa_sigaction == libc::SIG_IGN
     }
 }
 
@@ -61,15 +65,27 @@ pub(super) struct Signals {
 
 impl Signals {
     pub(super) fn take_over() -> Self {
-        let wanted = || FORWARDED.into_iter().filter(|&signal| !is_ignored(signal)).chain([SIGCHLD]);
-        let mut signals =
-            Self { awaited: set_of(wanted()), inherited_mask: set_of([]), child_was_ignored: is_ignored(SIGCHLD) };
+        let wanted = || {
+            FORWARDED
+                .into_iter()
+                .filter(|&signal| !is_ignored(signal))
+                .chain([SIGCHLD])
+        };
+        let mut signals = Self {
+            awaited: set_of(wanted()),
+            inherited_mask: set_of([]),
+            child_was_ignored: is_ignored(SIGCHLD),
+        };
         // Blocked, a limit on file size fails a write instead of killing the writer.
         let blocked = set_of(wanted().chain([SIGXFSZ]));
         // SAFETY: both sets are initialised. The default action for SIGCHLD runs no code; ignored, it would discard
         // the job's status.
         unsafe {
-            libc::pthread_sigmask(libc::SIG_BLOCK, &raw const blocked, &raw mut signals.inherited_mask);
+            libc::pthread_sigmask(
+                libc::SIG_BLOCK,
+                &raw const blocked,
+                &raw mut signals.inherited_mask,
+            );
             libc::signal(SIGCHLD, libc::SIG_DFL);
         }
         // Where this is refused, orphans are only left uncounted.
@@ -79,14 +95,21 @@ impl Signals {
 
     /// Has a command start with the signals as this process found them.
     pub(super) fn restore_in(self, command: &mut Command) {
-        let ignored = [(SIGCHLD, self.child_was_ignored), (SIGPIPE, PIPE_WAS_IGNORED.load(Ordering::Relaxed))];
+        let ignored = [
+            (SIGCHLD, self.child_was_ignored),
+            (SIGPIPE, PIPE_WAS_IGNORED.load(Ordering::Relaxed)),
+        ];
         // SAFETY: between fork and exec the closure makes only calls that are safe there, and allocates nothing.
         unsafe {
             command.pre_exec(move || {
                 for (signal, _) in ignored.into_iter().filter(|&(_, was_ignored)| was_ignored) {
                     libc::signal(signal, libc::SIG_IGN);
                 }
-                libc::sigprocmask(libc::SIG_SETMASK, &raw const self.inherited_mask, std::ptr::null_mut());
+                libc::sigprocmask(
+                    libc::SIG_SETMASK,
+                    &raw const self.inherited_mask,
+                    std::ptr::null_mut(),
+                );
                 Ok(())
             });
         }
@@ -94,7 +117,10 @@ impl Signals {
 
     /// The next signal, and whether the kernel sent it, as it does for a terminal.
     fn next(&self, waits: bool) -> Option<(c_int, bool)> {
-        let now = libc::timespec { tv_sec: 0, tv_nsec: 0 };
+        let now = libc::timespec {
+            tv_sec: 0,
+            tv_nsec: 0,
+        };
         // SAFETY: the set is initialised, and the call only writes to `info`, which is plain numbers.
         let (signal, info) = unsafe {
             let mut info = std::mem::zeroed();
@@ -102,7 +128,11 @@ impl Signals {
                 libc::sigtimedwait(
                     &raw const self.awaited,
                     &raw mut info,
-                    if waits { std::ptr::null() } else { &raw const now },
+                    if waits {
+                        std::ptr::null()
+                    } else {
+                        &raw const now
+                    },
                 ),
                 info,
             )
@@ -148,16 +178,31 @@ fn cancelled_bytes() -> u64 {
 
 impl Child {
     /// The job gets this process's streams, descriptors and process group as they are.
-    pub(super) fn spawn(words: &[OsString], marks: &Path, signals: &Signals, helpers: Vec<u32>) -> Result<Self, Error> {
+    pub(super) fn spawn(
+        words: &[OsString],
+        marks: &Path,
+        signals: &Signals,
+        helpers: Vec<u32>,
+    ) -> Result<Self, Error> {
         let mut command = Command::new(&words[0]);
         command.args(&words[1..]).env(marks::VARIABLE, marks);
         signals.restore_in(&mut command);
-        let (root, cancelled_before) = (Member::this_process(None, None, helpers), cancelled_bytes());
-        let early = std::iter::from_fn(|| signals.next(false)).map(|(signal, _)| signal).collect();
-        let child = command
-            .spawn()
-            .map_err(|cause| Error::Command { command: words[0].to_string_lossy().into_owned(), cause })?;
-        Ok(Self { pid: child.id() as libc::pid_t, root, early, cancelled_before, fatal_signal: None })
+        let (root, cancelled_before) =
+            (Member::this_process(None, None, helpers), cancelled_bytes());
+        let early = std::iter::from_fn(|| signals.next(false))
+            .map(|(signal, _)| signal)
+            .collect();
+        let child = command.spawn().map_err(|cause| Error::Command {
+            command: words[0].to_string_lossy().into_owned(),
+            cause,
+        })?;
+        Ok(Self {
+            pid: child.id() as libc::pid_t,
+            root,
+            early,
+            cancelled_before,
+            fatal_signal: None,
+        })
     }
 
     /// Waits until the job ends, but not for any daemon that it leaves behind.
@@ -169,8 +214,9 @@ impl Child {
                 break has_children;
             }
             let early = self.early.pop().map(|signal| (signal, false));
-            if let Some((signal, from_kernel)) =
-                early.or_else(|| signals.next(true)).filter(|&(signal, _)| signal != SIGCHLD)
+            if let Some((signal, from_kernel)) = early
+                .or_else(|| signals.next(true))
+                .filter(|&(signal, _)| signal != SIGCHLD)
             {
                 exit.signal = exit.signal.or(ENDING.contains(&signal).then_some(signal));
                 self.forward(signal, from_kernel);
@@ -179,16 +225,30 @@ impl Child {
         exit.elapsed_us = clock::monotonic() - self.root.joined;
         // A signal to the whole group may have ended the job before it was seen here.
         let pending = std::iter::from_fn(|| signals.next(false)).map(|(signal, _)| signal);
-        exit.signal = exit.signal.or(pending.filter(|signal| ENDING.contains(signal)).min());
+        exit.signal = exit
+            .signal
+            .or(pending.filter(|signal| ENDING.contains(signal)).min());
         // A child's account passes to its parent when it is waited for.
         used.io.cancelled = cancelled_bytes().saturating_sub(self.cancelled_before);
         if has_survivors {
             // Those already reaped are counted more finely above.
             self.root.inherited_cpu_us = u64::MAX;
-            used = Trees::default().walk(&[self.root]).into_iter().flatten().fold(used, Used::plus);
+            used = Trees::default()
+                .walk(&[self.root])
+                .into_iter()
+                .flatten()
+                .fold(used, Used::plus);
         }
-        (exit.cpu_us, exit.read_bytes, exit.written_bytes) = (used.cpu_us, used.io.read, used.io.stored());
-        Ending { exit, used: Used { resident: None, ..used }, fatal_signal: self.fatal_signal }
+        (exit.cpu_us, exit.read_bytes, exit.written_bytes) =
+            (used.cpu_us, used.io.read, used.io.stored());
+        Ending {
+            exit,
+            used: Used {
+                resident: None,
+                ..used
+            },
+            fatal_signal: self.fatal_signal,
+        }
     }
 
     /// Collects every child that has ended, and says whether any is left.
@@ -197,14 +257,20 @@ impl Child {
             // SAFETY: the call only writes to the two values that it is given, which are plain numbers.
             let (pid, status, usage) = unsafe {
                 let (mut status, mut usage) = (0, std::mem::zeroed());
-                (libc::wait4(-1, &raw mut status, libc::WNOHANG, &raw mut usage), status, usage)
+                (
+                    libc::wait4(-1, &raw mut status, libc::WNOHANG, &raw mut usage),
+                    status,
+                    usage,
+                )
             };
             if pid <= 0 {
                 return pid == 0 || io::Error::last_os_error().kind() == io::ErrorKind::Interrupted;
             }
             if !self.root.helpers.contains(&(pid as u32)) {
                 *used = used.plus(Used::from_rusage(&usage));
-                exit.largest_process_bytes = exit.largest_process_bytes.max(usage.ru_maxrss as u64 * 1024);
+                exit.largest_process_bytes = exit
+                    .largest_process_bytes
+                    .max(usage.ru_maxrss as u64 * 1024);
             }
             if pid == self.pid {
                 let signal = libc::WIFSIGNALED(status).then(|| libc::WTERMSIG(status));
@@ -218,7 +284,8 @@ impl Child {
         // SAFETY: these calls take and return only numbers. The job has not been reaped, so the id is still its own.
         unsafe {
             // A terminal signals its whole foreground group, except that it tells only a session's leader of a hang-up.
-            let is_only_ours = signal == SIGALRM || signal == SIGHUP && libc::getsid(0) == libc::getpid();
+            let is_only_ours =
+                signal == SIGALRM || signal == SIGHUP && libc::getsid(0) == libc::getpid();
             if !from_kernel || is_only_ours || libc::getpgid(self.pid) != libc::getpgrp() {
                 libc::kill(self.pid, signal);
             }

@@ -50,7 +50,8 @@ impl Journal {
     pub(super) fn open(path: &Path, warn: fn(&str)) -> io::Result<Self> {
         let file = File::options().read(true).write(true).open(path)?;
         // The lock only tells others on this node that the journal is live, so a file system without locks will do.
-        let is_busy = || flock(&file, FlockOperation::NonBlockingLockExclusive) == Err(Errno::WOULDBLOCK);
+        let is_busy =
+            || flock(&file, FlockOperation::NonBlockingLockExclusive) == Err(Errno::WOULDBLOCK);
         clock::wait_until(Duration::from_millis(200), || !is_busy());
         let mut length = file.metadata()?.len();
         let mut block = [0; 4096];
@@ -67,7 +68,15 @@ impl Journal {
         if length < file.metadata()?.len() {
             file.set_len(length)?;
         }
-        Ok(Self { file, length, held: Vec::new(), rows: ChunkBuilder::default(), last_row: 0, warn, has_failed: false })
+        Ok(Self {
+            file,
+            length,
+            held: Vec::new(),
+            rows: ChunkBuilder::default(),
+            last_row: 0,
+            warn,
+            has_failed: false,
+        })
     }
 
     pub(super) fn add(&mut self, entry: &Entry) {
@@ -76,7 +85,13 @@ impl Journal {
     }
 
     /// `is_needed` is for rows that a mark or the job's end rests on.
-    pub(super) fn add_row(&mut self, time: u64, extra: bool, values: &[Option<u64>], is_needed: bool) {
+    pub(super) fn add_row(
+        &mut self,
+        time: u64,
+        extra: bool,
+        values: &[Option<u64>],
+        is_needed: bool,
+    ) {
         if self.held.len() > MOST_HELD_BYTES && !is_needed && time - self.last_row < LEAST_KEPT {
             return;
         }
@@ -118,20 +133,31 @@ impl Journal {
     pub(super) fn text(&self) -> impl BufRead {
         BufReader::with_capacity(
             64 << 10,
-            FromStart { file: &self.file, offset: 0 }.take(self.length).chain(&self.held[..]),
+            FromStart {
+                file: &self.file,
+                offset: 0,
+            }
+            .take(self.length)
+            .chain(&self.held[..]),
         )
     }
 
     /// When no bundle could be written, leaves the whole journal somewhere, and says where.
     pub(super) fn rescue(&mut self, plan: &Plan) -> Option<PathBuf> {
         self.flush();
-        let is_linked = self.file.metadata().is_ok_and(|metadata| metadata.nlink() > 0);
+        let is_linked = self
+            .file
+            .metadata()
+            .is_ok_and(|metadata| metadata.nlink() > 0);
         let in_place = is_linked.then(|| plan.journal.clone());
         if self.held.is_empty() && is_linked {
             return in_place;
         }
         let copy = || {
-            let mut copy = tempfile::Builder::new().prefix("sampler-").suffix(".partial").tempfile()?;
+            let mut copy = tempfile::Builder::new()
+                .prefix("sampler-")
+                .suffix(".partial")
+                .tempfile()?;
             io::copy(&mut self.text(), &mut copy)?;
             Ok::<_, io::Error>(copy.keep()?.1)
         };

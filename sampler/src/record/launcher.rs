@@ -69,18 +69,24 @@ impl Launcher {
         let number = |name: &str| text(name)?.trim().parse::<u32>().ok();
         let mut launch = Launch::default();
         // A job that is put back in the queue keeps its id.
-        let attempt = number("SLURM_RESTART_COUNT").map_or(String::new(), |count| format!("+{count}"));
+        let attempt =
+            number("SLURM_RESTART_COUNT").map_or(String::new(), |count| format!("+{count}"));
         launch.job = ["SLURM_JOB_ID", "SLURM_JOBID", "PBS_JOBID", "LSB_JOBID"]
             .into_iter()
             .find_map(text)
             .map(|id| id + &attempt);
         let allocated = text("SLURM_JOB_CPUS_PER_NODE").and_then(|list| total(&list));
-        launch.cores = allocated.or_else(|| ["PBS_NCPUS", "PBS_NP", "LSB_DJOB_NUMPROC"].into_iter().find_map(number));
+        launch.cores = allocated.or_else(|| {
+            ["PBS_NCPUS", "PBS_NP", "LSB_DJOB_NUMPROC"]
+                .into_iter()
+                .find_map(number)
+        });
 
         let mut host = text("SLURMD_NODENAME");
         let slurm_rank = number("SLURM_PROCID").or(number("SLURM_LOCALID"));
-        let is_set =
-            |mpi: &&Variables| number(mpi.rank).is_some() && (number(mpi.local_rank).is_some() || slurm_rank.is_none());
+        let is_set = |mpi: &&Variables| {
+            number(mpi.rank).is_some() && (number(mpi.local_rank).is_some() || slurm_rank.is_none())
+        };
         if let Some(mpi) = LAUNCHERS.iter().find(is_set) {
             launch.rank = number(mpi.rank);
             launch.ranks = mpi.ranks.iter().find_map(|name| number(name));
@@ -91,8 +97,13 @@ impl Launcher {
             if step < SLURM_SPECIAL_STEPS && slurm_rank.is_some() {
                 (launch.rank, launch.step) = (slurm_rank, Some(step.to_string()));
                 launch.ranks = number("SLURM_STEP_NUM_TASKS").or(number("SLURM_NTASKS"));
-                launch.nodes =
-                    ["SLURM_STEP_NODELIST", "SLURM_JOB_NODELIST", "SLURM_NODELIST"].into_iter().find_map(text);
+                launch.nodes = [
+                    "SLURM_STEP_NODELIST",
+                    "SLURM_JOB_NODELIST",
+                    "SLURM_NODELIST",
+                ]
+                .into_iter()
+                .find_map(text);
                 let counts = text("SLURM_STEP_TASKS_PER_NODE").zip(number("SLURM_NODEID"));
                 launch.local_ranks = counts.and_then(|(list, node)| of_node(&list, node));
             }
@@ -100,7 +111,12 @@ impl Launcher {
             // A batch script is rank 0 of nothing: the counts that it is given are for the steps that it will start.
             launch.rank = slurm_rank;
         }
-        let host = host.unwrap_or_else(|| rustix::system::uname().nodename().to_string_lossy().into_owned());
+        let host = host.unwrap_or_else(|| {
+            rustix::system::uname()
+                .nodename()
+                .to_string_lossy()
+                .into_owned()
+        });
         Self { launch, host }
     }
 
@@ -114,27 +130,36 @@ impl Launcher {
 
     /// Whether more ranks than these may yet start on this node.
     pub(super) fn expects_more_than(&self, arrived: usize) -> bool {
-        self.launch.local_ranks.or(self.launch.ranks).is_some_and(|expected| expected as usize > arrived)
+        self.launch
+            .local_ranks
+            .or(self.launch.ranks)
+            .is_some_and(|expected| expected as usize > arrived)
     }
 }
 
 /// The counts in a list such as `72(x2),36`, each with how many nodes have it.
 fn counts(list: &str) -> impl Iterator<Item = Option<(u32, u32)>> {
     list.split(',').map(|item| {
-        let (count, times) = item.trim_end_matches(')').split_once("(x").unwrap_or((item, "1"));
+        let (count, times) = item
+            .trim_end_matches(')')
+            .split_once("(x")
+            .unwrap_or((item, "1"));
         count.parse().ok().zip(times.parse().ok())
     })
 }
 
 fn total(list: &str) -> Option<u32> {
-    counts(list)
-        .try_fold(0u32, |total, item| item.and_then(|(count, times)| total.checked_add(count.checked_mul(times)?)))
+    counts(list).try_fold(0u32, |total, item| {
+        item.and_then(|(count, times)| total.checked_add(count.checked_mul(times)?))
+    })
 }
 
 fn of_node(list: &str, mut node: u32) -> Option<u32> {
     for item in counts(list) {
         let (count, times) = item?;
-        let Some(later) = node.checked_sub(times) else { return Some(count) };
+        let Some(later) = node.checked_sub(times) else {
+            return Some(count);
+        };
         node = later;
     }
     None
@@ -142,12 +167,22 @@ fn of_node(list: &str, mut node: u32) -> Option<u32> {
 
 /// Hydra sets no id, but starts its helper on every node with the address at which `mpiexec` listens.
 fn hydra_control_port() -> Option<String> {
-    let parents = std::iter::successors(Some(std::os::unix::process::parent_id()), |&pid| super::tree::parent_of(pid));
+    let parents = std::iter::successors(Some(std::os::unix::process::parent_id()), |&pid| {
+        super::tree::parent_of(pid)
+    });
     parents.take(8).find_map(|pid| {
         let line = std::fs::read_to_string(format!("/proc/{pid}/cmdline")).ok()?;
         let after = |flag| line.split('\0').skip_while(|word| *word != flag).nth(1);
-        line.split('\0').next().filter(|program| program.contains("hydra"))?;
-        let intel = || Some(format!("{}:{}", after("--upstream-host")?, after("--upstream-port")?));
+        line.split('\0')
+            .next()
+            .filter(|program| program.contains("hydra"))?;
+        let intel = || {
+            Some(format!(
+                "{}:{}",
+                after("--upstream-host")?,
+                after("--upstream-port")?
+            ))
+        };
         after("--control-port").map(str::to_owned).or_else(intel)
     })
 }
@@ -159,9 +194,19 @@ pub(super) fn tells_crashes_by_signal() -> bool {
 
 /// How many nodes the scheduler gave this job.
 pub(super) fn allocated_nodes() -> Option<usize> {
-    let listed =
-        || Some(std::fs::read_to_string(variable("PBS_NODEFILE")?).ok()?.lines().collect::<BTreeSet<_>>().len());
-    ["SLURM_JOB_NUM_NODES", "SLURM_NNODES"].into_iter().find_map(|name| variable(name)?.parse().ok()).or_else(listed)
+    let listed = || {
+        Some(
+            std::fs::read_to_string(variable("PBS_NODEFILE")?)
+                .ok()?
+                .lines()
+                .collect::<BTreeSet<_>>()
+                .len(),
+        )
+    };
+    ["SLURM_JOB_NUM_NODES", "SLURM_NNODES"]
+        .into_iter()
+        .find_map(|name| variable(name)?.parse().ok())
+        .or_else(listed)
 }
 
 #[cfg(test)]
@@ -169,16 +214,25 @@ mod tests {
     use super::*;
 
     fn launcher(variables: &str) -> Launcher {
-        let find = |name: &str| variables.split(' ').find_map(|pair| pair.strip_prefix(name)?.strip_prefix('='));
+        let find = |name: &str| {
+            variables
+                .split(' ')
+                .find_map(|pair| pair.strip_prefix(name)?.strip_prefix('='))
+        };
         Launcher::from_variables(&|name| find(name).map(str::to_owned))
     }
 
     #[test]
     fn a_batch_script_is_not_one_of_its_steps_ranks() {
-        let batch = launcher("SLURM_JOB_ID=7 SLURM_PROCID=0 SLURM_NTASKS=180 SLURM_JOB_CPUS_PER_NODE=72(x2),36");
+        let batch = launcher(
+            "SLURM_JOB_ID=7 SLURM_PROCID=0 SLURM_NTASKS=180 SLURM_JOB_CPUS_PER_NODE=72(x2),36",
+        );
         assert!(!batch.is_one_of_several());
         assert_eq!(batch.launch.cores, Some(180));
-        assert!(!launcher("SLURM_JOB_ID=7 SLURM_PROCID=0 SLURM_NTASKS=4 SLURM_STEP_ID=4294967290").is_one_of_several());
+        assert!(
+            !launcher("SLURM_JOB_ID=7 SLURM_PROCID=0 SLURM_NTASKS=4 SLURM_STEP_ID=4294967290")
+                .is_one_of_several()
+        );
     }
 
     #[test]
@@ -192,7 +246,12 @@ mod tests {
         for variables in cases {
             let Launcher { launch, .. } = launcher(variables);
             assert_eq!(
-                (launch.rank, launch.ranks, launch.step.as_deref(), launch.local_ranks),
+                (
+                    launch.rank,
+                    launch.ranks,
+                    launch.step.as_deref(),
+                    launch.local_ranks
+                ),
                 (Some(5), Some(8), Some("3"), Some(2))
             );
         }

@@ -33,13 +33,21 @@ type Version = (u64, u64, i64, i64);
 
 fn version(path: &Path) -> Option<Version> {
     let metadata = path.metadata().ok().filter(fs::Metadata::is_file)?;
-    Some((metadata.ino(), metadata.len(), metadata.mtime(), metadata.mtime_nsec()))
+    Some((
+        metadata.ino(),
+        metadata.len(),
+        metadata.mtime(),
+        metadata.mtime_nsec(),
+    ))
 }
 
 /// A hash of the last page of a file's first `length` bytes, which tells appending from writing anew.
 fn fingerprint(path: &Path, length: u64) -> Option<u64> {
     let mut page = vec![0; length.min(4096) as usize];
-    File::open(path).ok()?.read_exact_at(&mut page, length.saturating_sub(4096)).ok()?;
+    File::open(path)
+        .ok()?
+        .read_exact_at(&mut page, length.saturating_sub(4096))
+        .ok()?;
     let mut hasher = DefaultHasher::new();
     hasher.write(&page);
     Some(hasher.finish())
@@ -70,12 +78,25 @@ fn text(path: &Path) -> String {
 impl Logs {
     pub(super) fn before_job(given: &[PathBuf]) -> Self {
         // A working folder whose name is not text can still be reached by the process that is in it.
-        let folder =
-            std::env::current_dir().ok().and_then(|folder| folder.to_str().map(str::to_owned)).unwrap_or(".".into());
-        let mut logs = Self { folder, given: given.iter().map(|path| text(path)).collect(), before: BTreeMap::new() };
-        let files = logs.given.iter().flat_map(|given| logs.files_of(given)).chain(logs.well_known());
-        let state = |path: &Path| version(path).map(|version| (version, fingerprint(path, version.1)));
-        logs.before = files.filter_map(|path| Some((text(&path), state(&path)?))).collect();
+        let folder = std::env::current_dir()
+            .ok()
+            .and_then(|folder| folder.to_str().map(str::to_owned))
+            .unwrap_or(".".into());
+        let mut logs = Self {
+            folder,
+            given: given.iter().map(|path| text(path)).collect(),
+            before: BTreeMap::new(),
+        };
+        let files = logs
+            .given
+            .iter()
+            .flat_map(|given| logs.files_of(given))
+            .chain(logs.well_known());
+        let state =
+            |path: &Path| version(path).map(|version| (version, fingerprint(path, version.1)));
+        logs.before = files
+            .filter_map(|path| Some((text(&path), state(&path)?)))
+            .collect();
         logs
     }
 
@@ -89,14 +110,23 @@ impl Logs {
         let mut found = Vec::new();
         for folder in ["", "timing"] {
             let is_known = |name: &str| {
-                let mut patterns = WELL_KNOWN.iter().filter(|(its_folder, ..)| *its_folder == folder);
+                let mut patterns = WELL_KNOWN
+                    .iter()
+                    .filter(|(its_folder, ..)| *its_folder == folder);
                 patterns.any(|&(_, start, end)| {
-                    end.map_or(name == start, |end| name.starts_with(start) && name.ends_with(end))
+                    end.map_or(name == start, |end| {
+                        name.starts_with(start) && name.ends_with(end)
+                    })
                 })
             };
-            let entries = fs::read_dir(Path::new(&self.folder).join(folder)).into_iter().flatten().flatten();
+            let entries = fs::read_dir(Path::new(&self.folder).join(folder))
+                .into_iter()
+                .flatten()
+                .flatten();
             found.extend(
-                entries.filter(|entry| entry.file_name().to_str().is_some_and(is_known)).map(|entry| entry.path()),
+                entries
+                    .filter(|entry| entry.file_name().to_str().is_some_and(is_known))
+                    .map(|entry| entry.path()),
             );
         }
         found.sort();
@@ -107,37 +137,65 @@ impl Logs {
     pub(super) fn collect(&self, id: &str) -> Collected {
         let mut collected = Collected::default();
         let (mut seen, mut stale, mut appended) = (BTreeSet::new(), Vec::new(), Vec::new());
-        let is_stale = |path: &Path| self.before.get(&text(path)).map(|&(version, _)| version) == version(path);
+        let is_stale = |path: &Path| {
+            self.before.get(&text(path)).map(|&(version, _)| version) == version(path)
+        };
         let mut take = |path: PathBuf, is_named: bool, collected: &mut Collected| {
-            if version(&path).is_none() || !seen.insert(path.canonicalize().unwrap_or_else(|_| path.clone())) {
+            if version(&path).is_none()
+                || !seen.insert(path.canonicalize().unwrap_or_else(|_| path.clone()))
+            {
                 return;
             }
             let name = self.name_of(&path);
             appended.extend(self.keeps_an_old_table(&path, &name).then(|| name.clone()));
-            if is_stale(&path) { stale.push(name) } else { collected.read(path, name, id, is_named) }
+            if is_stale(&path) {
+                stale.push(name)
+            } else {
+                collected.read(path, name, id, is_named)
+            }
         };
         for given in &self.given {
-            let (files, is_file) = (self.files_of(given), Path::new(&self.folder).join(given).is_file());
+            let (files, is_file) = (
+                self.files_of(given),
+                Path::new(&self.folder).join(given).is_file(),
+            );
             if files.is_empty() {
-                collected.warnings.push(format!("{given}: the job wrote no such log"));
+                collected
+                    .warnings
+                    .push(format!("{given}: the job wrote no such log"));
             }
-            files.into_iter().for_each(|path| take(path, is_file, &mut collected));
+            files
+                .into_iter()
+                .for_each(|path| take(path, is_file, &mut collected));
         }
         let mut known = self.well_known();
         // The summary holds what the thousands of single ranks' logs do.
-        if known.iter().any(|path| path.ends_with(ESMF_SUMMARY) && !is_stale(path)) {
-            known.retain(|path| path.extension().is_none_or(|ending| ending != "ESMF_LogFile"));
+        if known
+            .iter()
+            .any(|path| path.ends_with(ESMF_SUMMARY) && !is_stale(path))
+        {
+            known.retain(|path| {
+                path.extension()
+                    .is_none_or(|ending| ending != "ESMF_LogFile")
+            });
         }
-        known.into_iter().for_each(|path| take(path, false, &mut collected));
+        known
+            .into_iter()
+            .for_each(|path| take(path, false, &mut collected));
         collected.warnings.extend(match &stale[..] {
             [] => None,
             [name] => Some(format!("{name} is older than the job, and is left out")),
-            [name, rest @ ..] => {
-                Some(format!("{name} and {} more logs are older than the job, and are left out", rest.len()))
-            }
+            [name, rest @ ..] => Some(format!(
+                "{name} and {} more logs are older than the job, and are left out",
+                rest.len()
+            )),
         });
         collected.warnings.extend(appended.first().map(|name| {
-            let others = if appended.len() > 1 { format!(" and {} more", appended.len() - 1) } else { String::new() };
+            let others = if appended.len() > 1 {
+                format!(" and {} more", appended.len() - 1)
+            } else {
+                String::new()
+            };
             format!(
                 "the job only appended to {name}{others}, which already held a timing table; \
                  timings from there may be an earlier run's"
@@ -148,17 +206,35 @@ impl Logs {
 
     /// Whether the job only appended to a file that had a table in it.
     fn keeps_an_old_table(&self, path: &Path, name: &str) -> bool {
-        let Some(&((_, length, ..), before @ Some(_))) = self.before.get(&text(path)) else { return false };
-        let old_part = || stream::read(name, name, File::open(path).ok()?.take(length), Keep::Totals).ok();
+        let Some(&((_, length, ..), before @ Some(_))) = self.before.get(&text(path)) else {
+            return false;
+        };
+        let old_part = || {
+            stream::read(
+                name,
+                name,
+                File::open(path).ok()?.take(length),
+                Keep::Totals,
+            )
+            .ok()
+        };
         version(path).is_some_and(|(_, now, ..)| now > length)
             && fingerprint(path, length) == before
-            && old_part().is_some_and(|documents| documents.iter().any(|document| !document.profiles.is_empty()))
+            && old_part().is_some_and(|documents| {
+                documents
+                    .iter()
+                    .any(|document| !document.profiles.is_empty())
+            })
     }
 
     /// Its path from the working folder, or from the root if it lies elsewhere; never one that leads up.
     fn name_of(&self, path: &Path) -> String {
         let parts = path.strip_prefix(&self.folder).unwrap_or(path).components();
-        text(&parts.filter(|part| matches!(part, Component::Normal(_))).collect::<PathBuf>())
+        text(
+            &parts
+                .filter(|part| matches!(part, Component::Normal(_)))
+                .collect::<PathBuf>(),
+        )
     }
 }
 
@@ -167,9 +243,12 @@ fn walk(path: &Path, depth: usize, files: &mut Vec<PathBuf>) {
         files.push(path.to_owned());
     } else if depth > 0 {
         let entries = fs::read_dir(path).into_iter().flatten().flatten();
-        let wanted = entries.filter(|entry| !stream::is_ignored(&entry.file_name().to_string_lossy()));
-        let mut inner: Vec<_> =
-            wanted.map(|entry| entry.path()).filter(|path| path.is_file() || !path.is_symlink()).collect();
+        let wanted =
+            entries.filter(|entry| !stream::is_ignored(&entry.file_name().to_string_lossy()));
+        let mut inner: Vec<_> = wanted
+            .map(|entry| entry.path())
+            .filter(|path| path.is_file() || !path.is_symlink())
+            .collect();
         inner.sort();
         inner.iter().for_each(|path| walk(path, depth - 1, files));
     }
@@ -178,17 +257,25 @@ fn walk(path: &Path, depth: usize, files: &mut Vec<PathBuf>) {
 impl Collected {
     /// Only a file that the user named is complained of for holding no table.
     fn read(&mut self, path: PathBuf, name: String, id: &str, is_named: bool) {
-        let documents = match File::open(&path).map(|file| stream::read(&name, &name, file, Keep::Readings)) {
-            Ok(Ok(documents)) => documents,
-            Ok(Err(error)) if error.is_foreign() && !is_named => return,
-            Ok(Err(error)) => {
-                self.warnings.push(error.brief());
-                Vec::new()
-            }
-            Err(error) => return self.warnings.push(format!("{name}: it cannot be read: {error}")),
-        };
+        let documents =
+            match File::open(&path).map(|file| stream::read(&name, &name, file, Keep::Readings)) {
+                Ok(Ok(documents)) => documents,
+                Ok(Err(error)) if error.is_foreign() && !is_named => return,
+                Ok(Err(error)) => {
+                    self.warnings.push(error.brief());
+                    Vec::new()
+                }
+                Err(error) => {
+                    return self
+                        .warnings
+                        .push(format!("{name}: it cannot be read: {error}"));
+                }
+            };
         // A folder of logs may be the one that the recordings go to.
-        if documents.iter().all(|document| document.recording.is_none()) {
+        if documents
+            .iter()
+            .all(|document| document.recording.is_none())
+        {
             self.files.push((path, name));
             for mut document in documents {
                 document.recorded_by = Some(id.to_owned());

@@ -47,28 +47,46 @@ const FAILURE_PATIENCE: Duration = Duration::from_millis(250);
 const STRAGGLING: u64 = 60 * clock::SECOND;
 
 pub(crate) fn run(job: &Job) -> Result<Outcome, Error> {
-    let program = job.command.first().ok_or_else(|| Error::Invalid("there is no command to record".into()))?;
+    let program = job
+        .command
+        .first()
+        .ok_or_else(|| Error::Invalid("there is no command to record".into()))?;
     let signals = Signals::take_over();
     let launcher = Launcher::from_environment();
     let output = Output::new(&job.output)?;
     // What is stored in the bundle, only rank 0 also says.
-    let tell = if launcher.is_first_rank() { job.on_warning } else { |_: &str| {} };
+    let tell = if launcher.is_first_rank() {
+        job.on_warning
+    } else {
+        |_: &str| {}
+    };
     let (stacks, mut warnings) = match job.stacks.then(Stacks::attach).transpose() {
         Ok(stacks) => (stacks, Vec::new()),
-        Err(problem) => (None, vec![format!("no stacks are recorded, since {problem}")]),
+        Err(problem) => (
+            None,
+            vec![format!("no stacks are recorded, since {problem}")],
+        ),
     };
     warnings.iter().for_each(|warning| tell(warning));
-    if let Some(advice) = wrapped::warning(&job.command, &job.output).filter(|_| launcher.launch.ranks.is_none()) {
+    if let Some(advice) =
+        wrapped::warning(&job.command, &job.output).filter(|_| launcher.launch.ranks.is_none())
+    {
         tell(&advice);
         warnings.push(wrapped::STORED_WARNING.into());
     }
     let helpers = stacks.as_ref().map(Stacks::processes).unwrap_or_default();
-    let logs = launcher.is_first_rank().then(|| Logs::before_job(&job.logs));
+    let logs = launcher
+        .is_first_rank()
+        .then(|| Logs::before_job(&job.logs));
 
     let mut post = Post::enter(&launcher, output.path())?;
     let (plan, is_founder) = match post.plan() {
         Some(plan) => (plan, false),
-        None => (found(job, Path::new(program), &launcher, &output, &post).inspect_err(|_| post.remove())?, true),
+        None => (
+            found(job, Path::new(program), &launcher, &output, &post)
+                .inspect_err(|_| post.remove())?,
+            true,
+        ),
     };
     for warning in warnings {
         post.announce(&Event::Warning(warning));
@@ -76,7 +94,14 @@ pub(crate) fn run(job: &Job) -> Result<Outcome, Error> {
     let member = Member::this_process(launcher.launch.rank, visible_gpus(), helpers.clone());
     let joined = post.announce(&Event::Joined(member, logs));
     post.admit_others();
-    let rank = Arc::new(Rank { job: job.clone(), launcher, post, plan, is_founder, tell });
+    let rank = Arc::new(Rank {
+        job: job.clone(),
+        launcher,
+        post,
+        plan,
+        is_founder,
+        tell,
+    });
 
     let turn = Turn::await_in_background(&rank).inspect_err(|_| rank.abandon())?;
     rank.post.await_sampler(joined, START_PATIENCE);
@@ -102,21 +127,41 @@ pub(crate) fn run(job: &Job) -> Result<Outcome, Error> {
 }
 
 /// Begins the node's journal, which also proves that the output can be written.
-fn found(job: &Job, program: &Path, launcher: &Launcher, output: &Output, post: &Post) -> Result<Plan, Error> {
+fn found(
+    job: &Job,
+    program: &Path,
+    launcher: &Launcher,
+    output: &Output,
+    post: &Post,
+) -> Result<Plan, Error> {
     let mut start = Start::default();
     let random = || RandomState::new().hash_one((std::process::id(), clock::monotonic()));
     start.id = format!("{:016x}{:016x}", random(), random());
-    start.name = job.name.clone().unwrap_or_else(|| wrapped::program_name(&job.command, program));
+    start.name = job
+        .name
+        .clone()
+        .unwrap_or_else(|| wrapped::program_name(&job.command, program));
     start.host.clone_from(&launcher.host);
-    (start.unix_us, start.monotonic_us, start.boot) =
-        (clock::unix(SystemTime::now()), clock::monotonic(), clock::boot());
+    (start.unix_us, start.monotonic_us, start.boot) = (
+        clock::unix(SystemTime::now()),
+        clock::monotonic(),
+        clock::boot(),
+    );
     start.launch = launcher.launch.clone();
     start.network_folder = is_network_folder(Path::new("."));
     start.within = post::enclosing_recordings().unwrap_or_default();
     start.settings = job.settings.clone();
     let (bundle, journal) = output.claim(&start, job.on_warning)?;
-    let plan = Plan { id: start.id, name: start.name, within: start.within, zero: start.monotonic_us, bundle, journal };
-    post.set_plan(&plan).inspect_err(|_| drop(std::fs::remove_file(&plan.journal)))?;
+    let plan = Plan {
+        id: start.id,
+        name: start.name,
+        within: start.within,
+        zero: start.monotonic_us,
+        bundle,
+        journal,
+    };
+    post.set_plan(&plan)
+        .inspect_err(|_| drop(std::fs::remove_file(&plan.journal)))?;
     Ok(plan)
 }
 
@@ -152,13 +197,29 @@ impl Rank {
     }
 
     /// Says how the job ended and leaves the node, writing its bundle if no other rank is left to.
-    fn conclude(&self, Ending { mut exit, used, fatal_signal }: Ending, stacks: Option<Stacks>, turn: Turn) -> Outcome {
-        let Self { launcher, post, plan, .. } = self;
-        (exit.rank, exit.sampler_cpu_us) = (launcher.launch.rank, Used::by(libc::RUSAGE_SELF).cpu_us);
+    fn conclude(
+        &self,
+        Ending {
+            mut exit,
+            used,
+            fatal_signal,
+        }: Ending,
+        stacks: Option<Stacks>,
+        turn: Turn,
+    ) -> Outcome {
+        let Self {
+            launcher,
+            post,
+            plan,
+            ..
+        } = self;
+        (exit.rank, exit.sampler_cpu_us) =
+            (launcher.launch.rank, Used::by(libc::RUSAGE_SELF).cpu_us);
         let status = exit.status.unwrap_or_default() as u8;
         let ended = post.announce(&Event::Ended(exit, used));
         turn.wake();
-        let folded = stacks.map(|stacks| stacks.finish(&post.stacks_path(launcher.launch.rank.unwrap_or(0))));
+        let folded = stacks
+            .map(|stacks| stacks.finish(&post.stacks_path(launcher.launch.rank.unwrap_or(0))));
         if let Some(Err(problem)) = folded {
             let warning = format!("no stacks were recorded, since {problem}");
             (self.tell)(&warning);
@@ -175,17 +236,25 @@ impl Rank {
                 pages::release_program();
                 let logs = self.close(&mut journal);
                 let saved = self.save(&mut journal, &logs);
-                let run = (!has_company).then(|| bundle::run(plan, &journal, logs)).flatten();
+                let run = (!has_company)
+                    .then(|| bundle::run(plan, &journal, logs))
+                    .flatten();
                 pages::release_program();
                 (saved, run)
             }
             None if is_last => {
-                (self.job.on_warning)("the sampler did not finish; its journal holds what was recorded");
+                (self.job.on_warning)(
+                    "the sampler did not finish; its journal holds what was recorded",
+                );
                 (Some(plan.journal.clone()), None)
             }
             None => (Some(plan.bundle.clone()), None),
         };
-        let rank = launcher.launch.rank.filter(|_| has_company).map(|rank| (rank, launcher.launch.ranks));
+        let rank = launcher
+            .launch
+            .rank
+            .filter(|_| has_company)
+            .map(|rank| (rank, launcher.launch.ranks));
         Outcome {
             status,
             rank,
@@ -197,7 +266,11 @@ impl Rank {
 
     /// Gathers the logs and the stacks, and ends the journal.
     fn close(&self, journal: &mut Journal) -> Collected {
-        let mut logs = self.post.logs().map(|logs| logs.collect(&self.plan.id)).unwrap_or_default();
+        let mut logs = self
+            .post
+            .logs()
+            .map(|logs| logs.collect(&self.plan.id))
+            .unwrap_or_default();
         logs.add_stacks(self.post.stacks(), &self.plan.id);
         for warning in std::mem::take(&mut logs.warnings) {
             (self.tell)(&warning);
@@ -209,7 +282,12 @@ impl Rank {
 
     /// Turns the journal into the node's bundle, and says where the recording now is.
     fn save(&self, journal: &mut Journal, logs: &Collected) -> Option<PathBuf> {
-        let Self { launcher, post, plan, .. } = self;
+        let Self {
+            launcher,
+            post,
+            plan,
+            ..
+        } = self;
         if let Err(error) = bundle::write(plan, journal, logs, self.job.on_warning) {
             post.remove();
             (self.job.on_warning)(&format!("cannot write {}: {error}", plan.bundle.display()));
@@ -217,7 +295,8 @@ impl Rank {
         }
         let _ = std::fs::remove_file(&plan.journal);
         // A very short job can end on this node before its other ranks have even begun.
-        let awaits_others = launcher.expects_more_than(post.members()) && clock::monotonic() - plan.zero < STRAGGLING;
+        let awaits_others = launcher.expects_more_than(post.members())
+            && clock::monotonic() - plan.zero < STRAGGLING;
         if !(awaits_others && post.park(journal.text()).is_ok()) {
             post.remove();
         }

@@ -53,7 +53,9 @@ mod any_path {
         path.as_os_str().serialize(to)
     }
 
-    pub(super) fn deserialize<'a, D: serde::Deserializer<'a>>(from: D) -> Result<PathBuf, D::Error> {
+    pub(super) fn deserialize<'a, D: serde::Deserializer<'a>>(
+        from: D,
+    ) -> Result<PathBuf, D::Error> {
         std::ffi::OsString::deserialize(from).map(PathBuf::from)
     }
 }
@@ -75,7 +77,14 @@ pub(super) struct Member {
 impl Member {
     pub(super) fn this_process(rank: Option<u32>, gpus: Option<String>, helpers: Vec<u32>) -> Self {
         let inherited_cpu_us = Used::by(libc::RUSAGE_CHILDREN).cpu_us;
-        Self { rank, pid: std::process::id(), gpus, helpers, inherited_cpu_us, joined: clock::monotonic() }
+        Self {
+            rank,
+            pid: std::process::id(),
+            gpus,
+            helpers,
+            inherited_cpu_us,
+            joined: clock::monotonic(),
+        }
     }
 }
 
@@ -114,23 +123,36 @@ impl Post {
         let launch = &launcher.launch;
         let mut key = DefaultHasher::new();
         match launch.rank {
-            Some(_) => (launch.identity(), launch.ranks, &launcher.host, output, reachable_gpus()).hash(&mut key),
+            Some(_) => (
+                launch.identity(),
+                launch.ranks,
+                &launcher.host,
+                output,
+                reachable_gpus(),
+            )
+                .hash(&mut key),
             None => (std::process::id(), clock::monotonic()).hash(&mut key),
         }
         let mut generation = 0;
         loop {
             let Some(mut post) =
-                Self::open(root.join(format!("{:016x}-{generation}", key.finish()))).map_err(&refuse)?
+                Self::open(root.join(format!("{:016x}-{generation}", key.finish())))
+                    .map_err(&refuse)?
             else {
                 continue;
             };
             let is_repeat = post.ranks().contains(&launch.rank);
             let is_deserted = lock(&post.alive, NonBlockingLockExclusive);
-            post.plan = fs::read(post.folder.join(PLAN)).ok().and_then(|text| serde_json::from_slice(&text).ok());
+            post.plan = fs::read(post.folder.join(PLAN))
+                .ok()
+                .and_then(|text| serde_json::from_slice(&text).ok());
             if is_repeat && !is_deserted {
                 // Another job that looks just like this one is running here.
                 generation += 1;
-            } else if is_deserted && post.plan.is_some() && (is_repeat || !post.resume(launch.identity().is_some())) {
+            } else if is_deserted
+                && post.plan.is_some()
+                && (is_repeat || !post.resume(launch.identity().is_some()))
+            {
                 post.remove();
                 // If it cannot be removed, another will do.
                 generation += u32::from(post.gate.metadata().is_ok_and(|gate| gate.nlink() > 0));
@@ -144,17 +166,33 @@ impl Post {
     /// Opens the folder and takes its gate; none if it was removed meanwhile.
     fn open(folder: PathBuf) -> io::Result<Option<Self>> {
         let opened = || {
-            DirBuilder::new().recursive(true).mode(0o700).create(&folder)?;
+            DirBuilder::new()
+                .recursive(true)
+                .mode(0o700)
+                .create(&folder)?;
             let open = |name, appends| {
-                File::options().read(true).write(true).append(appends).create(true).open(folder.join(name))
+                File::options()
+                    .read(true)
+                    .write(true)
+                    .append(appends)
+                    .create(true)
+                    .open(folder.join(name))
             };
             let gate = open("gate", false)?;
             rustix::io::retry_on_intr(|| rustix::fs::flock(&gate, LockExclusive))?;
             if gate.metadata()?.nlink() == 0 {
                 return Err(ErrorKind::NotFound.into());
             }
-            let (alive, turn, seen) = (open(marks::ALIVE, false)?, open("turn", false)?, open("seen", false)?);
-            let (events, marks, progress) = (open("events", true)?, open(MARKS, true)?, open(marks::PROGRESS, false)?);
+            let (alive, turn, seen) = (
+                open(marks::ALIVE, false)?,
+                open("turn", false)?,
+                open("seen", false)?,
+            );
+            let (events, marks, progress) = (
+                open("events", true)?,
+                open(MARKS, true)?,
+                open(marks::PROGRESS, false)?,
+            );
             Ok::<_, io::Error>(Self {
                 folder: folder.clone(),
                 gate,
@@ -168,19 +206,32 @@ impl Post {
             })
         };
         match opened() {
-            Err(error) if matches!(error.kind(), ErrorKind::NotFound | ErrorKind::AlreadyExists) => Ok(None),
+            Err(error)
+                if matches!(error.kind(), ErrorKind::NotFound | ErrorKind::AlreadyExists) =>
+            {
+                Ok(None)
+            }
             other => other.map(Some),
         }
     }
 
     /// Carries on the recording of ranks that have all gone, if they were of this job.
     fn resume(&self, is_identified: bool) -> bool {
-        let Some(plan) = self.plan.as_ref().filter(|_| !is_forgotten(self.events.metadata())) else { return false };
+        let Some(plan) = self
+            .plan
+            .as_ref()
+            .filter(|_| !is_forgotten(self.events.metadata()))
+        else {
+            return false;
+        };
         let Ok(mut parked) = File::open(self.folder.join(PARKED)) else {
             return is_identified && plan.journal.exists();
         };
-        let restored = File::create_new(&plan.journal).and_then(|mut journal| io::copy(&mut parked, &mut journal));
-        restored.and_then(|_| fs::remove_file(self.folder.join(PARKED))).is_ok()
+        let restored = File::create_new(&plan.journal)
+            .and_then(|mut journal| io::copy(&mut parked, &mut journal));
+        restored
+            .and_then(|_| fs::remove_file(self.folder.join(PARKED)))
+            .is_ok()
     }
 
     pub(super) fn park(&self, mut journal: impl Read) -> io::Result<u64> {
@@ -193,8 +244,9 @@ impl Post {
     }
 
     pub(super) fn set_plan(&self, plan: &Plan) -> Result<(), Error> {
-        let written =
-            serde_json::to_vec(plan).map_err(io::Error::from).and_then(|text| fs::write(self.folder.join(PLAN), text));
+        let written = serde_json::to_vec(plan)
+            .map_err(io::Error::from)
+            .and_then(|text| fs::write(self.folder.join(PLAN), text));
         written.map_err(Error::system("write to /dev/shm or /tmp"))
     }
 
@@ -204,13 +256,20 @@ impl Post {
 
     /// Tells the sampler, whichever rank that is. Returns how far it must read to know; 0 if it cannot be told.
     pub(super) fn announce(&self, event: &Event) -> u64 {
-        let Ok(line) = serde_json::to_string(event) else { return 0 };
+        let Ok(line) = serde_json::to_string(event) else {
+            return 0;
+        };
         let mut events = &self.events;
-        events.write_all((line + "\n").as_bytes()).and_then(|()| events.stream_position()).unwrap_or(0)
+        events
+            .write_all((line + "\n").as_bytes())
+            .and_then(|()| events.stream_position())
+            .unwrap_or(0)
     }
 
     pub(super) fn await_sampler(&self, announced: u64, patience: Duration) {
-        clock::wait_until(patience, || Progress::read(&self.progress).events >= announced);
+        clock::wait_until(patience, || {
+            Progress::read(&self.progress).events >= announced
+        });
     }
 
     /// Sleeps until no other rank samples the node.
@@ -225,10 +284,14 @@ impl Post {
     /// Says whether this is the node's last rank. If so it keeps the gate, and a late one waits until it has ended.
     pub(super) fn leave(&self) -> bool {
         // A rank that was stopped while it held the gate must not keep this one from ending.
-        clock::wait_until(Duration::from_secs(10), || lock(&self.gate, NonBlockingLockExclusive));
+        clock::wait_until(Duration::from_secs(10), || {
+            lock(&self.gate, NonBlockingLockExclusive)
+        });
         lock(&self.alive, Unlock);
         // A mark that is looking for a living sampler holds this lock for a moment.
-        let is_last = clock::wait_until(Duration::from_micros(500), || lock(&self.alive, NonBlockingLockExclusive));
+        let is_last = clock::wait_until(Duration::from_micros(500), || {
+            lock(&self.alive, NonBlockingLockExclusive)
+        });
         lock(if is_last { &self.alive } else { &self.gate }, Unlock);
         is_last
     }
@@ -244,7 +307,13 @@ impl Post {
     fn ranks(&self) -> BTreeSet<Option<u32>> {
         self.history()
             .into_iter()
-            .filter_map(|event| if let Event::Joined(member, _) = event { Some(member.rank) } else { None })
+            .filter_map(|event| {
+                if let Event::Joined(member, _) = event {
+                    Some(member.rank)
+                } else {
+                    None
+                }
+            })
             .collect()
     }
 
@@ -254,7 +323,13 @@ impl Post {
     }
 
     pub(super) fn logs(&self) -> Option<Logs> {
-        self.history().into_iter().find_map(|event| if let Event::Joined(_, logs) = event { logs } else { None })
+        self.history().into_iter().find_map(|event| {
+            if let Event::Joined(_, logs) = event {
+                logs
+            } else {
+                None
+            }
+        })
     }
 
     pub(super) fn folder(&self) -> &Path {
@@ -270,36 +345,63 @@ impl Post {
     }
 
     pub(super) fn stacks(&self) -> Vec<PathBuf> {
-        self.ranks().into_iter().map(|rank| self.stacks_path(rank.unwrap_or(0))).filter(|path| path.exists()).collect()
+        self.ranks()
+            .into_iter()
+            .map(|rank| self.stacks_path(rank.unwrap_or(0)))
+            .filter(|path| path.exists())
+            .collect()
     }
 }
 
 fn history(events: &File) -> Vec<Event> {
     let mut offset = 0;
-    let pieces = std::iter::from_fn(|| Some(new_lines(events, &mut offset)).filter(|text| !text.is_empty()));
-    pieces.collect::<String>().lines().filter_map(|line| serde_json::from_str(line).ok()).collect()
+    let pieces =
+        std::iter::from_fn(|| Some(new_lines(events, &mut offset)).filter(|text| !text.is_empty()));
+    pieces
+        .collect::<String>()
+        .lines()
+        .filter_map(|line| serde_json::from_str(line).ok())
+        .collect()
 }
 
 /// The ids of the recordings that already count this process as their job's.
 pub(super) fn enclosing_recordings() -> Option<Vec<String>> {
     let marks = PathBuf::from(std::env::var_os(marks::VARIABLE)?);
-    let Plan { id, mut within, .. } = serde_json::from_slice(&fs::read(marks.with_file_name(PLAN)).ok()?).ok()?;
+    let Plan { id, mut within, .. } =
+        serde_json::from_slice(&fs::read(marks.with_file_name(PLAN)).ok()?).ok()?;
     // The variable also reaches ranks that a launcher's daemon starts, and those are nobody's descendants.
-    let ancestors = std::iter::successors(Some(std::process::id()), |&pid| super::tree::parent_of(pid));
+    let ancestors =
+        std::iter::successors(Some(std::process::id()), |&pid| super::tree::parent_of(pid));
     let ancestors: BTreeSet<_> = ancestors.take(256).collect();
     let is_ancestor = |event: &Event| matches!(event, Event::Joined(member, _) if ancestors.contains(&member.pid));
     within.push(id);
-    history(&File::open(marks.with_file_name("events")).ok()?).iter().any(is_ancestor).then_some(within)
+    history(&File::open(marks.with_file_name("events")).ok()?)
+        .iter()
+        .any(is_ancestor)
+        .then_some(within)
 }
 
 /// The whole lines that a file has gained since `offset`, which is moved past them.
 pub(super) fn new_lines(file: &File, offset: &mut u64) -> String {
     const MOST_BYTES: u64 = 64 << 20;
-    let waiting = file.metadata().map_or(0, |metadata| metadata.len()).saturating_sub(*offset).min(MOST_BYTES);
+    let waiting = file
+        .metadata()
+        .map_or(0, |metadata| metadata.len())
+        .saturating_sub(*offset)
+        .min(MOST_BYTES);
     let mut bytes = vec![0; waiting as usize];
-    let whole =
-        file.read_exact_at(&mut bytes, *offset).ok().and_then(|()| bytes.iter().rposition(|&byte| byte == b'\n'));
-    bytes.truncate(whole.map_or(if waiting == MOST_BYTES { bytes.len() } else { 0 }, |end| end + 1));
+    let whole = file
+        .read_exact_at(&mut bytes, *offset)
+        .ok()
+        .and_then(|()| bytes.iter().rposition(|&byte| byte == b'\n'));
+    bytes.truncate(whole.map_or(
+        if waiting == MOST_BYTES {
+            bytes.len()
+        } else {
+            0
+        },
+        |end| end + 1,
+    ));
     *offset += bytes.len() as u64;
     String::from_utf8_lossy(&bytes).into_owned()
 }
@@ -309,11 +411,18 @@ fn root() -> io::Result<PathBuf> {
     let user = rustix::process::geteuid().as_raw();
     let is_ours = |root: &PathBuf| {
         let _ = DirBuilder::new().mode(0o700).create(root);
-        let is_private =
-            root.symlink_metadata().is_ok_and(|it| it.is_dir() && it.uid() == user && it.mode() & 0o077 == 0);
-        is_private && rustix::fs::statvfs(root).is_ok_and(|space| space.f_bavail > 16 || space.f_blocks == 0)
+        let is_private = root
+            .symlink_metadata()
+            .is_ok_and(|it| it.is_dir() && it.uid() == user && it.mode() & 0o077 == 0);
+        is_private
+            && rustix::fs::statvfs(root)
+                .is_ok_and(|space| space.f_bavail > 16 || space.f_blocks == 0)
     };
-    let places = [PathBuf::from("/dev/shm"), "/tmp".into(), std::env::temp_dir()];
+    let places = [
+        PathBuf::from("/dev/shm"),
+        "/tmp".into(),
+        std::env::temp_dir(),
+    ];
     places
         .into_iter()
         .map(|place| place.join(format!("sampler-{user}")))
@@ -322,20 +431,38 @@ fn root() -> io::Result<PathBuf> {
 }
 
 fn is_forgotten(metadata: io::Result<fs::Metadata>) -> bool {
-    metadata.and_then(|metadata| metadata.modified()).is_ok_and(|time| time.elapsed().is_ok_and(|age| age > FORGOTTEN))
+    metadata
+        .and_then(|metadata| metadata.modified())
+        .is_ok_and(|time| time.elapsed().is_ok_and(|age| age > FORGOTTEN))
 }
 
 /// The gate goes last, since a rank that finds none makes a new one and moves in.
 fn remove(folder: &Path) {
-    let inner = fs::read_dir(folder).into_iter().flatten().flatten().filter(|entry| entry.file_name() != "gate");
-    inner.map(|entry| entry.path()).chain([folder.join("gate")]).for_each(|path| drop(fs::remove_file(path)));
+    let inner = fs::read_dir(folder)
+        .into_iter()
+        .flatten()
+        .flatten()
+        .filter(|entry| entry.file_name() != "gate");
+    inner
+        .map(|entry| entry.path())
+        .chain([folder.join("gate")])
+        .for_each(|path| drop(fs::remove_file(path)));
     let _ = fs::remove_dir(folder);
 }
 
 /// Removes what killed jobs left behind.
 fn sweep(root: &Path) {
-    for entry in fs::read_dir(root).into_iter().flatten().flatten().filter(|entry| is_forgotten(entry.metadata())) {
-        let hold = |name| File::open(entry.path().join(name)).ok().filter(|file| lock(file, NonBlockingLockExclusive));
+    for entry in fs::read_dir(root)
+        .into_iter()
+        .flatten()
+        .flatten()
+        .filter(|entry| is_forgotten(entry.metadata()))
+    {
+        let hold = |name| {
+            File::open(entry.path().join(name))
+                .ok()
+                .filter(|file| lock(file, NonBlockingLockExclusive))
+        };
         if let Some(_gate) = hold("gate")
             && hold(marks::ALIVE).is_some()
         {
@@ -346,5 +473,7 @@ fn sweep(root: &Path) {
 
 /// Ranks that a cgroup confines to different GPUs cannot read one another's, and so must each sample their own.
 fn reachable_gpus() -> Vec<u32> {
-    (0..32).filter(|index| rustix::fs::access(format!("/dev/nvidia{index}"), Access::READ_OK).is_ok()).collect()
+    (0..32)
+        .filter(|index| rustix::fs::access(format!("/dev/nvidia{index}"), Access::READ_OK).is_ok())
+        .collect()
 }

@@ -31,9 +31,20 @@ impl Ranks {
     /// Starts from what the last sampler saw, which is all that is left of a rank that was killed.
     pub(super) fn last_seen(seen: &File) -> Self {
         let text = new_lines(seen, &mut 0);
-        let used: Vec<_> = text.lines().next().and_then(|line| serde_json::from_str(line).ok()).unwrap_or_default();
+        let used: Vec<_> = text
+            .lines()
+            .next()
+            .and_then(|line| serde_json::from_str(line).ok())
+            .unwrap_or_default();
         let (used, trees) = (used.into_iter().collect(), Trees::default());
-        Self { running: Vec::new(), used, trees, began: clock::monotonic(), walk_due: 0, report_due: SECOND }
+        Self {
+            running: Vec::new(),
+            used,
+            trees,
+            began: clock::monotonic(),
+            walk_due: 0,
+            report_due: SECOND,
+        }
     }
 
     pub(super) fn join(&mut self, member: Member) {
@@ -56,7 +67,10 @@ impl Ranks {
             return None;
         }
         for (member, found) in self.running.iter().zip(self.trees.walk(&self.running)) {
-            let (used, time) = self.used.entry(member.rank).or_insert((Used::default(), member.joined));
+            let (used, time) = self
+                .used
+                .entry(member.rank)
+                .or_insert((Used::default(), member.joined));
             used.resident = None;
             if let Some(mut found) = found {
                 // A child that is reaped in mid-walk is missed once, and the root's reaped orphans have no I/O to show.
@@ -68,11 +82,17 @@ impl Ranks {
             }
         }
         if self.used.len() > 1 || self.running.iter().any(|member| member.rank.is_some()) {
-            let line = serde_json::to_string(&self.used.iter().collect::<Vec<_>>()).unwrap_or_default() + "\n";
+            let line = serde_json::to_string(&self.used.iter().collect::<Vec<_>>())
+                .unwrap_or_default()
+                + "\n";
             // Without it the next sampler only knows less of a killed rank.
             let _ = seen.write_all_at(line.as_bytes(), 0);
         }
-        let least = if now - self.began < WALK_EVERY_SAMPLE_FOR { SECOND / 20 } else { WALK_INTERVAL };
+        let least = if now - self.began < WALK_EVERY_SAMPLE_FOR {
+            SECOND / 20
+        } else {
+            WALK_INTERVAL
+        };
         self.walk_due = now + least.max(((clock::monotonic() - now) * WALK_BUDGET).min(least * 10));
         self.used.values().map(|(used, _)| *used).reduce(Used::plus)
     }
@@ -82,7 +102,8 @@ impl Ranks {
         self.running.iter().map(|member| {
             let (used, seen) = self.used.get(&member.rank).copied().unwrap_or_default();
             let mut exit = Exit::default();
-            (exit.rank, exit.elapsed_us, exit.cpu_us) = (member.rank, seen.saturating_sub(member.joined), used.cpu_us);
+            (exit.rank, exit.elapsed_us, exit.cpu_us) =
+                (member.rank, seen.saturating_sub(member.joined), used.cpu_us);
             (exit.read_bytes, exit.written_bytes) = (used.io.read, used.io.stored());
             exit
         })
@@ -92,6 +113,7 @@ impl Ranks {
     pub(super) fn progress_reports(&mut self, now: u64) -> impl Iterator<Item = Exit> {
         let is_due = now >= self.report_due;
         self.report_due = if is_due { 2 * now } else { self.report_due };
-        self.unended().take_while(move |exit| is_due && exit.rank.is_some())
+        self.unended()
+            .take_while(move |exit| is_due && exit.rank.is_some())
     }
 }

@@ -49,8 +49,13 @@ pub(super) struct Sampling<'a> {
 
 impl<'a> Sampling<'a> {
     pub(super) fn take_over(rank: &'a Rank, journal: Journal) -> Self {
-        let Rank { job, post, plan, .. } = rank;
-        let (sensors, written) = (Sensors::discover(&job.roots), Progress::read(&post.progress));
+        let Rank {
+            job, post, plan, ..
+        } = rank;
+        let (sensors, written) = (
+            Sensors::discover(&job.roots),
+            Progress::read(&post.progress),
+        );
         Self {
             post,
             zero: plan.zero,
@@ -61,7 +66,10 @@ impl<'a> Sampling<'a> {
             ranks: Ranks::last_seen(&post.seen),
             schedule: Schedule::new(job.interval),
             // Who the ranks are must be learnt from the beginning.
-            read: Progress { events: 0, ..written },
+            read: Progress {
+                events: 0,
+                ..written
+            },
             written,
             last_row: None,
             unflushed: None,
@@ -94,7 +102,9 @@ impl<'a> Sampling<'a> {
                     self.ranks.end(exit.rank, used);
                     ended.extend(is_news.then_some(Entry::Exit(exit)));
                 }
-                Ok(Event::Warning(warning)) if is_news => self.journal.add(&Entry::Warning(warning)),
+                Ok(Event::Warning(warning)) if is_news => {
+                    self.journal.add(&Entry::Warning(warning))
+                }
                 _ => {}
             }
         }
@@ -129,7 +139,10 @@ impl<'a> Sampling<'a> {
     /// Marks that arrived together share one reading. Late ones get a row with no readings, so that they are known
     /// to be estimates.
     fn set_marks(&mut self, lines: &str) {
-        let lines: Vec<_> = lines.lines().filter(|line| !line.trim().is_empty()).collect();
+        let lines: Vec<_> = lines
+            .lines()
+            .filter(|line| !line.trim().is_empty())
+            .collect();
         if lines.is_empty() {
             return;
         }
@@ -144,7 +157,9 @@ impl<'a> Sampling<'a> {
                 Some((Edge::End, name)) => self.journal.add(&Entry::End(name.to_owned())),
                 None if !std::mem::replace(&mut self.has_warned_of_marks, true) => {
                     let line: String = line.chars().take(60).collect();
-                    self.note(Entry::Warning(format!("a mark is `begin NAME` or `end NAME`, so `{line}` is left out")));
+                    self.note(Entry::Warning(format!(
+                        "a mark is `begin NAME` or `end NAME`, so `{line}` is left out"
+                    )));
                 }
                 None => {}
             }
@@ -156,33 +171,54 @@ impl<'a> Sampling<'a> {
 
     /// When the last of these marks was set, if this thread was stopped or held up while they waited.
     fn time_if_late(&self, marks: usize) -> Option<u64> {
-        let written = self.post.marks.metadata().and_then(|metadata| metadata.modified()).ok();
-        let age = written.and_then(|time| time.elapsed().ok()).map_or(0, |age| age.as_micros() as u64);
+        let written = self
+            .post
+            .marks
+            .metadata()
+            .and_then(|metadata| metadata.modified())
+            .ok();
+        let age = written
+            .and_then(|time| time.elapsed().ok())
+            .map_or(0, |age| age.as_micros() as u64);
         let now = self.now();
         // The file's time tells only of the last mark.
         let has_overslept = marks > 1 && now > self.schedule.due + LATE;
-        (age > LATE || has_overslept).then(|| now.saturating_sub(age).max(self.last_row.unwrap_or(now)))
+        (age > LATE || has_overslept)
+            .then(|| now.saturating_sub(age).max(self.last_row.unwrap_or(now)))
     }
 
     /// Samples, polls and writes if it is time to. Returns the monotonic time at which there is more to do.
     pub(super) fn do_what_is_due(&mut self) -> u64 {
-        let Some(last_row) = self.last_row else { return u64::MAX };
+        let Some(last_row) = self.last_row else {
+            return u64::MAX;
+        };
         let now = self.now();
         if now >= self.schedule.due {
             self.read_row(Occasion::Sample);
         } else if now >= last_row + self.poll_interval {
             self.read_row(Occasion::Poll);
         }
-        let next = self.schedule.due.min(self.last_row.unwrap_or(now) + self.poll_interval);
-        if self.unflushed.is_some_and(|oldest| next > oldest + FLUSH_INTERVAL) {
-            self.ranks.progress_reports(now).for_each(|report| self.journal.add(&Entry::Exit(report)));
+        let next = self
+            .schedule
+            .due
+            .min(self.last_row.unwrap_or(now) + self.poll_interval);
+        if self
+            .unflushed
+            .is_some_and(|oldest| next > oldest + FLUSH_INTERVAL)
+        {
+            self.ranks
+                .progress_reports(now)
+                .for_each(|report| self.journal.add(&Entry::Exit(report)));
             self.flush();
         }
         self.zero + next
     }
 
     fn read_row(&mut self, occasion: Occasion) {
-        let (time, is_sample) = (self.now(), matches!(occasion, Occasion::Sample | Occasion::Edge));
+        let (time, is_sample) = (
+            self.now(),
+            matches!(occasion, Occasion::Sample | Occasion::Edge),
+        );
         let is_needed = matches!(occasion, Occasion::Edge | Occasion::Mark);
         let used = self.ranks.used(is_needed, &self.post.seen);
         let mut entries = Vec::new();
@@ -211,7 +247,9 @@ impl<'a> Sampling<'a> {
     pub(super) fn finish(mut self, is_last: bool) -> Journal {
         if is_last && self.ranks.any_running() {
             self.read_row(Occasion::Edge);
-            self.ranks.unended().for_each(|report| self.journal.add(&Entry::Exit(report)));
+            self.ranks
+                .unended()
+                .for_each(|report| self.journal.add(&Entry::Exit(report)));
         }
         self.flush();
         self.journal

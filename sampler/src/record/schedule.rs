@@ -17,13 +17,22 @@ pub(super) struct Schedule {
 
 impl Schedule {
     pub(super) fn new(interval: Option<Duration>) -> Self {
-        let microseconds =
-            |interval: Duration| interval.as_micros().clamp(1, u128::from(u32::MAX) * u128::from(SECOND)) as u64;
-        Self { fixed: interval.map(microseconds), due: 0 }
+        let microseconds = |interval: Duration| {
+            interval
+                .as_micros()
+                .clamp(1, u128::from(u32::MAX) * u128::from(SECOND)) as u64
+        };
+        Self {
+            fixed: interval.map(microseconds),
+            due: 0,
+        }
     }
 
     fn interval(&self, now: u64) -> u64 {
-        let reached = STEPS.into_iter().rev().find(|step| step * 1000 * STEPS_IN_RUN <= now);
+        let reached = STEPS
+            .into_iter()
+            .rev()
+            .find(|step| step * 1000 * STEPS_IN_RUN <= now);
         self.fixed.unwrap_or(reached.unwrap_or(STEPS[0]) * 1000)
     }
 
@@ -46,7 +55,9 @@ mod tests {
             schedule.advance(schedule.due + 700);
             schedule.due
         });
-        let times: Vec<_> = times.take_while(|&time| time < 48 * 3600 * SECOND).collect();
+        let times: Vec<_> = times
+            .take_while(|&time| time < 48 * 3600 * SECOND)
+            .collect();
         assert_eq!(times[1000] - times[0], 100 * SECOND);
         assert!((10_000..20_000).contains(&times.len()), "{}", times.len());
     }

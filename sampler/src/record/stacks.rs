@@ -16,7 +16,10 @@ use rustix::event::{PollFd, PollFlags, Timespec, poll};
 
 /// Not 100, so as not to keep step with the job's own timers.
 const HERTZ: &str = "99";
-const START_PATIENCE: Timespec = Timespec { tv_sec: 10, tv_nsec: 0 };
+const START_PATIENCE: Timespec = Timespec {
+    tv_sec: 10,
+    tv_nsec: 0,
+};
 const END_PATIENCE: Duration = Duration::from_secs(20);
 
 pub(super) struct Stacks {
@@ -31,11 +34,18 @@ pub(super) struct Stacks {
 impl Stacks {
     /// An error completes the sentence "no stacks are recorded, since".
     pub(super) fn attach() -> Result<Self, String> {
-        let mut messages = tempfile::tempfile().map_err(|error| format!("no temporary file can be made: {error}"))?;
+        let mut messages = tempfile::tempfile()
+            .map_err(|error| format!("no temporary file can be made: {error}"))?;
         Self::start(&messages).map_err(|error| {
             let mut said = String::new();
-            let _ = messages.rewind().and_then(|()| messages.take(4096).read_to_string(&mut said));
-            match said.lines().map(str::trim).find(|line| line.len() > "Error:".len() && !line.starts_with("Events")) {
+            let _ = messages
+                .rewind()
+                .and_then(|()| messages.take(4096).read_to_string(&mut said));
+            match said
+                .lines()
+                .map(str::trim)
+                .find(|line| line.len() > "Error:".len() && !line.starts_with("Events"))
+            {
                 _ if error.kind() == io::ErrorKind::NotFound => "perf is not installed".into(),
                 Some(line) => format!("perf says: {line} (see `sampler doctor`)"),
                 None => format!("perf did not start: {error}"),
@@ -44,22 +54,44 @@ impl Stacks {
     }
 
     fn start(messages: &std::fs::File) -> io::Result<Self> {
-        let ((orders, mut control), (mut answers, answer), (samples, sink)) = (io::pipe()?, io::pipe()?, io::pipe()?);
+        let ((orders, mut control), (mut answers, answer), (samples, sink)) =
+            (io::pipe()?, io::pipe()?, io::pipe()?);
         let shared = [orders.as_raw_fd(), answer.as_raw_fd()];
         let mut record = perf("record");
         // Users may not ask for the kernel's frames, and have little memory that perf may lock for a node's many ranks.
-        record.args(["-e", "cpu-clock", "-F", HERTZ, "-g", "--user-callchains", "-m", "16"]);
+        record.args([
+            "-e",
+            "cpu-clock",
+            "-F",
+            HERTZ,
+            "-g",
+            "--user-callchains",
+            "-m",
+            "16",
+        ]);
         record.args(["--no-buildid-cache", "-o", "-", "--delay=-1"]);
-        record.args(["-p", &std::process::id().to_string(), &format!("--control=fd:{},{}", shared[0], shared[1])]);
+        record.args([
+            "-p",
+            &std::process::id().to_string(),
+            &format!("--control=fd:{},{}", shared[0], shared[1]),
+        ]);
         // SAFETY: between fork and exec the closure only changes the flags of two descriptors that are open.
         unsafe {
             record.pre_exec(move || {
-                let inherit =
-                    |file| rustix::io::fcntl_setfd(BorrowedFd::borrow_raw(file), rustix::io::FdFlags::empty());
+                let inherit = |file| {
+                    rustix::io::fcntl_setfd(
+                        BorrowedFd::borrow_raw(file),
+                        rustix::io::FdFlags::empty(),
+                    )
+                };
                 Ok(shared.into_iter().try_for_each(inherit)?)
             });
         }
-        let mut recorder = record.stdin(Stdio::null()).stdout(sink).stderr(messages.try_clone()?).spawn()?;
+        let mut recorder = record
+            .stdin(Stdio::null())
+            .stdout(sink)
+            .stderr(messages.try_clone()?)
+            .spawn()?;
         drop((record, orders, answer));
         let mut rest = || {
             let mut script = perf("script");
@@ -75,14 +107,24 @@ impl Stacks {
                 .name("stacks".into())
                 .spawn(move || drop(report.send(fold(BufReader::new(text), std::process::id()))))?;
             control.write_all(b"enable\n")?;
-            if poll(&mut [PollFd::new(&answers, PollFlags::IN)], Some(&START_PATIENCE))? == 0 {
+            if poll(
+                &mut [PollFd::new(&answers, PollFlags::IN)],
+                Some(&START_PATIENCE),
+            )? == 0
+            {
                 return Err(io::ErrorKind::TimedOut.into());
             }
             answers.read_exact(&mut [0; 3])?;
             Ok::<_, io::Error>((script, folded))
         };
-        let (script, folded) = rest().inspect_err(|_| drop(recorder.kill().and_then(|()| recorder.wait())))?;
-        Ok(Self { processes: [recorder, script], control, _answers: answers, folded })
+        let (script, folded) =
+            rest().inspect_err(|_| drop(recorder.kill().and_then(|()| recorder.wait())))?;
+        Ok(Self {
+            processes: [recorder, script],
+            control,
+            _answers: answers,
+            folded,
+        })
     }
 
     pub(super) fn processes(&self) -> Vec<u32> {
@@ -93,12 +135,18 @@ impl Stacks {
     pub(super) fn finish(mut self, path: &Path) -> Result<(), String> {
         // If perf has died, what it had sent is still folded. If it hangs, it ends when this process does.
         let _ = self.control.write_all(b"stop\n");
-        let stacks = self.folded.recv_timeout(END_PATIENCE).map_err(|_| "perf did not finish in time")?;
+        let stacks = self
+            .folded
+            .recv_timeout(END_PATIENCE)
+            .map_err(|_| "perf did not finish in time")?;
         // A job that was asleep throughout has none.
         if stacks.is_empty() {
             return Ok(());
         }
-        let text: String = stacks.iter().map(|(stack, samples)| format!("{stack} {samples}\n")).collect();
+        let text: String = stacks
+            .iter()
+            .map(|(stack, samples)| format!("{stack} {samples}\n"))
+            .collect();
         std::fs::write(path, text).map_err(|error| format!("they cannot be written: {error}"))
     }
 }
@@ -107,7 +155,10 @@ impl Stacks {
 fn perf(subcommand: &str) -> Command {
     let mut command = Command::new("perf");
     // Symbols must not be fetched over the network from every rank.
-    command.arg(subcommand).env("DEBUGINFOD_URLS", "").process_group(0);
+    command
+        .arg(subcommand)
+        .env("DEBUGINFOD_URLS", "")
+        .process_group(0);
     command
 }
 
@@ -127,7 +178,12 @@ fn fold(text: impl BufRead, sampler: u32) -> BTreeMap<String, u64> {
             }
             frames.clear();
         } else if line.starts_with('\t') {
-            frames.push(line.trim().split_once(' ').map_or("[unknown]", |(_, symbol)| symbol.trim()).to_owned());
+            frames.push(
+                line.trim()
+                    .split_once(' ')
+                    .map_or("[unknown]", |(_, symbol)| symbol.trim())
+                    .to_owned(),
+            );
         } else if let Some((name, pid)) = line.trim().rsplit_once(' ') {
             command = (pid.parse() != Ok(sampler)).then(|| name.trim().to_owned());
         }
@@ -140,7 +196,13 @@ mod tests {
     #[test]
     fn samples_fold_outermost_first_without_the_samplers_own() {
         let sample = "my model 41 \n\t  16713e f<[u8; 4]>\n\t    5309 main\n\n";
-        let stacks = super::fold(format!("{sample}sampler 40 \n\t 1 poll\n\n{sample}").as_bytes(), 40);
-        assert_eq!(Vec::from_iter(stacks), [("my model;main;f<[u8: 4]>".to_owned(), 2)]);
+        let stacks = super::fold(
+            format!("{sample}sampler 40 \n\t 1 poll\n\n{sample}").as_bytes(),
+            40,
+        );
+        assert_eq!(
+            Vec::from_iter(stacks),
+            [("my model;main;f<[u8: 4]>".to_owned(), 2)]
+        );
     }
 }

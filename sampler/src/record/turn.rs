@@ -48,17 +48,28 @@ impl Turn {
         let (rung, bell) = std::io::pipe().map_err(Error::system("make a pipe"))?;
         let (report, done) = mpsc::channel();
         let shared = Arc::new(Mutex::default());
-        let turn = Self { state: Arc::clone(&shared), bell, done };
+        let turn = Self {
+            state: Arc::clone(&shared),
+            bell,
+            done,
+        };
         let rank = Arc::clone(rank);
         let work = move || {
             let _turn = rank.post.await_turn().then(|| PassOn(&rank.post));
-            let mut alarm = Alarm { rung, watch: None, watch_at: Some(clock::monotonic() + WATCH_AFTER) };
+            let mut alarm = Alarm {
+                rung,
+                watch: None,
+                watch_at: Some(clock::monotonic() + WATCH_AFTER),
+            };
             if let Some(journal) = sample(&rank, &shared, &mut alarm) {
                 // Nobody listens if the main thread has run out of patience.
                 let _ = report.send(journal);
             }
         };
-        std::thread::Builder::new().name("sampler".into()).spawn(work).map_err(Error::system("start a thread"))?;
+        std::thread::Builder::new()
+            .name("sampler".into())
+            .spawn(work)
+            .map_err(Error::system("start a thread"))?;
         Ok(turn)
     }
 
@@ -76,7 +87,11 @@ impl Turn {
             state.is_sampling
         };
         self.wake();
-        let patience = if is_last { FINAL_PATIENCE } else { HANDOVER_PATIENCE * u32::from(is_sampling) };
+        let patience = if is_last {
+            FINAL_PATIENCE
+        } else {
+            HANDOVER_PATIENCE * u32::from(is_sampling)
+        };
         self.done.recv_timeout(patience).ok().filter(|_| is_last)
     }
 }
@@ -91,7 +106,9 @@ impl Drop for PassOn<'_> {
 }
 
 fn sample(rank: &Rank, shared: &Mutex<State>, alarm: &mut Alarm) -> Option<Journal> {
-    let Rank { job, post, plan, .. } = rank;
+    let Rank {
+        job, post, plan, ..
+    } = rank;
     {
         let mut state = state(shared);
         state.is_sampling = state.ending != Some(false);
@@ -99,7 +116,10 @@ fn sample(rank: &Rank, shared: &Mutex<State>, alarm: &mut Alarm) -> Option<Journ
     }
     let journal = Journal::open(&plan.journal, job.on_warning);
     let complain = |error| {
-        (job.on_warning)(&format!("this node is no longer recorded: cannot open {}: {error}", plan.journal.display()))
+        (job.on_warning)(&format!(
+            "this node is no longer recorded: cannot open {}: {error}",
+            plan.journal.display()
+        ))
     };
     let mut sampling = Sampling::take_over(rank, journal.map_err(complain).ok()?);
     let mut has_news = true;
@@ -128,9 +148,11 @@ impl Alarm {
     fn sleep(&mut self, post: &Post, until: u64) -> bool {
         let now = clock::monotonic();
         if self.watch_at.take_if(|at| now >= *at).is_some() {
-            let watch = inotify::init(inotify::CreateFlags::CLOEXEC | inotify::CreateFlags::NONBLOCK).ok();
+            let watch =
+                inotify::init(inotify::CreateFlags::CLOEXEC | inotify::CreateFlags::NONBLOCK).ok();
             let add = |watch: &OwnedFd, name| {
-                inotify::add_watch(watch, post.folder().join(name), inotify::WatchFlags::MODIFY).is_ok()
+                inotify::add_watch(watch, post.folder().join(name), inotify::WatchFlags::MODIFY)
+                    .is_ok()
             };
             self.watch = watch.filter(|watch| add(watch, "marks") && add(watch, "events"));
             return true;
@@ -141,9 +163,13 @@ impl Alarm {
             (None, None) => POLL_UNWATCHED,
         };
         let wait = until.saturating_sub(now).min(longest);
-        let timeout = Timespec { tv_sec: (wait / SECOND) as _, tv_nsec: (wait % SECOND * 1000) as _ };
+        let timeout = Timespec {
+            tv_sec: (wait / SECOND) as _,
+            tv_nsec: (wait % SECOND * 1000) as _,
+        };
         let watch = self.watch.as_ref().map_or(self.rung.as_fd(), AsFd::as_fd);
-        let mut files = [self.rung.as_fd(), watch].map(|file| PollFd::from_borrowed_fd(file, PollFlags::IN));
+        let mut files =
+            [self.rung.as_fd(), watch].map(|file| PollFd::from_borrowed_fd(file, PollFlags::IN));
         // An interrupted wait is only a shorter one.
         let _ = poll(&mut files, Some(&timeout));
         let [is_rung, is_touched] = files.map(|file| !file.revents().is_empty());
@@ -151,6 +177,9 @@ impl Alarm {
         if is_rung {
             let _ = self.rung.read(&mut sink);
         }
-        self.watch.as_ref().is_none_or(|watch| is_touched && rustix::io::read(watch, &mut sink).is_ok()) || is_rung
+        self.watch
+            .as_ref()
+            .is_none_or(|watch| is_touched && rustix::io::read(watch, &mut sink).is_ok())
+            || is_rung
     }
 }

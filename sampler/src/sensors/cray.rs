@@ -24,7 +24,10 @@ impl Sensor for Counters {
         let mut freshness = self.freshness.number();
         // A refresh in the middle would mix two sets.
         for _ in 0..TRIES {
-            self.files.iter_mut().zip(&mut *values).for_each(|(file, value)| *value = file.number());
+            self.files
+                .iter_mut()
+                .zip(&mut *values)
+                .for_each(|(file, value)| *value = file.number());
             if std::mem::replace(&mut freshness, self.freshness.number()) == freshness {
                 break;
             }
@@ -37,8 +40,12 @@ impl Sensor for Counters {
     }
 
     fn has_restarted(&mut self) -> bool {
-        let Some(startup) = self.startup.number() else { return false };
-        self.last_startup.replace(startup).is_some_and(|last| last != startup)
+        let Some(startup) = self.startup.number() else {
+            return false;
+        };
+        self.last_startup
+            .replace(startup)
+            .is_some_and(|last| last != startup)
     }
 }
 
@@ -51,23 +58,53 @@ pub(super) fn discover(roots: &Roots) -> Discovery {
     let files: Vec<_> = names.iter().map(|name| open(name)).collect();
     if !files.iter().any(KernelFile::is_open) {
         let finding = match files.first().and_then(KernelFile::refusal) {
-            Some(error) => whole_node(Status::Denied, format!("{} cannot be read: {error}", folder.display()))
-                .fixed_by("ask for access", format!("chmod a+r {}/*", folder.display())),
+            Some(error) => whole_node(
+                Status::Denied,
+                format!("{} cannot be read: {error}", folder.display()),
+            )
+            .fixed_by(
+                "ask for access",
+                format!("chmod a+r {}/*", folder.display()),
+            ),
             None => whole_node(Status::Absent, "this is not a Cray compute node".into()),
         };
-        return Discovery { sensor: None, findings: vec![finding] };
+        return Discovery {
+            sensor: None,
+            findings: vec![finding],
+        };
     }
-    let channels: Vec<_> = names.iter().map(|name| Channel::new(Quantity::Energy, Source::Cray, Some(name))).collect();
+    let channels: Vec<_> = names
+        .iter()
+        .map(|name| Channel::new(Quantity::Energy, Source::Cray, Some(name)))
+        .collect();
     let of_role = |role| {
-        let own =
-            channels.iter().filter(|channel| channel.role() == role).filter_map(|channel| channel.device.as_deref());
+        let own = channels
+            .iter()
+            .filter(|channel| channel.role() == role)
+            .filter_map(|channel| channel.device.as_deref());
         Some(own.collect::<Vec<_>>().join(", ")).filter(|names| !names.is_empty())
     };
-    let parts = [(Part::Cpu, Role::Cpu), (Part::Dram, Role::Dram), (Part::Gpu, Role::Gpu)];
-    let parts =
-        parts.into_iter().filter_map(|(part, role)| Some(Finding::of(part, SOURCE, Status::Ready, of_role(role)?)));
-    let findings = parts.chain(of_role(Role::Node).map(|names| whole_node(Status::Ready, names))).collect();
+    let parts = [
+        (Part::Cpu, Role::Cpu),
+        (Part::Dram, Role::Dram),
+        (Part::Gpu, Role::Gpu),
+    ];
+    let parts = parts
+        .into_iter()
+        .filter_map(|(part, role)| Some(Finding::of(part, SOURCE, Status::Ready, of_role(role)?)));
+    let findings = parts
+        .chain(of_role(Role::Node).map(|names| whole_node(Status::Ready, names)))
+        .collect();
     let (freshness, startup) = (open("freshness"), open("startup"));
-    let counters = Counters { files, freshness, startup, last_startup: None, last: Default::default() };
-    Discovery { sensor: Some((channels, Box::new(counters))), findings }
+    let counters = Counters {
+        files,
+        freshness,
+        startup,
+        last_startup: None,
+        last: Default::default(),
+    };
+    Discovery {
+        sensor: Some((channels, Box::new(counters))),
+        findings,
+    }
 }

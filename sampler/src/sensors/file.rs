@@ -16,7 +16,10 @@ pub(crate) struct KernelFile {
 impl KernelFile {
     pub(crate) fn new(path: impl Into<PathBuf>) -> Self {
         let path = path.into();
-        Self { file: File::open(&path).ok(), path }
+        Self {
+            file: File::open(&path).ok(),
+            path,
+        }
     }
 
     pub(crate) fn path(&self) -> &Path {
@@ -29,7 +32,10 @@ impl KernelFile {
 
     /// Why it cannot be opened, if it cannot.
     pub(crate) fn refusal(&self) -> Option<io::Error> {
-        self.file.is_none().then(|| File::open(&self.path).err()).flatten()
+        self.file
+            .is_none()
+            .then(|| File::open(&self.path).err())
+            .flatten()
     }
 
     /// As much of its beginning as fits, in one call.
@@ -45,7 +51,12 @@ impl KernelFile {
             if buffer.len() < length + 4096 {
                 buffer.resize(length + 8192, 0);
             }
-            match self.file.as_ref()?.read_at(&mut buffer[length..], length as u64).ok()? {
+            match self
+                .file
+                .as_ref()?
+                .read_at(&mut buffer[length..], length as u64)
+                .ok()?
+            {
                 0 => return str::from_utf8(&buffer[..length]).ok(),
                 more => length += more,
             }
@@ -57,7 +68,11 @@ impl KernelFile {
     pub(crate) fn number(&mut self) -> Option<u64> {
         let read = |this: &Self| numbers(str::from_utf8(this.head(&mut [0; 64])?).ok()?).next();
         // A zone vanishes when its last CPU goes offline, and comes back as a new file.
-        let is_there = self.file.as_ref().and_then(|file| file.metadata().ok()).is_some_and(|file| file.nlink() > 0);
+        let is_there = self
+            .file
+            .as_ref()
+            .and_then(|file| file.metadata().ok())
+            .is_some_and(|file| file.nlink() > 0);
         is_there.then(|| read(self)).flatten().or_else(|| {
             self.file = File::open(&self.path).ok();
             read(self)
@@ -67,10 +82,15 @@ impl KernelFile {
 
 /// The numbers that a text begins with.
 pub(super) fn numbers(text: &str) -> impl Iterator<Item = u64> {
-    text.split_ascii_whitespace().map_while(|word| word.parse().ok())
+    text.split_ascii_whitespace()
+        .map_while(|word| word.parse().ok())
 }
 
 /// The one line that a small file holds.
 pub(super) fn line(path: impl AsRef<Path>) -> Option<String> {
-    Some(String::from_utf8_lossy(KernelFile::new(path.as_ref()).head(&mut [0; 256])?).trim().to_owned())
+    Some(
+        String::from_utf8_lossy(KernelFile::new(path.as_ref()).head(&mut [0; 256])?)
+            .trim()
+            .to_owned(),
+    )
 }

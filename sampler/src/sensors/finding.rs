@@ -42,33 +42,67 @@ pub enum Status {
 }
 
 impl Finding {
-    pub(super) fn new(what: &'static str, source: &'static str, status: Status, detail: impl Into<String>) -> Self {
-        Self { what, source, status, detail: detail.into(), fix: None, advice: None, part: None }
+    pub(super) fn new(
+        what: &'static str,
+        source: &'static str,
+        status: Status,
+        detail: impl Into<String>,
+    ) -> Self {
+        Self {
+            what,
+            source,
+            status,
+            detail: detail.into(),
+            fix: None,
+            advice: None,
+            part: None,
+        }
     }
 
-    pub(super) fn of(part: Part, source: &'static str, status: Status, detail: impl Into<String>) -> Self {
+    pub(super) fn of(
+        part: Part,
+        source: &'static str,
+        status: Status,
+        detail: impl Into<String>,
+    ) -> Self {
         let what = match part {
             Part::Cpu => "CPU energy",
             Part::Dram => "DRAM energy",
             _ => "GPU energy",
         };
-        Self { part: Some(part), ..Self::new(what, source, status, detail) }
+        Self {
+            part: Some(part),
+            ..Self::new(what, source, status, detail)
+        }
     }
 
     pub(super) fn fixed_by(self, advice: impl Into<String>, commands: impl Into<String>) -> Self {
-        Self { advice: Some(advice.into()), fix: Some(commands.into()), ..self }
+        Self {
+            advice: Some(advice.into()),
+            fix: Some(commands.into()),
+            ..self
+        }
     }
 
     /// The cause and the cure in one line, as a recording keeps them.
     pub(super) fn reason(&self) -> String {
-        self.advice.as_ref().map_or_else(|| self.detail.clone(), |advice| format!("{}; {advice}", self.detail))
+        self.advice.as_ref().map_or_else(
+            || self.detail.clone(),
+            |advice| format!("{}; {advice}", self.detail),
+        )
     }
 }
 
 pub(super) fn of_processes() -> Finding {
     let (status, detail) = match Io::of("self") {
-        Some(_) => (Status::Ready, "CPU time, memory and block I/O of the whole process tree"),
-        None => (Status::Absent, "this kernel has no /proc/PID/io, so I/O is known only when the job ends"),
+        Some(_) => (
+            Status::Ready,
+            "CPU time, memory and block I/O of the whole process tree",
+        ),
+        None => (
+            Status::Absent,
+            "this kernel has no /proc/PID/io, so I/O is known only when the job ends",
+        ),
     };
     Finding::new("The job's use", "/proc/PID", status, detail)
 }
@@ -76,17 +110,33 @@ pub(super) fn of_processes() -> Finding {
 pub(super) fn of_perf(roots: &Roots) -> Finding {
     let finding = |status, detail: String| Finding::new("Call stacks", "perf", status, detail);
     let path = std::env::var_os("PATH").unwrap_or_default();
-    let Some(perf) = std::env::split_paths(&path).map(|folder| folder.join("perf")).find(|perf| perf.is_file()) else {
-        return finding(Status::Absent, "perf is not on the PATH; only `record --stacks` needs it".into());
+    let Some(perf) = std::env::split_paths(&path)
+        .map(|folder| folder.join("perf"))
+        .find(|perf| perf.is_file())
+    else {
+        return finding(
+            Status::Absent,
+            "perf is not on the PATH; only `record --stacks` needs it".into(),
+        );
     };
-    let level =
-        file::line(roots.procfs.join("sys/kernel/perf_event_paranoid")).and_then(|level| level.parse::<i32>().ok());
+    let level = file::line(roots.procfs.join("sys/kernel/perf_event_paranoid"))
+        .and_then(|level| level.parse::<i32>().ok());
     match level {
-        Some(level @ 3..) if !rustix::process::geteuid().is_root() => {
-            finding(Status::Denied, format!("kernel.perf_event_paranoid is {level}, which forbids perf to users"))
-                .fixed_by("ask for it to be 2", "sysctl -w kernel.perf_event_paranoid=2")
-        }
-        Some(_) => finding(Status::Ready, format!("{}, for `record --stacks`", perf.display())),
-        None => finding(Status::Absent, "this kernel has no performance events".into()),
+        Some(level @ 3..) if !rustix::process::geteuid().is_root() => finding(
+            Status::Denied,
+            format!("kernel.perf_event_paranoid is {level}, which forbids perf to users"),
+        )
+        .fixed_by(
+            "ask for it to be 2",
+            "sysctl -w kernel.perf_event_paranoid=2",
+        ),
+        Some(_) => finding(
+            Status::Ready,
+            format!("{}, for `record --stacks`", perf.display()),
+        ),
+        None => finding(
+            Status::Absent,
+            "this kernel has no performance events".into(),
+        ),
     }
 }

@@ -38,7 +38,10 @@ pub struct Roots {
 
 impl Default for Roots {
     fn default() -> Self {
-        Self { sysfs: "/sys".into(), procfs: "/proc".into() }
+        Self {
+            sysfs: "/sys".into(),
+            procfs: "/proc".into(),
+        }
     }
 }
 
@@ -86,7 +89,8 @@ pub(crate) struct Sensors {
 
 impl Sensors {
     pub(crate) fn discover(roots: &Roots) -> Self {
-        let (mut channels, mut sensors, mut findings) = (Used::channels().to_vec(), Vec::new(), Vec::new());
+        let (mut channels, mut sensors, mut findings) =
+            (Used::channels().to_vec(), Vec::new(), Vec::new());
         for discovery in SOURCES.map(|discover| discover(roots)) {
             findings.extend(discovery.findings);
             if let Some((own, sensor)) = discovery.sensor {
@@ -95,7 +99,16 @@ impl Sensors {
             }
         }
         let (gpus, suspended) = (Gpus::new(roots), clock::suspended());
-        Self { channels, sensors, gpus, has_gpus: false, findings, is_introduced: false, suspended, values: Vec::new() }
+        Self {
+            channels,
+            sensors,
+            gpus,
+            has_gpus: false,
+            findings,
+            is_introduced: false,
+            suspended,
+            values: Vec::new(),
+        }
     }
 
     /// Adds the GPUs that this value of `CUDA_VISIBLE_DEVICES` names, and says whether that changed anything.
@@ -112,12 +125,23 @@ impl Sensors {
     /// The longest time between readings in which no counter can go even half way round.
     pub(crate) fn poll_interval(&self) -> u64 {
         // Microjoules over watts are microseconds.
-        let laps = self.channels.iter().filter_map(|channel| channel.range).map(|range| range / PEAK_WATTS as u64);
-        laps.min().map_or(SLOWEST_POLL, |lap| (lap / 2).clamp(FASTEST_POLL, SLOWEST_POLL))
+        let laps = self
+            .channels
+            .iter()
+            .filter_map(|channel| channel.range)
+            .map(|range| range / PEAK_WATTS as u64);
+        laps.min().map_or(SLOWEST_POLL, |lap| {
+            (lap / 2).clamp(FASTEST_POLL, SLOWEST_POLL)
+        })
     }
 
     /// Reads a row. What must be stored before it is added to `entries`.
-    pub(crate) fn read(&mut self, is_sample: bool, job: Option<Used>, entries: &mut Vec<Entry>) -> &[Option<u64>] {
+    pub(crate) fn read(
+        &mut self,
+        is_sample: bool,
+        job: Option<Used>,
+        entries: &mut Vec<Entry>,
+    ) -> &[Option<u64>] {
         let has_new_gpus = self.gpus.ask();
         if has_new_gpus | !std::mem::replace(&mut self.is_introduced, true) {
             self.introduce(entries);
@@ -134,7 +158,9 @@ impl Sensors {
         }
         if !self.has_gpus {
             // Cray's counters cover the accelerators whoever has them.
-            let is_gpu = |channel: &Channel| channel.quantity == Quantity::Energy && channel.role() == Role::Gpu;
+            let is_gpu = |channel: &Channel| {
+                channel.quantity == Quantity::Energy && channel.role() == Role::Gpu
+            };
             self.channels
                 .iter()
                 .zip(&mut self.values)
@@ -148,7 +174,10 @@ impl Sensors {
             self.suspended += asleep;
             let channels = self.channels.iter().chain(self.gpus.channels()).enumerate();
             entries.push(Entry::Reset(
-                channels.filter(|(_, each)| each.quantity == Quantity::Energy).map(|(at, _)| at).collect(),
+                channels
+                    .filter(|(_, each)| each.quantity == Quantity::Energy)
+                    .map(|(at, _)| at)
+                    .collect(),
             ));
             let length = sampler_core::text::duration(asleep as f64 / SECOND as f64);
             entries.push(Entry::Warning(format!(
@@ -159,15 +188,38 @@ impl Sensors {
     }
 
     fn introduce(&self, entries: &mut Vec<Entry>) {
-        entries.push(Entry::Channels(self.channels.iter().chain(self.gpus.channels()).cloned().collect()));
-        for (part, role) in [(Part::Cpu, Role::Cpu), (Part::Dram, Role::Dram), (Part::Gpu, Role::Gpu)] {
-            let findings = self.findings.iter().chain(self.gpus.finding()).filter(|finding| finding.part == Some(part));
+        entries.push(Entry::Channels(
+            self.channels
+                .iter()
+                .chain(self.gpus.channels())
+                .cloned()
+                .collect(),
+        ));
+        for (part, role) in [
+            (Part::Cpu, Role::Cpu),
+            (Part::Dram, Role::Dram),
+            (Part::Gpu, Role::Gpu),
+        ] {
+            let findings = self
+                .findings
+                .iter()
+                .chain(self.gpus.finding())
+                .filter(|finding| finding.part == Some(part));
             // Of several sources, the one that can be mended is the one to speak of.
-            let problem =
-                findings.filter(|finding| finding.status != Status::Ready).min_by_key(|each| each.fix.is_none());
-            let is_read = self.channels.iter().any(|each| each.quantity == Quantity::Energy && each.role() == role);
-            let problem = problem.filter(|finding| !is_read || finding.status == Status::Denied || part == Part::Gpu);
-            entries.extend(problem.map(|finding| Entry::Reason { part, text: finding.reason() }));
+            let problem = findings
+                .filter(|finding| finding.status != Status::Ready)
+                .min_by_key(|each| each.fix.is_none());
+            let is_read = self
+                .channels
+                .iter()
+                .any(|each| each.quantity == Quantity::Energy && each.role() == role);
+            let problem = problem.filter(|finding| {
+                !is_read || finding.status == Status::Denied || part == Part::Gpu
+            });
+            entries.extend(problem.map(|finding| Entry::Reason {
+                part,
+                text: finding.reason(),
+            }));
         }
     }
 }
@@ -175,7 +227,9 @@ impl Sensors {
 /// The names in a folder, sorted; none if it cannot be read.
 fn names_in(folder: &std::path::Path) -> Vec<String> {
     let entries = std::fs::read_dir(folder).into_iter().flatten().flatten();
-    let mut names: Vec<_> = entries.filter_map(|entry| entry.file_name().into_string().ok()).collect();
+    let mut names: Vec<_> = entries
+        .filter_map(|entry| entry.file_name().into_string().ok())
+        .collect();
     names.sort();
     names
 }

@@ -13,7 +13,10 @@ struct Zones(Vec<KernelFile>);
 
 impl Sensor for Zones {
     fn read(&mut self, _is_sample: bool, values: &mut [Option<u64>]) {
-        self.0.iter_mut().zip(values).for_each(|(file, value)| *value = file.number());
+        self.0
+            .iter_mut()
+            .zip(values)
+            .for_each(|(file, value)| *value = file.number());
     }
 }
 
@@ -26,16 +29,26 @@ pub(super) fn discover(roots: &Roots) -> Discovery {
     zones.sort_by(|(a, _), (b, _)| (a.source, &a.device).cmp(&(b.source, &b.device)));
     // The class lists every zone flat, and each is met again under its parent.
     zones.dedup_by(|(a, _), (b, _)| (a.source, &a.device) == (b.source, &b.device));
-    let is_die = |channel: &Channel| channel.device.as_ref().is_some_and(|name| name.contains("-die-"));
+    let is_die = |channel: &Channel| {
+        channel
+            .device
+            .as_ref()
+            .is_some_and(|name| name.contains("-die-"))
+    };
     if zones.iter().any(|(channel, _)| is_die(channel)) && dies_share_a_counter(roots) {
-        zones.iter_mut().for_each(|(channel, _)| channel.caveats.push(Caveat::WholeSocket));
+        zones
+            .iter_mut()
+            .for_each(|(channel, _)| channel.caveats.push(Caveat::WholeSocket));
     }
-    let findings =
-        [(Part::Cpu, Role::Cpu), (Part::Dram, Role::Dram)].map(|(part, role)| judge(part, role, &zones, &class));
+    let findings = [(Part::Cpu, Role::Cpu), (Part::Dram, Role::Dram)]
+        .map(|(part, role)| judge(part, role, &zones, &class));
     // An unreadable zone beside readable ones is kept, so that the result shows what it lacks.
     let is_usable = zones.iter().any(|(_, file)| file.is_open());
     let (channels, files) = zones.into_iter().unzip();
-    Discovery { sensor: is_usable.then(|| (channels, Box::new(Zones(files)) as _)), findings: findings.into() }
+    Discovery {
+        sensor: is_usable.then(|| (channels, Box::new(Zones(files)) as _)),
+        findings: findings.into(),
+    }
 }
 
 /// Adds the zone called `name` in `folder`, and those within it. Only names of zones are followed, since the other
@@ -49,9 +62,16 @@ fn visit(folder: &Path, name: &str, class: &Path, zones: &mut Vec<(Channel, Kern
     let path = folder.join(name);
     if let Some(own) = file::line(path.join("name")) {
         // The numbers in a folder's name say nothing of sockets, and every socket's memory is called `dram`.
-        let parent = name.rsplit_once(':').map(|(parent, _)| parent).filter(|parent| parent.contains(':'));
+        let parent = name
+            .rsplit_once(':')
+            .map(|(parent, _)| parent)
+            .filter(|parent| parent.contains(':'));
         let above = parent.map(|parent| {
-            let named = if folder == class { class.join(parent) } else { folder.to_owned() };
+            let named = if folder == class {
+                class.join(parent)
+            } else {
+                folder.to_owned()
+            };
             file::line(named.join("name")).unwrap_or_else(|| parent.to_owned())
         });
         let device = above.map_or(own.clone(), |above| format!("{above}/{own}"));
@@ -61,7 +81,10 @@ fn visit(folder: &Path, name: &str, class: &Path, zones: &mut Vec<(Channel, Kern
         zones.push((channel, KernelFile::new(path.join("energy_uj"))));
     }
     let prefix = format!("{name}:");
-    for inner in names_in(&path).iter().filter(|inner| inner.starts_with(&prefix)) {
+    for inner in names_in(&path)
+        .iter()
+        .filter(|inner| inner.starts_with(&prefix))
+    {
         visit(&path, inner, class, zones);
     }
 }
@@ -69,14 +92,21 @@ fn visit(folder: &Path, name: &str, class: &Path, zones: &mut Vec<(Channel, Kern
 /// AMD's and Hygon's counter covers the socket, yet some kernels show it once for each die.
 fn dies_share_a_counter(roots: &Roots) -> bool {
     let mut buffer = [0; 1024];
-    let head = KernelFile::new(roots.procfs.join("cpuinfo")).head(&mut buffer).map(String::from_utf8_lossy);
+    let head = KernelFile::new(roots.procfs.join("cpuinfo"))
+        .head(&mut buffer)
+        .map(String::from_utf8_lossy);
     head.is_some_and(|head| head.contains("AuthenticAMD") || head.contains("HygonGenuine"))
 }
 
 fn judge(part: Part, role: Role, zones: &[(Channel, KernelFile)], class: &Path) -> Finding {
-    let own: Vec<_> = zones.iter().filter(|(channel, _)| channel.role() == role).collect();
+    let own: Vec<_> = zones
+        .iter()
+        .filter(|(channel, _)| channel.role() == role)
+        .collect();
     let finding = |status, detail: String| Finding::of(part, SOURCE, status, detail);
-    let refusal = own.iter().find_map(|(_, file)| Some((file.path().display(), file.refusal()?)));
+    let refusal = own
+        .iter()
+        .find_map(|(_, file)| Some((file.path().display(), file.refusal()?)));
     match refusal {
         Some((path, error)) if error.kind() == ErrorKind::PermissionDenied => {
             let now = format!("chmod a+r {}/intel-rapl*:*/energy_uj", class.display());

@@ -29,8 +29,13 @@ pub(crate) struct Io {
 impl Io {
     pub(crate) fn of(process: impl Display) -> Option<Self> {
         let mut buffer = [0; 512];
-        let text = str::from_utf8(KernelFile::new(format!("/proc/{process}/io")).head(&mut buffer)?).ok()?;
-        let field = |name| text.lines().find_map(|line| line.strip_prefix(name)?.trim().parse().ok());
+        let text =
+            str::from_utf8(KernelFile::new(format!("/proc/{process}/io")).head(&mut buffer)?)
+                .ok()?;
+        let field = |name| {
+            text.lines()
+                .find_map(|line| line.strip_prefix(name)?.trim().parse().ok())
+        };
         Some(Self {
             read: field("read_bytes:")?,
             written: field("write_bytes:")?,
@@ -45,28 +50,54 @@ impl Io {
 
 impl Used {
     pub(super) fn channels() -> [Channel; 4] {
-        [Quantity::JobCpu, Quantity::JobRead, Quantity::JobWritten, Quantity::JobMemory]
-            .map(|quantity| Channel::new(quantity, Source::System, None))
+        [
+            Quantity::JobCpu,
+            Quantity::JobRead,
+            Quantity::JobWritten,
+            Quantity::JobMemory,
+        ]
+        .map(|quantity| Channel::new(quantity, Source::System, None))
     }
 
     pub(super) fn values(self) -> [Option<u64>; 4] {
-        [Some(self.cpu_us), Some(self.io.read), Some(self.io.stored()), self.resident]
+        [
+            Some(self.cpu_us),
+            Some(self.io.read),
+            Some(self.io.stored()),
+            self.resident,
+        ]
     }
 
     pub(crate) fn plus(self, other: Self) -> Self {
         let (a, b) = (self.io, other.io);
         Self {
             cpu_us: self.cpu_us + other.cpu_us,
-            io: Io { read: a.read + b.read, written: a.written + b.written, cancelled: a.cancelled + b.cancelled },
-            resident: self.resident.into_iter().chain(other.resident).reduce(|a, b| a + b),
+            io: Io {
+                read: a.read + b.read,
+                written: a.written + b.written,
+                cancelled: a.cancelled + b.cancelled,
+            },
+            resident: self
+                .resident
+                .into_iter()
+                .chain(other.resident)
+                .reduce(|a, b| a + b),
         }
     }
 
     /// From `getrusage` or `wait4`, which count blocks of 512 bytes and know nothing of cancelled writes.
     pub(crate) fn from_rusage(usage: &libc::rusage) -> Self {
         let microseconds = |time: libc::timeval| time.tv_sec as u64 * SECOND + time.tv_usec as u64;
-        let io = Io { read: usage.ru_inblock as u64 * 512, written: usage.ru_oublock as u64 * 512, cancelled: 0 };
-        Self { cpu_us: microseconds(usage.ru_utime) + microseconds(usage.ru_stime), io, resident: None }
+        let io = Io {
+            read: usage.ru_inblock as u64 * 512,
+            written: usage.ru_oublock as u64 * 512,
+            cancelled: 0,
+        };
+        Self {
+            cpu_us: microseconds(usage.ru_utime) + microseconds(usage.ru_stime),
+            io,
+            resident: None,
+        }
     }
 
     /// `who` is `RUSAGE_SELF` or `RUSAGE_CHILDREN`.
@@ -82,6 +113,9 @@ impl Used {
 
     pub(crate) fn by_this_process() -> Self {
         let used = Self::by(libc::RUSAGE_SELF).plus(Self::by(libc::RUSAGE_CHILDREN));
-        Self { io: Io::of("self").unwrap_or(used.io), ..used }
+        Self {
+            io: Io::of("self").unwrap_or(used.io),
+            ..used
+        }
     }
 }

@@ -6,7 +6,9 @@ use wasm_bindgen_cli_support::Bindgen;
 
 fn main() -> Result<(), Box<dyn Error>> {
     let arguments: Vec<_> = std::env::args_os().skip(1).collect();
-    let [module, folder] = &arguments[..] else { return Err("usage: sampler-bindgen MODULE.wasm FOLDER".into()) };
+    let [module, folder] = &arguments[..] else {
+        return Err("usage: sampler-bindgen MODULE.wasm FOLDER".into());
+    };
     Bindgen::new()
         .input_path(module)
         .web(true)?

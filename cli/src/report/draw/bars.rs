@@ -23,11 +23,19 @@ pub struct Bar {
 
 impl Bar {
     pub fn new(length: Option<f64>, mark: Mark, text: String) -> Self {
-        Self { parts: length.map(|length| (length, mark)).into_iter().collect(), whisker: None, text }
+        Self {
+            parts: length.map(|length| (length, mark)).into_iter().collect(),
+            whisker: None,
+            text,
+        }
     }
 
     fn reach(&self) -> f64 {
-        self.parts.iter().map(|(length, _)| length).sum::<f64>().max(self.whisker.map_or(0.0, |(_, most)| most))
+        self.parts
+            .iter()
+            .map(|(length, _)| length)
+            .sum::<f64>()
+            .max(self.whisker.map_or(0.0, |(_, most)| most))
     }
 }
 
@@ -38,16 +46,39 @@ impl Figure {
         let all = || rows.iter().flat_map(|row| &row.bars);
         let most = all().map(Bar::reach).fold(0.0, f64::max);
         let axis = Axis::exact(quantity, unit, most);
-        let names: Vec<_> = rows.iter().map(|row| font.wrap(&row.name, NAME_ROOM, 2)).collect();
-        let left = LEFT + names.iter().flatten().map(|line| font.width(line)).fold(0.0, f64::max) + 10.0;
+        let names: Vec<_> = rows
+            .iter()
+            .map(|row| font.wrap(&row.name, NAME_ROOM, 2))
+            .collect();
+        let left = LEFT
+            + names
+                .iter()
+                .flatten()
+                .map(|line| font.width(line))
+                .fold(0.0, f64::max)
+            + 10.0;
         // The axis is as long as lets every bar's text end within the figure.
-        let longest =
-            |bar: &Bar| (RIGHT - left - 8.0 - Font::SMALL.width(&bar.text)) / axis.place(bar.reach(), (0.0, 1.0));
-        let ends = (left, left + all().map(longest).fold(RIGHT - left - 16.0, f64::min).max(160.0));
+        let longest = |bar: &Bar| {
+            (RIGHT - left - 8.0 - Font::SMALL.width(&bar.text))
+                / axis.place(bar.reach(), (0.0, 1.0))
+        };
+        let ends = (
+            left,
+            left + all()
+                .map(longest)
+                .fold(RIGHT - left - 16.0, f64::min)
+                .max(160.0),
+        );
 
-        let thickness = if rows.iter().any(|row| row.bars.len() > 1) { 13.0 } else { 16.0 };
+        let thickness = if rows.iter().any(|row| row.bars.len() > 1) {
+            13.0
+        } else {
+            16.0
+        };
         let bars_height = |row: &Row| row.bars.len() as f64 * (thickness + 1.0);
-        let height = |(row, name): (&Row, &Vec<String>)| bars_height(row).max(name.len() as f64 * 14.0) + 8.0;
+        let height = |(row, name): (&Row, &Vec<String>)| {
+            bars_height(row).max(name.len() as f64 * 14.0) + 8.0
+        };
         let bottom = self.y + rows.iter().zip(&names).map(height).sum::<f64>();
         for (x, _) in axis.level_ticks(ends) {
             self.rule((x, self.y), (x, bottom), GRID);
@@ -72,7 +103,11 @@ impl Figure {
     fn bar(&mut self, bar: &Bar, y: f64, thickness: f64, place: impl Fn(f64) -> f64) {
         let mut start = 0.0;
         for &(length, mark) in bar.parts.iter().filter(|(length, _)| *length > 0.0) {
-            self.fill((place(start), y - thickness / 2.0), (place(start + length), y + thickness / 2.0), mark);
+            self.fill(
+                (place(start), y - thickness / 2.0),
+                (place(start + length), y + thickness / 2.0),
+                mark,
+            );
             start += length;
         }
         if let Some((least, most)) = bar.whisker.filter(|(least, most)| least < most) {
@@ -85,6 +120,12 @@ impl Figure {
             (x + Font::SMALL.width(&text) + 2.0, y + 6.0),
             Mark::Solid(super::palette::PAPER),
         );
-        self.text((x, y), &text, Font::SMALL, Align::Left, if bar.parts.is_empty() { FAINT } else { INK });
+        self.text(
+            (x, y),
+            &text,
+            Font::SMALL,
+            Align::Left,
+            if bar.parts.is_empty() { FAINT } else { INK },
+        );
     }
 }

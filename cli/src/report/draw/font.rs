@@ -5,8 +5,9 @@ use std::sync::LazyLock;
 use ab_glyph::{Font as _, FontRef, Glyph, ScaleFont};
 use sampler_core::text::printable;
 
-static FACES: LazyLock<[Option<FontRef<'static>>; 2]> =
-    LazyLock::new(|| [dejavu::sans::regular(), dejavu::sans::bold()].map(|bytes| FontRef::try_from_slice(bytes).ok()));
+static FACES: LazyLock<[Option<FontRef<'static>>; 2]> = LazyLock::new(|| {
+    [dejavu::sans::regular(), dejavu::sans::bold()].map(|bytes| FontRef::try_from_slice(bytes).ok())
+});
 /// No more of a name could fit on a figure, and some C++ symbols run to many thousands.
 const MAX_CHARACTERS: usize = 600;
 
@@ -18,10 +19,22 @@ pub struct Font {
 }
 
 impl Font {
-    pub const TITLE: Self = Self { size: 16.0, bold: true };
-    pub const STRONG: Self = Self { size: 12.0, bold: true };
-    pub const LABEL: Self = Self { size: 12.0, bold: false };
-    pub const SMALL: Self = Self { size: 11.0, bold: false };
+    pub const TITLE: Self = Self {
+        size: 16.0,
+        bold: true,
+    };
+    pub const STRONG: Self = Self {
+        size: 12.0,
+        bold: true,
+    };
+    pub const LABEL: Self = Self {
+        size: 12.0,
+        bold: false,
+    };
+    pub const SMALL: Self = Self {
+        size: 11.0,
+        bold: false,
+    };
 
     /// From one line to the next.
     pub fn line(self) -> f64 {
@@ -30,11 +43,17 @@ impl Font {
 
     /// Hands over each glyph, placed from the start of the baseline, and returns the width of them all.
     fn lay_out(self, text: &str, mut each: impl FnMut(&FontRef<'static>, Glyph)) -> f64 {
-        let Some(face) = &FACES[usize::from(self.bold)] else { return 0.0 };
-        let scaled = face.as_scaled(self.size as f32 * face.height_unscaled() / face.units_per_em().unwrap_or(1.0));
+        let Some(face) = &FACES[usize::from(self.bold)] else {
+            return 0.0;
+        };
+        let scaled = face.as_scaled(
+            self.size as f32 * face.height_unscaled() / face.units_per_em().unwrap_or(1.0),
+        );
         let (mut x, mut previous) = (0.0, None);
         for id in text.chars().map(|character| face.glyph_id(character)) {
-            x += previous.replace(id).map_or(0.0, |previous| scaled.kern(previous, id));
+            x += previous
+                .replace(id)
+                .map_or(0.0, |previous| scaled.kern(previous, id));
             each(face, id.with_scale_and_position(scaled.scale, (x, 0.0)));
             x += scaled.h_advance(id);
         }
@@ -51,7 +70,13 @@ impl Font {
         self.lay_out(text, |face, glyph| {
             if let Some(outline) = face.outline_glyph(glyph) {
                 let corner = outline.px_bounds().min;
-                outline.draw(|x, y, cover| pixel(corner.x as i32 + x as i32, corner.y as i32 + y as i32, cover));
+                outline.draw(|x, y, cover| {
+                    pixel(
+                        corner.x as i32 + x as i32,
+                        corner.y as i32 + y as i32,
+                        cover,
+                    )
+                });
             }
         });
     }
@@ -61,7 +86,12 @@ impl Font {
         let text: String = characters.take(MAX_CHARACTERS).collect();
         let mut starts = Vec::new();
         let end = self.lay_out(&text, |_, glyph| starts.push(f64::from(glyph.position.x)));
-        starts.into_iter().chain([end]).skip(1).take_while(|&end| end <= room).count()
+        starts
+            .into_iter()
+            .chain([end])
+            .skip(1)
+            .take_while(|&end| end <= room)
+            .count()
     }
 
     /// Cuts the middle out of a name that is too long: both ends tend to matter.
@@ -73,8 +103,15 @@ impl Font {
         let room = room - self.width("…");
         let head = self.fitting(characters.iter(), room * 0.65);
         let tail = self.fitting(characters[head..].iter().rev(), room * 0.35);
-        let kept = characters[..head].iter().chain(&['…']).chain(&characters[characters.len() - tail..]);
-        if head < 3 { String::new() } else { kept.collect() }
+        let kept = characters[..head]
+            .iter()
+            .chain(&['…'])
+            .chain(&characters[characters.len() - tail..]);
+        if head < 3 {
+            String::new()
+        } else {
+            kept.collect()
+        }
     }
 
     /// Where there is too little room for both ends, keeps the beginning; of a symbol such as `io::read(int)`, the
@@ -85,10 +122,17 @@ impl Font {
             return whole;
         }
         let path = text.split('(').next().unwrap_or(text);
-        let own = path.rsplit("::").find(|part| !part.starts_with('{')).filter(|_| path.contains("::"));
-        let characters: Vec<_> = drawable(&own.map_or(text.to_owned(), |own| format!("…{own}"))).chars().collect();
+        let own = path
+            .rsplit("::")
+            .find(|part| !part.starts_with('{'))
+            .filter(|_| path.contains("::"));
+        let characters: Vec<_> = drawable(&own.map_or(text.to_owned(), |own| format!("…{own}")))
+            .chars()
+            .collect();
         match self.fitting(characters.iter(), room - self.width("…")) {
-            _ if self.fitting(characters.iter(), room) == characters.len() => characters.into_iter().collect(),
+            _ if self.fitting(characters.iter(), room) == characters.len() => {
+                characters.into_iter().collect()
+            }
             0..4 => String::new(),
             fits => characters[..fits].iter().chain(&['…']).collect(),
         }
@@ -104,8 +148,17 @@ impl Font {
                 lines.push(self.shorten(&rest.iter().collect::<String>(), room));
                 break;
             }
-            let after = |marks: &str| rest[..fits].iter().rposition(|&c| marks.contains(c)).filter(|&at| at > fits / 3);
-            let (line, tail) = rest.split_at(after(" ").or_else(|| after(":/_-.,")).map_or(fits, |at| at + 1));
+            let after = |marks: &str| {
+                rest[..fits]
+                    .iter()
+                    .rposition(|&c| marks.contains(c))
+                    .filter(|&at| at > fits / 3)
+            };
+            let (line, tail) = rest.split_at(
+                after(" ")
+                    .or_else(|| after(":/_-.,"))
+                    .map_or(fits, |at| at + 1),
+            );
             lines.push(line.iter().collect::<String>().trim_end().to_owned());
             rest = tail;
         }

@@ -7,7 +7,10 @@ use super::{Align, Figure, Font, LEFT, Mark, Point, RIGHT};
 /// The room for the labels of an upright axis. It is fixed, so that panels one above another line up.
 const GUTTER: f64 = 52.0;
 pub const WHOLE: (f64, f64) = (LEFT, RIGHT);
-pub const HALVES: [(f64, f64); 2] = [(LEFT, (LEFT + RIGHT) / 2.0 - 6.0), ((LEFT + RIGHT) / 2.0 + 6.0, RIGHT)];
+pub const HALVES: [(f64, f64); 2] = [
+    (LEFT, (LEFT + RIGHT) / 2.0 - 6.0),
+    ((LEFT + RIGHT) / 2.0 + 6.0, RIGHT),
+];
 
 /// The part of a figure between two axes.
 pub struct Panel {
@@ -27,15 +30,27 @@ impl Panel {
 
     /// Draws a line through values, broken wherever one is not finite.
     pub fn line(&self, figure: &mut Figure, values: &[Point], mark: Mark) {
-        for piece in values.split(|(x, y)| !x.is_finite() || !y.is_finite()).filter(|piece| !piece.is_empty()) {
-            figure.stroke(&piece.iter().map(|&value| self.place(value)).collect::<Vec<_>>(), mark);
+        for piece in values
+            .split(|(x, y)| !x.is_finite() || !y.is_finite())
+            .filter(|piece| !piece.is_empty())
+        {
+            figure.stroke(
+                &piece
+                    .iter()
+                    .map(|&value| self.place(value))
+                    .collect::<Vec<_>>(),
+                mark,
+            );
         }
     }
 
     /// The corners of a band of full height, wide enough to be seen.
     pub fn column(&self, from: f64, to: f64) -> (Point, Point) {
         let left = self.x.place(from, self.across);
-        ((left, self.up.1), (self.x.place(to, self.across).max(left + 0.7), self.up.0))
+        (
+            (left, self.up.1),
+            (self.x.place(to, self.across).max(left + 0.7), self.up.0),
+        )
     }
 }
 
@@ -46,10 +61,21 @@ impl Figure {
     }
 
     /// A panel with `room` left free above it.
-    pub fn panel_under(&mut self, room: f64, (left, right): (f64, f64), height: f64, x: Axis, y: Axis) -> Panel {
+    pub fn panel_under(
+        &mut self,
+        room: f64,
+        (left, right): (f64, f64),
+        height: f64,
+        x: Axis,
+        y: Axis,
+    ) -> Panel {
         let title = Font::LABEL.shorten(&y.title, right - left);
         self.text((left, self.y + 8.0), &title, Font::LABEL, Align::Left, INK);
-        let widest = y.ticks.iter().map(|(_, label)| Font::SMALL.width(label) + 7.0).fold(GUTTER, f64::max);
+        let widest = y
+            .ticks
+            .iter()
+            .map(|(_, label)| Font::SMALL.width(label) + 7.0)
+            .fold(GUTTER, f64::max);
         let top = self.y + 26.0 + room;
         let (across, up) = ((left + widest, right - 14.0), (top + height, top));
         let mut free_above = f64::INFINITY;
@@ -58,12 +84,24 @@ impl Figure {
             if level <= free_above {
                 free_above = level - Font::SMALL.line() + 2.0;
                 self.rule((across.0, level), (across.1, level), GRID);
-                self.text((across.0 - 6.0, level), label, Font::SMALL, Align::Right, FAINT);
+                self.text(
+                    (across.0 - 6.0, level),
+                    label,
+                    Font::SMALL,
+                    Align::Right,
+                    FAINT,
+                );
             }
         }
         self.rule((across.0, up.0), (across.0, up.1), FAINT);
         let end = self.level_axis(&x, across, up.0) + 8.0;
-        Panel { x, y, across, up, end }
+        Panel {
+            x,
+            y,
+            across,
+            up,
+            end,
+        }
     }
 
     /// Draws a level axis at `y`, and returns where its labels end.
@@ -78,7 +116,13 @@ impl Figure {
         }
         let half = Font::LABEL.width(&axis.title) / 2.0;
         let middle = ends.0.midpoint(ends.1).min(RIGHT - half).max(LEFT + half);
-        self.text((middle, y + 31.0), &axis.title, Font::LABEL, Align::Centre, INK);
+        self.text(
+            (middle, y + 31.0),
+            &axis.title,
+            Font::LABEL,
+            Align::Centre,
+            INK,
+        );
         y + 40.0
     }
 

@@ -70,7 +70,10 @@ pub struct Figure {
 
 impl Figure {
     pub fn new(title: &str, subtitle: &str) -> Self {
-        let mut figure = Self { shapes: Vec::new(), y: MARGIN - 4.0 };
+        let mut figure = Self {
+            shapes: Vec::new(),
+            y: MARGIN - 4.0,
+        };
         figure.paragraph(title, Font::TITLE, INK, 2);
         figure.paragraph(subtitle, Font::LABEL, FAINT, 3);
         figure.y += 8.0;
@@ -83,7 +86,13 @@ impl Figure {
 
     fn paragraph(&mut self, text: &str, font: Font, colour: RGBColor, most_lines: usize) {
         for line in font.wrap(text, RIGHT - LEFT, most_lines) {
-            self.text((LEFT, self.y + font.line() / 2.0), &line, font, Align::Left, colour);
+            self.text(
+                (LEFT, self.y + font.line() / 2.0),
+                &line,
+                font,
+                Align::Left,
+                colour,
+            );
             self.y += font.line();
         }
     }
@@ -96,7 +105,12 @@ impl Figure {
     }
 
     /// Returns where the legend ends.
-    pub fn legend_within(&mut self, keys: &[(Mark, String)], (left, top): Point, right: f64) -> f64 {
+    pub fn legend_within(
+        &mut self,
+        keys: &[(Mark, String)],
+        (left, top): Point,
+        right: f64,
+    ) -> f64 {
         const SWATCH: f64 = 22.0;
         let font = Font::LABEL;
         let (mut x, mut y) = (left, top + font.line() / 2.0);
@@ -114,7 +128,11 @@ impl Figure {
                 Mark::Dots(colour) | Mark::Rings(colour) => {
                     self.stroke(
                         &[(x, y), (x + SWATCH, y)],
-                        if *mark == Mark::Dots(*colour) { Mark::Line } else { Mark::Dashed }(*colour),
+                        if *mark == Mark::Dots(*colour) {
+                            Mark::Line
+                        } else {
+                            Mark::Dashed
+                        }(*colour),
                     );
                     self.stroke(&[(x + SWATCH / 2.0, y)], *mark);
                 }
@@ -128,7 +146,13 @@ impl Figure {
 
     pub fn text(&mut self, at: Point, text: &str, font: Font, align: Align, colour: RGBColor) {
         if !text.is_empty() {
-            self.shapes.push(Shape::Text(Label { at, text: font::drawable(text), font, align, colour }));
+            self.shapes.push(Shape::Text(Label {
+                at,
+                text: font::drawable(text),
+                font,
+                align,
+                colour,
+            }));
         }
     }
 
@@ -138,7 +162,8 @@ impl Figure {
 
     pub fn area(&mut self, outline: Vec<Point>, colour: RGBColor) {
         self.shapes.push(Shape::Area(outline.clone(), colour, 0.2));
-        self.shapes.push(Shape::Line(outline, palette::tint(colour, 0.6), 0.7));
+        self.shapes
+            .push(Shape::Line(outline, palette::tint(colour, 0.6), 0.7));
     }
 
     /// A box from its top left to its bottom right corner.
@@ -149,15 +174,25 @@ impl Figure {
             Mark::Shade(colour) => (colour, 0.12),
             _ => return,
         };
-        self.shapes.push(Shape::Box((left, top), (right, bottom), colour, opacity));
+        self.shapes
+            .push(Shape::Box((left, top), (right, bottom), colour, opacity));
         if mark == Mark::Hatched(colour) {
             let height = bottom - top;
-            for start in (0..).map(|step| left - height + f64::from(step) * 6.0).take_while(|&start| start < right) {
+            for start in (0..)
+                .map(|step| left - height + f64::from(step) * 6.0)
+                .take_while(|&start| start < right)
+            {
                 let (from, to) = (start.max(left), (start + height).min(right));
                 let ends = vec![(from, bottom - (from - start)), (to, bottom - (to - start))];
                 self.shapes.push(Shape::Line(ends, colour, 1.0));
             }
-            let outline = vec![(left, top), (right, top), (right, bottom), (left, bottom), (left, top)];
+            let outline = vec![
+                (left, top),
+                (right, top),
+                (right, bottom),
+                (left, bottom),
+                (left, top),
+            ];
             self.shapes.push(Shape::Line(outline, colour, 1.0));
         }
     }
@@ -168,25 +203,42 @@ impl Figure {
             Mark::Line(colour) | Mark::Dashed(colour) if points.len() == 1 => {
                 self.shapes.push(Shape::Dot(points[0], 1.5, colour));
             }
-            Mark::Line(colour) | Mark::Dots(colour) => self.shapes.push(Shape::Line(points.to_vec(), colour, 1.5)),
+            Mark::Line(colour) | Mark::Dots(colour) => {
+                self.shapes.push(Shape::Line(points.to_vec(), colour, 1.5))
+            }
             Mark::Dashed(colour) | Mark::Rings(colour) => {
-                self.shapes.extend(dashes(points).into_iter().map(|dash| Shape::Line(dash, colour, 1.5)));
+                self.shapes.extend(
+                    dashes(points)
+                        .into_iter()
+                        .map(|dash| Shape::Line(dash, colour, 1.5)),
+                );
             }
             _ => {}
         }
         if let Mark::Dots(colour) | Mark::Rings(colour) = mark {
-            self.shapes.extend(points.iter().map(|&point| Shape::Dot(point, 3.5, colour)));
+            self.shapes
+                .extend(points.iter().map(|&point| Shape::Dot(point, 3.5, colour)));
         }
         if let Mark::Rings(_) = mark {
-            self.shapes.extend(points.iter().map(|&point| Shape::Dot(point, 2.0, palette::PAPER)));
+            self.shapes.extend(
+                points
+                    .iter()
+                    .map(|&point| Shape::Dot(point, 2.0, palette::PAPER)),
+            );
         }
     }
 
     /// A level or upright line with a cap at each end.
     pub fn whisker(&mut self, from: Point, to: Point) {
-        let (dx, dy) = if from.1 == to.1 { (0.0, 3.0) } else { (3.0, 0.0) };
+        let (dx, dy) = if from.1 == to.1 {
+            (0.0, 3.0)
+        } else {
+            (3.0, 0.0)
+        };
         let cap = |(x, y): Point| vec![(x - dx, y - dy), (x + dx, y + dy)];
-        self.shapes.extend([vec![from, to], cap(from), cap(to)].map(|points| Shape::Line(points, INK, 1.0)));
+        self.shapes.extend(
+            [vec![from, to], cap(from), cap(to)].map(|points| Shape::Line(points, INK, 1.0)),
+        );
     }
 }
 
@@ -199,12 +251,21 @@ fn dashes(points: &[Point]) -> Vec<Vec<Point>> {
     for (from, to) in points.iter().zip(points.iter().skip(1)) {
         let at = |x: f64| (x, from.1 + (to.1 - from.1) * (x - from.0) / (to.0 - from.0));
         for period in ((from.0 - origin) / PERIOD) as u32..=((to.0 - origin) / PERIOD) as u32 {
-            let (start, end) = (origin + f64::from(period) * PERIOD, origin + f64::from(period) * PERIOD + DASH);
+            let (start, end) = (
+                origin + f64::from(period) * PERIOD,
+                origin + f64::from(period) * PERIOD + DASH,
+            );
             if end <= from.0 || start > to.0 {
                 continue;
             }
-            let ends = [if start > from.0 { at(start) } else { *from }, if end < to.0 { at(end) } else { *to }];
-            match dashes.last_mut().filter(|dash| dash.last() == Some(&ends[0])) {
+            let ends = [
+                if start > from.0 { at(start) } else { *from },
+                if end < to.0 { at(end) } else { *to },
+            ];
+            match dashes
+                .last_mut()
+                .filter(|dash| dash.last() == Some(&ends[0]))
+            {
                 Some(dash) => dash.push(ends[1]),
                 None => dashes.push(ends.to_vec()),
             }

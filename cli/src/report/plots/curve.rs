@@ -20,11 +20,17 @@ impl Curve {
         if let [(series, origin)] = members
             && series.times().len() <= columns * 2
         {
-            let (times, values) = downsample(series, *origin..=origin + seconds + 1e-3, columns * 8);
-            return Self { line: times.iter().map(|time| time - origin).zip(values).collect(), band: Vec::new() };
+            let (times, values) =
+                downsample(series, *origin..=origin + seconds + 1e-3, columns * 8);
+            return Self {
+                line: times.iter().map(|time| time - origin).zip(values).collect(),
+                band: Vec::new(),
+            };
         }
         let bands = envelope(members, seconds, columns).into_iter();
-        let (line, band) = bands.map(|band| ((band.time, band.mean), (band.least, band.greatest))).unzip();
+        let (line, band) = bands
+            .map(|band| ((band.time, band.mean), (band.least, band.greatest)))
+            .unzip();
         Self { line, band }
     }
 
@@ -34,18 +40,36 @@ impl Curve {
 
     /// The least and the greatest value of them all, with 0 between.
     pub fn reach<'a>(curves: impl Iterator<Item = &'a Self>) -> (f64, f64) {
-        let values = curves
-            .flat_map(|curve| curve.line.iter().map(|&(_, value)| (value, value)).chain(curve.band.iter().copied()));
-        values.fold((0.0, 0.0), |all, (least, most)| (least.min(all.0), most.max(all.1)))
+        let values = curves.flat_map(|curve| {
+            curve
+                .line
+                .iter()
+                .map(|&(_, value)| (value, value))
+                .chain(curve.band.iter().copied())
+        });
+        values.fold((0.0, 0.0), |all, (least, most)| {
+            (least.min(all.0), most.max(all.1))
+        })
     }
 
     /// The band has edges, without which a lone spike would be too faint to see.
     pub fn draw_band(&self, figure: &mut Figure, panel: &Panel, colour: RGBColor) {
-        let columns: Vec<_> = self.line.iter().zip(&self.band).map(|(&(time, _), &range)| (time, range)).collect();
-        for piece in columns.split(|(_, (least, _))| least.is_nan()).filter(|piece| !piece.is_empty()) {
+        let columns: Vec<_> = self
+            .line
+            .iter()
+            .zip(&self.band)
+            .map(|(&(time, _), &range)| (time, range))
+            .collect();
+        for piece in columns
+            .split(|(_, (least, _))| least.is_nan())
+            .filter(|piece| !piece.is_empty())
+        {
             let above = piece.iter().map(|&(time, (_, most))| (time, most));
             let below = piece.iter().rev().map(|&(time, (least, _))| (time, least));
-            figure.area(above.chain(below).map(|point| panel.place(point)).collect(), colour);
+            figure.area(
+                above.chain(below).map(|point| panel.place(point)).collect(),
+                colour,
+            );
         }
     }
 

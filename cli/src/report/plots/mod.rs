@@ -30,18 +30,25 @@ pub struct Plot {
 
 impl Plot {
     fn new(name: &str, title: &str, subtitle: &str) -> Self {
-        Self { name: name.to_owned(), title: title.to_owned(), figure: Figure::new(title, subtitle) }
+        Self {
+            name: name.to_owned(),
+            title: title.to_owned(),
+            figure: Figure::new(title, subtitle),
+        }
     }
 }
 
 /// The second and later plots of one kind get `-2`, `-3` and so on after their names.
 fn numbered(plots: impl Iterator<Item = Plot>) -> impl Iterator<Item = Plot> {
-    plots.take(MAX_OF_A_KIND).enumerate().map(|(index, mut plot)| {
-        if index > 0 {
-            plot.name += &format!("-{}", index + 1);
-        }
-        plot
-    })
+    plots
+        .take(MAX_OF_A_KIND)
+        .enumerate()
+        .map(|(index, mut plot)| {
+            if index > 0 {
+                plot.name += &format!("-{}", index + 1);
+            }
+            plot
+        })
 }
 
 pub(super) fn of_run(run: &Run, options: &Options, summary: &Summary) -> Vec<Plot> {
@@ -51,10 +58,18 @@ pub(super) fn of_run(run: &Run, options: &Options, summary: &Summary) -> Vec<Plo
     plots.extend(energy::plot(summary));
     plots.extend(power::plot(run, summary, &series));
     plots.extend(layout::plot(summary));
-    plots.extend(numbered(tables.iter().filter_map(|table| regions::plot(table))));
-    plots.extend(numbered(tables.iter().filter_map(|table| flame::plot(table))));
-    plots.extend(numbered(summary.clusters.iter().filter_map(clusters::members)));
-    plots.extend(numbered(summary.clusters.iter().filter_map(clusters::operators)));
+    plots.extend(numbered(
+        tables.iter().filter_map(|table| regions::plot(table)),
+    ));
+    plots.extend(numbered(
+        tables.iter().filter_map(|table| flame::plot(table)),
+    ));
+    plots.extend(numbered(
+        summary.clusters.iter().filter_map(clusters::members),
+    ));
+    plots.extend(numbered(
+        summary.clusters.iter().filter_map(clusters::operators),
+    ));
     plots.extend(metrics::plots(summary, &series));
     plots
 }
@@ -63,14 +78,21 @@ pub(super) fn of_run(run: &Run, options: &Options, summary: &Summary) -> Vec<Plo
 /// member's but the busiest.
 fn worth_drawing(summary: &Summary) -> Vec<&ProfileSummary> {
     let quieter = summary.clusters.iter().flat_map(|cluster| {
-        let others =
-            cluster.members.iter().filter(|member| cluster.busiest.is_some_and(|busiest| busiest != member.index));
+        let others = cluster.members.iter().filter(|member| {
+            cluster
+                .busiest
+                .is_some_and(|busiest| busiest != member.index)
+        });
         others.filter_map(|member| member.profile.as_ref())
     });
     let quieter: std::collections::BTreeSet<_> = quieter.collect();
     let mut tables = summary.overall();
-    let is_summarised = tables.iter().any(|table| table.format == Format::EsmfSummary);
-    tables.retain(|table| !(quieter.contains(&table.source) || is_summarised && table.format == Format::EsmfPet));
+    let is_summarised = tables
+        .iter()
+        .any(|table| table.format == Format::EsmfSummary);
+    tables.retain(|table| {
+        !(quieter.contains(&table.source) || is_summarised && table.format == Format::EsmfPet)
+    });
     // The models' own timers say more than those of the workflow around them.
     tables.sort_by_key(|table| matches!(table.format, Format::Payu | Format::CylcLog));
     tables

@@ -24,39 +24,86 @@ pub fn plot(profile: &ProfileSummary) -> Option<Plot> {
         let row = &all[index];
         let (spent, share) = (row.spent().unwrap_or(0.0), row.self_share.or(row.share));
         let own_time = row.self_time.unwrap_or(spent);
-        let amount = if own_only && own_time.fract() == 0.0 { count(own_time as u64) } else { number(own_time) };
+        let amount = if own_only && own_time.fract() == 0.0 {
+            count(own_time as u64)
+        } else {
+            number(own_time)
+        };
         let unit = match own_only {
             true => String::new(),
             false if number(spent) != amount => format!(" of {} s", number(spent)),
             false => " s".into(),
         };
         Bar {
-            parts: if own_only { vec![(own_time, own)] } else { vec![(own_time, own), (spent - own_time, inner)] },
+            parts: if own_only {
+                vec![(own_time, own)]
+            } else {
+                vec![(own_time, own), (spent - own_time, inner)]
+            },
             whisker: row.range().filter(|(least, most)| least < most),
-            text: format!("{amount}{unit}{}", share.map(|share| format!(", {}", percent(share))).unwrap_or_default()),
+            text: format!(
+                "{amount}{unit}{}",
+                share
+                    .map(|share| format!(", {}", percent(share)))
+                    .unwrap_or_default()
+            ),
         }
     };
-    let rows: Vec<_> =
-        chosen.into_iter().zip(names).map(|(index, name)| Row { name, bars: vec![bar(index)] }).collect();
+    let rows: Vec<_> = chosen
+        .into_iter()
+        .zip(names)
+        .map(|(index, name)| Row {
+            name,
+            bars: vec![bar(index)],
+        })
+        .collect();
 
     let bars = || rows.iter().flat_map(|row| &row.bars);
-    let (has_range, has_mean) = (bars().any(|bar| bar.whisker.is_some()), all.iter().any(|row| row.mean.is_some()));
+    let (has_range, has_mean) = (
+        bars().any(|bar| bar.whisker.is_some()),
+        all.iter().any(|row| row.mean.is_some()),
+    );
     let order = match (profile.tree, all.iter().any(|row| row.ranks > Some(1))) {
         (true, true) => ", by their own share of all ranks' time",
         (true, false) => ", by their own time",
         _ => "",
     };
-    let order = if own_only { ", by their own samples" } else { order };
-    let subtitle = format!("{}: {} of {}{order}", profile.title(), rows.len(), counted(all.len() as u64, "region"));
+    let order = if own_only {
+        ", by their own samples"
+    } else {
+        order
+    };
+    let subtitle = format!(
+        "{}: {} of {}{order}",
+        profile.title(),
+        rows.len(),
+        counted(all.len() as u64, "region")
+    );
     let mut plot = Plot::new("regions", "Top regions", &subtitle);
     let longest = bars().map(|bar| bar.parts[0].0).fold(0.0, f64::max);
-    let has_children = bars().any(|bar| bar.parts.get(1).is_some_and(|(length, _)| *length > longest * 0.01));
+    let has_children = bars().any(|bar| {
+        bar.parts
+            .get(1)
+            .is_some_and(|(length, _)| *length > longest * 0.01)
+    });
     let keys = [
-        (has_children || has_range, own, if has_children { "Own time" } else { "Mean of the ranks" }),
+        (
+            has_children || has_range,
+            own,
+            if has_children {
+                "Own time"
+            } else {
+                "Mean of the ranks"
+            },
+        ),
         (has_children, inner, "In its children"),
         (has_range, Mark::Whisker, "Quickest to slowest rank"),
     ];
-    let keys: Vec<_> = keys.into_iter().filter(|key| key.0).map(|(_, mark, label)| (mark, label.into())).collect();
+    let keys: Vec<_> = keys
+        .into_iter()
+        .filter(|key| key.0)
+        .map(|(_, mark, label)| (mark, label.into()))
+        .collect();
     plot.figure.legend(&keys);
     match (own_only, has_mean, has_range) {
         (true, ..) => plot.figure.bars(&rows, "Samples", ""),
@@ -65,22 +112,35 @@ pub fn plot(profile: &ProfileSummary) -> Option<Plot> {
         _ => plot.figure.bars(&rows, "Time", "s"),
     }
     if !profile.tree && rows.len() > 1 {
-        plot.figure.note("These timers overlap, so they do not add up.");
+        plot.figure
+            .note("These timers overlap, so they do not add up.");
     }
     Some(plot)
 }
 
 /// Names, with the parent's where two would be alike.
 fn labels(profile: &ProfileSummary, chosen: &[usize]) -> Vec<String> {
-    let (rows, parents) = (&profile.regions, regions::parents(profile.regions.iter().map(|row| row.depth)));
+    let (rows, parents) = (
+        &profile.regions,
+        regions::parents(profile.regions.iter().map(|row| row.depth)),
+    );
     let label = |&index: &usize| {
         let name = &rows[index].name;
-        let namesakes = || chosen.iter().filter(|&&other| other != index && rows[other].name == *name);
-        let lineage =
-            |from: usize| std::iter::successors(parents[from], |&row| parents[row]).map(|row| &rows[row].name);
+        let namesakes = || {
+            chosen
+                .iter()
+                .filter(|&&other| other != index && rows[other].name == *name)
+        };
+        let lineage = |from: usize| {
+            std::iter::successors(parents[from], |&row| parents[row]).map(|row| &rows[row].name)
+        };
         // The nearest ancestor that no namesake shares is the one that tells them apart.
-        let telling = lineage(index).find(|outer| namesakes().all(|&other| lineage(other).all(|each| each != *outer)));
-        match telling.or(lineage(index).next()).filter(|_| namesakes().next().is_some()) {
+        let telling = lineage(index)
+            .find(|outer| namesakes().all(|&other| lineage(other).all(|each| each != *outer)));
+        match telling
+            .or(lineage(index).next())
+            .filter(|_| namesakes().next().is_some())
+        {
             Some(outer) => format!("{name} in {outer}"),
             None => name.clone(),
         }

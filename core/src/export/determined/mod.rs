@@ -26,30 +26,56 @@ pub fn write(run: &Run, trial_id: Option<i64>, out: &mut dyn Write) -> Result<Ve
     let mut trials = imported(&tables);
     match (recorded.is_empty(), trial_id.map(i32::try_from)) {
         (true, None) => {}
-        (true, Some(_)) => warnings.push("--trial-id is for recordings; imported rows keep their own trials".into()),
-        (false, Some(Ok(trial @ 1..))) => trials.entry(trial).or_default().extend(recorded.iter().filter_map(own)),
+        (true, Some(_)) => warnings
+            .push("--trial-id is for recordings; imported rows keep their own trials".into()),
+        (false, Some(Ok(trial @ 1..))) => trials
+            .entry(trial)
+            .or_default()
+            .extend(recorded.iter().filter_map(own)),
         (false, _) => {
             let advice = "give --trial-id the id of a trial, from 1 to 2147483647";
-            return Err(Error::Unsuitable(format!("a recording belongs to no trial of Determined's; {advice}")));
+            return Err(Error::Unsuitable(format!(
+                "a recording belongs to no trial of Determined's; {advice}"
+            )));
         }
     }
     if trials.is_empty() {
-        let advice = "give a recording, or an export of trial_profiler_metrics that has SYSTEM rows";
-        let cause = run.documents().find_map(|file| file.warnings.first()).map(|first| format!("\n{first}"));
+        let advice =
+            "give a recording, or an export of trial_profiler_metrics that has SYSTEM rows";
+        let cause = run
+            .documents()
+            .find_map(|file| file.warnings.first())
+            .map(|first| format!("\n{first}"));
         let (name, cause) = (run.name(), cause.unwrap_or_default());
-        return Err(Error::Unsuitable(format!("{name} has no system metrics to export; {advice}{cause}")));
+        return Err(Error::Unsuitable(format!(
+            "{name} has no system metrics to export; {advice}{cause}"
+        )));
     }
-    let absent: Vec<_> = trials.keys().filter(|trial| !tables.restarts.contains_key(trial)).collect();
+    let absent: Vec<_> = trials
+        .keys()
+        .filter(|trial| !tables.restarts.contains_key(trial))
+        .collect();
     if let (Some(first), false) = (absent.first(), tables.restarts.is_empty()) {
         let which = if absent.len() == 1 {
             format!("trial {first}")
         } else {
             format!("trial {first} and {} more", absent.len() - 1)
         };
-        warnings.push(format!("the table of trials lacks {which}; trial_run_id is {DEFAULT_RUN_ID} there"));
+        warnings.push(format!(
+            "the table of trials lacks {which}; trial_run_id is {DEFAULT_RUN_ID} there"
+        ));
     }
     for (trial, columns) in trials {
-        write_trial(trial, tables.restarts.get(&trial).copied().unwrap_or(DEFAULT_RUN_ID), columns, out)?;
+        write_trial(
+            trial,
+            tables
+                .restarts
+                .get(&trial)
+                .copied()
+                .unwrap_or(DEFAULT_RUN_ID),
+            columns,
+            out,
+        )?;
     }
     Ok(warnings)
 }
@@ -58,12 +84,23 @@ pub fn write(run: &Run, trial_id: Option<i64>, out: &mut dyn Write) -> Result<Ve
 fn imported<'a>(tables: &'a Tables<'_>) -> BTreeMap<i32, Vec<Column<'a>>> {
     let mut trials: BTreeMap<_, Vec<_>> = BTreeMap::new();
     for (labels, parts) in &tables.tracks {
-        let (Kind::System, Some(trial), Some(agent)) = (labels.kind, labels.trial, &labels.agent) else { continue };
+        let (Kind::System, Some(trial), Some(agent)) = (labels.kind, labels.trial, &labels.agent)
+        else {
+            continue;
+        };
         let (group, name) = migrated_name(&labels.name);
         let device = (group == Some("gpu")).then(|| labels.gpu.as_deref().unwrap_or_default());
         let readings = parts.iter().flat_map(|(_, track)| &track.migrated);
-        let figures = Box::new(readings.map(|&reading: &Reading| (reading.micros(), Figure::Imported(reading))));
-        trials.entry(trial).or_default().push(Column { agent, group, device, name, figures });
+        let figures = Box::new(
+            readings.map(|&reading: &Reading| (reading.micros(), Figure::Imported(reading))),
+        );
+        trials.entry(trial).or_default().push(Column {
+            agent,
+            group,
+            device,
+            name,
+            figures,
+        });
     }
     trials
 }
@@ -75,21 +112,40 @@ fn own(series: &Series) -> Option<Column<'_>> {
     let group = profiler_group(&key.name)?;
     // A reading stands for the time since the one before it, which need not be the same for all.
     let times = series.times();
-    let weight = |at: usize| times.get(at.max(1)).map_or(1.0, |time| (time - times[at.max(1) - 1]).clamp(1e-6, 1.0));
-    let mut readings = (series.values().iter().enumerate().filter(|(_, value)| !value.is_nan()))
-        .filter_map(move |(at, &value)| Some((instant(times[at])?.as_microsecond(), value, weight(at))))
-        .peekable();
+    let weight = |at: usize| {
+        times
+            .get(at.max(1))
+            .map_or(1.0, |time| (time - times[at.max(1) - 1]).clamp(1e-6, 1.0))
+    };
+    let mut readings = (series
+        .values()
+        .iter()
+        .enumerate()
+        .filter(|(_, value)| !value.is_nan()))
+    .filter_map(move |(at, &value)| Some((instant(times[at])?.as_microsecond(), value, weight(at))))
+    .peekable();
     let figures = core::iter::from_fn(move || {
         let (mut last, mut mean, mut weights) = readings.next()?;
-        while let Some((time, value, weight)) = readings.next_if(|next| second(next.0) == second(last)) {
+        while let Some((time, value, weight)) =
+            readings.next_if(|next| second(next.0) == second(last))
+        {
             weights += weight;
             mean += (value - mean) * (weight / weights);
             last = time;
         }
         Some((Some(last), Figure::Recorded(mean)))
     });
-    let (agent, device) = (key.host.as_deref().unwrap_or_default(), key.device.as_deref());
-    Some(Column { agent, group: Some(group), device, name: &key.name, figures: Box::new(figures) })
+    let (agent, device) = (
+        key.host.as_deref().unwrap_or_default(),
+        key.device.as_deref(),
+    );
+    Some(Column {
+        agent,
+        group: Some(group),
+        device,
+        name: &key.name,
+        figures: Box::new(figures),
+    })
 }
 
 fn second(micros: i64) -> i64 {

@@ -15,18 +15,31 @@ use crate::{Options, Run, Summary};
 /// Writes a profile for each table that stands for the run, and a timeline of its windows.
 pub fn write(run: &Run, options: &Options, out: &mut dyn Write) -> Result<(), Error> {
     let summary = summarise(run, options)?;
-    let tables = summary.overall().into_iter().map(|table| (table, weights(table)));
-    let mut tables: Vec<_> = tables.filter(|(_, widths)| widths.iter().any(|width| width.own > 0.0)).collect();
+    let tables = summary
+        .overall()
+        .into_iter()
+        .map(|table| (table, weights(table)));
+    let mut tables: Vec<_> = tables
+        .filter(|(_, widths)| widths.iter().any(|width| width.own > 0.0))
+        .collect();
     // The first profile is the one that opens.
     tables.sort_by_key(|(table, _)| !table.tree);
     let lanes = lanes(&summary);
     if tables.is_empty() && lanes.is_empty() {
         let name = run.name();
-        return Err(Error::Unsuitable(format!("{name} has no timed regions or windows; --to trace holds its series")));
+        return Err(Error::Unsuitable(format!(
+            "{name} has no timed regions or windows; --to trace holds its series"
+        )));
     }
     let (name, version) = (json(run.name())?, env!("CARGO_PKG_VERSION"));
-    write!(out, r#"{{"$schema":"https://www.speedscope.app/file-format-schema.json","#)?;
-    write!(out, r#""exporter":"sampler@{version}","name":{name},"activeProfileIndex":0,"profiles":["#)?;
+    write!(
+        out,
+        r#"{{"$schema":"https://www.speedscope.app/file-format-schema.json","#
+    )?;
+    write!(
+        out,
+        r#""exporter":"sampler@{version}","name":{name},"activeProfileIndex":0,"profiles":["#
+    )?;
     let (mut frames, mut separator) = (Frames::default(), "\n");
     for (table, widths) in &tables {
         out.write_str(core::mem::replace(&mut separator, ",\n"))?;
@@ -34,10 +47,18 @@ pub fn write(run: &Run, options: &Options, out: &mut dyn Write) -> Result<(), Er
     }
     for (index, lane) in lanes.iter().enumerate() {
         out.write_str(core::mem::replace(&mut separator, ",\n"))?;
-        let name = if index == 0 { "Windows".into() } else { format!("Windows that overlap others ({index})") };
+        let name = if index == 0 {
+            "Windows".into()
+        } else {
+            format!("Windows that overlap others ({index})")
+        };
         evented(&name, lane, &mut frames, out)?;
     }
-    Ok(writeln!(out, "\n],\"shared\":{{\"frames\":{}}}}}", json(&frames.list)?)?)
+    Ok(writeln!(
+        out,
+        "\n],\"shared\":{{\"frames\":{}}}}}",
+        json(&frames.list)?
+    )?)
 }
 
 pub(super) fn summarise(run: &Run, options: &Options) -> Result<Summary, Error> {
@@ -76,8 +97,17 @@ fn weights(table: &ProfileSummary) -> Vec<Width> {
     if table.tree {
         return widths(&table.regions);
     }
-    let times = table.regions.iter().map(|row| row.typical().filter(|time| time.is_finite()).unwrap_or(0.0));
-    times.map(|time| Width { parent: None, total: time, own: time }).collect()
+    let times = table
+        .regions
+        .iter()
+        .map(|row| row.typical().filter(|time| time.is_finite()).unwrap_or(0.0));
+    times
+        .map(|time| Width {
+            parent: None,
+            total: time,
+            own: time,
+        })
+        .collect()
 }
 
 fn sampled<'a>(
@@ -87,7 +117,12 @@ fn sampled<'a>(
     out: &mut dyn Write,
 ) -> fmt::Result {
     let (unit, remark) = match (table.unit, table.tree) {
-        ("s", true) if table.regions.iter().any(|row| row.rank_seconds() != row.typical()) => {
+        ("s", true)
+            if table
+                .regions
+                .iter()
+                .any(|row| row.rank_seconds() != row.typical()) =>
+        {
             ("seconds", ", all ranks added")
         }
         ("s", true) => ("seconds", ""),
@@ -95,21 +130,38 @@ fn sampled<'a>(
         _ => ("none", ", in samples"),
     };
     let name = json(&format!("{}{remark}", table.title()))?;
-    write!(out, r#"{{"type":"sampled","name":{name},"unit":"{unit}","samples":["#)?;
+    write!(
+        out,
+        r#"{{"type":"sampled","name":{name},"unit":"{unit}","samples":["#
+    )?;
     let (mut stack, mut weights) = (Vec::new(), Vec::new());
     for (row, width) in table.regions.iter().zip(widths) {
         stack.truncate(row.depth as usize);
         stack.push(frames.index(&row.name));
         if width.own > 0.0 {
-            write!(out, "{}{}", if weights.is_empty() { "" } else { "," }, json(&stack)?)?;
+            write!(
+                out,
+                "{}{}",
+                if weights.is_empty() { "" } else { "," },
+                json(&stack)?
+            )?;
             weights.push(width.own);
         }
     }
     let end = json(&weights.iter().sum::<f64>())?;
-    write!(out, r#"],"weights":{},"startValue":0,"endValue":{end}}}"#, json(&weights)?)
+    write!(
+        out,
+        r#"],"weights":{},"startValue":0,"endValue":{end}}}"#,
+        json(&weights)?
+    )
 }
 
-fn evented<'a>(name: &str, lane: &[Span<'a>], frames: &mut Frames<'a>, out: &mut dyn Write) -> fmt::Result {
+fn evented<'a>(
+    name: &str,
+    lane: &[Span<'a>],
+    frames: &mut Frames<'a>,
+    out: &mut dyn Write,
+) -> fmt::Result {
     let end = lane.iter().map(|span| span.end).max().unwrap_or(0);
     write!(
         out,
@@ -117,7 +169,11 @@ fn evented<'a>(name: &str, lane: &[Span<'a>], frames: &mut Frames<'a>, out: &mut
     )?;
     let mut separator = "";
     let mut event = |kind: char, (at, frame): (u64, usize)| {
-        write!(out, r#"{}{{"type":"{kind}","at":{at},"frame":{frame}}}"#, core::mem::replace(&mut separator, ","))
+        write!(
+            out,
+            r#"{}{{"type":"{kind}","at":{at},"frame":{frame}}}"#,
+            core::mem::replace(&mut separator, ",")
+        )
     };
     let mut open: Vec<(u64, usize)> = Vec::new();
     for span in lane {
@@ -128,6 +184,8 @@ fn evented<'a>(name: &str, lane: &[Span<'a>], frames: &mut Frames<'a>, out: &mut
         event('O', (span.start, frame))?;
         open.push((span.end, frame));
     }
-    open.into_iter().rev().try_for_each(|closed| event('C', closed))?;
+    open.into_iter()
+        .rev()
+        .try_for_each(|closed| event('C', closed))?;
     out.write_str("]}")
 }

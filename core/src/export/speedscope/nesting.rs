@@ -21,7 +21,11 @@ pub(in crate::export) fn widths(rows: &[Row]) -> Vec<Width> {
     let parents = parents(rows.iter().map(|row| row.depth));
     let (mut totals, mut inner) = (vec![0.0; rows.len()], vec![0.0; rows.len()]);
     for (index, row) in rows.iter().enumerate().rev() {
-        totals[index] = row.rank_seconds().filter(|time| time.is_finite()).unwrap_or(inner[index]).clamp(0.0, 1e290);
+        totals[index] = row
+            .rank_seconds()
+            .filter(|time| time.is_finite())
+            .unwrap_or(inner[index])
+            .clamp(0.0, 1e290);
         if let Some(parent) = parents[index] {
             inner[parent] += totals[index];
         }
@@ -31,7 +35,11 @@ pub(in crate::export) fn widths(rows: &[Row]) -> Vec<Width> {
         if let Some(parent) = parent.filter(|&parent| inner[parent] > totals[parent]) {
             totals[index] *= totals[parent] / inner[parent];
         }
-        widths.push(Width { parent, total: totals[index], own: (totals[index] - inner[index]).max(0.0) });
+        widths.push(Width {
+            parent,
+            total: totals[index],
+            own: (totals[index] - inner[index]).max(0.0),
+        });
     }
     widths
 }
@@ -53,8 +61,16 @@ pub(in crate::export) fn lanes(summary: &Summary) -> Vec<Vec<Span<'_>>> {
     let mut spans = Vec::new();
     for window in summary.energy.iter().flat_map(|energy| &energy.windows) {
         spans.extend(window.occurrences.iter().map(|occurrence| {
-            let (start, end) = (microseconds(occurrence.start), microseconds(occurrence.start + occurrence.seconds));
-            Span { name: &window.name, start, end: end.max(start), occurrence }
+            let (start, end) = (
+                microseconds(occurrence.start),
+                microseconds(occurrence.start + occurrence.seconds),
+            );
+            Span {
+                name: &window.name,
+                start,
+                end: end.max(start),
+                occurrence,
+            }
         }));
     }
     spans.sort_by_key(|span| (span.start, core::cmp::Reverse(span.end)));

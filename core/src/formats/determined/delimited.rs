@@ -43,9 +43,15 @@ impl Layout {
         ];
         let column = |name: &str| {
             let name = name.trim_matches([' ', '"']);
-            NAMES.iter().find(|(known, _)| known.eq_ignore_ascii_case(name)).map_or(Other, |&(_, column)| column)
+            NAMES
+                .iter()
+                .find(|(known, _)| known.eq_ignore_ascii_case(name))
+                .map_or(Other, |&(_, column)| column)
         };
-        Self { delimiter, columns: names.map(column).collect() }
+        Self {
+            delimiter,
+            columns: names.map(column).collect(),
+        }
     }
 
     fn has(&self, columns: &[Column]) -> bool {
@@ -62,10 +68,14 @@ impl Layout {
 
     /// The layout that a header line states.
     pub(super) fn of_header(line: &str) -> Option<Self> {
-        let delimiter = line.chars().take(40).find(|character| DELIMITERS.contains(character))?;
+        let delimiter = line
+            .chars()
+            .take(40)
+            .find(|character| DELIMITERS.contains(character))?;
         let layout = Self::named(delimiter, line.trim_end_matches(delimiter).split(delimiter));
         // Many wide tables have an `id` and a `run_id`; the whole of Determined's has `hparams` too.
-        let is_trials = layout.is_of_trials() && (layout.columns.len() <= 4 || line.contains("hparams"));
+        let is_trials =
+            layout.is_of_trials() && (layout.columns.len() <= 4 || line.contains("hparams"));
         (layout.is_of_readings() || is_trials).then_some(layout)
     }
 
@@ -73,16 +83,32 @@ impl Layout {
     pub(super) fn of_row(line: &str) -> Option<Self> {
         /// A row this long may have been cut before its labels by the end of the file's head.
         const LONG: usize = 16 << 10;
-        let mut after_id = line.strip_prefix(|c: char| c.is_ascii_digit())?.chars().skip_while(char::is_ascii_digit);
-        let delimiter = after_id.next().filter(|character| DELIMITERS.contains(character))?;
+        let mut after_id = line
+            .strip_prefix(|c: char| c.is_ascii_digit())?
+            .chars()
+            .skip_while(char::is_ascii_digit);
+        let delimiter = after_id
+            .next()
+            .filter(|character| DELIMITERS.contains(character))?;
         let fits = after_id.find(|&character| character != '"') == Some('{')
-            && (line.contains("metricType") || line.contains("trialId") || line.len() > LONG && !line.contains("\":"));
-        fits.then(|| Self::named(delimiter, ["id", "values", "batches", "ts", "labels"].into_iter()))
+            && (line.contains("metricType")
+                || line.contains("trialId")
+                || line.len() > LONG && !line.contains("\":"));
+        fits.then(|| {
+            Self::named(
+                delimiter,
+                ["id", "values", "batches", "ts", "labels"].into_iter(),
+            )
+        })
     }
 
     /// None unless the line is a dump's `COPY` statement; then the layout, if the table is one of Determined's two.
     pub(super) fn of_copy(line: &str) -> Option<Option<Self>> {
-        let statement = line.strip_prefix("COPY ")?.strip_suffix("FROM stdin;")?.trim_end().trim_end_matches(')');
+        let statement = line
+            .strip_prefix("COPY ")?
+            .strip_suffix("FROM stdin;")?
+            .trim_end()
+            .trim_end_matches(')');
         let (table, names) = statement.split_once(" (").unwrap_or((statement, ""));
         let layout = Self::named('\t', names.split(','));
         let is_ours = match table.rsplit('.').next().unwrap_or(table).trim_matches('"') {
@@ -96,14 +122,22 @@ impl Layout {
     pub(super) fn read(&self, line: &str, arrays: &mut Arrays) -> Result<Row, String> {
         let is_trials = self.is_of_trials();
         let (mut id, mut run_id, mut labels) = (0, 0, None);
-        let mut fields = Fields { rest: Some(line), delimiter: self.delimiter };
+        let mut fields = Fields {
+            rest: Some(line),
+            delimiter: self.delimiter,
+        };
         for (position, column) in self.columns.iter().enumerate() {
             let is_last = position + 1 == self.columns.len();
             match column {
-                Column::Values => read_array(fields.array("values")?, &mut arrays.values, |text| {
-                    text.parse().map_err(|_| format!("`{}` is not a number", excerpt(text)))
+                Column::Values => {
+                    read_array(fields.array("values")?, &mut arrays.values, |text| {
+                        text.parse()
+                            .map_err(|_| format!("`{}` is not a number", excerpt(text)))
+                    })?
+                }
+                Column::Times => read_array(fields.array("ts")?, &mut arrays.times, |text| {
+                    arrays.clock.read(text)
                 })?,
-                Column::Times => read_array(fields.array("ts")?, &mut arrays.times, |text| arrays.clock.read(text))?,
                 Column::Batches if fields.array("batches").is_ok() => {}
                 Column::Labels => labels = Some(fields.text(is_last)?),
                 Column::Id if is_trials => id = integer(&fields.text(is_last)?)?,
@@ -111,17 +145,30 @@ impl Layout {
                 Column::Id | Column::Batches | Column::Other => drop(fields.text(is_last)?),
             }
         }
-        let Some(labels) = labels.filter(|_| !is_trials) else { return Ok(Row::Trial { id, run_id }) };
-        let labels = serde_json::from_str(&labels)
-            .map_err(|error| format!("its labels are not a JSON object ({})", json_problem(&error)))?;
-        Ok(Row::Readings { labels, origin: Origin::Table })
+        let Some(labels) = labels.filter(|_| !is_trials) else {
+            return Ok(Row::Trial { id, run_id });
+        };
+        let labels = serde_json::from_str(&labels).map_err(|error| {
+            format!(
+                "its labels are not a JSON object ({})",
+                json_problem(&error)
+            )
+        })?;
+        Ok(Row::Readings {
+            labels,
+            origin: Origin::Table,
+        })
     }
 }
 
 fn integer(text: &str) -> Result<i32, String> {
     // pandas writes whole numbers with a point when their column has an empty cell.
     let digits = text.trim();
-    digits.strip_suffix(".0").unwrap_or(digits).parse().map_err(|_| format!("`{}` is not an integer", excerpt(text)))
+    digits
+        .strip_suffix(".0")
+        .unwrap_or(digits)
+        .parse()
+        .map_err(|_| format!("`{}` is not an integer", excerpt(text)))
 }
 
 fn read_array<T>(
@@ -145,7 +192,11 @@ fn read_array<T>(
             end -= 1;
         }
         let element = &inside[start..end];
-        into.push(if element.eq_ignore_ascii_case("NULL") { None } else { Some(parse(element)?) });
+        into.push(if element.eq_ignore_ascii_case("NULL") {
+            None
+        } else {
+            Some(parse(element)?)
+        });
     }
     Ok(())
 }
@@ -158,7 +209,9 @@ struct Fields<'a> {
 
 impl<'a> Fields<'a> {
     fn rest(&self) -> Result<&'a str, String> {
-        self.rest.map(|rest| rest.trim_start_matches(' ')).ok_or_else(|| "it has too few columns".into())
+        self.rest
+            .map(|rest| rest.trim_start_matches(' '))
+            .ok_or_else(|| "it has too few columns".into())
     }
 
     fn pass_delimiter(&mut self, text: &'a str) {
@@ -167,7 +220,10 @@ impl<'a> Fields<'a> {
 
     /// What stands between the braces of the next field.
     fn array(&mut self, name: &str) -> Result<&'a str, String> {
-        let opened = self.rest()?.trim_start_matches(['"', ' ']).strip_prefix(['{', '[']);
+        let opened = self
+            .rest()?
+            .trim_start_matches(['"', ' '])
+            .strip_prefix(['{', '[']);
         let (inside, after) = opened
             .and_then(|opened| Some(opened.split_at(memchr2(b'}', b']', opened.as_bytes())?)))
             .ok_or_else(|| format!("its `{name}` is not an array in braces"))?;
@@ -197,6 +253,10 @@ impl<'a> Fields<'a> {
             rest.split(self.delimiter).next().unwrap_or(rest)
         };
         // JSON holds no raw tab or line end, so the backslash is all that COPY has escaped.
-        Ok(if self.delimiter == '\t' { text.replace("\\\\", "\\").into() } else { text.into() })
+        Ok(if self.delimiter == '\t' {
+            text.replace("\\\\", "\\").into()
+        } else {
+            text.into()
+        })
     }
 }

@@ -17,7 +17,14 @@ pub(super) const SPEC: Spec = Spec {
     title: "Determined's profiler metrics",
     reading: Reading::Lines {
         recognises,
-        start: |keep| Box::new(Parser { keep, place: Place::Start, arrays: Arrays::default(), is_dump: false }),
+        start: |keep| {
+            Box::new(Parser {
+                keep,
+                place: Place::Start,
+                arrays: Arrays::default(),
+                is_dump: false,
+            })
+        },
     },
 };
 
@@ -25,14 +32,24 @@ pub(super) const SPEC: Spec = Spec {
 const OPENING_LINES: usize = 10;
 
 fn recognises(head: &str) -> bool {
-    head.lines().map(str::trim).filter(|line| !line.is_empty()).take(OPENING_LINES).any(|line| {
-        opens_dump(line) || json::is_row(line) || Layout::of_header(line).or_else(|| Layout::of_row(line)).is_some()
-    })
+    head.lines()
+        .map(str::trim)
+        .filter(|line| !line.is_empty())
+        .take(OPENING_LINES)
+        .any(|line| {
+            opens_dump(line)
+                || json::is_row(line)
+                || Layout::of_header(line)
+                    .or_else(|| Layout::of_row(line))
+                    .is_some()
+        })
 }
 
 fn opens_dump(line: &str) -> bool {
-    matches!(line, "-- PostgreSQL database dump" | "-- PostgreSQL database cluster dump")
-        || Layout::of_copy(line).flatten().is_some()
+    matches!(
+        line,
+        "-- PostgreSQL database dump" | "-- PostgreSQL database cluster dump"
+    ) || Layout::of_copy(line).flatten().is_some()
 }
 
 /// What the lines at this point of the file are.
@@ -60,8 +77,9 @@ impl Parser {
             Place::Foreign => {}
             Place::Start if self.is_dump || opens_dump(line) => {
                 self.is_dump = true;
-                self.place =
-                    Layout::of_copy(line).map_or(Place::Start, |ours| ours.map_or(Place::Foreign, Place::Rows));
+                self.place = Layout::of_copy(line).map_or(Place::Start, |ours| {
+                    ours.map_or(Place::Foreign, Place::Rows)
+                });
             }
             _ if is_decoration(line) => {}
             Place::Json => return json::read(line, &mut self.arrays).map(Some),
@@ -100,7 +118,9 @@ impl LineParser for Parser {
         match self.read(line.text.trim_matches([' ', '\u{feff}'])) {
             Ok(Some(row)) => row.store(&self.arrays, self.keep, line.number, out),
             Ok(None) => {}
-            Err(_) if !line.ended => out.complain(line.number, "the last row is cut short, and is skipped"),
+            Err(_) if !line.ended => {
+                out.complain(line.number, "the last row is cut short, and is skipped")
+            }
             Err(problem) => out.complain(line.number, format!("this row is skipped: {problem}")),
         }
         Ok(Next::Line)
@@ -108,17 +128,28 @@ impl LineParser for Parser {
 
     fn finish(&mut self, last_line: u64, out: &mut Document) -> Result<(), Fault> {
         if self.is_dump && !matches!(self.place, Place::Start) {
-            out.complain(last_line, "the dump is cut short within a table; make it again");
+            out.complain(
+                last_line,
+                "the dump is cut short within a table; make it again",
+            );
         }
         if out.metrics.is_none() && self.is_dump {
             let advice = "make it with `pg_dump --data-only -t trial_profiler_metrics`, and without --inserts";
-            out.complain(last_line, format!("the dump has no rows of trial_profiler_metrics; {advice}"));
-        } else if out.metrics.is_none() && matches!(&self.place, Place::Rows(layout) if layout.is_of_trials()) {
+            out.complain(
+                last_line,
+                format!("the dump has no rows of trial_profiler_metrics; {advice}"),
+            );
+        } else if out.metrics.is_none()
+            && matches!(&self.place, Place::Rows(layout) if layout.is_of_trials())
+        {
             // The table of trials is optional, so an empty one must not stop a migration.
             out.metrics.get_or_insert_default();
             out.warn(last_line, "the table of trials has no rows");
         } else if out.metrics.is_none() {
-            out.complain(last_line, "the table has no rows; check the query that exported it");
+            out.complain(
+                last_line,
+                "the table has no rows; check the query that exported it",
+            );
         }
         Ok(())
     }

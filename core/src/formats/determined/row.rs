@@ -51,12 +51,16 @@ pub(super) struct RawLabels {
 impl Row {
     pub(super) fn store(self, arrays: &Arrays, keep: Keep, line: u64, out: &mut Document) {
         let (raw, origin) = match self {
-            Self::Trial { id, run_id } => return out.metrics.get_or_insert_default().add_trial(id, run_id),
+            Self::Trial { id, run_id } => {
+                return out.metrics.get_or_insert_default().add_trial(id, run_id);
+            }
             Self::Readings { labels, origin } => (labels, origin),
         };
         let text = |label: Value| match label {
             Value::Null => None,
-            Value::String(text) => Some(text).filter(|text| origin == Origin::Table || !text.is_empty()),
+            Value::String(text) => {
+                Some(text).filter(|text| origin == Origin::Table || !text.is_empty())
+            }
             other => Some(other.to_string()),
         };
         let Some(name) = text(raw.name) else {
@@ -82,25 +86,47 @@ impl Row {
             _ => None,
         };
         if let Some(flaw) = flaw.filter(|_| labels.kind == Kind::System) {
-            out.warn(line, format!("this row is skipped in the migration: {flaw}"));
+            out.warn(
+                line,
+                format!("this row is skipped in the migration: {flaw}"),
+            );
         }
         let Arrays { values, times, .. } = arrays;
         if values.len() != times.len() {
             let (values, times) = (values.len(), times.len());
             out.warn(line, format!("this row's values number {values} and its times {times}; the rest count as NULL"));
         }
-        let reading = |at| Reading::new(times.get(at).copied().flatten(), values.get(at).copied().flatten());
-        out.metrics.get_or_insert_default().add_row(labels, (0..values.len().max(times.len())).map(reading), keep);
+        let reading = |at| {
+            Reading::new(
+                times.get(at).copied().flatten(),
+                values.get(at).copied().flatten(),
+            )
+        };
+        out.metrics.get_or_insert_default().add_row(
+            labels,
+            (0..values.len().max(times.len())).map(reading),
+            keep,
+        );
     }
 }
 
 /// The start of a piece of a row, to quote in a message.
 pub(super) fn excerpt(text: &str) -> String {
     const LENGTH: usize = 40;
-    text.chars().take(LENGTH).chain(text.chars().nth(LENGTH).map(|_| '…')).collect()
+    text.chars()
+        .take(LENGTH)
+        .chain(text.chars().nth(LENGTH).map(|_| '…'))
+        .collect()
 }
 
 /// What serde_json found wrong, without its place within the line.
 pub(super) fn json_problem(error: &serde_json::Error) -> String {
-    error.to_string().split(" at line ").next().unwrap_or_default().chars().take(120).collect()
+    error
+        .to_string()
+        .split(" at line ")
+        .next()
+        .unwrap_or_default()
+        .chars()
+        .take(120)
+        .collect()
 }

@@ -21,19 +21,28 @@ pub(super) struct Clock {
 impl Clock {
     /// Microseconds since 1970.
     pub(super) fn read(&mut self, text: &str) -> Result<i64, String> {
-        self.micros(text.as_bytes()).filter(|micros| micros.abs() < Reading::TIME_LIMIT).ok_or_else(|| {
-            let advice = "export with `set datestyle = iso`";
-            format!("`{}` is not a time like 2024-03-01 05:31:20+00; {advice}", excerpt(text))
-        })
+        self.micros(text.as_bytes())
+            .filter(|micros| micros.abs() < Reading::TIME_LIMIT)
+            .ok_or_else(|| {
+                let advice = "export with `set datestyle = iso`";
+                format!(
+                    "`{}` is not a time like 2024-03-01 05:31:20+00; {advice}",
+                    excerpt(text)
+                )
+            })
     }
 
     fn micros(&mut self, text: &[u8]) -> Option<i64> {
-        let (minute, &[b':', tens, ones, ref rest @ ..]) = text.split_first_chunk()? else { return None };
+        let (minute, &[b':', tens, ones, ref rest @ ..]) = text.split_first_chunk()? else {
+            return None;
+        };
         let start = match self.minute {
             Some((known, start)) if known == *minute => start,
             _ => {
                 let civil: DateTime = str::from_utf8(minute).ok()?.parse().ok()?;
-                self.minute.insert((*minute, Offset::UTC.to_timestamp(civil).ok()?.as_second())).1
+                self.minute
+                    .insert((*minute, Offset::UTC.to_timestamp(civil).ok()?.as_second()))
+                    .1
             }
         };
         let (micros, zone) = rest.strip_prefix(b".").map_or((0, rest), fraction);
@@ -53,7 +62,8 @@ fn fraction(mut text: &[u8]) -> (i64, &[u8]) {
 }
 
 fn sixtieths(tens: u8, ones: u8) -> Option<i64> {
-    matches!((tens, ones), (b'0'..=b'5', b'0'..=b'9')).then(|| i64::from((tens - b'0') * 10 + ones - b'0'))
+    matches!((tens, ones), (b'0'..=b'5', b'0'..=b'9'))
+        .then(|| i64::from((tens - b'0') * 10 + ones - b'0'))
 }
 
 /// A zone's seconds east of Greenwich.
@@ -91,7 +101,13 @@ mod tests {
 
     #[test]
     fn a_time_with_no_zone_or_no_such_day_is_refused() {
-        for text in ["2024-03-01 00:00:50", "2023-02-29 00:00:50+00", "03/01/2024 00:00:50 UTC", "infinity", ""] {
+        for text in [
+            "2024-03-01 00:00:50",
+            "2023-02-29 00:00:50+00",
+            "03/01/2024 00:00:50 UTC",
+            "infinity",
+            "",
+        ] {
             assert!(Clock::default().read(text).is_err(), "{text}");
         }
     }

@@ -41,19 +41,41 @@ struct Damaged {
 impl Table {
     pub fn new(format: Format, noun: &'static str, header: Line<'_>, prefix: Prefix) -> Self {
         let (profile, header_line) = (Profile::new(format), header.number);
-        Self { profile, prefix, noun, header_line, indents: Vec::new(), strays: 0, damaged: Vec::new() }
+        Self {
+            profile,
+            prefix,
+            noun,
+            header_line,
+            indents: Vec::new(),
+            strays: 0,
+            damaged: Vec::new(),
+        }
     }
 
     /// Adds a row. In a tree, `indent` gives its depth.
-    pub fn row(&mut self, line: Line<'_>, indent: usize, region: Region, out: &mut Document) -> Result<(), Fault> {
+    pub fn row(
+        &mut self,
+        line: Line<'_>,
+        indent: usize,
+        region: Region,
+        out: &mut Document,
+    ) -> Result<(), Fault> {
         if !self.damaged.is_empty() {
             let damaged = core::mem::take(&mut self.damaged);
             damaged.iter().for_each(|each| self.warn_of(each, out));
             // Left out altogether, a parent would pass its children to the row above it.
-            if let Some(parent) =
-                damaged.into_iter().rfind(|each| self.profile.format.is_tree() && each.indent < indent)
+            if let Some(parent) = damaged
+                .into_iter()
+                .rfind(|each| self.profile.format.is_tree() && each.indent < indent)
             {
-                self.push(parent.line, parent.indent, Region { name: parent.name, ..Region::default() })?;
+                self.push(
+                    parent.line,
+                    parent.indent,
+                    Region {
+                        name: parent.name,
+                        ..Region::default()
+                    },
+                )?;
             }
         }
         self.strays = 0;
@@ -64,7 +86,14 @@ impl Table {
         let ancestors = self.indents.partition_point(|&outer| outer < indent);
         self.indents.truncate(ancestors);
         self.indents.push(indent);
-        push_region(&mut self.profile, Region { depth: ancestors as u32, line: Some(line), ..region })
+        push_region(
+            &mut self.profile,
+            Region {
+                depth: ancestors as u32,
+                line: Some(line),
+                ..region
+            },
+        )
     }
 
     /// Passes over a line that is no row, and says whether more rows may still come. `text` is the line without
@@ -72,47 +101,81 @@ impl Table {
     pub fn stray(&mut self, line: Line<'_>, text: &str, like_a_row: bool) -> Next {
         let adjoining = self.strays as usize == self.damaged.len();
         let in_place = !self.profile.format.is_tree()
-            || self
-                .indents
-                .first()
-                .is_none_or(|&outermost| indent(text) >= outermost || text.trim_start().starts_with('*'));
+            || self.indents.first().is_none_or(|&outermost| {
+                indent(text) >= outermost || text.trim_start().starts_with('*')
+            });
         if like_a_row && in_place || adjoining && !line.ended && self.is_cut_name(text) {
-            let name = text.trim_start().split("  ").next().unwrap_or_default().to_owned();
-            self.damaged.push(Damaged { line: line.number, indent: indent(text), name, adjoining, cut: !line.ended });
+            let name = text
+                .trim_start()
+                .split("  ")
+                .next()
+                .unwrap_or_default()
+                .to_owned();
+            self.damaged.push(Damaged {
+                line: line.number,
+                indent: indent(text),
+                name,
+                adjoining,
+                cut: !line.ended,
+            });
         }
         self.strays += 1;
-        if self.strays < MAX_STRAY_LINES { Next::Line } else { Next::Cue }
+        if self.strays < MAX_STRAY_LINES {
+            Next::Line
+        } else {
+            Next::Cue
+        }
     }
 
     /// Whether a file's unended last line is the start of a row, rather than the end of some other text.
     fn is_cut_name(&self, text: &str) -> bool {
-        let is_indented = self.indents.first().is_some_and(|&outermost| outermost > 0 && indent(text) >= outermost);
-        let after_a_gap = text.trim_start().split_once("  ").map(|(_, rest)| rest.trim_start());
-        let has_a_column =
-            after_a_gap.is_some_and(|rest| rest.chars().next().is_none_or(|first| first.is_ascii_digit()));
+        let is_indented = self
+            .indents
+            .first()
+            .is_some_and(|&outermost| outermost > 0 && indent(text) >= outermost);
+        let after_a_gap = text
+            .trim_start()
+            .split_once("  ")
+            .map(|(_, rest)| rest.trim_start());
+        let has_a_column = after_a_gap.is_some_and(|rest| {
+            rest.chars()
+                .next()
+                .is_none_or(|first| first.is_ascii_digit())
+        });
         has_a_column || is_indented && !text.trim().is_empty()
     }
 
     fn warn_of(&self, damaged: &Damaged, out: &mut Document) {
         out.warn(
             damaged.line,
-            format_args!("this row of the {} cannot be read, and its figures are left out", self.noun),
+            format_args!(
+                "this row of the {} cannot be read, and its figures are left out",
+                self.noun
+            ),
         );
     }
 
     /// Ends a table that has no footer, or whose footer has come.
     pub fn close(mut self, out: &mut Document) {
         self.damaged.retain(|each| each.adjoining);
-        if self.damaged.last().is_some_and(|last| last.cut) { self.close_cut(out) } else { self.hand_over(out) }
+        if self.damaged.last().is_some_and(|last| last.cut) {
+            self.close_cut(out)
+        } else {
+            self.hand_over(out)
+        }
     }
 
     /// Ends a table that stops before its end.
     pub fn close_cut(mut self, out: &mut Document) {
         let line = self.last_line();
-        self.damaged.retain(|each| each.adjoining && each.line != line);
+        self.damaged
+            .retain(|each| each.adjoining && each.line != line);
         self.profile.facts.cut_short = true;
         if !self.profile.regions.is_empty() {
-            out.warn(line, format_args!("the {} is cut short; its whole rows are kept", self.noun));
+            out.warn(
+                line,
+                format_args!("the {} is cut short; its whole rows are kept", self.noun),
+            );
         }
         self.hand_over(out);
     }
@@ -121,7 +184,10 @@ impl Table {
         self.damaged.iter().for_each(|each| self.warn_of(each, out));
         if self.profile.regions.is_empty() {
             let advice = "its rows may have gone to another rank's output, or the job was stopped while printing them";
-            out.complain(self.header_line, format_args!("the {} is empty; {advice}", self.noun));
+            out.complain(
+                self.header_line,
+                format_args!("the {} is empty; {advice}", self.noun),
+            );
         } else {
             out.profiles.push(self.profile);
         }
@@ -129,8 +195,14 @@ impl Table {
 
     /// The line of the last row, or of what is left of one.
     fn last_line(&self) -> u64 {
-        let damaged = self.damaged.iter().rfind(|each| each.adjoining).map(|each| each.line);
-        damaged.or(self.profile.regions.last().and_then(|region| region.line)).unwrap_or(self.header_line)
+        let damaged = self
+            .damaged
+            .iter()
+            .rfind(|each| each.adjoining)
+            .map(|each| each.line);
+        damaged
+            .or(self.profile.regions.last().and_then(|region| region.line))
+            .unwrap_or(self.header_line)
     }
 }
 

@@ -38,7 +38,10 @@ impl Prefix {
                 _ => None,
             };
             (shape, rest) = match kind {
-                Some(kind) if rest.starts_with(kind) => (shape.trim_start_matches(kind), rest.trim_start_matches(kind)),
+                Some(kind) if rest.starts_with(kind) => (
+                    shape.trim_start_matches(kind),
+                    rest.trim_start_matches(kind),
+                ),
                 Some(_) => return None,
                 None => (&shape[first.len_utf8()..], rest.strip_prefix(first)?),
             };
@@ -52,11 +55,23 @@ impl Prefix {
         let is_digit = |c: char| c.is_ascii_digit();
         let up_to_number = prefix.trim_end_matches(|c| !is_digit(c));
         let before = up_to_number.trim_end_matches(is_digit);
-        let in_time = before.trim_end_matches([':', ',', '.']).rsplit(' ').next().is_some_and(|word| {
-            word.split(':').filter(|part| part.ends_with(is_digit) && part.len() >= 2).count() >= 2
-        });
-        let is_fraction = before.strip_suffix('.').is_some_and(|whole| whole.ends_with(is_digit));
-        up_to_number[before.len()..].parse().ok().filter(|&rank| rank < MOST_RANKS && !in_time && !is_fraction)
+        let in_time = before
+            .trim_end_matches([':', ',', '.'])
+            .rsplit(' ')
+            .next()
+            .is_some_and(|word| {
+                word.split(':')
+                    .filter(|part| part.ends_with(is_digit) && part.len() >= 2)
+                    .count()
+                    >= 2
+            });
+        let is_fraction = before
+            .strip_suffix('.')
+            .is_some_and(|whole| whole.ends_with(is_digit));
+        up_to_number[before.len()..]
+            .parse()
+            .ok()
+            .filter(|&rank| rank < MOST_RANKS && !in_time && !is_fraction)
     }
 }
 
@@ -71,7 +86,11 @@ mod tests {
             ("[1,0]<stdout>:", "[1,12]<stdout>:   row", Some(12)),
             ("[1.5s] ", "[173.9s]   row", None),
             ("nid001.hsn 0: ", "nid204.hsn 7:   row", Some(7)),
-            ("2024-05-06 07:08:09,010 - run - DEBUG - ", "2024-05-06 07:08:11,999 - run - INFO -   row", None),
+            (
+                "2024-05-06 07:08:09,010 - run - DEBUG - ",
+                "2024-05-06 07:08:11,999 - run - INFO -   row",
+                None,
+            ),
         ] {
             let (own, rest) = Prefix::new(header).split(line).unwrap();
             assert_eq!((Prefix::rank_in(own), rest), (rank, "   row"), "{line}");

@@ -15,7 +15,9 @@ impl<'a> Words<'a> {
     }
 
     pub fn decimal(&mut self) -> Option<f64> {
-        self.word().filter(|word| word.contains('.')).and_then(decimal)
+        self.word()
+            .filter(|word| word.contains('.'))
+            .and_then(decimal)
     }
 
     pub fn integer(&mut self) -> Option<u32> {
@@ -37,26 +39,45 @@ impl<'a> Words<'a> {
 
 /// A number in any notation, but not `nan` or `inf`.
 pub(crate) fn decimal(word: &str) -> Option<f64> {
-    word.trim().parse().ok().filter(|value: &f64| value.abs() < MAX_FIGURE)
+    word.trim()
+        .parse()
+        .ok()
+        .filter(|value: &f64| value.abs() < MAX_FIGURE)
 }
 
 /// A count, which GPTL prints as a rounded float once it is large.
 pub(crate) fn count(word: &str) -> Option<u64> {
-    decimal(word).filter(|value| *value >= 0.0).map(|value| libm::round(value) as u64)
+    decimal(word)
+        .filter(|value| *value >= 0.0)
+        .map(|value| libm::round(value) as u64)
 }
 
 /// Whether the text seems to have been a row of times with this many decimals, rather than a model's diagnostics.
 pub(crate) fn resembles_row(text: &str, decimals: usize) -> bool {
     let is_time = |word: &&str| {
-        word.split_once('.').is_some_and(|(_, digits)| digits.len() == decimals && digits.parse::<u32>().is_ok())
+        word.split_once('.')
+            .is_some_and(|(_, digits)| digits.len() == decimals && digits.parse::<u32>().is_ok())
     };
     // Words after the first time are figures too, but for one that is damaged.
     let figures = text.split_whitespace().skip_while(|word| !is_time(word));
-    let has_words = figures.clone().filter(|word| word.starts_with(char::is_alphabetic)).nth(1).is_some();
-    figures.filter(is_time).nth(1).is_some() && text.trim().contains("  ") && !has_words && !text.contains('=')
+    let has_words = figures
+        .clone()
+        .filter(|word| word.starts_with(char::is_alphabetic))
+        .nth(1)
+        .is_some();
+    figures.filter(is_time).nth(1).is_some()
+        && text.trim().contains("  ")
+        && !has_words
+        && !text.contains('=')
 }
 
 /// The number that follows `stem` in a file's name, as in `ESMF_Profile.012`.
 pub(crate) fn number_in_name(file_name: &str, stem: &str) -> Option<u32> {
-    file_name.rsplit_once(stem)?.1.split('.').next()?.parse().ok()
+    file_name
+        .rsplit_once(stem)?
+        .1
+        .split('.')
+        .next()?
+        .parse()
+        .ok()
 }
