@@ -3,8 +3,9 @@
 use std::path::PathBuf;
 
 use anyhow::ensure;
-use sampler_core::read::{Keep, archive_stem};
-use sampler_core::{Summary, bundle, export};
+use sampler_core::export::bundle;
+use sampler_core::formats::read::{Keep, archive_stem};
+use sampler_core::{Summary, export};
 
 use crate::input::RunArgs;
 use crate::output;

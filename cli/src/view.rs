@@ -11,8 +11,9 @@ use base64::Engine;
 use base64::engine::general_purpose::STANDARD;
 use flate2::Compression;
 use flate2::write::GzEncoder;
-use sampler_core::read::Keep;
-use sampler_core::{Options, Run, Summary, bundle};
+use sampler_core::export::bundle;
+use sampler_core::formats::read::Keep;
+use sampler_core::{Options, Run, Summary};
 
 use crate::input::RunArgs;
 use crate::output;

@@ -1,10 +1,10 @@
 //! Reads timing logs and recordings, and works out where a run's time and energy went.
 //!
-//! Bytes become [`Document`]s in [`read`], documents become a [`Run`] in [`Run::assemble`], and a run becomes a
+//! Bytes become [`Document`]s in [`formats::read`], documents become a [`Run`] in [`Run::assemble`], and a run becomes a
 //! [`Summary`]. The crate touches no file, clock or thread, so the command line and the browser run the same code.
 //!
 //! ```
-//! use sampler_core::read::{Keep, Reader};
+//! use sampler_core::formats::read::{Keep, Reader};
 //! use sampler_core::{Options, Run, Summary};
 //!
 //! let mut reader = Reader::new("ice.log", Keep::Totals);
@@ -24,28 +24,17 @@ extern crate alloc;
 #[cfg(any(feature = "std", test))]
 extern crate std;
 
+pub mod analysis;
 mod assemble;
-pub mod bundle;
-pub mod clusters;
-pub mod compare;
-pub mod coupling;
-pub mod energy;
 pub mod export;
-mod formats;
-pub mod metrics;
-mod model;
-pub mod read;
-pub mod recording;
-pub mod regions;
-pub mod scale;
-pub mod series;
-pub mod summary;
-pub mod text;
+pub mod formats;
+pub mod model;
+pub mod present;
 
+pub use analysis::summary::{Options, Summary};
 pub use model::{
     Component, Details, Document, Facts, Format, Profile, RankTime, Region, Run, Segment,
 };
-pub use summary::{Options, Summary};
 
 /// What the standard prelude would have brought from `alloc`.
 mod prelude {

@@ -37,7 +37,7 @@ mod meter;
 mod record;
 mod sensors;
 
-pub use sampler_core::energy::{Component, Components, Disk, Method, Scope, Settings};
+pub use sampler_core::analysis::energy::{Component, Components, Disk, Method, Scope, Settings};
 
 pub use self::error::Error;
 pub use self::header::is_being_recorded;

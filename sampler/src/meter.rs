@@ -4,9 +4,9 @@ use std::sync::mpsc::{self, RecvTimeoutError, Sender};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 
-use sampler_core::energy;
-use sampler_core::read::Keep;
-use sampler_core::recording::{ChunkBuilder, Entry, Recording, Start};
+use sampler_core::analysis::energy;
+use sampler_core::analysis::recording::{ChunkBuilder, Entry, Recording, Start};
+use sampler_core::formats::read::Keep;
 
 use crate::sensors::{Sensors, Used, visible_gpus};
 use crate::{Components, Error, Roots, Settings, clock};

@@ -3,7 +3,7 @@
 use std::fmt::Write;
 use std::path::{Path, PathBuf};
 
-use sampler_core::read::{Keep, Reader};
+use sampler_core::formats::read::{Keep, Reader};
 use sampler_core::{Options, Run, Summary};
 use serde_json::Value;
 

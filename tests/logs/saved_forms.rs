@@ -1,6 +1,6 @@
 //! A log gives the same result however it was printed, saved or pasted.
 
-use sampler_core::read::{Keep, stream};
+use sampler_core::formats::read::{Keep, stream};
 use sampler_core::{Options, Run, Summary};
 use serde_json::{Value, json};
 

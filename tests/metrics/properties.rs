@@ -5,8 +5,9 @@ use std::collections::BTreeMap;
 use proptest::prelude::*;
 use proptest::sample::select;
 use proptest::test_runner::RngSeed;
-use sampler_core::read::{Keep, Reader};
-use sampler_core::{Options, Run, Summary, bundle, export};
+use sampler_core::export::bundle;
+use sampler_core::formats::read::{Keep, Reader};
+use sampler_core::{Options, Run, Summary, export};
 use serde_json::Value;
 
 use crate::fixture_text;

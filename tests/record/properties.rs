@@ -2,9 +2,10 @@
 
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
-use sampler_core::energy::{self, Settings};
-use sampler_core::read::{Keep, Reader};
-use sampler_core::{Options, Run, Summary, bundle};
+use sampler_core::analysis::energy::{self, Settings};
+use sampler_core::export::bundle;
+use sampler_core::formats::read::{Keep, Reader};
+use sampler_core::{Options, Run, Summary};
 use serde_json::json;
 
 use crate::stored::{Stored, gpu, rapl, system};

@@ -5,8 +5,9 @@ use std::sync::LazyLock;
 use proptest::prelude::*;
 use proptest::sample::Index;
 use proptest::test_runner::{Config, RngSeed};
-use sampler_core::read::{Keep, stream};
-use sampler_core::{Options, Run, Summary, bundle};
+use sampler_core::export::bundle;
+use sampler_core::formats::read::{Keep, stream};
+use sampler_core::{Options, Run, Summary};
 use serde_json::{Value, json};
 
 use crate::support::{files_under, fixture};

@@ -4,9 +4,9 @@
 use std::collections::BTreeSet;
 
 use sampler_core::Summary;
-use sampler_core::clusters::Cluster;
-use sampler_core::series::{self, Pooled, SeriesSummary};
-use sampler_core::summary::Source;
+use sampler_core::analysis::clusters::Cluster;
+use sampler_core::analysis::series::{self, Pooled, SeriesSummary};
+use sampler_core::analysis::summary::Source;
 use serde::Serialize;
 use wasm_bindgen::JsValue;
 use wasm_bindgen::prelude::wasm_bindgen;

@@ -3,8 +3,8 @@
 use std::io::{self, BufRead, BufReader, Read};
 
 use sampler_core::Document;
-use sampler_core::read::{Error, Keep, stream};
-use sampler_core::text::{counted, printable};
+use sampler_core::formats::read::{Error, Keep, stream};
+use sampler_core::present::text::{counted, printable};
 use serde::Deserialize;
 use wasm_bindgen::prelude::wasm_bindgen;
 
@@ -141,7 +141,7 @@ fn run_name(items: &[Item]) -> String {
 }
 
 pub fn without_packing(name: &str) -> &str {
-    sampler_core::read::run_name(name)
+    sampler_core::formats::read::run_name(name)
 }
 
 /// The start of a plain file's line, counted from 1.

@@ -1,9 +1,9 @@
 //! A table's rows for the page: whole columns as typed arrays, which cross between threads without being copied.
 
 use js_sys::{Float64Array, Object, Reflect, Uint32Array};
-use sampler_core::regions::{self, Row};
-use sampler_core::summary::ProfileSummary;
-use sampler_core::text::printable;
+use sampler_core::analysis::regions::{self, Row};
+use sampler_core::analysis::summary::ProfileSummary;
+use sampler_core::present::text::printable;
 use serde::Serialize;
 use wasm_bindgen::JsValue;
 use wasm_bindgen::prelude::wasm_bindgen;

@@ -4,8 +4,9 @@ use std::cell::OnceCell;
 use std::fmt;
 use std::rc::Rc;
 
-use sampler_core::summary::ProfileSummary;
-use sampler_core::{Options, Run, Summary, bundle};
+use sampler_core::analysis::summary::ProfileSummary;
+use sampler_core::export::bundle;
+use sampler_core::{Options, Run, Summary};
 use wasm_bindgen::prelude::wasm_bindgen;
 use wasm_bindgen::{JsError, JsValue};
 

@@ -3,8 +3,8 @@
 
 use std::collections::BTreeMap;
 
-use sampler_core::energy;
-use sampler_core::series::{self, Series};
+use sampler_core::analysis::energy;
+use sampler_core::analysis::series::{self, Series};
 use wasm_bindgen::JsValue;
 use wasm_bindgen::prelude::wasm_bindgen;
 

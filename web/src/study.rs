@@ -3,9 +3,9 @@
 use std::rc::Rc;
 
 use sampler_core::Run;
-use sampler_core::compare::Comparison;
-use sampler_core::scale::Scaling;
-use sampler_core::summary::Source;
+use sampler_core::analysis::compare::Comparison;
+use sampler_core::analysis::scale::Scaling;
+use sampler_core::analysis::summary::Source;
 use serde::Serialize;
 use wasm_bindgen::JsValue;
 use wasm_bindgen::prelude::wasm_bindgen;

@@ -1,6 +1,7 @@
 //! The core's wording of numbers and names, so that the page reads like the terminal.
 
-use sampler_core::{read, text};
+use sampler_core::formats::read;
+use sampler_core::present::text;
 use wasm_bindgen::prelude::wasm_bindgen;
 
 #[wasm_bindgen]

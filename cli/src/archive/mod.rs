@@ -10,7 +10,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, bail, ensure};
 use flate2::Compression;
 use flate2::write::GzEncoder;
-use sampler_core::text::{counted, quantity};
+use sampler_core::present::text::{counted, quantity};
 
 use self::pattern::Pattern;
 use self::plan::{Entry, Kind, Rules};

@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use anyhow::ensure;
-use sampler_core::read::Keep;
+use sampler_core::formats::read::Keep;
 use sampler_core::{Options, Run};
 
 use crate::input::{self, TimeArgs};

@@ -4,7 +4,7 @@ use std::ops::RangeInclusive;
 use std::path::PathBuf;
 
 use anyhow::Context;
-use sampler_core::read::Keep;
+use sampler_core::formats::read::Keep;
 use sampler_core::{Options, Run};
 
 use crate::record::settings::ModelArgs;

@@ -9,7 +9,7 @@ use std::io;
 use std::path::{Path, PathBuf};
 
 use rayon::prelude::*;
-use sampler_core::read::{Error, Fault, Keep, stream};
+use sampler_core::formats::read::{Error, Fault, Keep, stream};
 use sampler_core::{Document, Run};
 
 pub use self::flags::{RunArgs, TimeArgs, simulated_days};
@@ -161,5 +161,5 @@ fn run_name(paths: &[PathBuf]) -> String {
         .unwrap_or(shared)
         .file_name()
         .map_or("run".into(), |name| name.to_string_lossy());
-    sampler_core::read::run_name(&name).to_owned()
+    sampler_core::formats::read::run_name(&name).to_owned()
 }

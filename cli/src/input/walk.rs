@@ -3,7 +3,7 @@
 use std::collections::{HashSet, VecDeque};
 use std::path::{Path, PathBuf};
 
-use sampler_core::read::{Error, is_in_segment, stream};
+use sampler_core::formats::read::{Error, is_in_segment, stream};
 use walkdir::WalkDir;
 
 use super::{Named, shown, unreadable};

@@ -1,6 +1,6 @@
 //! Tables for spreadsheets: figures in full, unknown ones empty, and no text that could be run as a formula.
 
-use sampler_core::text::csv_field;
+use sampler_core::present::text::csv_field;
 
 pub struct Csv(String);
 

@@ -2,7 +2,7 @@
 
 use std::io::{self, BufWriter, IsTerminal, Write};
 
-use sampler_core::text::steers;
+use sampler_core::present::text::steers;
 use serde::Serialize;
 use serde_json::ser::{Formatter, Serializer};
 

@@ -1,6 +1,6 @@
 //! A page as GitHub's Markdown.
 
-use sampler_core::text::printable;
+use sampler_core::present::text::printable;
 
 use super::page::{Block, Cell, Page, Table, Tone};
 

@@ -10,7 +10,7 @@ mod terminal;
 use std::io::Write;
 
 use anstyle::{AnsiColor, Style};
-use sampler_core::text::printable;
+use sampler_core::present::text::printable;
 use serde::Serialize;
 
 pub use self::csv::Csv;

@@ -5,7 +5,7 @@ use std::os::fd::AsFd;
 
 use anstream::stream::RawStream;
 use anstyle::{AnsiColor, Style};
-use sampler_core::text::printable;
+use sampler_core::present::text::printable;
 use unicode_width::{UnicodeWidthChar, UnicodeWidthStr};
 
 use super::page::{Block, Page, Table, Tone};

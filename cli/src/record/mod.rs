@@ -11,7 +11,7 @@ use std::sync::Mutex;
 use std::time::Duration;
 
 use sampler::{Job, Outcome};
-use sampler_core::text::counted;
+use sampler_core::present::text::counted;
 use sampler_core::{Options, Run, Summary};
 
 use self::settings::{ModelArgs, RootArgs};
@@ -174,7 +174,10 @@ fn summary_page(run: &Run) -> Option<Page> {
     output::warn_all(&summary.warnings);
     let mut page = Page::default();
     let time = summary.run.seconds.map_or(String::new(), |seconds| {
-        format!(" ran for {}", sampler_core::text::duration(seconds))
+        format!(
+            " ran for {}",
+            sampler_core::present::text::duration(seconds)
+        )
     });
     let status = summary
         .run

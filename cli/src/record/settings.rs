@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use sampler::Roots;
-use sampler_core::energy::{Disk, Settings};
+use sampler_core::analysis::energy::{Disk, Settings};
 
 const MODELS: &str = "Energy models";
 const CONTAINERS: &str = "Containers";

@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::Context;
 use sampler_core::Summary;
-use sampler_core::read::Keep;
+use sampler_core::formats::read::Keep;
 
 use self::plots::Plot;
 use crate::input::RunArgs;
@@ -123,7 +123,7 @@ fn write(
     for (path, bytes) in files {
         output::write(Some(&path), |out| Ok(out.write_all(&bytes)?))?;
     }
-    let plots = sampler_core::text::counted(plots.len() as u64, "plot");
+    let plots = sampler_core::present::text::counted(plots.len() as u64, "plot");
     output::note(&format!("Wrote {} and {plots}.", index.display()));
     Ok(())
 }

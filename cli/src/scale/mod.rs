@@ -4,7 +4,7 @@ mod page;
 
 use std::path::PathBuf;
 
-use sampler_core::scale::{Scaling, Settings};
+use sampler_core::analysis::scale::{Scaling, Settings};
 
 use crate::compare::runs::{self, EachArgs};
 use crate::output::{self, Csv, Format};

@@ -1,7 +1,7 @@
 //! A scaling study as a page.
 
-use sampler_core::scale::Scaling;
-use sampler_core::text::{count, counted, number, percent, quantity};
+use sampler_core::analysis::scale::Scaling;
+use sampler_core::present::text::{count, counted, number, percent, quantity};
 
 use crate::output::{Cell, Column, Page, Table, Tone};
 use crate::show::Detail;

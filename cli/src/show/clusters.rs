@@ -1,8 +1,8 @@
 //! The part of `show` about clusters, and about what their busiest members were busy with.
 
 use sampler_core::Summary;
-use sampler_core::clusters::{Cluster, Hottest, Member, Operator, hottest};
-use sampler_core::text::{count, counted, percent};
+use sampler_core::analysis::clusters::{Cluster, Hottest, Member, Operator, hottest};
+use sampler_core::present::text::{count, counted, percent};
 
 use super::Detail;
 use crate::output::{Cell, Column, Csv, Page, Table, Tone};

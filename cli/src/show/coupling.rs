@@ -1,6 +1,6 @@
 //! The part of `show` about the balance between a coupled model's components.
 
-use sampler_core::text::{count, number, percent};
+use sampler_core::present::text::{count, number, percent};
 use sampler_core::{Format, Summary};
 
 use super::Detail;

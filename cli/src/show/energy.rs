@@ -1,8 +1,8 @@
 //! The part of `show` about energy.
 
 use sampler_core::Summary;
-use sampler_core::energy::{Device, Emissions, Energy, Method, Scope, Window};
-use sampler_core::text::{count, duration, number, percent, quantity};
+use sampler_core::analysis::energy::{Device, Emissions, Energy, Method, Scope, Window};
+use sampler_core::present::text::{count, duration, number, percent, quantity};
 
 use super::Detail;
 use crate::output::{Cell, Column, Csv, Page, Table, Tone};

@@ -11,7 +11,7 @@ pub mod usage;
 use std::path::PathBuf;
 
 use sampler_core::Summary;
-use sampler_core::read::Keep;
+use sampler_core::formats::read::Keep;
 
 pub use self::regions::Selection;
 use crate::input::RunArgs;

@@ -1,8 +1,8 @@
 //! The part of `show` about the run as a whole, and its segments.
 
 use sampler_core::Summary;
-use sampler_core::summary::{RunSummary, Source, Throughput};
-use sampler_core::text::{count, counted, duration, number, quantity};
+use sampler_core::analysis::summary::{RunSummary, Source, Throughput};
+use sampler_core::present::text::{count, counted, duration, number, quantity};
 
 use super::Detail;
 use crate::output::{Cell, Column, Csv, Page, Table, Tone};

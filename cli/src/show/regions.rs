@@ -2,9 +2,9 @@
 
 use std::collections::BTreeSet;
 
-use sampler_core::regions::{self, Row};
-use sampler_core::summary::ProfileSummary;
-use sampler_core::text::{count, counted, number, percent};
+use sampler_core::analysis::regions::{self, Row};
+use sampler_core::analysis::summary::ProfileSummary;
+use sampler_core::present::text::{count, counted, number, percent};
 use sampler_core::{Format, Summary};
 
 use super::Detail;

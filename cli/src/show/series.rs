@@ -1,8 +1,8 @@
 //! The part of `show` about series.
 
 use sampler_core::Summary;
-use sampler_core::series::{self, Pooled, SeriesSummary};
-use sampler_core::text::{count, counted, number, quantity};
+use sampler_core::analysis::series::{self, Pooled, SeriesSummary};
+use sampler_core::present::text::{count, counted, number, quantity};
 
 use super::Detail;
 use crate::output::{Cell, Column, Csv, Page, Table};

@@ -1,7 +1,7 @@
 //! The part of `show` about what a recorded job, and its sampler, used.
 
 use sampler_core::Summary;
-use sampler_core::text::{counted, duration, number, quantity};
+use sampler_core::present::text::{counted, duration, number, quantity};
 
 use super::Detail;
 use crate::output::Page;

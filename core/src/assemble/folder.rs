@@ -1,7 +1,7 @@
 //! The folders that workflow managers make for each job of a restarted run.
 
+use crate::formats::read::archive_stem;
 use crate::prelude::*;
-use crate::read::archive_stem;
 
 /// The folder that ties a file to a segment.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]

@@ -14,9 +14,10 @@ pub(crate) use folder::{Folder, JobFolder};
 #[cfg(feature = "std")]
 pub(crate) use missed::missed;
 
+use crate::analysis::metrics;
 use crate::model::Placed;
 use crate::prelude::*;
-use crate::{Document, Run, metrics};
+use crate::{Document, Run};
 
 impl Run {
     /// Makes one run of these files. It is called `name`, unless they come from bundles that agree on another.

@@ -1,9 +1,9 @@
 //! Combines ESMF's tables of single PETs into one across ranks, by the rules of ESMF's own summary.
 
+use crate::analysis::regions::{align, merge_trees};
 use crate::model::Placed;
 use crate::prelude::*;
-use crate::regions::{align, merge_trees};
-use crate::text::counted;
+use crate::present::text::counted;
 use crate::{Details, Document, Format, Profile, RankTime, Region};
 
 /// PETs print their tables together, at shutdown. One that is further than this from the others is another run's.

@@ -2,8 +2,9 @@
 
 use super::attempts;
 use super::folder::{Folder, JobFolder};
+use crate::analysis::recording;
 use crate::prelude::*;
-use crate::{Document, Format, Profile, Segment, recording};
+use crate::{Document, Format, Profile, Segment};
 
 /// What ties a file to a segment.
 #[derive(Clone, Debug, Default)]

@@ -3,9 +3,9 @@
 use core::fmt::{self, Write};
 
 use super::Error;
-use crate::clusters::{self, Cluster, Flow};
+use crate::analysis::clusters::{self, Cluster, Flow};
 use crate::prelude::*;
-use crate::text::{counted, percent, printable};
+use crate::present::text::{counted, percent, printable};
 use crate::{Options, Run};
 
 /// ColorBrewer's OrRd, which reads the same to the colour-blind and in grey.

@@ -1,5 +1,6 @@
 //! A run in other tools' formats. Each writer hands its text to a sink in pieces, so that none needs it whole.
 
+pub mod bundle;
 pub mod determined;
 pub mod dot;
 pub mod series_csv;

@@ -7,12 +7,12 @@ use core::fmt::{self, Write};
 use jiff::Timestamp;
 
 use super::Error;
+use crate::analysis::series::{self, Series, SeriesKey};
 use crate::prelude::*;
-use crate::series::{self, Series, SeriesKey};
-use crate::text::csv_field;
+use crate::present::text::csv_field;
 use crate::{Options, Run};
 
-/// Writes every reading of the run, which must have been read with [`Keep::Readings`](crate::read::Keep).
+/// Writes every reading of the run, which must have been read with [`Keep::Readings`](crate::formats::read::Keep).
 ///
 /// `time` is in UTC, and `seconds` count from the first reading of the recordings, or of the row's trial. A gap has an
 /// empty `value`.

@@ -8,15 +8,16 @@ use serde_json::json;
 use super::Error;
 use super::speedscope::nesting::{Span, lanes, microseconds, widths};
 use super::speedscope::{json, summarise};
+use crate::analysis::energy;
+use crate::analysis::series::{self, Series, SeriesKey};
+use crate::analysis::summary::ProfileSummary;
 use crate::prelude::*;
-use crate::series::{self, Series, SeriesKey};
-use crate::summary::ProfileSummary;
-use crate::{Options, Run, energy};
+use crate::{Options, Run};
 
 /// Samples have no length, so each is drawn as this many seconds.
 const SAMPLE_SECONDS: f64 = 0.001;
 
-/// Writes the run. Its files must have been read with [`Keep::Readings`](crate::read::Keep).
+/// Writes the run. Its files must have been read with [`Keep::Readings`](crate::formats::read::Keep).
 pub fn write(run: &Run, options: &Options, out: &mut dyn Write) -> Result<(), Error> {
     let summary = summarise(run, options)?;
     let (series, lanes, tables) = (

@@ -1,9 +1,9 @@
-//! Reads a bundle one section at a time, however it was indented. [`crate::bundle`] describes the format.
+//! Reads a bundle one section at a time, however it was indented. [`crate::export::bundle`] describes the format.
 
 use super::{Reading, Spec, StreamParser, push_region};
-use crate::bundle::{Section, VERSION};
+use crate::export::bundle::{Section, VERSION};
+use crate::formats::read::{Fault, Keep, MAX_LINE_BYTES};
 use crate::prelude::*;
-use crate::read::{Fault, Keep, MAX_LINE_BYTES};
 use crate::{Details, Document, Profile, Region};
 
 pub(super) const SPEC: Spec = Spec {

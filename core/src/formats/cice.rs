@@ -4,8 +4,8 @@
 
 use super::rows::{Prefix, Table, decimal};
 use super::{Line, LineParser, Next, Reading, Spec};
+use crate::formats::read::Fault;
 use crate::prelude::*;
-use crate::read::Fault;
 use crate::{Document, Format, Region};
 
 const TIME_WIDTH: usize = 11;

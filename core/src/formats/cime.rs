@@ -7,9 +7,9 @@ use jiff::civil::DateTime;
 
 use super::rows::{Prefix, Table, decimal};
 use super::{Line, LineParser, Next, Reading, Spec, unix_seconds};
+use crate::formats::read::Fault;
 use crate::prelude::*;
-use crate::read::Fault;
-use crate::text::number;
+use crate::present::text::number;
 use crate::{Component, Document, Format, Region};
 
 const TITLE: &str = "TIMING PROFILE";

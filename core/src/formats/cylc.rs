@@ -4,8 +4,8 @@ use jiff::Timestamp;
 use jiff::civil::DateTime;
 
 use super::{Line, LineParser, Next, Reading, Spec, unix_seconds};
+use crate::formats::read::Fault;
 use crate::prelude::*;
-use crate::read::Fault;
 use crate::{Document, Format, Profile, Region};
 
 /// How the scheduler introduces itself. A task's own output has lines of the same shape, but none of these.

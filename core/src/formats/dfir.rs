@@ -7,9 +7,9 @@
 
 use super::{Line, LineParser, Next, Reading, Spec, hydro_log};
 use crate::Document;
-use crate::clusters::{Edge, Graph, MAX_OPERATORS, Node, split_key};
+use crate::analysis::clusters::{Edge, Graph, MAX_OPERATORS, Node, split_key};
+use crate::formats::read::Fault;
 use crate::prelude::*;
-use crate::read::Fault;
 
 pub(super) const SPEC: Spec = Spec {
     title: "DFIR graphs",

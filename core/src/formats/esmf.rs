@@ -6,8 +6,8 @@ use jiff::civil::DateTime;
 
 use super::rows::{Prefix, Table, Words, count, indent, number_in_name, resembles_row};
 use super::{Line, LineParser, Next, Reading, Spec, unix_seconds};
+use crate::formats::read::Fault;
 use crate::prelude::*;
-use crate::read::Fault;
 use crate::{Details, Document, Format, Region};
 
 const BADLY_NESTED: &str = "regions not properly nested";

@@ -5,8 +5,8 @@
 
 use super::rows::{Prefix, Table, Words, decimal, resembles_row};
 use super::{Line, LineParser, Next, Reading, Spec};
+use crate::formats::read::Fault;
 use crate::prelude::*;
-use crate::read::Fault;
 use crate::{Details, Document, Format, Region};
 
 const OPENING: &str = "Tabulating mpp_clock statistics across";

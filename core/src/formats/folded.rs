@@ -1,8 +1,8 @@
 //! Folded stacks, as flame graph tools take them: frames joined by `;`, outermost first, then a space and a weight.
 
 use super::{Line, LineParser, Next, Reading, Spec, push_region};
+use crate::formats::read::{Fault, MAX_DEPTH, MAX_REGIONS};
 use crate::prelude::*;
-use crate::read::{Fault, MAX_DEPTH, MAX_REGIONS};
 use crate::{Document, Format, Profile, Region};
 
 pub(super) const SPEC: Spec = Spec {

@@ -4,8 +4,8 @@
 
 use super::rows::{Prefix, Table, Words, count, decimal, resembles_row};
 use super::{Line, LineParser, Next, Reading, Spec};
+use crate::formats::read::Fault;
 use crate::prelude::*;
-use crate::read::Fault;
 use crate::{Details, Document, Format, Region};
 
 const BANNERS: [&str; 2] = ["GLOBAL STATISTICS (", "Total ranks in communicator="];

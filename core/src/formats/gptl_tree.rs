@@ -4,8 +4,8 @@
 
 use super::rows::{Prefix, Table, count, decimal, indent, number_in_name};
 use super::{Line, LineParser, Next, Reading, Spec};
+use crate::formats::read::Fault;
 use crate::prelude::*;
-use crate::read::Fault;
 use crate::{Details, Document, Format, Region};
 
 const TITLE: &str = "Stats for thread";

@@ -2,9 +2,9 @@
 
 use super::{Line, LineParser, Next, Reading, Spec};
 use crate::Document;
-use crate::clusters::{MAX_OPERATORS, MemberLog};
+use crate::analysis::clusters::{MAX_OPERATORS, MemberLog};
+use crate::formats::read::Fault;
 use crate::prelude::*;
-use crate::read::Fault;
 
 const CPU: &str = "CPU: Total ";
 const COUNTER: &str = "_counter(";

@@ -1,10 +1,10 @@
-//! The journal that `record` appends to: a header, then one [`Entry`](crate::recording::Entry) on each line.
+//! The journal that `record` appends to: a header, then one [`Entry`](crate::analysis::recording::Entry) on each line.
 
 use super::{Line, LineParser, Next, Reading, Spec};
 use crate::Document;
+use crate::analysis::recording::Recording;
+use crate::formats::read::{Fault, Keep};
 use crate::prelude::*;
-use crate::read::{Fault, Keep};
-use crate::recording::Recording;
 
 const VERSION: u32 = 1;
 

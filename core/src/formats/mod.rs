@@ -16,11 +16,12 @@ mod gptl_tree;
 mod hydro_log;
 mod journal;
 mod payu;
+pub mod read;
 mod rows;
 mod um;
 
+use crate::formats::read::{Fault, Keep, MAX_DEPTH, MAX_REGIONS};
 use crate::prelude::*;
-use crate::read::{Fault, Keep, MAX_DEPTH, MAX_REGIONS};
 use crate::{Document, Profile, Region};
 
 /// Every format. Of those that take a whole file, the first to recognise it wins.

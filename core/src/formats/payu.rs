@@ -6,8 +6,8 @@ use jiff::civil::{Date, DateTime};
 use serde_json::Value;
 
 use super::{Reading, Spec, StreamParser, unix_seconds};
+use crate::formats::read::{Fault, MAX_LINE_BYTES};
 use crate::prelude::*;
-use crate::read::{Fault, MAX_LINE_BYTES};
 use crate::{Document, Format, Profile, Region};
 
 pub(super) const SPEC: Spec = Spec {

@@ -4,8 +4,8 @@
 
 use super::rows::{Prefix, Table, Words, decimal};
 use super::{Line, LineParser, Next, Reading, Spec};
+use crate::formats::read::Fault;
 use crate::prelude::*;
-use crate::read::Fault;
 use crate::{Details, Document, Format, Profile, Region};
 
 const TITLE: &str = "Inclusive timer summary";

@@ -3,10 +3,10 @@
 use core::fmt::Display;
 
 use super::Profile;
-use crate::clusters::{Graph, MemberLog};
-use crate::metrics::Metrics;
+use crate::analysis::clusters::{Graph, MemberLog};
+use crate::analysis::metrics::Metrics;
+use crate::analysis::recording::Recording;
 use crate::prelude::*;
-use crate::recording::Recording;
 
 /// Warnings past this many in one file are only counted, so that a damaged file cannot bury the result.
 const MAX_WARNINGS: usize = 100;

@@ -1,8 +1,8 @@
 //! The files of one run, sorted into its segments.
 
 use super::{Document, Profile};
+use crate::analysis::recording::Recording;
 use crate::prelude::*;
-use crate::recording::Recording;
 
 /// One job of a run that may have been restarted.
 #[derive(Clone, Debug, PartialEq)]

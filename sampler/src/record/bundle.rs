@@ -10,9 +10,9 @@ use std::time::SystemTime;
 use flate2::Compression;
 use flate2::write::GzEncoder;
 use sampler_core::Run;
-use sampler_core::bundle::Writer;
-use sampler_core::read::{Keep, stream};
-use sampler_core::recording::{ChunkBuilder, Entry};
+use sampler_core::analysis::recording::{ChunkBuilder, Entry};
+use sampler_core::export::bundle::Writer;
+use sampler_core::formats::read::{Keep, stream};
 
 use super::journal::{CHUNK_ROWS, Journal};
 use super::logs::Collected;
@@ -44,10 +44,11 @@ pub(super) fn write(
         .file_name()
         .unwrap_or_default()
         .to_string_lossy();
-    let fill = |out: &mut dyn Write| match sampler_core::read::archive_stem(&name).is_some() {
-        true => write_archive(plan, journal, logs, tempfile::tempfile_in(folder)?, out),
-        false => write_json(plan, journal, logs, out),
-    };
+    let fill =
+        |out: &mut dyn Write| match sampler_core::formats::read::archive_stem(&name).is_some() {
+            true => write_archive(plan, journal, logs, tempfile::tempfile_in(folder)?, out),
+            false => write_json(plan, journal, logs, out),
+        };
     if name.ends_with(".gz") || name.ends_with(".tgz") {
         let mut encoder = GzEncoder::new(temporary.as_file(), Compression::default());
         fill(&mut encoder)?;

@@ -8,7 +8,7 @@ use std::time::Duration;
 
 use rustix::fs::{FlockOperation, flock};
 use rustix::io::Errno;
-use sampler_core::recording::{ChunkBuilder, Entry, JOURNAL_HEADER, Start};
+use sampler_core::analysis::recording::{ChunkBuilder, Entry, JOURNAL_HEADER, Start};
 
 use super::post::Plan;
 use crate::clock;

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use sampler_core::recording::Launch;
+use sampler_core::analysis::recording::Launch;
 
 /// Slurm numbers its batch, interactive and external steps from here up. They are not launches of ranks.
 const SLURM_SPECIAL_STEPS: u32 = 0xffff_fff0;

@@ -8,7 +8,7 @@ use std::os::unix::fs::{FileExt, MetadataExt};
 use std::path::{Component, Path, PathBuf};
 
 use sampler_core::Document;
-use sampler_core::read::{Keep, stream};
+use sampler_core::formats::read::{Keep, stream};
 use serde::{Deserialize, Serialize};
 
 const ESMF_SUMMARY: &str = "ESMF_Profile.summary";

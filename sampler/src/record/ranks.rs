@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::fs::File;
 use std::os::unix::fs::FileExt;
 
-use sampler_core::recording::Exit;
+use sampler_core::analysis::recording::Exit;
 
 use super::post::{Member, new_lines};
 use super::tree::Trees;

@@ -10,7 +10,7 @@ mod used;
 
 use std::path::PathBuf;
 
-use sampler_core::recording::{Channel, Entry, PEAK_WATTS, Part, Quantity, Role};
+use sampler_core::analysis::recording::{Channel, Entry, PEAK_WATTS, Part, Quantity, Role};
 
 pub(crate) use self::file::KernelFile;
 pub use self::finding::{Finding, Status};
@@ -179,7 +179,7 @@ impl Sensors {
                     .map(|(at, _)| at)
                     .collect(),
             ));
-            let length = sampler_core::text::duration(asleep as f64 / SECOND as f64);
+            let length = sampler_core::present::text::duration(asleep as f64 / SECOND as f64);
             entries.push(Entry::Warning(format!(
                 "the machine was suspended for {length}, which is left out of every figure"
             )));

@@ -3,7 +3,9 @@
 use std::io::ErrorKind;
 use std::path::Path;
 
-use sampler_core::recording::{Caveat, Channel, INTEGER_LIMIT, Part, Quantity, Role, Source};
+use sampler_core::analysis::recording::{
+    Caveat, Channel, INTEGER_LIMIT, Part, Quantity, Role, Source,
+};
 
 use super::{Discovery, Finding, KernelFile, Roots, Sensor, Status, file, names_in};
 

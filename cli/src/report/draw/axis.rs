@@ -1,6 +1,6 @@
 //! From values to places along an axis, with ticks at round numbers in a unit that suits them.
 
-use sampler_core::text::count;
+use sampler_core::present::text::count;
 
 use super::Font;
 

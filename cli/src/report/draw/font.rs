@@ -3,7 +3,7 @@
 use std::sync::LazyLock;
 
 use ab_glyph::{Font as _, FontRef, Glyph, ScaleFont};
-use sampler_core::text::printable;
+use sampler_core::present::text::printable;
 
 static FACES: LazyLock<[Option<FontRef<'static>>; 2]> = LazyLock::new(|| {
     [dejavu::sans::regular(), dejavu::sans::bold()].map(|bytes| FontRef::try_from_slice(bytes).ok())

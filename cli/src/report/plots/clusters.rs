@@ -1,7 +1,7 @@
 //! The members of a cluster, and what the busiest was busy with.
 
-use sampler_core::clusters::{Cluster, Member};
-use sampler_core::text::{counted, percent};
+use sampler_core::analysis::clusters::{Cluster, Member};
+use sampler_core::present::text::{counted, percent};
 
 use super::Plot;
 use crate::report::draw::Mark;

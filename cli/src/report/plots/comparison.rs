@@ -2,8 +2,8 @@
 
 use std::collections::BTreeMap;
 
-use sampler_core::compare::{Change, Comparison, RegionChange, Verdict};
-use sampler_core::text::{number, quantity};
+use sampler_core::analysis::compare::{Change, Comparison, RegionChange, Verdict};
+use sampler_core::present::text::{number, quantity};
 use sampler_core::{Options, Run, Summary};
 
 use super::{Plot, flame};

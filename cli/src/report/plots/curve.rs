@@ -1,7 +1,7 @@
 //! Series as something that can be read on a page, however long or many they are.
 
 use plotters::style::RGBColor;
-use sampler_core::series::{Series, downsample, envelope};
+use sampler_core::analysis::series::{Series, downsample, envelope};
 
 use crate::report::draw::lines::Panel;
 use crate::report::draw::{Figure, Mark, Point};

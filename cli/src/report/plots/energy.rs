@@ -1,8 +1,8 @@
 //! Energy by component.
 
 use sampler_core::Summary;
-use sampler_core::energy::{Method, Scope};
-use sampler_core::text::{duration, percent, quantity};
+use sampler_core::analysis::energy::{Method, Scope};
+use sampler_core::present::text::{duration, percent, quantity};
 
 use super::Plot;
 use crate::report::draw::Mark;

@@ -1,8 +1,8 @@
 //! A tree as a flame graph. Widths are rank-seconds, since only those nest when components run side by side.
 
 use plotters::style::RGBColor;
-use sampler_core::regions::{Row, parents};
-use sampler_core::summary::ProfileSummary;
+use sampler_core::analysis::regions::{Row, parents};
+use sampler_core::analysis::summary::ProfileSummary;
 
 use super::Plot;
 use crate::report::draw::axis::Axis;

@@ -1,8 +1,8 @@
 //! A coupled model's components as boxes of ranks by time. What is left blank is waiting.
 
 use sampler_core::Summary;
-use sampler_core::coupling::Component;
-use sampler_core::text::{counted, duration};
+use sampler_core::analysis::coupling::Component;
+use sampler_core::present::text::{counted, duration};
 
 use super::Plot;
 use crate::report::draw::axis::Axis;

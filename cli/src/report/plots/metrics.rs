@@ -3,8 +3,8 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use sampler_core::Summary;
-use sampler_core::series::{Series, SeriesKey};
-use sampler_core::text::count;
+use sampler_core::analysis::series::{Series, SeriesKey};
+use sampler_core::present::text::count;
 
 use super::curve::Curve;
 use super::{Plot, numbered, power};

@@ -11,8 +11,9 @@ mod power;
 mod regions;
 mod scaling;
 
-use sampler_core::summary::ProfileSummary;
-use sampler_core::{Format, Options, Run, Summary, series};
+use sampler_core::analysis::series;
+use sampler_core::analysis::summary::ProfileSummary;
+use sampler_core::{Format, Options, Run, Summary};
 
 pub use self::comparison::of_comparison;
 pub use self::scaling::of_scaling;

@@ -3,9 +3,9 @@
 use std::collections::BTreeSet;
 
 use plotters::style::RGBColor;
-use sampler_core::energy::{self, Window};
-use sampler_core::series::{self, Series};
-use sampler_core::text::{count, counted};
+use sampler_core::analysis::energy::{self, Window};
+use sampler_core::analysis::series::{self, Series};
+use sampler_core::present::text::{count, counted};
 use sampler_core::{Run, Summary};
 
 use super::Plot;

@@ -1,8 +1,8 @@
 //! The regions where most time is spent, with their range across ranks.
 
-use sampler_core::regions;
-use sampler_core::summary::ProfileSummary;
-use sampler_core::text::{count, counted, number, percent};
+use sampler_core::analysis::regions;
+use sampler_core::analysis::summary::ProfileSummary;
+use sampler_core::present::text::{count, counted, number, percent};
 
 use super::Plot;
 use crate::report::draw::Mark;

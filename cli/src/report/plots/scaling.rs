@@ -1,7 +1,7 @@
 //! Speed-up, efficiency and cost by core count. No line goes beyond the counts that were run.
 
-use sampler_core::scale::{Point, Scaling};
-use sampler_core::text::{count, counted, number, percent};
+use sampler_core::analysis::scale::{Point, Scaling};
+use sampler_core::present::text::{count, counted, number, percent};
 
 use super::Plot;
 use crate::report::draw::axis::Axis;

@@ -8,17 +8,18 @@ use core::fmt::Write;
 use self::rows::{Column, Figure, write_trial};
 use super::Error;
 use super::series_csv::instant;
-use crate::metrics::{Kind, Reading, Tables, migrated_name, profiler_group};
+use crate::analysis::metrics::{Kind, Reading, Tables, migrated_name, profiler_group};
+use crate::analysis::recording;
+use crate::analysis::series::Series;
 use crate::prelude::*;
-use crate::series::Series;
-use crate::{Options, Run, recording};
+use crate::{Options, Run};
 
 /// What the migration gives a trial that is not in `trials`.
 const DEFAULT_RUN_ID: i32 = 1;
 
 /// Writes the rows as JSON lines, and returns warnings. `trial_id` is the trial that recordings are filed under.
 ///
-/// The run must have been read with [`Keep::Migration`](crate::read::Keep), or with every reading.
+/// The run must have been read with [`Keep::Migration`](crate::formats::read::Keep), or with every reading.
 pub fn write(run: &Run, trial_id: Option<i64>, out: &mut dyn Write) -> Result<Vec<String>, Error> {
     let tables = Tables::of(run.documents());
     let recorded = recording::series(run, &Options::default().model);

@@ -8,8 +8,8 @@ use serde::Serialize;
 
 use self::nesting::{Span, Width, lanes, widths};
 use super::Error;
+use crate::analysis::summary::ProfileSummary;
 use crate::prelude::*;
-use crate::summary::ProfileSummary;
 use crate::{Options, Run, Summary};
 
 /// Writes a profile for each table that stands for the run, and a timeline of its windows.

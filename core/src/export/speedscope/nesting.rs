@@ -1,9 +1,9 @@
 //! Regions and windows made to nest. Both speedscope and Perfetto refuse a file, or drop its slices, if they do not.
 
 use crate::Summary;
-use crate::energy::Occurrence;
+use crate::analysis::energy::Occurrence;
+use crate::analysis::regions::{Row, parents};
 use crate::prelude::*;
-use crate::regions::{Row, parents};
 
 /// A region's share of a flame graph.
 #[derive(Clone, Copy)]

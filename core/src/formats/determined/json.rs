@@ -7,7 +7,7 @@ use serde::de::IgnoredAny;
 use serde_json::Value;
 
 use super::row::{Arrays, Origin, RawLabels, Row, json_problem};
-use crate::metrics::Float4;
+use crate::analysis::metrics::Float4;
 use crate::prelude::*;
 
 /// Any of the objects that a line may hold, and the REST stream's wrappers around one.

@@ -10,8 +10,8 @@ use self::delimited::Layout;
 use self::row::{Arrays, Row};
 use super::{Line, LineParser, Next, Reading, Spec};
 use crate::Document;
+use crate::formats::read::{Fault, Keep};
 use crate::prelude::*;
-use crate::read::{Fault, Keep};
 
 pub(super) const SPEC: Spec = Spec {
     title: "Determined's profiler metrics",

@@ -5,9 +5,9 @@ use serde_json::Value;
 
 use super::time::Clock;
 use crate::Document;
-use crate::metrics::{Kind, Labels, Reading};
+use crate::analysis::metrics::{Kind, Labels, Reading};
+use crate::formats::read::Keep;
 use crate::prelude::*;
-use crate::read::Keep;
 
 /// The arrays of the row that was last read, which are used again for the next.
 #[derive(Default)]

@@ -6,8 +6,8 @@ mod words;
 pub(super) use self::prefix::Prefix;
 pub(super) use self::words::{Words, count, decimal, number_in_name, resembles_row};
 use super::{Line, Next, push_region};
+use crate::formats::read::Fault;
 use crate::prelude::*;
-use crate::read::Fault;
 use crate::{Document, Format, Profile, Region};
 
 /// Other ranks write into the middle of a table, but not this many lines between two of its rows.

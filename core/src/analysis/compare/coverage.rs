@@ -1,0 +1,76 @@
+//! How much of a restarted run a table covers, where some segments lack it.
+
+use crate::Summary;
+use crate::analysis::summary::ProfileSummary;
+use crate::prelude::*;
+use crate::present::text::number;
+
+/// The part of its run that a table covers: by simulated days if they are known, else by segments.
+pub(super) fn share(summary: &Summary, table: &ProfileSummary) -> f64 {
+    partial(summary, table).map_or(1.0, |(share, _)| share)
+}
+
+/// Says how a table was scaled, if it was.
+pub(super) fn warning(summary: &Summary, table: &ProfileSummary) -> Option<String> {
+    let (share, measure) = partial(summary, table)?;
+    let (run, title, some, all) = (
+        &summary.run.name,
+        table.title(),
+        table.segments,
+        summary.run.segments.len(),
+    );
+    Some(format!(
+        "{run}: {title} covers {some} of {all} segments, so its figures are multiplied by {}, going by {measure}, \
+         to stand for the whole run",
+        number(1.0 / share)
+    ))
+}
+
+fn partial(summary: &Summary, table: &ProfileSummary) -> Option<(f64, &'static str)> {
+    let all = summary.run.segments.len();
+    // A table of no one segment, such as a workflow's log, spans them all.
+    (1..all)
+        .contains(&table.segments)
+        .then(|| match share_of_days(summary, table) {
+            Some(share) => (share, "simulated days"),
+            None => (table.segments as f64 / all as f64, "the count of segments"),
+        })
+}
+
+fn share_of_days(summary: &Summary, table: &ProfileSummary) -> Option<f64> {
+    let days: Vec<_> = summary
+        .run
+        .segments
+        .iter()
+        .map(|segment| segment.simulated_days)
+        .collect::<Option<_>>()?;
+    let covered: f64 = segments_of(summary, table)?
+        .into_iter()
+        .filter_map(|segment| days.get(segment))
+        .sum();
+    Some(covered / days.iter().sum::<f64>()).filter(|share| share.is_normal())
+}
+
+/// A sum says only how many segments it covers. They are those with a table of its kind whose regions it all holds,
+/// and, if that leaves too many, with its file's name.
+fn segments_of(summary: &Summary, sum: &ProfileSummary) -> Option<BTreeSet<usize>> {
+    let names: BTreeSet<_> = sum.regions.iter().map(|row| &row.name).collect();
+    let is_part = |table: &&ProfileSummary| {
+        (table.format, table.rank) == (sum.format, sum.rank)
+            && table.regions.iter().all(|row| names.contains(&row.name))
+    };
+    let (start, end) = sum.source.split_once('*').unwrap_or((&sum.source, ""));
+    let is_namesake = |table: &&ProfileSummary| {
+        let file = table.source.rsplit('/').next().unwrap_or_default();
+        file.starts_with(start) && file.ends_with(end)
+    };
+    let parts = summary.profiles.iter().filter(is_part);
+    let by_regions: BTreeSet<_> = parts.clone().filter_map(|table| table.segment).collect();
+    let by_name = parts
+        .filter(is_namesake)
+        .filter_map(|table| table.segment)
+        .collect();
+    [by_regions, by_name]
+        .into_iter()
+        .find(|segments| segments.len() == sum.segments)
+}

@@ -1,0 +1,292 @@
+//! The regions of several runs, matched by path.
+
+use super::coverage;
+use super::pairing::{Counterparts, pair};
+use super::summaries::Summaries;
+use crate::analysis::coupling::connector_ends;
+use crate::analysis::regions::{Row, align};
+use crate::prelude::*;
+use crate::present::text::{count, counted};
+use crate::{Format, Region, Summary};
+
+/// A timer that covers this much of the run only restates the run's time.
+const WRAPPER_SHARE: f64 = 0.9;
+/// Calls that differ by more than this factor suggest runs of different lengths.
+const SAME_CALLS: f64 = 1.2;
+
+pub(crate) struct Matched<'a> {
+    pub summaries: &'a Summaries,
+    pub tables: Vec<Table<'a>>,
+}
+
+/// One table across the runs.
+pub(crate) struct Table<'a> {
+    /// Its title in the last run that has it.
+    pub title: String,
+    pub format: Format,
+    pub profiles: Counterparts<'a>,
+    /// The part of each run that it covers.
+    coverage: Vec<f64>,
+    /// Parents come before their children.
+    pub paths: Vec<Path<'a>>,
+}
+
+/// One region across the runs.
+pub(crate) struct Path<'a> {
+    pub name: &'a str,
+    pub parent: Option<usize>,
+    pub occurrence: u32,
+    has_children: bool,
+    /// Its index among each run's rows.
+    pub rows: Vec<Option<usize>>,
+    /// Its time goes on waiting for another component.
+    pub waits: bool,
+    /// It may be part of the time that stands for the run.
+    pub in_scope: bool,
+}
+
+impl<'a> Matched<'a> {
+    pub(crate) fn new(summaries: &'a Summaries) -> Self {
+        let tables = pair(&summaries.each)
+            .into_iter()
+            .filter_map(|each| Table::new(each, summaries));
+        Self {
+            summaries,
+            tables: tables.collect(),
+        }
+    }
+
+    pub(super) fn candidate(&self) -> usize {
+        self.summaries.each.len() - 1
+    }
+
+    /// Each run's time as it is compared; none unless all have it from one source.
+    pub(crate) fn times(&self) -> Vec<Option<f64>> {
+        let comparable = self.summaries.seconds_from().is_some();
+        let runs = self.summaries.each.iter().enumerate();
+        runs.map(|(run, summary)| {
+            self.summaries
+                .compared(run, summary.run.seconds)
+                .filter(|_| comparable)
+        })
+        .collect()
+    }
+
+    /// A figure of one region in each run, as it is compared.
+    pub(crate) fn figures(
+        &self,
+        table: &Table<'_>,
+        path: usize,
+        figure: fn(&Region) -> Option<f64>,
+    ) -> Vec<Option<f64>> {
+        let of_run =
+            |run| self.compared(table, run, table.row(path, run).and_then(|row| figure(row)));
+        (0..table.profiles.len()).map(of_run).collect()
+    }
+
+    /// An amount from one run's table, as it is compared.
+    pub(super) fn compared(
+        &self,
+        table: &Table<'_>,
+        run: usize,
+        amount: Option<f64>,
+    ) -> Option<f64> {
+        self.summaries
+            .compared(run, amount.map(|amount| amount / table.coverage[run]))
+    }
+
+    /// Whether a region holds others and is most of the run, in every run that has it.
+    pub(crate) fn is_wrapper(&self, table: &Table<'_>, path: usize) -> bool {
+        if table.format == Format::Cime {
+            return table.paths[path].name == "TOT";
+        }
+        if table.format.is_tree() && !table.paths[path].has_children {
+            return false;
+        }
+        self.summaries
+            .each
+            .iter()
+            .enumerate()
+            .all(|(run, summary)| {
+                table.row(path, run).is_none_or(|row| {
+                    let share = row.share.or_else(|| {
+                        Some(row.slowest()? / table.coverage[run] / summary.run.seconds?)
+                    });
+                    share.is_some_and(|share| share >= WRAPPER_SHARE)
+                })
+            })
+    }
+
+    /// Most logs do not say how much was simulated, but the calls of the heaviest repeated region give it away.
+    pub(crate) fn unlike_lengths(&self) -> Option<String> {
+        // Unlike counts of segments have a warning of their own.
+        if self.summaries.days.iter().all(Option::is_some)
+            || self.summaries.unlike_segments("").is_some()
+        {
+            return None;
+        }
+        let repeated =
+            self.tables
+                .iter()
+                .filter(|table| table.format.unit() == "s")
+                .flat_map(|table| {
+                    (0..table.paths.len()).filter_map(move |path| {
+                        let whole = |run: usize| {
+                            Some(libm::round(
+                                table.row(path, run)?.calls? as f64 / table.coverage[run],
+                            ) as u64)
+                        };
+                        let calls = (0..table.profiles.len()).map(whole);
+                        let (least, most) = (calls.clone().min()??, calls.max()??);
+                        (most > 1).then_some((
+                            table.row(path, 0)?.slowest()?,
+                            table.paths[path].name,
+                            least,
+                            most,
+                        ))
+                    })
+                });
+        let (_, name, least, most) =
+            repeated.max_by(|a, b| a.0.total_cmp(&b.0).then(a.1.cmp(b.1)))?;
+        let (few, many) = (counted(least, "time"), count(most));
+        (most as f64 > least as f64 * SAME_CALLS).then(|| {
+            format!(
+                "{name} was called {few} in one run and {many} in another; \
+                 if the runs simulate different lengths, give them with --lengths"
+            )
+        })
+    }
+}
+
+impl<'a> Table<'a> {
+    fn new(profiles: Counterparts<'a>, summaries: &Summaries) -> Option<Self> {
+        let scope = summaries.region.as_deref();
+        let share = |(profile, summary): (&Option<_>, &Summary)| {
+            profile.map_or(1.0, |table| coverage::share(summary, table))
+        };
+        let coverage = profiles.iter().zip(&summaries.each).map(share).collect();
+        let last = profiles.iter().flatten().last()?;
+        let rows = |run: usize| profiles[run].map_or(&[][..], |profile| &profile.regions);
+        let nodes = align(
+            (0..profiles.len())
+                .map(|run| rows(run).iter().map(|row| (row.depth, row.name.as_str()))),
+        );
+        let spanning = scope.and_then(|name| last.regions.iter().find(|row| row.name == name));
+        let mut paths: Vec<Path<'_>> = Vec::with_capacity(nodes.len());
+        for node in nodes {
+            let mut places = vec![None; profiles.len()];
+            node.rows
+                .iter()
+                .for_each(|&(run, row)| places[run] = Some(row));
+            let row = node.rows.first().map(|&(run, row)| &rows(run)[row])?;
+            let parent = node.parent.map(|parent| &paths[parent]);
+            let in_scope = spanning.is_none_or(|spanning| match last.tree {
+                true => row.name == spanning.name || parent.is_some_and(|parent| parent.in_scope),
+                // A list does not say what nests, but a timer inside a loop is called again and again.
+                false => spanning.calls.is_none_or(|calls| calls <= 1) || !is_outside_loop(row),
+            });
+            let waits =
+                parent.is_some_and(|parent| parent.waits) || is_exchange(last.format, &row.name);
+            let (name, parent, occurrence) = (row.name.as_str(), node.parent, node.occurrence);
+            parent
+                .into_iter()
+                .for_each(|parent| paths[parent].has_children = true);
+            paths.push(Path {
+                name,
+                parent,
+                occurrence,
+                has_children: false,
+                rows: places,
+                waits,
+                in_scope,
+            });
+        }
+        Some(Self {
+            title: last.title(),
+            format: last.format,
+            profiles,
+            coverage,
+            paths,
+        })
+    }
+
+    /// Whether the candidate and a baseline both have it.
+    pub(super) fn is_compared(&self) -> bool {
+        self.profiles
+            .split_last()
+            .is_some_and(|(new, bases)| new.is_some() && bases.iter().any(Option::is_some))
+    }
+
+    pub(crate) fn row(&self, path: usize, run: usize) -> Option<&'a Row> {
+        self.profiles[run]?.regions.get(self.paths[path].rows[run]?)
+    }
+
+    /// A region and its ancestors, innermost first.
+    pub(crate) fn lineage(&self, path: usize) -> impl Iterator<Item = usize> {
+        core::iter::successors(Some(path), |&path| self.paths[path].parent)
+    }
+
+    /// The names from the top of the tree down to a region.
+    pub(crate) fn names(&self, path: usize) -> Vec<String> {
+        let mut names: Vec<_> = self
+            .lineage(path)
+            .map(|path| self.paths[path].name.to_owned())
+            .collect();
+        names.reverse();
+        names
+    }
+
+    /// Each region's name with the component that it is in, or with its parent if that does not tell it from others.
+    pub(crate) fn labels(&self) -> Vec<String> {
+        let size =
+            |path: usize| (0..self.profiles.len()).find_map(|run| self.row(path, run)?.slowest());
+        let mut components: Vec<Option<&str>> = Vec::with_capacity(self.paths.len());
+        let mut contexts = Vec::with_capacity(self.paths.len());
+        let mut largest: BTreeMap<_, f64> = BTreeMap::new();
+        for (index, path) in self.paths.iter().enumerate() {
+            let outer = path.parent.and_then(|parent| components[parent]);
+            let is_component = path.name.starts_with('[');
+            components.push(if is_component && path.name != "[ESMF]" {
+                Some(path.name)
+            } else {
+                outer
+            });
+            contexts.push(outer.filter(|_| !is_component));
+            let most = largest.entry((path.name, contexts[index])).or_default();
+            *most = most.max(size(index).unwrap_or(0.0));
+        }
+        // Of namesakes, the largest is the one that people mean.
+        let label = |(index, path): (usize, &Path<'a>)| {
+            let is_lesser = size(index).unwrap_or(0.0) < largest[&(path.name, contexts[index])];
+            let parent = path
+                .parent
+                .filter(|_| is_lesser)
+                .map(|parent| self.paths[parent].name);
+            let nth = if path.occurrence > 0 {
+                format!(" ({})", path.occurrence + 1)
+            } else {
+                String::new()
+            };
+            let context = parent
+                .or(contexts[index])
+                .map(|outer| format!(" in {outer}"))
+                .unwrap_or_default();
+            format!("{}{nth}{context}", path.name)
+        };
+        self.paths.iter().enumerate().map(label).collect()
+    }
+}
+
+/// CIME's driver prefixes the timers of a component's start-up and shutdown, as in `a_i:` and `l_f:`.
+fn is_outside_loop(row: &Row) -> bool {
+    row.calls.is_some_and(|calls| calls <= 1)
+        || matches!(row.name.as_bytes(), [_, b'_', b'i' | b'f', b':', ..])
+}
+
+fn is_exchange(format: Format, name: &str) -> bool {
+    match format {
+        Format::Cime => name == "CPL COMM",
+        Format::EsmfSummary | Format::EsmfPet => connector_ends(name).is_some(),
+        _ => false,
+    }
+}

@@ -1,0 +1,314 @@
+//! What changed between a baseline and a candidate, and whether that fails a gate.
+
+mod causes;
+mod change;
+mod coverage;
+mod energy;
+mod headline;
+pub(crate) mod matched;
+mod pairing;
+mod regions;
+pub(crate) mod summaries;
+
+use serde::{Deserialize, Serialize};
+
+pub use self::causes::{Cause, Causes};
+use self::change::Gate;
+pub use self::change::{Change, Verdict};
+pub(crate) use self::change::{median, spread};
+pub(crate) use self::energy::{Basis, bases};
+pub use self::energy::{ComponentChange, EnergyChange};
+pub(crate) use self::headline::join;
+use self::matched::Matched;
+pub use self::regions::RegionChange;
+use self::summaries::Summaries;
+use crate::analysis::summary::{self, Source, Throughput};
+use crate::prelude::*;
+use crate::present::text::count;
+use crate::{Options, Run};
+
+/// How runs are to be compared.
+#[derive(Clone, Debug, Default, PartialEq, Deserialize)]
+#[serde(default)]
+#[non_exhaustive]
+pub struct Settings {
+    /// The slowdown that fails, as a fraction of 1. Without one nothing fails.
+    pub fail_over: Option<f64>,
+    /// Regions that fail however small they are. The first gives the runs' time if nothing else does.
+    pub regions: Vec<String>,
+    /// The cores of each run in the order given, or one count for all.
+    pub cores: Vec<Option<u32>>,
+    /// The model time that a segment of each run covers, in the order given.
+    pub simulated_days: Vec<Option<f64>>,
+}
+
+/// Why runs cannot be set against one another.
+#[derive(Clone, Debug, PartialEq, thiserror::Error)]
+#[non_exhaustive]
+pub enum Error {
+    /// One run could not be summarised.
+    #[error(transparent)]
+    Summary(#[from] summary::Error),
+    /// There are fewer than two.
+    #[error(
+        "two runs or more are needed; each path is one run, so for a folder of runs give FOLDER/*"
+    )]
+    TooFewRuns,
+    /// A list of settings does not fit the runs.
+    #[error("{given} {what} were given for {runs} runs; give one for each run, in the same order")]
+    Uneven {
+        /// What the list holds.
+        what: &'static str,
+        /// Its length.
+        given: usize,
+        /// How many runs there are.
+        runs: usize,
+    },
+    /// A run failed or was cut short.
+    #[error(
+        "{run} {what}, so its figures would mislead; `sampler show` reads it, and --segments can leave a job out"
+    )]
+    Unfinished {
+        /// Its name.
+        run: String,
+        /// What befell it.
+        what: String,
+    },
+    /// The runs share no region and no source of time.
+    #[error("the runs have nothing in common: {0}; check that the paths name runs of one program")]
+    NothingInCommon(String),
+    /// A figure that is needed is not known. The text says which, and how to give it.
+    #[error("{0}")]
+    Unknown(String),
+}
+
+/// A candidate against its baselines. Its JSON is what `sampler compare --format json` prints.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct Comparison {
+    /// `sampler.compare/1`.
+    pub schema: &'static str,
+    /// [`Verdict::Regression`] if anything failed the gate, else [`Verdict::Ok`].
+    pub verdict: Verdict,
+    /// What changed and why, in a sentence or two.
+    pub lead: String,
+    /// The gate's threshold.
+    pub fail_over: Option<f64>,
+    /// The baselines in the order given, then the candidate.
+    pub runs: Vec<RunFacts>,
+    /// The runs differ in simulated length, so every time and energy outside `runs` is for one simulated day.
+    pub per_simulated_day: bool,
+    /// The run's time.
+    pub seconds: Change,
+    /// The source of time that all the runs have.
+    pub seconds_from: Option<Source>,
+    /// The region that it is from, if no other source would do.
+    pub region: Option<String>,
+    /// Energy, where every run was recorded.
+    pub energy: Option<EnergyChange>,
+    /// Speed and cost in model time.
+    pub throughput: Option<ThroughputChange>,
+    /// The regions that account for the change.
+    pub causes: Option<Causes>,
+    /// Every region of the tables that both sides have, the greatest change in seconds first.
+    pub regions: Vec<RegionChange>,
+    /// What could not be read, and what makes the runs unlike.
+    pub warnings: Vec<String>,
+}
+
+/// One of the runs, as it was measured.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct RunFacts {
+    /// Its name.
+    pub name: String,
+    /// Its length.
+    pub seconds: Option<f64>,
+    /// The cores that it had.
+    pub cores: Option<u32>,
+    /// The model time that it covered.
+    pub simulated_days: Option<f64>,
+    /// Its energy.
+    pub joules: Option<f64>,
+}
+
+/// Speed and cost in model time. None of it is gated, since it follows from time and energy.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct ThroughputChange {
+    /// Simulated years for each day of running.
+    pub sypd: Change,
+    /// Core-hours for each simulated year.
+    pub chsy: Change,
+    /// Joules for each simulated year.
+    pub jpsy: Change,
+    /// Where the candidate's cores came from.
+    pub cores_from: Option<Source>,
+}
+
+impl Comparison {
+    /// Compares the last run with the others, which are repeats of the baseline.
+    pub fn of(runs: &[&Run], options: &Options, settings: &Settings) -> Result<Self, Error> {
+        let summaries = summarise(runs, options, settings)?;
+        let mut warnings = summaries.warnings();
+        let matched = Matched::new(&summaries);
+        check_common_ground(&matched, settings)?;
+        warn_of_differences(&matched, &mut warnings);
+
+        let gate = Gate::new(settings.fail_over);
+        let seconds = gate.judge(&matched.times());
+        let regions = regions::compare(&matched, gate, seconds.base, &settings.regions)?;
+        let energy = energy::compare(&summaries, gate, &mut warnings);
+        let failed = (regions.iter().map(|region| &region.figures))
+            .chain([&seconds])
+            .chain(energy.iter().map(|energy| &energy.gated))
+            .any(|change| change.verdict == Verdict::Regression);
+        let mut comparison = Self {
+            schema: "sampler.compare/1",
+            verdict: if failed {
+                Verdict::Regression
+            } else {
+                Verdict::Ok
+            },
+            lead: String::new(),
+            fail_over: settings.fail_over,
+            runs: (0..runs.len()).map(|run| facts(&summaries, run)).collect(),
+            per_simulated_day: summaries.per_simulated_day,
+            seconds_from: summaries.seconds_from(),
+            region: summaries.region.clone(),
+            throughput: throughput(&summaries, energy.as_ref()),
+            causes: causes::find(&matched, &seconds, &regions),
+            seconds,
+            energy,
+            regions,
+            warnings,
+        };
+        comparison.lead = headline::sentences(&comparison);
+        Ok(comparison)
+    }
+}
+
+fn summarise(runs: &[&Run], options: &Options, settings: &Settings) -> Result<Summaries, Error> {
+    let with =
+        |options: &Options| Summaries::of(runs, options, &settings.cores, &settings.simulated_days);
+    let summaries = with(options)?;
+    let is_timer = |name: &&String| {
+        summaries.each.iter().all(|summary| {
+            let mut timed = summary
+                .profiles
+                .iter()
+                .filter(|profile| profile.unit == "s");
+            timed.any(|profile| profile.regions.iter().any(|row| row.name == **name))
+        })
+    };
+    match settings
+        .regions
+        .first()
+        .filter(|_| summaries.seconds_from().is_none())
+        .filter(is_timer)
+    {
+        Some(name) => {
+            let mut options = options.clone();
+            options.region = Some(name.clone());
+            with(&options)
+        }
+        None => Ok(summaries),
+    }
+}
+
+fn check_common_ground(matched: &Matched<'_>, settings: &Settings) -> Result<(), Error> {
+    let (summaries, candidate) = (&matched.summaries.each, matched.candidate());
+    let source = matched.summaries.seconds_from();
+    for (index, baseline) in summaries[..candidate].iter().enumerate() {
+        let mut paths = matched.tables.iter().flat_map(|table| &table.paths);
+        let shares_regions =
+            paths.any(|path| path.rows[index].is_some() && path.rows[candidate].is_some());
+        // Unrelated programs' tables also have totals, so only a recording's time is enough alone.
+        if !shares_regions && source != Some(Source::Recording) {
+            let names = (&baseline.run.name, &summaries[candidate].run.name);
+            return Err(Error::NothingInCommon(format!(
+                "no region of {} is in {}",
+                names.0, names.1
+            )));
+        }
+    }
+    if let Some(problem) = matched
+        .summaries
+        .unlike_segments("so the gate has no verdict")
+        && settings.fail_over.is_some()
+    {
+        return Err(Error::Unknown(problem));
+    }
+    if settings.fail_over.is_some() && source.is_none() && settings.regions.is_empty() {
+        return Err(Error::Unknown(
+            "no one source gives the time of every run, so the gate could never fail; \
+             name the region that spans a run with --region"
+                .into(),
+        ));
+    }
+    Ok(())
+}
+
+fn warn_of_differences(matched: &Matched<'_>, warnings: &mut Vec<String>) {
+    let summaries = &matched.summaries.each;
+    let cores: BTreeSet<_> = summaries
+        .iter()
+        .filter_map(|summary| summary.run.cores)
+        .collect();
+    if cores.len() > 1 {
+        let counts = join(cores.iter().map(|&cores| count(cores.into())));
+        warnings.push(format!(
+            "the runs had different core counts ({counts}); `sampler scale` allows for that"
+        ));
+    }
+    if matched.summaries.seconds_from().is_none()
+        && summaries
+            .iter()
+            .any(|summary| summary.run.seconds.is_some())
+    {
+        warnings.push(
+            "no one source gives the time of every run, so only their regions are compared".into(),
+        );
+    }
+    for table in matched.tables.iter().filter(|table| !table.is_compared()) {
+        let side = if table.profiles[matched.candidate()].is_some() {
+            "candidate"
+        } else {
+            "baseline"
+        };
+        warnings.push(format!(
+            "only the {side} has the table {}, so it is not compared",
+            table.title
+        ));
+    }
+    warnings.extend(matched.unlike_lengths());
+}
+
+fn facts(summaries: &Summaries, run: usize) -> RunFacts {
+    let summary = &summaries.each[run];
+    RunFacts {
+        name: summary.run.name.clone(),
+        seconds: summary.run.seconds,
+        cores: summary.run.cores,
+        simulated_days: summaries.days[run],
+        joules: summary.energy.as_ref().and_then(|energy| energy.joules),
+    }
+}
+
+fn throughput(summaries: &Summaries, energy: Option<&EnergyChange>) -> Option<ThroughputChange> {
+    summaries.seconds_from()?;
+    let all: Vec<_> = summaries
+        .each
+        .iter()
+        .map(|summary| summary.throughput.as_ref())
+        .collect::<Option<_>>()?;
+    let change = |figure: fn(&Throughput) -> Option<f64>| {
+        Change::unjudged(&all.iter().map(|each| figure(each)).collect::<Vec<_>>())
+    };
+    Some(ThroughputChange {
+        sypd: Change::of_rates(&all.iter().map(|each| Some(each.sypd)).collect::<Vec<_>>()),
+        chsy: change(|each| each.chsy),
+        jpsy: change(|each| each.jpsy).only_if(energy.is_some_and(|energy| energy.comparable)),
+        cores_from: all.last()?.cores_from,
+    })
+}

@@ -1,0 +1,12 @@
+//! The figures of a run: numbers, and no sentences.
+
+pub mod clusters;
+pub mod compare;
+pub mod coupling;
+pub mod energy;
+pub mod metrics;
+pub mod recording;
+pub mod regions;
+pub mod scale;
+pub mod series;
+pub mod summary;

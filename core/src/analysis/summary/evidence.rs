@@ -1,0 +1,331 @@
+//! What one segment's files say of its time, cores and outcome, and which of them to believe.
+
+use super::{Options, SegmentSummary, Source};
+use crate::analysis::recording::Job;
+use crate::prelude::*;
+
+use crate::{Document, Format, Profile, Region, Run};
+
+/// The formats that can tell a run's time, best first.
+const TIMERS: [Format; 8] = {
+    use Format::*;
+    [Payu, Cime, EsmfSummary, EsmfPet, Um, Fms, Cice, CylcLog]
+};
+/// Tables of one run agree on its time to well within this factor.
+const SAME_RUN: f64 = 1.05;
+
+/// What one segment's files say.
+pub(super) struct Evidence<'a> {
+    pub(super) job: Option<Job>,
+    tables: Vec<(&'a Document, &'a Profile)>,
+}
+
+pub(super) fn evidence(run: &Run) -> Vec<Evidence<'_>> {
+    let of_recordings = |recordings: Vec<_>| Evidence {
+        job: (!recordings.is_empty()).then(|| Job::of(&recordings)),
+        tables: Vec::new(),
+    };
+    let mut segments: Vec<_> = run.recordings().into_iter().map(of_recordings).collect();
+    for (placed, profile) in run.profiles() {
+        if let Some(segment) = placed.segment {
+            segments[segment].tables.push((&placed.document, profile));
+        }
+    }
+    segments
+}
+
+/// The time that a table covers, by `figure` of its rows. Never its largest row: in GPTL files that is often start-up.
+pub(super) fn table_seconds(profile: &Profile, figure: fn(&Region) -> Option<f64>) -> Option<f64> {
+    let named = |name| profile.region(name).and_then(figure);
+    match profile.format {
+        Format::EsmfSummary | Format::EsmfPet => profile
+            .regions
+            .iter()
+            .filter(|region| region.depth == 0)
+            .map(figure)
+            .sum(),
+        Format::Cime => named("TOT"),
+        Format::Fms => named("Total runtime"),
+        Format::Cice => named("Total"),
+        _ => profile.facts.seconds,
+    }
+}
+
+/// The slowest rank's time in the regions of one name, a name nested inside itself counting once.
+fn region_seconds(profile: &Profile, name: &str) -> Option<f64> {
+    let mut total = None;
+    let mut inside = None;
+    for region in &profile.regions {
+        inside = inside.filter(|&depth| region.depth > depth);
+        if region.name == name && inside.is_none() {
+            inside = Some(region.depth);
+            total = Some(total.unwrap_or(0.0) + region.slowest()?);
+            if region.has_several_parents() {
+                break;
+            }
+        }
+    }
+    total
+}
+
+impl Evidence<'_> {
+    /// The time of each file that has one table of this format. Several in a file may be runs in turn or components
+    /// side by side, so they tell nothing.
+    fn timed_files(&self, format: Format) -> Vec<(&str, f64)> {
+        let tables = self
+            .tables
+            .iter()
+            .filter(|(_, profile)| profile.format == format);
+        let alone = tables.filter(|(document, _)| {
+            document
+                .profiles
+                .iter()
+                .filter(|each| each.format == format)
+                .nth(1)
+                .is_none()
+        });
+        let mut alone: Vec<_> = alone.collect();
+        if format == Format::EsmfPet
+            && alone
+                .iter()
+                .any(|(_, profile)| profile.facts.rank.is_none())
+        {
+            alone.retain(|(_, profile)| profile.facts.rank.is_none());
+        }
+        alone
+            .iter()
+            .filter_map(|(document, profile)| {
+                Some((
+                    document.source.as_str(),
+                    table_seconds(profile, Region::slowest)?,
+                ))
+            })
+            .collect()
+    }
+
+    /// The file of each table that has a region of this name, and the region's time there.
+    fn tables_with(&self, name: &str) -> Vec<(&str, f64)> {
+        let timed = self
+            .tables
+            .iter()
+            .filter(|(_, profile)| profile.format != Format::Folded);
+        timed
+            .filter_map(|(document, profile)| {
+                Some((document.source.as_str(), region_seconds(profile, name)?))
+            })
+            .collect()
+    }
+
+    /// Every source of the segment's time, best first.
+    fn times(&self, options: &Options) -> Vec<(Source, f64)> {
+        if let Some(name) = &options.region {
+            let longest = self
+                .tables_with(name)
+                .into_iter()
+                .map(|(_, seconds)| seconds)
+                .reduce(f64::max);
+            return longest
+                .map(|seconds| (Source::Region, seconds))
+                .into_iter()
+                .collect();
+        }
+        let recorded = self
+            .job
+            .as_ref()
+            .and_then(|job| job.seconds)
+            .map(|seconds| (Source::Recording, seconds));
+        let longest = |format| {
+            self.timed_files(format)
+                .into_iter()
+                .map(|(_, seconds)| seconds)
+                .reduce(f64::max)
+        };
+        recorded
+            .into_iter()
+            .chain(
+                TIMERS
+                    .iter()
+                    .filter_map(|&format| Some((Source::Table(format), longest(format)?))),
+            )
+            .collect()
+    }
+
+    /// Every source of the segment's cores, best first.
+    fn cores(&self, options: &Options) -> Vec<(Source, u32)> {
+        let most = |format: Format, count: fn(&Profile) -> Option<u32>| {
+            self.tables
+                .iter()
+                .filter(|(_, profile)| profile.format == format)
+                .filter_map(|(_, profile)| count(profile))
+                .max()
+        };
+        let job = self.job.as_ref();
+        let stated = [
+            (Source::Option, options.cores),
+            (
+                Source::Scheduler,
+                job.and_then(|job| job.cores)
+                    .or(most(Format::Payu, |profile| profile.facts.cores)),
+            ),
+            (
+                Source::Table(Format::Cime),
+                most(Format::Cime, |profile| profile.facts.cores),
+            ),
+            (
+                Source::Table(Format::EsmfSummary),
+                most(Format::EsmfSummary, |profile| {
+                    profile.regions.iter().filter_map(|region| region.pes).max()
+                }),
+            ),
+        ];
+        let mut ranks: Vec<_> = self
+            .tables
+            .iter()
+            .map(|(_, profile)| (Source::Table(profile.format), profile.facts.ranks))
+            .collect();
+        ranks.push((Source::Recording, job.and_then(|job| job.ranks)));
+        ranks.sort_by_key(|&(_, count)| core::cmp::Reverse(count));
+        stated
+            .into_iter()
+            .chain(ranks)
+            .filter_map(|(source, count)| Some((source, count.filter(|&count| count > 0)?)))
+            .collect()
+    }
+
+    /// One recording can span several of a workflow's jobs, so the days of a format's files add.
+    fn simulated_days(&self) -> Option<f64> {
+        [Format::Payu, Format::Cime].into_iter().find_map(|format| {
+            let tables = self
+                .tables
+                .iter()
+                .filter(|(_, profile)| profile.format == format);
+            tables
+                .map(|(_, profile)| profile.facts.simulated_days)
+                .reduce(|a, b| Some(a? + b?))?
+        })
+    }
+
+    pub(super) fn summary(&self, segment: &crate::Segment, options: &Options) -> SegmentSummary {
+        let (seconds_from, seconds) =
+            preferring(&self.times(options), options.seconds_from).unzip();
+        let cores = match self.rivals(seconds_from, options) {
+            // One run's time with another's cores would give a cost that neither had.
+            Some([_, (longest, _)]) => {
+                let tables = self
+                    .tables
+                    .iter()
+                    .filter(|(document, _)| document.source == longest)
+                    .copied()
+                    .collect();
+                Evidence {
+                    job: self.job.clone(),
+                    tables,
+                }
+                .cores(options)
+            }
+            None => self.cores(options),
+        };
+        let (cores_from, cores) = preferring(&cores, options.cores_from).unzip();
+        let simulated_days = options.simulated_days.or(self.simulated_days());
+        let (exit_status, complete) = match &self.job {
+            Some(job) => (job.exit_status, job.complete),
+            None => (
+                first_failure(
+                    self.tables
+                        .iter()
+                        .map(|(_, profile)| profile.facts.exit_status),
+                ),
+                !self
+                    .tables
+                    .iter()
+                    .any(|(_, profile)| profile.facts.cut_short),
+            ),
+        };
+        let succeeded = complete && exit_status.is_none_or(|status| status == 0);
+        let sypd = simulated_days
+            .zip(seconds)
+            .filter(|_| succeeded)
+            .and_then(|(days, seconds)| super::throughput::sypd(days, seconds));
+        let (name, number) = (segment.name.clone(), segment.number);
+        SegmentSummary {
+            name,
+            number,
+            seconds,
+            seconds_from,
+            cores,
+            cores_from,
+            simulated_days,
+            sypd,
+            exit_status,
+            complete,
+        }
+    }
+
+    /// The files with the shortest and the longest time, if they disagree: those are more likely of two runs than one.
+    fn rivals(&self, source: Option<Source>, options: &Options) -> Option<[(&str, f64); 2]> {
+        let mut times = match (source?, &options.region) {
+            (Source::Table(format), _) => self.timed_files(format),
+            (Source::Region, Some(name)) => self.tables_with(name),
+            _ => return None,
+        };
+        times.sort_by(|a, b| a.1.total_cmp(&b.1));
+        // A run has only one ESMF summary, however close another's time is.
+        let slack = if source == Some(Source::Table(Format::EsmfSummary)) {
+            1.0
+        } else {
+            SAME_RUN
+        };
+        Some([*times.first()?, *times.last()?])
+            .filter(|[shortest, longest]| longest.1 > shortest.1 * slack)
+    }
+
+    pub(super) fn warn_of_rivals(
+        &self,
+        source: Option<Source>,
+        options: &Options,
+        warnings: &mut Vec<String>,
+    ) {
+        if let Some([(shortest, least), (longest, most)]) = self.rivals(source, options) {
+            warnings.push(format!(
+                "tables give the run's time as {least:.2} s in {shortest} and as {most:.2} s in {longest}, and the longest is used; \
+                 if they are of separate runs, give them to `compare` or `scale` as separate files"
+            ));
+        }
+    }
+}
+
+fn preferring<T: Copy>(candidates: &[(Source, T)], wanted: Option<Source>) -> Option<(Source, T)> {
+    candidates
+        .iter()
+        .find(|(source, _)| Some(*source) == wanted)
+        .or(candidates.first())
+        .copied()
+}
+
+pub(super) fn first_failure(statuses: impl Iterator<Item = Option<i32>>) -> Option<i32> {
+    statuses
+        .flatten()
+        .reduce(|first, next| if first == 0 { next } else { first })
+}
+
+/// The first source of time, and of cores, that every segment of every run has.
+pub(super) fn shared_sources(runs: &[&Run], options: &Options) -> (Option<Source>, Option<Source>) {
+    fn shared<T>(lists: &[Vec<(Source, T)>]) -> Option<Source> {
+        let in_all = |source: &Source| {
+            lists
+                .iter()
+                .all(|list| list.iter().any(|(other, _)| other == source))
+        };
+        lists
+            .first()?
+            .iter()
+            .map(|(source, _)| *source)
+            .find(in_all)
+    }
+    let segments: Vec<_> = runs.iter().flat_map(|run| evidence(run)).collect();
+    let (times, cores): (Vec<_>, Vec<_>) = segments
+        .iter()
+        .map(|each| (each.times(options), each.cores(options)))
+        .unzip();
+    (shared(&times), shared(&cores))
+}

@@ -1,0 +1,71 @@
+//! Speed and cost in model time, as defined by CPMIP (Balaji et al. 2017).
+
+use serde::Serialize;
+
+use super::{RunSummary, Source};
+use crate::Run;
+use crate::analysis::energy::Energy;
+
+/// CPMIP's year, whatever the model's calendar.
+const DAYS_IN_YEAR: f64 = 365.0;
+
+/// Speed and cost in model time.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct Throughput {
+    /// The model time that the run covered.
+    pub simulated_days: f64,
+    /// Simulated years for each day of running.
+    pub sypd: f64,
+    /// Simulated days for each day of running.
+    pub sdpd: f64,
+    /// Core-hours for each simulated year.
+    pub chsy: Option<f64>,
+    /// Joules for each simulated year.
+    pub jpsy: Option<f64>,
+    /// Where the time in these figures came from.
+    pub seconds_from: Option<Source>,
+    /// Where the cores in `chsy` came from.
+    pub cores_from: Option<Source>,
+}
+
+pub(super) fn sypd(days: f64, seconds: f64) -> Option<f64> {
+    Some(86_400.0 * days / DAYS_IN_YEAR / seconds).filter(|sypd| sypd.is_finite() && *sypd > 0.0)
+}
+
+pub(super) fn summarise(
+    run: &Run,
+    extent: &RunSummary,
+    energy: Option<&Energy>,
+) -> Option<Throughput> {
+    let days = extent
+        .segments
+        .iter()
+        .map(|segment| segment.simulated_days)
+        .sum::<Option<f64>>()?;
+    let sypd = sypd(days, extent.seconds?).filter(|_| extent.succeeded())?;
+    let years = days / DAYS_IN_YEAR;
+    let core_seconds = extent
+        .segments
+        .iter()
+        .map(|segment| Some(f64::from(segment.cores?) * segment.seconds?));
+    // Some segments' joules over all segments' years would be too low.
+    let all_recorded = run
+        .recordings()
+        .iter()
+        .all(|recordings| !recordings.is_empty());
+    Some(Throughput {
+        simulated_days: days,
+        sypd,
+        sdpd: sypd * DAYS_IN_YEAR,
+        chsy: core_seconds
+            .sum::<Option<f64>>()
+            .map(|core_seconds| core_seconds / 3600.0 / years),
+        jpsy: energy
+            .and_then(|energy| energy.joules)
+            .filter(|_| all_recorded)
+            .map(|joules| joules / years),
+        seconds_from: extent.seconds_from,
+        cores_from: extent.cores_from,
+    })
+}
