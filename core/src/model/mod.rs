@@ -3,8 +3,10 @@
 mod document;
 mod profile;
 mod run;
+pub mod warning;
 
 pub use document::Document;
 pub use profile::{Component, Details, Facts, Format, Profile, RankTime, Region};
 pub(crate) use run::Placed;
 pub use run::{Run, Segment};
+pub use warning::Warning;

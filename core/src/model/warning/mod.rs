@@ -1,0 +1,11 @@
+//! What could not be read, and what to beware of. `present::warnings` words them.
+
+use crate::prelude::*;
+
+/// A doubt about a result, with its kind and its place.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub enum Warning {
+    /// One that a bundle or a journal holds, as it was worded when the file was written.
+    Stored(String),
+}
