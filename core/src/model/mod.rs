@@ -1,12 +1,16 @@
 //! What files hold, and the run that they make together.
 
 mod document;
+mod keep;
 mod profile;
 mod run;
+mod series;
 pub mod warning;
 
 pub use document::Document;
+pub use keep::Keep;
 pub use profile::{Component, Details, Facts, Format, Profile, RankTime, Region};
 pub(crate) use run::Placed;
 pub use run::{Run, Segment};
+pub use series::{Series, SeriesKey};
 pub use warning::Warning;

@@ -11,6 +11,8 @@ pub mod stream;
 
 pub use error::{Error, Fault};
 
+pub use crate::model::Keep;
+
 use self::clean::Cleaner;
 use self::encoding::Decoder;
 use self::lines::Lines;
@@ -26,18 +28,6 @@ pub(crate) const MAX_DEPTH: usize = 4096;
 pub(crate) const MAX_REGIONS: usize = 4_000_000;
 /// How much of a file decides its encoding and format.
 const HEAD_BYTES: usize = 64 << 10;
-
-/// How much of a file's readings to hold in memory. The summary is the same whichever is chosen.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum Keep {
-    /// Only what a summary needs, so that memory stays small however long the run.
-    Totals,
-    /// What the export to Determined needs: one imported reading in ten, and all recorded ones.
-    Migration,
-    /// Every reading, for plots, exports and bundles.
-    Readings,
-}
 
 /// Reads one file, fed in pieces of any size.
 pub struct Reader {

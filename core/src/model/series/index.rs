@@ -55,7 +55,7 @@ impl Extremes {
 }
 
 #[derive(Clone, Debug, Default, PartialEq)]
-pub(super) struct Index {
+pub(crate) struct Index {
     /// One for each whole block.
     blocks: Vec<Extremes>,
     /// The positions that no line leads to: unknown readings, and those that follow one or a silence.
@@ -63,7 +63,7 @@ pub(super) struct Index {
 }
 
 impl Index {
-    pub(super) fn of(times: &[f64], values: &[f64]) -> Self {
+    pub(crate) fn of(times: &[f64], values: &[f64]) -> Self {
         let blocks = (0..values.len() / BLOCK)
             .map(|block| Extremes::of(values, block * BLOCK..(block + 1) * BLOCK));
         let breaks = |&at: &usize| {
@@ -76,7 +76,7 @@ impl Index {
     }
 
     /// The positions of the least and the greatest reading in `range`, the earlier first. None if all are unknown.
-    pub(super) fn extremes(&self, values: &[f64], range: Range<usize>) -> Option<(usize, usize)> {
+    pub(crate) fn extremes(&self, values: &[f64], range: Range<usize>) -> Option<(usize, usize)> {
         let whole = range.start.div_ceil(BLOCK)..range.end / BLOCK;
         let Extremes { least, greatest } = match self.blocks.get(whole.clone()) {
             Some(blocks) => (blocks.iter().copied())
@@ -91,7 +91,7 @@ impl Index {
     }
 
     /// Whether a gap lies between two readings.
-    pub(super) fn is_broken(&self, from: usize, to: usize) -> bool {
+    pub(crate) fn is_broken(&self, from: usize, to: usize) -> bool {
         self.breaks
             .get(self.breaks.partition_point(|&at| at <= from))
             .is_some_and(|&at| at <= to)
