@@ -17,7 +17,7 @@ use sampler_core::formats::read::{Keep, stream};
 use super::journal::{CHUNK_ROWS, Journal};
 use super::logs::Collected;
 use super::output;
-use super::post::Plan;
+use super::rendezvous::Plan;
 use crate::clock::{self, SECOND};
 
 /// The bundle's name within an archive.

@@ -13,8 +13,8 @@ use libc::{
 };
 use sampler_core::analysis::recording::Exit;
 
-use super::post::Member;
-use super::tree::Trees;
+use super::process_tree::Trees;
+use super::rendezvous::Member;
 use crate::sensors::{Io, Used};
 use crate::{Error, clock, marks};
 

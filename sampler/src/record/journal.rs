@@ -10,7 +10,7 @@ use rustix::fs::{FlockOperation, flock};
 use rustix::io::Errno;
 use sampler_core::analysis::recording::{ChunkBuilder, Entry, JOURNAL_HEADER, Start};
 
-use super::post::Plan;
+use super::rendezvous::Plan;
 use crate::clock;
 
 /// The rows in a chunk, unless time ends it first.

@@ -1,7 +1,7 @@
 //! Runs a job and records it.
 //!
 //! The main thread looks after the job and does nothing else. A second thread waits for its turn to sample the node,
-//! which under a launcher comes only when the rank that had it ends; see [`post`]. The last rank to leave a node turns
+//! which under a launcher comes only when the rank that had it ends; see [`rendezvous`]. The last rank to leave a node turns
 //! its journal into a bundle.
 
 mod bundle;
@@ -10,15 +10,13 @@ mod journal;
 mod launcher;
 mod logs;
 mod output;
-mod pages;
-mod post;
+mod process_tree;
 mod ranks;
+mod rendezvous;
+mod sampler_thread;
 mod sampling;
 mod schedule;
 mod stacks;
-mod tree;
-mod turn;
-mod wrapped;
 
 use std::hash::{BuildHasher, RandomState};
 use std::path::{Path, PathBuf};
@@ -33,9 +31,9 @@ use self::journal::Journal;
 use self::launcher::Launcher;
 use self::logs::{Collected, Logs};
 use self::output::Output;
-use self::post::{Event, Member, Plan, Post};
+use self::rendezvous::{Event, Member, Plan, Rendezvous};
+use self::sampler_thread::SamplerThread;
 use self::stacks::Stacks;
-use self::turn::Turn;
 use crate::sensors::{Used, is_network_folder, visible_gpus};
 use crate::{Error, Job, Outcome, clock};
 
@@ -68,44 +66,49 @@ pub(crate) fn run(job: &Job) -> Result<Outcome, Error> {
         ),
     };
     warnings.iter().for_each(|warning| tell(warning));
-    if let Some(advice) =
-        wrapped::warning(&job.command, &job.output).filter(|_| launcher.launch.ranks.is_none())
+    if let Some(advice) = launcher::command_line::warning(&job.command, &job.output)
+        .filter(|_| launcher.launch.ranks.is_none())
     {
         tell(&advice);
-        warnings.push(wrapped::STORED_WARNING.into());
+        warnings.push(launcher::command_line::STORED_WARNING.into());
     }
     let helpers = stacks.as_ref().map(Stacks::processes).unwrap_or_default();
     let logs = launcher
         .is_first_rank()
         .then(|| Logs::before_job(&job.logs));
 
-    let mut post = Post::enter(&launcher, output.path())?;
-    let (plan, is_founder) = match post.plan() {
+    let mut rendezvous = Rendezvous::enter(&launcher, output.path())?;
+    let (plan, is_founder) = match rendezvous.plan() {
         Some(plan) => (plan, false),
         None => (
-            found(job, Path::new(program), &launcher, &output, &post)
-                .inspect_err(|_| post.remove())?,
+            found(job, Path::new(program), &launcher, &output, &rendezvous)
+                .inspect_err(|_| rendezvous.remove())?,
             true,
         ),
     };
     for warning in warnings {
-        post.announce(&Event::Warning(warning));
+        rendezvous.announce(&Event::Warning(warning));
     }
     let member = Member::this_process(launcher.launch.rank, visible_gpus(), helpers.clone());
-    let joined = post.announce(&Event::Joined(member, logs));
-    post.admit_others();
+    let joined = rendezvous.announce(&Event::Joined(member, logs));
+    rendezvous.admit_others();
     let rank = Arc::new(Rank {
         job: job.clone(),
         launcher,
-        post,
+        rendezvous,
         plan,
         is_founder,
         tell,
     });
 
-    let turn = Turn::await_in_background(&rank).inspect_err(|_| rank.abandon())?;
-    rank.post.await_sampler(joined, START_PATIENCE);
-    match Child::spawn(&job.command, &rank.post.marks_path(), &signals, helpers) {
+    let turn = SamplerThread::await_in_background(&rank).inspect_err(|_| rank.abandon())?;
+    rank.rendezvous.await_sampler(joined, START_PATIENCE);
+    match Child::spawn(
+        &job.command,
+        &rank.rendezvous.marks_path(),
+        &signals,
+        helpers,
+    ) {
         Ok(child) => {
             rank.clear_the_way(&output);
             Ok(rank.conclude(child.supervise(&signals), stacks, turn))
@@ -132,7 +135,7 @@ fn found(
     program: &Path,
     launcher: &Launcher,
     output: &Output,
-    post: &Post,
+    rendezvous: &Rendezvous,
 ) -> Result<Plan, Error> {
     let mut start = Start::default();
     let random = || RandomState::new().hash_one((std::process::id(), clock::monotonic()));
@@ -140,7 +143,7 @@ fn found(
     start.name = job
         .name
         .clone()
-        .unwrap_or_else(|| wrapped::program_name(&job.command, program));
+        .unwrap_or_else(|| launcher::command_line::program_name(&job.command, program));
     start.host.clone_from(&launcher.host);
     (start.unix_us, start.monotonic_us, start.boot) = (
         clock::unix(SystemTime::now()),
@@ -149,7 +152,7 @@ fn found(
     );
     start.launch = launcher.launch.clone();
     start.network_folder = is_network_folder(Path::new("."));
-    start.within = post::enclosing_recordings().unwrap_or_default();
+    start.within = rendezvous::enclosing_recordings().unwrap_or_default();
     start.settings = job.settings.clone();
     let (bundle, journal) = output.claim(&start, job.on_warning)?;
     let plan = Plan {
@@ -160,7 +163,8 @@ fn found(
         bundle,
         journal,
     };
-    post.set_plan(&plan)
+    rendezvous
+        .set_plan(&plan)
         .inspect_err(|_| drop(std::fs::remove_file(&plan.journal)))?;
     Ok(plan)
 }
@@ -169,7 +173,7 @@ fn found(
 struct Rank {
     job: Job,
     launcher: Launcher,
-    post: Post,
+    rendezvous: Rendezvous,
     plan: Plan,
     /// Whether it began the node's journal.
     is_founder: bool,
@@ -190,9 +194,9 @@ impl Rank {
 
     /// Leaves nothing behind of a job that never started.
     fn abandon(&self) {
-        if self.post.leave() && self.is_founder {
+        if self.rendezvous.leave() && self.is_founder {
             let _ = std::fs::remove_file(&self.plan.journal);
-            self.post.remove();
+            self.rendezvous.remove();
         }
     }
 
@@ -205,41 +209,40 @@ impl Rank {
             fatal_signal,
         }: Ending,
         stacks: Option<Stacks>,
-        turn: Turn,
+        turn: SamplerThread,
     ) -> Outcome {
         let Self {
             launcher,
-            post,
+            rendezvous,
             plan,
             ..
         } = self;
         (exit.rank, exit.sampler_cpu_us) =
             (launcher.launch.rank, Used::by(libc::RUSAGE_SELF).cpu_us);
         let status = exit.status.unwrap_or_default() as u8;
-        let ended = post.announce(&Event::Ended(exit, used));
+        let ended = rendezvous.announce(&Event::Ended(exit, used));
         turn.wake();
-        let folded = stacks
-            .map(|stacks| stacks.finish(&post.stacks_path(launcher.launch.rank.unwrap_or(0))));
+        let folded = stacks.map(|stacks| {
+            stacks.finish(&rendezvous.stacks_path(launcher.launch.rank.unwrap_or(0)))
+        });
         if let Some(Err(problem)) = folded {
             let warning = format!("no stacks were recorded, since {problem}");
             (self.tell)(&warning);
-            post.announce(&Event::Warning(warning));
+            rendezvous.announce(&Event::Warning(warning));
         }
         if status != 0 && launcher.is_one_of_several() {
-            post.await_sampler(ended, FAILURE_PATIENCE);
+            rendezvous.await_sampler(ended, FAILURE_PATIENCE);
         }
 
-        let is_last = post.leave();
-        let has_company = launcher.is_one_of_several() || !is_last || post.members() > 1;
+        let is_last = rendezvous.leave();
+        let has_company = launcher.is_one_of_several() || !is_last || rendezvous.members() > 1;
         let (saved, run) = match turn.end(is_last) {
             Some(mut journal) => {
-                pages::release_program();
                 let logs = self.close(&mut journal);
                 let saved = self.save(&mut journal, &logs);
                 let run = (!has_company)
                     .then(|| bundle::run(plan, &journal, logs))
                     .flatten();
-                pages::release_program();
                 (saved, run)
             }
             None if is_last => {
@@ -267,11 +270,11 @@ impl Rank {
     /// Gathers the logs and the stacks, and ends the journal.
     fn close(&self, journal: &mut Journal) -> Collected {
         let mut logs = self
-            .post
+            .rendezvous
             .logs()
             .map(|logs| logs.collect(&self.plan.id))
             .unwrap_or_default();
-        logs.add_stacks(self.post.stacks(), &self.plan.id);
+        logs.add_stacks(self.rendezvous.stacks(), &self.plan.id);
         for warning in std::mem::take(&mut logs.warnings) {
             (self.tell)(&warning);
             journal.add(&Entry::Warning(warning));
@@ -284,21 +287,21 @@ impl Rank {
     fn save(&self, journal: &mut Journal, logs: &Collected) -> Option<PathBuf> {
         let Self {
             launcher,
-            post,
+            rendezvous,
             plan,
             ..
         } = self;
         if let Err(error) = bundle::write(plan, journal, logs, self.job.on_warning) {
-            post.remove();
+            rendezvous.remove();
             (self.job.on_warning)(&format!("cannot write {}: {error}", plan.bundle.display()));
             return journal.rescue(plan);
         }
         let _ = std::fs::remove_file(&plan.journal);
         // A very short job can end on this node before its other ranks have even begun.
-        let awaits_others = launcher.expects_more_than(post.members())
+        let awaits_others = launcher.expects_more_than(rendezvous.members())
             && clock::monotonic() - plan.zero < STRAGGLING;
-        if !(awaits_others && post.park(journal.text()).is_ok()) {
-            post.remove();
+        if !(awaits_others && rendezvous.park(journal.text()).is_ok()) {
+            rendezvous.remove();
         }
         Some(plan.bundle.clone())
     }

@@ -11,7 +11,7 @@ use std::time::Duration;
 use sampler_core::analysis::recording::{Launch, SET_ASIDE_MARK, Start, is_set_aside};
 
 use super::journal;
-use super::post::Plan;
+use super::rendezvous::Plan;
 use crate::header::Header;
 use crate::{Error, clock};
 

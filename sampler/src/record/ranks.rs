@@ -6,8 +6,8 @@ use std::os::unix::fs::FileExt;
 
 use sampler_core::analysis::recording::Exit;
 
-use super::post::{Member, new_lines};
-use super::tree::Trees;
+use super::process_tree::Trees;
+use super::rendezvous::{Member, new_lines};
 use crate::clock::{self, SECOND};
 use crate::sensors::Used;
 
@@ -54,6 +54,12 @@ impl Ranks {
     pub(super) fn end(&mut self, rank: Option<u32>, used: Used) {
         self.running.retain(|member| member.rank != rank);
         self.used.insert(rank, (used, clock::monotonic()));
+    }
+
+    /// The job's living processes on this node, as of the last walk.
+    #[allow(dead_code)]
+    pub(super) fn pids(&self) -> impl Iterator<Item = u32> {
+        self.trees.pids()
     }
 
     pub(super) fn any_running(&self) -> bool {

@@ -4,8 +4,8 @@ use sampler_core::analysis::recording::Entry;
 
 use super::Rank;
 use super::journal::Journal;
-use super::post::{Event, Post, new_lines};
 use super::ranks::Ranks;
+use super::rendezvous::{Event, Rendezvous, new_lines};
 use super::schedule::Schedule;
 
 use crate::clock::{self, SECOND};
@@ -29,7 +29,7 @@ enum Occasion {
 }
 
 pub(super) struct Sampling<'a> {
-    post: &'a Post,
+    rendezvous: &'a Rendezvous,
     zero: u64,
     warn: fn(&str),
     journal: Journal,
@@ -50,20 +50,23 @@ pub(super) struct Sampling<'a> {
 impl<'a> Sampling<'a> {
     pub(super) fn take_over(rank: &'a Rank, journal: Journal) -> Self {
         let Rank {
-            job, post, plan, ..
+            job,
+            rendezvous,
+            plan,
+            ..
         } = rank;
         let (sensors, written) = (
             Sensors::discover(&job.roots),
-            Progress::read(&post.progress),
+            Progress::read(&rendezvous.progress),
         );
         Self {
-            post,
+            rendezvous,
             zero: plan.zero,
             warn: rank.tell,
             journal,
             poll_interval: sensors.poll_interval(),
             sensors,
-            ranks: Ranks::last_seen(&post.seen),
+            ranks: Ranks::last_seen(&rendezvous.seen),
             schedule: Schedule::new(job.interval),
             // Who the ranks are must be learnt from the beginning.
             read: Progress {
@@ -85,7 +88,7 @@ impl<'a> Sampling<'a> {
     pub(super) fn catch_up(&mut self) {
         let (mut offset, mut was_running) = (self.read.events, self.last_row.is_some());
         let (mut has_new_gpus, mut has_failed, mut ended) = (false, false, Vec::new());
-        for line in new_lines(&self.post.events, &mut self.read.events).lines() {
+        for line in new_lines(&self.rendezvous.events, &mut self.read.events).lines() {
             let is_news = offset >= self.written.events;
             offset += line.len() as u64 + 1;
             match serde_json::from_str(line) {
@@ -113,7 +116,7 @@ impl<'a> Sampling<'a> {
         } else if self.ranks.any_running() && has_new_gpus {
             self.read_row(Occasion::Mark);
         }
-        let marks = new_lines(&self.post.marks, &mut self.read.marks);
+        let marks = new_lines(&self.rendezvous.marks, &mut self.read.marks);
         if was_running || self.ranks.any_running() {
             self.set_marks(&marks);
         }
@@ -131,7 +134,7 @@ impl<'a> Sampling<'a> {
                 self.flush();
             }
             self.written = self.read;
-            let _ = self.written.write(&self.post.progress);
+            let _ = self.written.write(&self.rendezvous.progress);
             self.flush();
         }
     }
@@ -172,7 +175,7 @@ impl<'a> Sampling<'a> {
     /// When the last of these marks was set, if this thread was stopped or held up while they waited.
     fn time_if_late(&self, marks: usize) -> Option<u64> {
         let written = self
-            .post
+            .rendezvous
             .marks
             .metadata()
             .and_then(|metadata| metadata.modified())
@@ -220,7 +223,7 @@ impl<'a> Sampling<'a> {
             matches!(occasion, Occasion::Sample | Occasion::Edge),
         );
         let is_needed = matches!(occasion, Occasion::Edge | Occasion::Mark);
-        let used = self.ranks.used(is_needed, &self.post.seen);
+        let used = self.ranks.used(is_needed, &self.rendezvous.seen);
         let mut entries = Vec::new();
         let values = self.sensors.read(is_sample, used, &mut entries);
         for entry in entries {

@@ -1,5 +1,7 @@
 //! What the launcher and the scheduler say of this process, through their variables.
 
+pub(super) mod command_line;
+
 use std::collections::BTreeSet;
 
 use sampler_core::analysis::recording::Launch;
@@ -168,7 +170,7 @@ fn of_node(list: &str, mut node: u32) -> Option<u32> {
 /// Hydra sets no id, but starts its helper on every node with the address at which `mpiexec` listens.
 fn hydra_control_port() -> Option<String> {
     let parents = std::iter::successors(Some(std::os::unix::process::parent_id()), |&pid| {
-        super::tree::parent_of(pid)
+        super::process_tree::parent_of(pid)
     });
     parents.take(8).find_map(|pid| {
         let line = std::fs::read_to_string(format!("/proc/{pid}/cmdline")).ok()?;

@@ -97,7 +97,7 @@ pub(super) enum Event {
 }
 
 /// Every file is held open, so that a cleaner of temporary folders cannot end the recording.
-pub(super) struct Post {
+pub(super) struct Rendezvous {
     folder: PathBuf,
     gate: File,
     alive: File,
@@ -114,7 +114,7 @@ fn lock(file: &File, operation: FlockOperation) -> bool {
     rustix::io::retry_on_intr(|| rustix::fs::flock(file, operation)).is_ok()
 }
 
-impl Post {
+impl Rendezvous {
     /// Joins the other ranks of this job on this node. None can come or go until [`admit_others`](Self::admit_others).
     pub(super) fn enter(launcher: &Launcher, output: &Path) -> Result<Self, Error> {
         let refuse = Error::system("keep the sampler's own files in /dev/shm or /tmp");
@@ -135,30 +135,35 @@ impl Post {
         }
         let mut generation = 0;
         loop {
-            let Some(mut post) =
+            let Some(mut rendezvous) =
                 Self::open(root.join(format!("{:016x}-{generation}", key.finish())))
                     .map_err(&refuse)?
             else {
                 continue;
             };
-            let is_repeat = post.ranks().contains(&launch.rank);
-            let is_deserted = lock(&post.alive, NonBlockingLockExclusive);
-            post.plan = fs::read(post.folder.join(PLAN))
+            let is_repeat = rendezvous.ranks().contains(&launch.rank);
+            let is_deserted = lock(&rendezvous.alive, NonBlockingLockExclusive);
+            rendezvous.plan = fs::read(rendezvous.folder.join(PLAN))
                 .ok()
                 .and_then(|text| serde_json::from_slice(&text).ok());
             if is_repeat && !is_deserted {
                 // Another job that looks just like this one is running here.
                 generation += 1;
             } else if is_deserted
-                && post.plan.is_some()
-                && (is_repeat || !post.resume(launch.identity().is_some()))
+                && rendezvous.plan.is_some()
+                && (is_repeat || !rendezvous.resume(launch.identity().is_some()))
             {
-                post.remove();
+                rendezvous.remove();
                 // If it cannot be removed, another will do.
-                generation += u32::from(post.gate.metadata().is_ok_and(|gate| gate.nlink() > 0));
+                generation += u32::from(
+                    rendezvous
+                        .gate
+                        .metadata()
+                        .is_ok_and(|gate| gate.nlink() > 0),
+                );
             } else {
-                lock(&post.alive, LockShared);
-                return Ok(post);
+                lock(&rendezvous.alive, LockShared);
+                return Ok(rendezvous);
             }
         }
     }
@@ -370,8 +375,9 @@ pub(super) fn enclosing_recordings() -> Option<Vec<String>> {
     let Plan { id, mut within, .. } =
         serde_json::from_slice(&fs::read(marks.with_file_name(PLAN)).ok()?).ok()?;
     // The variable also reaches ranks that a launcher's daemon starts, and those are nobody's descendants.
-    let ancestors =
-        std::iter::successors(Some(std::process::id()), |&pid| super::tree::parent_of(pid));
+    let ancestors = std::iter::successors(Some(std::process::id()), |&pid| {
+        super::process_tree::parent_of(pid)
+    });
     let ancestors: BTreeSet<_> = ancestors.take(256).collect();
     let is_ancestor = |event: &Event| matches!(event, Event::Joined(member, _) if ancestors.contains(&member.pid));
     within.push(id);

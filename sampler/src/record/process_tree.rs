@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use rustix::param::{clock_ticks_per_second, page_size};
 
-use super::post::Member;
+use super::rendezvous::Member;
 use crate::clock::SECOND;
 use crate::sensors::{Io, KernelFile, Used};
 
@@ -112,6 +112,11 @@ impl Trees {
             .iter()
             .map(|member| totals.get(&member.pid).copied())
             .collect()
+    }
+
+    /// The processes that the last walk found alive.
+    pub(super) fn pids(&self) -> impl Iterator<Item = u32> {
+        self.known.keys().copied()
     }
 
     fn find_new(&mut self, members: &[Member]) {

@@ -11,7 +11,7 @@ use rustix::fs::inotify;
 
 use super::Rank;
 use super::journal::Journal;
-use super::post::Post;
+use super::rendezvous::Rendezvous;
 use super::sampling::Sampling;
 use crate::Error;
 use crate::clock::{self, SECOND};
@@ -37,13 +37,13 @@ fn state(shared: &Mutex<State>) -> MutexGuard<'_, State> {
     shared.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
-pub(super) struct Turn {
+pub(super) struct SamplerThread {
     state: Arc<Mutex<State>>,
     bell: PipeWriter,
     done: Receiver<Journal>,
 }
 
-impl Turn {
+impl SamplerThread {
     pub(super) fn await_in_background(rank: &Arc<Rank>) -> Result<Self, Error> {
         let (rung, bell) = std::io::pipe().map_err(Error::system("make a pipe"))?;
         let (report, done) = mpsc::channel();
@@ -55,7 +55,10 @@ impl Turn {
         };
         let rank = Arc::clone(rank);
         let work = move || {
-            let _turn = rank.post.await_turn().then(|| PassOn(&rank.post));
+            let _turn = rank
+                .rendezvous
+                .await_turn()
+                .then(|| PassOn(&rank.rendezvous));
             let mut alarm = Alarm {
                 rung,
                 watch: None,
@@ -97,7 +100,7 @@ impl Turn {
 }
 
 /// Passes the turn on however the thread ends.
-struct PassOn<'a>(&'a Post);
+struct PassOn<'a>(&'a Rendezvous);
 
 impl Drop for PassOn<'_> {
     fn drop(&mut self) {
@@ -107,7 +110,10 @@ impl Drop for PassOn<'_> {
 
 fn sample(rank: &Rank, shared: &Mutex<State>, alarm: &mut Alarm) -> Option<Journal> {
     let Rank {
-        job, post, plan, ..
+        job,
+        rendezvous,
+        plan,
+        ..
     } = rank;
     {
         let mut state = state(shared);
@@ -132,7 +138,7 @@ fn sample(rank: &Rank, shared: &Mutex<State>, alarm: &mut Alarm) -> Option<Journ
         if let Some(is_last) = ending {
             return Some(sampling.finish(is_last));
         }
-        has_news = alarm.sleep(post, sampling.do_what_is_due());
+        has_news = alarm.sleep(rendezvous, sampling.do_what_is_due());
     }
 }
 
@@ -145,14 +151,18 @@ struct Alarm {
 
 impl Alarm {
     /// Says whether there may be news.
-    fn sleep(&mut self, post: &Post, until: u64) -> bool {
+    fn sleep(&mut self, rendezvous: &Rendezvous, until: u64) -> bool {
         let now = clock::monotonic();
         if self.watch_at.take_if(|at| now >= *at).is_some() {
             let watch =
                 inotify::init(inotify::CreateFlags::CLOEXEC | inotify::CreateFlags::NONBLOCK).ok();
             let add = |watch: &OwnedFd, name| {
-                inotify::add_watch(watch, post.folder().join(name), inotify::WatchFlags::MODIFY)
-                    .is_ok()
+                inotify::add_watch(
+                    watch,
+                    rendezvous.folder().join(name),
+                    inotify::WatchFlags::MODIFY,
+                )
+                .is_ok()
             };
             self.watch = watch.filter(|watch| add(watch, "marks") && add(watch, "events"));
             return true;

@@ -5,9 +5,9 @@ use std::collections::BTreeSet;
 use std::ffi::OsString;
 use std::path::Path;
 
-use super::launcher::allocated_nodes;
+use super::allocated_nodes;
 
-pub(super) const STORED_WARNING: &str = "`record` wrapped the launcher of a job on several nodes, so these figures are of one node only";
+pub(in crate::record) const STORED_WARNING: &str = "`record` wrapped the launcher of a job on several nodes, so these figures are of one node only";
 const LAUNCHERS: [&str; 8] = [
     "srun", "mpiexec", "mpirun", "orterun", "prterun", "aprun", "jsrun", "ibrun",
 ];
@@ -144,7 +144,7 @@ impl<'a> Launch<'a> {
 }
 
 /// What to call the run: `model` for `mpiexec -n 4 ./model`.
-pub(super) fn program_name(command: &[OsString], program: &Path) -> String {
+pub(in crate::record) fn program_name(command: &[OsString], program: &Path) -> String {
     file_name(
         Launch::of(command)
             .and_then(|launch| command.get(launch.program))
@@ -153,7 +153,7 @@ pub(super) fn program_name(command: &[OsString], program: &Path) -> String {
 }
 
 /// What to tell a user who has put `record` outside the launcher of a job on several nodes.
-pub(super) fn warning(command: &[OsString], output: &Path) -> Option<String> {
+pub(in crate::record) fn warning(command: &[OsString], output: &Path) -> Option<String> {
     let launch = Launch::of(command).filter(|launch| launch.nodes() > Some(1))?;
     let output = output.to_string_lossy();
     let folder = [".gz", ".tar", ".tgz", ".json", "/"]
