@@ -8,7 +8,7 @@ use std::time::Duration;
 use flate2::read::GzDecoder;
 use rustix::fs::{FlockOperation, Mode, OFlags, flock};
 use rustix::io::Errno;
-use sampler_core::analysis::recording::{Entry, JOURNAL_HEADER, Start};
+use sampler_core::model::recording::{Entry, JOURNAL_HEADER, Start};
 
 use crate::clock;
 

@@ -5,8 +5,8 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 
 use sampler_core::analysis::energy;
-use sampler_core::analysis::recording::{ChunkBuilder, Entry, Recording, Start};
 use sampler_core::formats::read::Keep;
+use sampler_core::model::recording::{ChunkBuilder, Entry, Recording, Start};
 
 use crate::sensors::{Sensors, Used, visible_gpus};
 use crate::{Components, Error, Roots, Settings, clock};

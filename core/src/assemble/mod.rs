@@ -3,6 +3,7 @@
 mod attempts;
 mod duplicates;
 mod folder;
+pub(crate) mod launches;
 #[cfg(feature = "std")]
 mod missed;
 mod pets;

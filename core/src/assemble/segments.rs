@@ -2,7 +2,7 @@
 
 use super::attempts;
 use super::folder::{Folder, JobFolder};
-use crate::analysis::recording;
+use super::launches;
 use crate::prelude::*;
 use crate::{Document, Format, Profile, Segment};
 
@@ -24,7 +24,7 @@ impl Jobs {
             .filter_map(|document| document.recording.as_ref())
             .collect();
         let mut jobs = BTreeMap::new();
-        for (job, members) in recording::jobs(&recordings).into_iter().enumerate() {
+        for (job, members) in launches::jobs(&recordings).into_iter().enumerate() {
             jobs.extend(
                 members
                     .into_iter()

@@ -12,7 +12,7 @@ use serde::{Deserialize, Serialize};
 use crate::analysis::clusters::{Graph, MemberLog};
 
 use crate::analysis::metrics;
-use crate::analysis::recording;
+use crate::model::recording;
 use crate::{Document, Facts, Format, Region, Run};
 
 /// The version that this release writes, and the newest that it reads.

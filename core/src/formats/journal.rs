@@ -1,9 +1,9 @@
-//! The journal that `record` appends to: a header, then one [`Entry`](crate::analysis::recording::Entry) on each line.
+//! The journal that `record` appends to: a header, then one [`Entry`](crate::model::recording::Entry) on each line.
 
 use super::{Line, LineParser, Next, Reading, Spec};
 use crate::Document;
-use crate::analysis::recording::Recording;
 use crate::formats::read::{Fault, Keep};
+use crate::model::recording::Recording;
 use crate::prelude::*;
 
 const VERSION: u32 = 1;

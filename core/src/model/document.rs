@@ -5,7 +5,7 @@ use core::fmt::Display;
 use super::Profile;
 use crate::analysis::clusters::{Graph, MemberLog};
 use crate::analysis::metrics::Metrics;
-use crate::analysis::recording::Recording;
+use crate::model::recording::Recording;
 use crate::prelude::*;
 
 /// Warnings past this many in one file are only counted, so that a damaged file cannot bury the result.

@@ -1,8 +1,10 @@
 //! What files hold, and the run that they make together.
 
 mod document;
+pub mod energy_settings;
 mod keep;
 mod profile;
+pub mod recording;
 mod run;
 mod series;
 pub mod warning;

@@ -1,7 +1,7 @@
 //! The files of one run, sorted into its segments.
 
 use super::{Document, Profile};
-use crate::analysis::recording::Recording;
+use crate::model::recording::Recording;
 use crate::prelude::*;
 
 /// One job of a run that may have been restarted.

@@ -10,9 +10,9 @@ use std::time::SystemTime;
 use flate2::Compression;
 use flate2::write::GzEncoder;
 use sampler_core::Run;
-use sampler_core::analysis::recording::{ChunkBuilder, Entry};
 use sampler_core::export::bundle::Writer;
 use sampler_core::formats::read::{Keep, stream};
+use sampler_core::model::recording::{ChunkBuilder, Entry};
 
 use super::journal::{CHUNK_ROWS, Journal};
 use super::logs::Collected;

@@ -11,7 +11,7 @@ use libc::{
     SIGALRM, SIGCHLD, SIGHUP, SIGINT, SIGPIPE, SIGQUIT, SIGTERM, SIGUSR1, SIGUSR2, SIGXFSZ, c_int,
     sigset_t,
 };
-use sampler_core::analysis::recording::Exit;
+use sampler_core::model::recording::Exit;
 
 use super::process_tree::Trees;
 use super::rendezvous::Member;

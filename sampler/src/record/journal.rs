@@ -8,7 +8,7 @@ use std::time::Duration;
 
 use rustix::fs::{FlockOperation, flock};
 use rustix::io::Errno;
-use sampler_core::analysis::recording::{ChunkBuilder, Entry, JOURNAL_HEADER, Start};
+use sampler_core::model::recording::{ChunkBuilder, Entry, JOURNAL_HEADER, Start};
 
 use super::rendezvous::Plan;
 use crate::clock;

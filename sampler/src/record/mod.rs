@@ -23,7 +23,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::{Duration, SystemTime};
 
-use sampler_core::analysis::recording::{Entry, Start};
+use sampler_core::model::recording::{Entry, Start};
 
 pub(crate) use self::child::die_of;
 use self::child::{Child, Ending, Signals};

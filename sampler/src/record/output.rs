@@ -8,7 +8,7 @@ use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use sampler_core::analysis::recording::{Launch, SET_ASIDE_MARK, Start, is_set_aside};
+use sampler_core::model::recording::{Launch, SET_ASIDE_MARK, Start, is_set_aside};
 
 use super::journal;
 use super::rendezvous::Plan;

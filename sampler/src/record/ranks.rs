@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::fs::File;
 use std::os::unix::fs::FileExt;
 
-use sampler_core::analysis::recording::Exit;
+use sampler_core::model::recording::Exit;
 
 use super::process_tree::Trees;
 use super::rendezvous::{Member, new_lines};

@@ -1,6 +1,6 @@
 //! What the rank that samples the node does: read the sensors on time and at marks, and keep the journal.
 
-use sampler_core::analysis::recording::Entry;
+use sampler_core::model::recording::Entry;
 
 use super::Rank;
 use super::journal::Journal;

@@ -1,6 +1,6 @@
 //! The `pm_counters` of HPE Cray nodes, which any user may read.
 
-use sampler_core::analysis::recording::{Channel, Part, Quantity, Role, Source};
+use sampler_core::model::recording::{Channel, Part, Quantity, Role, Source};
 
 use super::{Discovery, Finding, KernelFile, Roots, Sensor, Status, names_in};
 use crate::clock::{self, SECOND};

@@ -1,6 +1,6 @@
 //! What a source can measure on this host.
 
-use sampler_core::analysis::recording::Part;
+use sampler_core::model::recording::Part;
 use serde::Serialize;
 
 use super::{Io, Roots, file};

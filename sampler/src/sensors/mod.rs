@@ -10,7 +10,8 @@ mod used;
 
 use std::path::PathBuf;
 
-use sampler_core::analysis::recording::{Channel, Entry, PEAK_WATTS, Part, Quantity, Role};
+use sampler_core::analysis::recording::PEAK_WATTS;
+use sampler_core::model::recording::{Channel, Entry, Part, Quantity, Role};
 
 pub(crate) use self::file::KernelFile;
 pub use self::finding::{Finding, Status};

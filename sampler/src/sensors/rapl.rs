@@ -3,7 +3,7 @@
 use std::io::ErrorKind;
 use std::path::Path;
 
-use sampler_core::analysis::recording::{
+use sampler_core::model::recording::{
     Caveat, Channel, INTEGER_LIMIT, Part, Quantity, Role, Source,
 };
 

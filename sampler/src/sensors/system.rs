@@ -3,7 +3,7 @@
 use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};
 
-use sampler_core::analysis::recording::{Channel, Quantity, Source};
+use sampler_core::model::recording::{Channel, Quantity, Source};
 
 use super::file::numbers;
 use super::{Discovery, Finding, KernelFile, Roots, Sensor, Status, names_in};

@@ -2,7 +2,7 @@
 
 use std::fmt::Display;
 
-use sampler_core::analysis::recording::{Channel, Quantity, Source};
+use sampler_core::model::recording::{Channel, Quantity, Source};
 use serde::{Deserialize, Serialize};
 
 use super::KernelFile;

@@ -3,9 +3,8 @@
 use core::ops::Range;
 
 use super::{Components, Method, Settings};
-use crate::analysis::recording::{
-    Caveat, Channel, Node, Quantity, Resolution, Role, Sensor, Source, Trace, choose,
-};
+use crate::analysis::recording::{Node, Resolution, Role, Sensor, Trace, choose};
+use crate::model::recording::{Caveat, Channel, Quantity, Source};
 use crate::prelude::*;
 
 /// A GPU's power readings stand in for a counter that covered less than this share of what they did.

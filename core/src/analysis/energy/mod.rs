@@ -2,18 +2,17 @@
 
 mod meters;
 mod reasons;
-mod settings;
 mod total;
 mod windows;
 
 use serde::Serialize;
 
 pub(crate) use self::meters::unmeasured;
-pub use self::settings::{Disk, Settings};
 pub(crate) use self::total::summarise;
 pub use self::total::{Spent, spent};
 pub use self::windows::{between, origin};
-use crate::analysis::recording::{Role, Source};
+pub use crate::model::energy_settings::{Disk, Settings};
+use crate::model::recording::{Role, Source};
 use crate::prelude::*;
 
 /// A run's energy.

@@ -2,7 +2,8 @@
 
 use super::meters::{Figure, Meters, STUCK_AFTER};
 use super::{Components, Method, Scope};
-use crate::analysis::recording::{Caveat, Part, Role, Source};
+use crate::analysis::recording::Role;
+use crate::model::recording::{Caveat, Part, Source};
 use crate::prelude::*;
 use crate::present::text::{number, percent};
 

@@ -5,7 +5,8 @@ use core::ops::{Range, RangeInclusive};
 use super::meters::{Meters, seconds};
 use super::{Components, Occurrence, Settings, Window};
 use crate::Run;
-use crate::analysis::recording::{INTEGER_LIMIT, Node, Recording, Resolution, Role, named};
+use crate::analysis::recording::{Node, Recording, Resolution, Role, named};
+use crate::model::recording::INTEGER_LIMIT;
 use crate::prelude::*;
 
 /// The windows of a run, filled in job by job and node by node.

@@ -2,7 +2,7 @@
 
 use serde::Serialize;
 
-use super::entry::{Caveat, Channel, Source};
+use crate::model::recording::{Caveat, Channel, Source};
 use crate::prelude::*;
 
 /// What an energy counter covers.

@@ -4,9 +4,7 @@
 //! the run was.
 
 mod choice;
-mod chunk;
 mod counter;
-mod entry;
 mod hostlist;
 mod job;
 mod node;
@@ -20,13 +18,8 @@ use core::ops::Range;
 
 pub use self::choice::Role;
 pub(crate) use self::choice::choose;
-pub use self::chunk::{ChunkBuilder, OutOfRange};
 pub use self::counter::PEAK_WATTS;
-pub use self::entry::{
-    Caveat, Channel, Chunk, Entry, Exit, INTEGER_LIMIT, JOURNAL_HEADER, Launch, Part, Quantity,
-    Source, Start,
-};
-pub(crate) use self::job::{Job, jobs, named};
+pub(crate) use self::job::{Job, named};
 pub(crate) use self::node::{Node, Resolution, Sensor};
 use self::plots::Plots;
 pub(crate) use self::series::series;
@@ -35,17 +28,18 @@ use self::track::{Kind, Track};
 pub use self::usage::Usage;
 pub(crate) use self::usage::{ranks, usage};
 use crate::formats::read::Keep;
+use crate::model::recording::{
+    Channel, Chunk, Entry, Exit, INTEGER_LIMIT, Launch, Part, Quantity, Source, Start,
+};
 use crate::prelude::*;
 
 /// Many times what the largest node has.
 const MAX_CHANNELS: usize = 1024;
-/// What stands between a recording's name and a number once it has been moved aside.
-pub const SET_ASIDE_MARK: &str = ".old-";
 
 /// The readings taken on one node during one job.
 #[derive(Clone, Debug, Default)]
 pub struct Recording {
-    start: Start,
+    pub(crate) start: Start,
     applied: u64,
     /// Unless only totals are kept.
     entries: Vec<Entry>,
@@ -60,7 +54,7 @@ pub struct Recording {
     windows: Vec<Marks>,
     window_indices: BTreeMap<String, usize>,
     /// The processes that were started, by rank, and how those that have ended did.
-    processes: BTreeMap<Option<u32>, Option<Exit>>,
+    pub(crate) processes: BTreeMap<Option<u32>, Option<Exit>>,
     reasons: BTreeMap<Part, String>,
     warnings: Vec<String>,
     finished: bool,
@@ -271,15 +265,4 @@ impl Recording {
     fn exits(&self) -> impl Iterator<Item = &Exit> {
         self.processes.values().flatten()
     }
-}
-
-/// Whether a file or folder is an earlier recording that `record` moved aside, as `run.json.old-1766676118250` is.
-pub fn is_set_aside(name: &str) -> bool {
-    // A user's own `ice.log.old-2` has no such long number.
-    let is_stamp =
-        |digits: &str| digits.len() >= 13 && digits.bytes().all(|byte| byte.is_ascii_digit());
-    name.strip_suffix(".gz")
-        .unwrap_or(name)
-        .rsplit_once(SET_ASIDE_MARK)
-        .is_some_and(|(_, stamp)| is_stamp(stamp))
 }

@@ -2,10 +2,10 @@
 
 use core::ops::Range;
 
-use super::entry::{Channel, Quantity};
 use super::trace::Trace;
 use super::track::{Kind, Track};
 use super::{Recording, Role, Source};
+use crate::model::recording::{Channel, Quantity};
 use crate::prelude::*;
 
 /// Which of a track's traces to read.

@@ -1,11 +1,11 @@
 //! The series of one recording, worked out row by row under Determined's names.
 
 use super::choice::{Role, choose};
-use super::entry::{Channel, Quantity, Source};
 use super::trace::Knot;
 use super::track::{Kind, Track};
 use crate::analysis::series::{Series, SeriesKey};
 use crate::formats::read::Keep;
+use crate::model::recording::{Channel, Quantity, Source};
 use crate::prelude::*;
 
 /// A GPU's counter moves about every 100 ms, so over less than this its power reading is the smoother guide.

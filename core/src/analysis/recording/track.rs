@@ -1,9 +1,9 @@
 //! One channel's readings, folded as they stream by.
 
 use super::counter::{Counter, Step};
-use super::entry::{Channel, Quantity, Source};
 use super::trace::{Knot, Sums, Trace};
 use crate::formats::read::Keep;
+use crate::model::recording::{Channel, Quantity, Source};
 use crate::prelude::*;
 
 /// Power is integrated across this many failed readings; a longer silence is left uncovered.

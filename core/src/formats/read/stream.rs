@@ -40,7 +40,7 @@ pub fn read(
 /// recordings that a later one replaced.
 pub fn is_ignored(path: &str) -> bool {
     path.split('/')
-        .any(|name| name.starts_with("._") || crate::analysis::recording::is_set_aside(name))
+        .any(|name| name.starts_with("._") || crate::model::recording::is_set_aside(name))
 }
 
 /// Joins what the files of a folder or an archive gave. One bad file among good ones is only a warning.

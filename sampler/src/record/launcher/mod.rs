@@ -4,7 +4,7 @@ pub(super) mod command_line;
 
 use std::collections::BTreeSet;
 
-use sampler_core::analysis::recording::Launch;
+use sampler_core::model::recording::Launch;
 
 /// Slurm numbers its batch, interactive and external steps from here up. They are not launches of ranks.
 const SLURM_SPECIAL_STEPS: u32 = 0xffff_fff0;

@@ -14,7 +14,7 @@ use std::time::Duration;
 
 use rustix::fs::FlockOperation::{LockExclusive, LockShared, NonBlockingLockExclusive, Unlock};
 use rustix::fs::{Access, FlockOperation};
-use sampler_core::analysis::recording::Exit;
+use sampler_core::model::recording::Exit;
 use serde::{Deserialize, Serialize};
 
 use super::launcher::Launcher;

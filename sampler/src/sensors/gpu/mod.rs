@@ -8,7 +8,7 @@ use std::sync::mpsc::{self, Receiver, RecvTimeoutError, SyncSender};
 use std::thread;
 use std::time::{Duration, Instant};
 
-use sampler_core::analysis::recording::{Caveat, Channel, Entry, Quantity, Source};
+use sampler_core::model::recording::{Caveat, Channel, Entry, Quantity, Source};
 
 use self::select::{Card, Selection};
 use super::{Finding, Roots, Status, file, names_in};

@@ -5,7 +5,7 @@ use std::sync::OnceLock;
 
 use nvml_wrapper::error::NvmlError;
 use nvml_wrapper::{Device, Nvml};
-use sampler_core::analysis::recording::{Caveat, Part};
+use sampler_core::model::recording::{Caveat, Part};
 
 use crate::sensors::{Finding, Status};
 

@@ -85,7 +85,7 @@ impl Settings {
     }
 
     /// These settings, and for the rest the `stored` ones. Setting a model brings the models back.
-    pub(super) fn over(&self, stored: &Self) -> Self {
+    pub(crate) fn over(&self, stored: &Self) -> Self {
         let sets_a_model = self.cpu_watts.or(self.disk_speed).is_some();
         Self {
             disk_speed: self.disk_speed.or(stored.disk_speed),
@@ -98,12 +98,12 @@ impl Settings {
         }
     }
 
-    pub(super) fn modelled_core_watts(&self) -> Option<f64> {
+    pub(crate) fn modelled_core_watts(&self) -> Option<f64> {
         (!self.no_model).then_some(self.cpu_watts.unwrap_or(DEFAULT_CPU_WATTS))
     }
 
     /// The disk's speed, active watts and idle watts, if it is to be modelled.
-    pub(super) fn disk_model(&self) -> Option<(f64, f64, f64)> {
+    pub(crate) fn disk_model(&self) -> Option<(f64, f64, f64)> {
         Some((
             self.disk_speed?,
             self.disk_active_watts?,

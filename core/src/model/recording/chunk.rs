@@ -1,7 +1,22 @@
 //! Rows into chunks, and back.
 
-use super::entry::{Chunk, INTEGER_LIMIT};
+use serde::{Deserialize, Serialize};
+
+use super::{INTEGER_LIMIT, is_default};
 use crate::prelude::*;
+
+/// Rows of readings, by column. Each list holds its first number whole and then the differences between numbers.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Chunk {
+    /// Taken between samples, for a mark or to see a wrap. Such rows count toward totals but are not plotted.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub extra: bool,
+    /// When each row was read.
+    pub times: Vec<i64>,
+    /// One for each channel, with `null` where there is no reading. It may end early.
+    pub columns: Vec<Vec<Option<i64>>>,
+}
 
 /// Gathers rows of readings into a [`Chunk`].
 #[derive(Clone, Debug, Default)]
