@@ -31,10 +31,11 @@ pub mod formats;
 pub mod model;
 pub mod present;
 
-pub use analysis::summary::{Options, Summary};
+pub use analysis::summary::Options;
 pub use model::{
     Component, Details, Document, Facts, Format, Profile, RankTime, Region, Run, Segment,
 };
+pub use present::Summary;
 
 /// What the standard prelude would have brought from `alloc`.
 mod prelude {

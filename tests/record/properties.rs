@@ -87,7 +87,7 @@ proptest! {
         let (text, joules) = journal(json!({}), &steps, (0, 0));
         let run = read(&[text.as_bytes()], Keep::Readings).unwrap();
         let summary = summary(&run);
-        let (seconds, energy) = (summary.run.seconds.unwrap(), summary.energy.unwrap());
+        let (seconds, energy) = (summary.run.seconds.unwrap(), summary.figures.energy.unwrap());
         prop_assert!(close(energy.components.cpu.joules.unwrap(), joules));
         prop_assert!(close(energy.windows[0].joules.unwrap(), energy.joules.unwrap()));
         let part = |span| energy::between(&run, &Settings::default(), span).unwrap().joules.unwrap();
@@ -111,7 +111,7 @@ proptest! {
         let launch = |rank| json!({"launch": {"job": "1", "rank": rank}});
         let skipped = steps[..ends[0]].iter().fold((0, 0), |(time, energy), step| (time + step.0, energy + step.0 * step.1 * 1000));
         let (first, second) = (journal(launch(0), &steps[..=ends[1]], (0, 0)).0, journal(launch(1), &steps[ends[0]..], skipped).0);
-        let energy = summary(&read(&[first.as_bytes(), second.as_bytes()], Keep::Totals).unwrap()).energy.unwrap();
+        let energy = summary(&read(&[first.as_bytes(), second.as_bytes()], Keep::Totals).unwrap()).figures.energy.unwrap();
         let (_, joules) = journal(json!({}), &steps, (0, 0));
         prop_assert!(close(energy.components.cpu.joules.unwrap(), joules));
     }
@@ -135,7 +135,7 @@ fn a_journal_cut_anywhere_reads_as_incomplete_with_no_more_than_it_had() {
         if let Some(summary) = run.as_ref().map(summary) {
             assert!(
                 !summary.run.complete
-                    && summary.energy.unwrap().components.cpu.joules <= Some(joules),
+                    && summary.figures.energy.unwrap().components.cpu.joules <= Some(joules),
                 "{cut}"
             );
         }
@@ -169,6 +169,7 @@ fn no_number_in_a_journal_can_make_it_panic() {
             if let Some(run) = read(&[damaged.as_bytes(), twin.as_bytes()], Keep::Readings) {
                 assert!(
                     summary(&run)
+                        .figures
                         .energy
                         .unwrap()
                         .joules

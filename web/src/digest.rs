@@ -33,15 +33,20 @@ struct Digest {
 
 /// A copy of all but the rows, which may be millions.
 fn without_rows(summary: &mut Summary) -> Summary {
-    let tables = summary.totals.iter_mut().chain(&mut summary.profiles);
+    let tables = summary
+        .figures
+        .totals
+        .iter_mut()
+        .chain(&mut summary.figures.profiles);
     let rows: Vec<_> = tables
         .map(|table| std::mem::take(&mut table.regions))
         .collect();
     let copy = summary.clone();
     summary
+        .figures
         .totals
         .iter_mut()
-        .chain(&mut summary.profiles)
+        .chain(&mut summary.figures.profiles)
         .zip(rows)
         .for_each(|(table, rows)| table.regions = rows);
     copy

@@ -10,6 +10,8 @@ mod split;
 mod study;
 mod text;
 
+use sampler_core::Options;
+use sampler_core::present::FrontEnd;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 use serde_wasm_bindgen::Serializer;
@@ -24,4 +26,11 @@ fn to_js(value: &impl Serialize) -> Result<JsValue> {
 
 fn from_js<T: DeserializeOwned>(value: JsValue) -> Result<T> {
     Ok(serde_wasm_bindgen::from_value(value)?)
+}
+
+/// The page's options, with which advice names the page's controls.
+fn page_options(value: JsValue) -> Result<Options> {
+    let mut options: Options = from_js(value)?;
+    options.front_end = FrontEnd::Page;
+    Ok(options)
 }

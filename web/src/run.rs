@@ -6,13 +6,14 @@ use std::rc::Rc;
 
 use sampler_core::analysis::summary::ProfileSummary;
 use sampler_core::export::bundle;
+use sampler_core::present::FrontEnd;
 use sampler_core::{Options, Run, Summary};
 use wasm_bindgen::prelude::wasm_bindgen;
 use wasm_bindgen::{JsError, JsValue};
 
 use crate::series::Timeline;
 use crate::split::{self, Found};
-use crate::{Result, from_js, to_js};
+use crate::{Result, page_options, to_js};
 
 /// A run, with the figures that follow from its options.
 #[wasm_bindgen]
@@ -37,7 +38,8 @@ impl OpenRun {
             name,
             found.into_iter().map(|each| each.document).collect(),
         ));
-        let options = Options::default();
+        let mut options = Options::default();
+        options.front_end = FrontEnd::Page;
         let summary = Summary::of(&run, &options)?;
         Ok(Self {
             run,
@@ -76,7 +78,7 @@ impl OpenRun {
 
     /// Takes the command line's `--cores`, `--simulated` and the like. After an error nothing has changed.
     pub fn configure(&mut self, options: JsValue) -> Result<()> {
-        let options = from_js(options)?;
+        let options = page_options(options)?;
         self.summary = Summary::of(&self.run, &options)?;
         (self.options, self.flat, self.timeline) = (options, OnceCell::new(), OnceCell::new());
         Ok(())

@@ -11,7 +11,7 @@ use wasm_bindgen::JsValue;
 use wasm_bindgen::prelude::wasm_bindgen;
 
 use crate::run::OpenRun;
-use crate::{Result, from_js, to_js};
+use crate::{Result, from_js, page_options, to_js};
 
 /// The page is sent no more regions than this. Those that matter most come first.
 const MOST_REGIONS: usize = 10_000;
@@ -47,7 +47,8 @@ impl Study {
     }
 
     pub fn compare(&self, options: JsValue, settings: JsValue) -> Result<JsValue> {
-        let mut result = Comparison::of(&self.runs(), &from_js(options)?, &from_js(settings)?)?;
+        let mut result =
+            Comparison::of(&self.runs(), &page_options(options)?, &from_js(settings)?)?;
         let (time_from, regions_left_out) = (
             result.seconds_from.map(Source::of_time),
             cut(&mut result.regions),
@@ -60,7 +61,7 @@ impl Study {
     }
 
     pub fn scale(&self, options: JsValue, settings: JsValue) -> Result<JsValue> {
-        let mut result = Scaling::of(&self.runs(), &from_js(options)?, &from_js(settings)?)?;
+        let mut result = Scaling::of(&self.runs(), &page_options(options)?, &from_js(settings)?)?;
         let (time_from, regions_left_out) = (
             Some(result.seconds_from.of_time()),
             cut(&mut result.regions),

@@ -63,7 +63,12 @@ impl Selection {
         if self.top.is_none() && self.depth.is_none() && self.filter.is_none() {
             return;
         }
-        for profile in summary.profiles.iter_mut().chain(&mut summary.totals) {
+        for profile in summary
+            .figures
+            .profiles
+            .iter_mut()
+            .chain(&mut summary.figures.totals)
+        {
             let chosen: BTreeSet<_> = self
                 .choose(&profile.regions, usize::MAX)
                 .into_iter()

@@ -2,6 +2,7 @@
 
 mod document;
 pub mod energy_settings;
+mod front_end;
 mod keep;
 mod profile;
 pub mod recording;
@@ -10,6 +11,7 @@ mod series;
 pub mod warning;
 
 pub use document::Document;
+pub use front_end::FrontEnd;
 pub use keep::Keep;
 pub use profile::{Component, Details, Facts, Format, Profile, RankTime, Region};
 pub(crate) use run::Placed;

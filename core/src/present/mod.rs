@@ -1,18 +1,8 @@
 //! What is shown of the figures: tables, chart data and sentences, for every front end.
 
+mod summary;
 pub mod text;
 pub mod warnings;
 
-use serde::Deserialize;
-
-/// Where a sentence is shown, which decides whether its advice names a flag or a control.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize)]
-#[serde(rename_all = "snake_case")]
-#[non_exhaustive]
-pub enum FrontEnd {
-    /// The `sampler` command.
-    #[default]
-    CommandLine,
-    /// The viewer.
-    Page,
-}
+pub use self::summary::Summary;
+pub use crate::model::FrontEnd;

@@ -1,8 +1,9 @@
 //! Where samples fell. Real stacks are so deep that the top of their tree says little of that.
 
+use crate::analysis::summary::Figures;
 use crate::analysis::summary::ProfileSummary;
+use crate::model::Format;
 use crate::prelude::*;
-use crate::{Format, Summary};
 
 /// The functions of a profile, each with the share of all samples that fell in it and not in its callees.
 #[derive(Clone, Debug, PartialEq)]
@@ -15,7 +16,7 @@ pub struct Hottest<'a> {
 }
 
 /// One for each of the run's folded profiles. Of a cluster's, only the busiest member's is among them.
-pub fn hottest(summary: &Summary) -> impl Iterator<Item = Hottest<'_>> {
+pub fn hottest(summary: &Figures) -> impl Iterator<Item = Hottest<'_>> {
     let quieter: BTreeSet<_> = (summary.clusters.iter())
         .flat_map(|cluster| {
             cluster

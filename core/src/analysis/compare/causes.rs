@@ -7,8 +7,8 @@ use serde::Serialize;
 
 use super::matched::{Matched, Table};
 use super::{Change, RegionChange, Verdict, median};
-use crate::Format;
 use crate::analysis::regions::own_rank_seconds;
+use crate::model::Format;
 use crate::prelude::*;
 
 const LISTED: usize = 10;

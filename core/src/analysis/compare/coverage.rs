@@ -1,17 +1,17 @@
 //! How much of a restarted run a table covers, where some segments lack it.
 
-use crate::Summary;
+use crate::analysis::summary::Figures;
 use crate::analysis::summary::ProfileSummary;
 use crate::prelude::*;
 use crate::present::text::number;
 
 /// The part of its run that a table covers: by simulated days if they are known, else by segments.
-pub(super) fn share(summary: &Summary, table: &ProfileSummary) -> f64 {
+pub(super) fn share(summary: &Figures, table: &ProfileSummary) -> f64 {
     partial(summary, table).map_or(1.0, |(share, _)| share)
 }
 
 /// Says how a table was scaled, if it was.
-pub(super) fn warning(summary: &Summary, table: &ProfileSummary) -> Option<String> {
+pub(super) fn warning(summary: &Figures, table: &ProfileSummary) -> Option<String> {
     let (share, measure) = partial(summary, table)?;
     let (run, title, some, all) = (
         &summary.run.name,
@@ -26,7 +26,7 @@ pub(super) fn warning(summary: &Summary, table: &ProfileSummary) -> Option<Strin
     ))
 }
 
-fn partial(summary: &Summary, table: &ProfileSummary) -> Option<(f64, &'static str)> {
+fn partial(summary: &Figures, table: &ProfileSummary) -> Option<(f64, &'static str)> {
     let all = summary.run.segments.len();
     // A table of no one segment, such as a workflow's log, spans them all.
     (1..all)
@@ -37,7 +37,7 @@ fn partial(summary: &Summary, table: &ProfileSummary) -> Option<(f64, &'static s
         })
 }
 
-fn share_of_days(summary: &Summary, table: &ProfileSummary) -> Option<f64> {
+fn share_of_days(summary: &Figures, table: &ProfileSummary) -> Option<f64> {
     let days: Vec<_> = summary
         .run
         .segments
@@ -53,7 +53,7 @@ fn share_of_days(summary: &Summary, table: &ProfileSummary) -> Option<f64> {
 
 /// A sum says only how many segments it covers. They are those with a table of its kind whose regions it all holds,
 /// and, if that leaves too many, with its file's name.
-fn segments_of(summary: &Summary, sum: &ProfileSummary) -> Option<BTreeSet<usize>> {
+fn segments_of(summary: &Figures, sum: &ProfileSummary) -> Option<BTreeSet<usize>> {
     let names: BTreeSet<_> = sum.regions.iter().map(|row| &row.name).collect();
     let is_part = |table: &&ProfileSummary| {
         (table.format, table.rank) == (sum.format, sum.rank)

@@ -5,9 +5,11 @@ use super::pairing::{Counterparts, pair};
 use super::summaries::Summaries;
 use crate::analysis::coupling::connector_ends;
 use crate::analysis::regions::{Row, align};
+use crate::analysis::summary::Figures;
+use crate::model::Format;
+use crate::model::Region;
 use crate::prelude::*;
 use crate::present::text::{count, counted};
-use crate::{Format, Region, Summary};
 
 /// A timer that covers this much of the run only restates the run's time.
 const WRAPPER_SHARE: f64 = 0.9;
@@ -161,7 +163,7 @@ impl<'a> Matched<'a> {
 impl<'a> Table<'a> {
     fn new(profiles: Counterparts<'a>, summaries: &Summaries) -> Option<Self> {
         let scope = summaries.region.as_deref();
-        let share = |(profile, summary): (&Option<_>, &Summary)| {
+        let share = |(profile, summary): (&Option<_>, &Figures)| {
             profile.map_or(1.0, |table| coverage::share(summary, table))
         };
         let coverage = profiles.iter().zip(&summaries.each).map(share).collect();

@@ -22,10 +22,11 @@ pub(crate) use self::headline::join;
 use self::matched::Matched;
 pub use self::regions::RegionChange;
 use self::summaries::Summaries;
+use crate::analysis::summary::Options;
 use crate::analysis::summary::{self, Source, Throughput};
+use crate::model::Run;
 use crate::prelude::*;
 use crate::present::text::count;
-use crate::{Options, Run};
 
 /// How runs are to be compared.
 #[derive(Clone, Debug, Default, PartialEq, Deserialize)]

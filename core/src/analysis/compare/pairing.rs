@@ -1,8 +1,9 @@
 //! Finds each table's counterpart in other runs. File names carry job ids and dates, so they are only a hint.
 
+use crate::analysis::summary::Figures;
 use crate::analysis::summary::ProfileSummary;
+use crate::model::Format;
 use crate::prelude::*;
-use crate::{Format, Summary};
 
 /// One table as each run has it.
 pub(super) type Counterparts<'a> = Vec<Option<&'a ProfileSummary>>;
@@ -32,7 +33,7 @@ fn file_title(profile: &ProfileSummary) -> String {
 }
 
 /// The tables that stand for each run, grouped. Those of the last run come first.
-pub(super) fn pair(summaries: &[Summary]) -> Vec<Counterparts<'_>> {
+pub(super) fn pair(summaries: &[Figures]) -> Vec<Counterparts<'_>> {
     let mut groups: Vec<(&ProfileSummary, Counterparts<'_>)> = Vec::new();
     for (run, summary) in summaries.iter().enumerate().rev() {
         let mut waiting = summary.overall();

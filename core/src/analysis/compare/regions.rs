@@ -5,7 +5,7 @@ use serde::Serialize;
 use super::change::Gate;
 use super::matched::{Matched, Table};
 use super::{Change, Error, Verdict};
-use crate::Region;
+use crate::model::Region;
 use crate::prelude::*;
 
 /// A child whose change is within this fraction of its parent's repeats it.

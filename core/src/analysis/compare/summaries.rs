@@ -1,15 +1,18 @@
 //! Several runs summarised on one footing: one source of time and cores, and one simulated length.
 
 use super::{Error, coverage, join, median, spread};
+use crate::analysis::summary::Figures;
+use crate::analysis::summary::Options;
 use crate::analysis::summary::{RunSummary, Source};
+use crate::model::Run;
 use crate::prelude::*;
-use crate::{Options, Run, Summary};
 
 /// CIME prints lengths such as 0.99999993 days, which are not meant to differ from 1.
 const SAME_LENGTH: f64 = 1.0001;
 
 pub(crate) struct Summaries {
-    pub each: Vec<Summary>,
+    pub each: Vec<Figures>,
+    own_warnings: Vec<Vec<String>>,
     /// The model time that each run covered.
     pub days: Vec<Option<f64>>,
     pub per_simulated_day: bool,
@@ -44,6 +47,7 @@ impl Summaries {
         stated.cores = Some(1);
         let (stated, found) = (stated.shared_by(runs), options.shared_by(runs));
         let mut each = Vec::new();
+        let mut own_warnings = Vec::new();
         for (index, run) in runs.iter().enumerate() {
             let cores = for_run(cores, index).or(options.cores);
             let mut own = if cores.is_some() {
@@ -53,16 +57,19 @@ impl Summaries {
             };
             (own.flat, own.cores) = (false, cores);
             own.simulated_days = for_run(days, index).or(options.simulated_days);
-            let mut summary = Summary::of(run, &own)?;
+            let mut found = Vec::new();
+            let mut summary = Figures::of(run, &own, &mut found)?;
+            let mut warnings = crate::present::warnings::word_all(&found, options.front_end);
             check_finished(&summary.run)?;
             if run.recordings().iter().any(Vec::is_empty) && summary.energy.take().is_some() {
-                summary.warnings.push(
+                warnings.push(
                     "only some segments were recorded, so the run's energy is left out".into(),
                 );
             }
             each.push(summary);
+            own_warnings.push(warnings);
         }
-        let length = |summary: &Summary| {
+        let length = |summary: &Figures| {
             let days = summary
                 .run
                 .segments
@@ -77,6 +84,7 @@ impl Summaries {
         let per_simulated_day = differ && days.iter().all(Option::is_some);
         Ok(Self {
             each,
+            own_warnings,
             days,
             per_simulated_day,
             region: found.region,
@@ -114,7 +122,7 @@ impl Summaries {
     /// More segments most likely mean a longer run, and only simulated lengths can allow for that.
     pub(super) fn unlike_segments(&self, consequence: &str) -> Option<String> {
         let mut counts = BTreeMap::new();
-        for Summary { run, .. } in &self.each {
+        for Figures { run, .. } in &self.each {
             counts.entry(run.segments.len().max(1)).or_insert(&run.name);
         }
         (counts.len() > 1 && self.days.iter().any(Option::is_none)).then(|| {
@@ -130,10 +138,7 @@ impl Summaries {
     /// Each run's own warnings, and those that come of setting them side by side.
     pub(crate) fn warnings(&self) -> Vec<String> {
         let mut warnings = Vec::new();
-        for Summary {
-            run, warnings: own, ..
-        } in &self.each
-        {
+        for (Figures { run, .. }, own) in self.each.iter().zip(&self.own_warnings) {
             let named = |text: &String| {
                 if text.contains(&run.name) {
                     text.clone()

@@ -10,9 +10,10 @@ use serde::Serialize;
 
 pub(crate) use self::esmf::connector_ends;
 use crate::analysis::compare::join;
+use crate::analysis::summary::Figures;
+use crate::model::Format;
 use crate::prelude::*;
 use crate::present::text::duration;
-use crate::{Format, Summary};
 
 /// Ranks that wait for more of the run than this do not set its pace alone.
 const IDLE: f64 = 0.25;
@@ -95,7 +96,7 @@ pub struct Place {
 }
 
 /// The summary's `coupling`, from a summary that is otherwise complete and not flattened.
-pub(crate) fn summarise(summary: &Summary) -> Option<Coupling> {
+pub(crate) fn summarise(summary: &Figures) -> Option<Coupling> {
     let overall = summary.overall();
     let of = |format| {
         overall

@@ -13,9 +13,11 @@ use crate::analysis::compare::matched::Matched;
 use crate::analysis::compare::summaries::Summaries;
 use crate::analysis::compare::{Basis, bases, median, spread};
 use crate::analysis::energy::Scope;
+use crate::analysis::summary::Figures;
+use crate::analysis::summary::Options;
 use crate::analysis::summary::Source;
+use crate::model::Run;
 use crate::prelude::*;
-use crate::{Options, Run, Summary};
 
 /// How a scaling study is to be read. [`Options::region`] names the region whose time is the runs'.
 #[derive(Clone, Debug, PartialEq, Deserialize)]
@@ -197,10 +199,10 @@ fn seconds_from(summaries: &Summaries) -> Result<Source, Error> {
         .find(|summary| !summary.run.seconds.is_some_and(f64::is_normal));
     let problem = match (untimed, summaries.seconds_from()) {
         (None, Some(source)) => return Ok(source),
-        (Some(Summary { run, .. }), _) if run.seconds.is_some() => {
+        (Some(Figures { run, .. }), _) if run.seconds.is_some() => {
             format!("the time of {} is 0", run.name)
         }
-        (Some(Summary { run, .. }), _) => format!("no one table gives the time of {}", run.name),
+        (Some(Figures { run, .. }), _) => format!("no one table gives the time of {}", run.name),
         (None, None) => "no one source gives the time of every run".into(),
     };
     Err(Error::Unknown(format!(
@@ -211,7 +213,7 @@ fn seconds_from(summaries: &Summaries) -> Result<Source, Error> {
 fn counts(summaries: &Summaries) -> Result<Counts, Error> {
     let advice = "give each run's with --cores, as in --cores 1,2,4";
     let mut counts = Counts::new();
-    for (index, Summary { run, .. }) in summaries.each.iter().enumerate() {
+    for (index, Figures { run, .. }) in summaries.each.iter().enumerate() {
         let unknown =
             || Error::Unknown(format!("the cores of {} are not known; {advice}", run.name));
         let cores = run.cores.ok_or_else(unknown)?;
@@ -247,10 +249,10 @@ fn point(
     weak: bool,
 ) -> Point {
     let summaries = matched.summaries;
-    let of = |figure: fn(&Summary) -> Option<f64>| {
+    let of = |figure: fn(&Figures) -> Option<f64>| {
         median(repeats.iter().map(|&run| figure(&summaries.each[run])))
     };
-    let joules = |summary: &Summary| summary.energy.as_ref()?.joules;
+    let joules = |summary: &Figures| summary.energy.as_ref()?.joules;
     let times = matched.times();
     let times = repeats.iter().map(|&run| times[run]);
     let time = median(times.clone()).unwrap_or(f64::NAN);

@@ -3,9 +3,9 @@
 use serde::Serialize;
 
 use super::{Counts, Point, keeps};
-use crate::Region;
 use crate::analysis::compare::matched::{Matched, Table};
 use crate::analysis::compare::median;
+use crate::model::Region;
 use crate::prelude::*;
 
 /// A region that loses less of the largest run's time than this is no limit, however badly it scales.

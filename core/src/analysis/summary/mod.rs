@@ -1,4 +1,4 @@
-//! Everything that is shown of a run. Its JSON is what `sampler show --format json` prints.
+//! All the figures of one run. `present::Summary` adds the sentences.
 
 mod evidence;
 mod extent;
@@ -12,13 +12,12 @@ pub use self::extent::{RunSummary, SegmentSummary};
 pub use self::profiles::ProfileSummary;
 pub use self::source::Source;
 pub use self::throughput::Throughput;
-use crate::Run;
 use crate::analysis::clusters::{self, Cluster};
-use crate::analysis::coupling::{self, Coupling};
 use crate::analysis::energy::{self, Energy, Settings};
 use crate::analysis::recording::{self, Usage};
 use crate::analysis::regions;
 use crate::analysis::series::{self, SeriesSummary};
+use crate::model::{FrontEnd, Run, Warning};
 use crate::prelude::*;
 
 /// What the user knows of a run that its files may not say, and how it is to be shown.
@@ -36,6 +35,8 @@ pub struct Options {
     pub region: Option<String>,
     /// Settings of the energy models.
     pub model: Settings,
+    /// Where the sentences will be shown.
+    pub front_end: FrontEnd,
     #[serde(skip)]
     seconds_from: Option<Source>,
     #[serde(skip)]
@@ -73,9 +74,7 @@ pub enum Error {
 /// A run's figures. Times are seconds, energy is joules, and shares are fractions of 1.
 #[derive(Clone, Debug, PartialEq, Serialize)]
 #[non_exhaustive]
-pub struct Summary {
-    /// `sampler.summary/1`.
-    pub schema: &'static str,
+pub struct Figures {
     /// The run as a whole.
     pub run: RunSummary,
     /// One for each table found, in file order, then those worked out from them.
@@ -90,51 +89,53 @@ pub struct Summary {
     pub series: Vec<SeriesSummary>,
     /// Speed and cost in model time.
     pub throughput: Option<Throughput>,
-    /// The balance between a coupled model's components.
-    pub coupling: Option<Coupling>,
     /// Groups of like processes.
     pub clusters: Vec<Cluster>,
-    /// What could not be read, and what to beware of.
-    pub warnings: Vec<String>,
 }
 
-impl Summary {
-    /// Works out a run's figures.
-    pub fn of(run: &Run, options: &Options) -> Result<Self, Error> {
-        let mut warnings: Vec<_> = run
-            .placed
-            .iter()
-            .flat_map(|placed| &placed.document.warnings)
-            .cloned()
-            .collect();
-        warnings.extend_from_slice(&run.warnings);
-        let extent = extent::summarise(run, options, &mut warnings)?;
-        let energy = energy::summarise(run, &options.model, &mut warnings);
-        let mut summary = Self {
-            schema: "sampler.summary/1",
+impl Figures {
+    /// Works out a run's figures, and gathers the warnings of its files and of each analysis.
+    pub(crate) fn of(
+        run: &Run,
+        options: &Options,
+        warnings: &mut Vec<Warning>,
+    ) -> Result<Self, Error> {
+        for placed in &run.placed {
+            stored(warnings, |texts| {
+                texts.clone_from(&placed.document.warnings)
+            });
+        }
+
+        stored(warnings, |texts| texts.clone_from(&run.warnings));
+
+        let extent = stored(warnings, |texts| extent::summarise(run, options, texts))?;
+
+        let energy = stored(warnings, |texts| {
+            energy::summarise(run, &options.model, texts)
+        });
+
+        let totals = profiles::totals(run, &extent, warnings);
+
+        let clusters = stored(warnings, |texts| clusters::summarise(run, texts));
+
+        Ok(Self {
             profiles: profiles::each(run, &extent),
-            totals: profiles::totals(run, &extent, &mut warnings),
+            totals,
             throughput: throughput::summarise(run, &extent, energy.as_ref()),
             run: extent,
             energy,
             usage: recording::usage(run),
             series: series::summarise(run, options),
-            coupling: None,
-            clusters: clusters::summarise(run, &mut warnings),
-            warnings,
-        };
-        let mut seen = BTreeSet::new();
-        summary
-            .warnings
-            .retain(|warning| seen.insert(warning.clone()));
-        summary.coupling = coupling::summarise(&summary);
-        if options.flat {
-            for profile in summary.profiles.iter_mut().chain(&mut summary.totals) {
-                profile.regions = regions::flatten(core::mem::take(&mut profile.regions));
-                profile.tree = false;
-            }
+            clusters,
+        })
+    }
+
+    /// Merges the regions of one name in every table.
+    pub(crate) fn flatten(&mut self) {
+        for profile in self.profiles.iter_mut().chain(&mut self.totals) {
+            profile.regions = regions::flatten(core::mem::take(&mut profile.regions));
+            profile.tree = false;
         }
-        Ok(summary)
     }
 
     /// The tables that stand for the whole run: sums in place of single segments' tables, and tables across ranks
@@ -146,4 +147,12 @@ impl Summary {
             .filter(|profile| profile.overall)
             .collect()
     }
+}
+
+/// Runs a step that still gives its warnings as text. A step that takes `&mut Vec<Warning>` is called directly.
+fn stored<T>(warnings: &mut Vec<Warning>, step: impl FnOnce(&mut Vec<String>) -> T) -> T {
+    let mut texts = Vec::new();
+    let result = step(&mut texts);
+    warnings.extend(texts.into_iter().map(Warning::Stored));
+    result
 }

@@ -6,9 +6,9 @@ use super::RunSummary;
 use super::evidence::table_seconds;
 use crate::analysis::regions::{self, Row};
 use crate::assemble::Folder;
-use crate::model::Placed;
+use crate::model::warning::TotalsWarning;
+use crate::model::{Component, Format, Placed, Profile, Region, Run, Warning};
 use crate::prelude::*;
-use crate::{Component, Format, Profile, Region, Run};
 
 /// One table.
 #[derive(Clone, Debug, PartialEq, Serialize)]
@@ -152,7 +152,7 @@ pub(super) fn each(run: &Run, extent: &RunSummary) -> Vec<ProfileSummary> {
 pub(super) fn totals(
     run: &Run,
     extent: &RunSummary,
-    warnings: &mut Vec<String>,
+    warnings: &mut Vec<Warning>,
 ) -> Vec<ProfileSummary> {
     if run.segments.len() < 2 {
         return Vec::new();
@@ -187,11 +187,12 @@ pub(super) fn totals(
             .sum();
         let source = shared_name(tables.iter().map(|(placed, _)| placed.document.file_name()));
         if tables.len() < run.segments.len() {
-            let (some, all) = (tables.len(), run.segments.len());
-            warnings.push(format!(
-                "{source}: only {some} of the {all} segments have this {} table",
-                first.format
-            ));
+            warnings.push(Warning::Totals(TotalsWarning::MissingFromSegments {
+                source: source.clone(),
+                format: first.format,
+                found: tables.len(),
+                segments: run.segments.len(),
+            }));
         }
         let segments = tables.len();
         Some(ProfileSummary {

@@ -1,5 +1,8 @@
 //! What could not be read, and what to beware of. `present::warnings` words them.
 
+mod totals;
+
+pub use self::totals::TotalsWarning;
 use crate::prelude::*;
 
 /// A doubt about a result, with its kind and its place.
@@ -8,4 +11,6 @@ use crate::prelude::*;
 pub enum Warning {
     /// One that a bundle or a journal holds, as it was worded when the file was written.
     Stored(String),
+    /// About a table that is added up over segments.
+    Totals(TotalsWarning),
 }

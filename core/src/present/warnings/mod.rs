@@ -1,5 +1,7 @@
 //! The wording of every [`Warning`].
 
+mod totals;
+
 use super::FrontEnd;
 use crate::model::Warning;
 use crate::prelude::*;
@@ -8,5 +10,20 @@ use crate::prelude::*;
 pub fn word(warning: &Warning, _front_end: FrontEnd) -> String {
     match warning {
         Warning::Stored(text) => text.clone(),
+        Warning::Totals(warning) => totals::word(warning),
     }
+}
+
+/// The sentences for these warnings in order, each only once.
+pub fn word_all(warnings: &[Warning], front_end: FrontEnd) -> Vec<String> {
+    let mut seen = BTreeSet::new();
+    let mut sentences = Vec::new();
+    for warning in warnings {
+        let sentence = word(warning, front_end);
+        if !seen.contains(&sentence) {
+            seen.insert(sentence.clone());
+            sentences.push(sentence);
+        }
+    }
+    sentences
 }

@@ -1,0 +1,59 @@
+//! A run's figures with their sentences. Its JSON is what `sampler show --format json` prints.
+
+use core::ops::{Deref, DerefMut};
+
+use serde::Serialize;
+
+use super::warnings;
+use crate::analysis::coupling::{self, Coupling};
+use crate::analysis::summary::{Error, Figures, Options};
+use crate::model::Run;
+use crate::prelude::*;
+
+/// Everything that is shown of a run. Times are seconds, energy is joules, and shares are fractions of 1.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct Summary {
+    /// `sampler.summary/1`.
+    pub schema: &'static str,
+    /// The figures.
+    #[serde(flatten)]
+    pub figures: Figures,
+    /// The balance between a coupled model's components.
+    pub coupling: Option<Coupling>,
+    /// What could not be read, and what to beware of.
+    pub warnings: Vec<String>,
+}
+
+impl Summary {
+    /// Works out a run's figures, and words what was found.
+    pub fn of(run: &Run, options: &Options) -> Result<Self, Error> {
+        let mut found = Vec::new();
+        let mut figures = Figures::of(run, options, &mut found)?;
+        // The run loop is found in the tree, so this comes before the flat view.
+        let coupling = coupling::summarise(&figures);
+        if options.flat {
+            figures.flatten();
+        }
+        Ok(Self {
+            schema: "sampler.summary/1",
+            figures,
+            coupling,
+            warnings: warnings::word_all(&found, options.front_end),
+        })
+    }
+}
+
+impl Deref for Summary {
+    type Target = Figures;
+
+    fn deref(&self) -> &Figures {
+        &self.figures
+    }
+}
+
+impl DerefMut for Summary {
+    fn deref_mut(&mut self) -> &mut Figures {
+        &mut self.figures
+    }
+}
