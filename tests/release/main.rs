@@ -7,5 +7,6 @@ mod limits;
 mod manual;
 mod names;
 mod properties;
+mod schemas;
 #[path = "../support/mod.rs"]
 mod support;

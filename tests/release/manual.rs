@@ -1,11 +1,9 @@
-//! The manual is true: its commands run, its links lead somewhere, and its schema fits real bundles.
+//! The manual is true: its commands run, and its links lead somewhere.
 
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
-use crate::support::{
-    BINARY, files_under, fixture, in_repository, program, run, sampler, skip, unsteered, write,
-};
+use crate::support::{BINARY, files_under, in_repository, program, run, skip, unsteered};
 
 fn pages() -> Vec<PathBuf> {
     let mut pages = files_under(&in_repository("docs"));
@@ -28,7 +26,7 @@ fn blocks(page: &Path, language: &str) -> Vec<String> {
         .collect()
 }
 
-fn python_with(module: &str) -> Option<PathBuf> {
+pub fn python_with(module: &str) -> Option<PathBuf> {
     let python = program("python3")?;
     let found =
         run(Command::new(&python).args(["-c", &format!("import {module}")])).status == Some(0);
@@ -94,57 +92,4 @@ fn links_lead_to_files_and_the_readme_lists_every_page() {
             "{name} is not in the README"
         );
     }
-}
-
-#[cfg(target_os = "linux")]
-#[test]
-fn real_bundles_fit_the_published_schema_and_a_wrong_one_does_not() {
-    let Some(python) = python_with("jsonschema") else {
-        return;
-    };
-    let folder = tempfile::tempdir().unwrap();
-    let inputs = [
-        fixture("logs"),
-        fixture("frozen"),
-        fixture("hydro"),
-        fixture("determined/pg_dump.sql"),
-        in_repository("examples"),
-    ];
-    for (number, input) in inputs.iter().enumerate() {
-        run(sampler()
-            .arg("export")
-            .arg(input)
-            .args(["--to", "bundle", "-o", &format!("{number}.json")])
-            .current_dir(&folder))
-        .ok();
-    }
-    let job = format!(
-        "{BINARY} mark begin a; {BINARY} mark end a; cp {:?} ice.log",
-        fixture("logs/cice-one-line-timers.log")
-    );
-    run(sampler()
-        .args(["record", "--log", "ice.log", "--", "sh", "-c", &job])
-        .current_dir(&folder))
-    .ok();
-    std::fs::remove_file(folder.path().join("ice.log")).unwrap();
-
-    let validate = |bundles: &[PathBuf]| {
-        let script = "import json, sys, jsonschema
-schema, *bundles = (json.load(open(path)) for path in sys.argv[1:])
-jsonschema.Draft202012Validator.check_schema(schema)
-for bundle in bundles: jsonschema.Draft202012Validator(schema).validate(bundle)";
-        run(Command::new(&python)
-            .args(["-c", script])
-            .arg(in_repository("docs/bundle.schema.json"))
-            .args(bundles))
-    };
-    validate(&files_under(folder.path())).ok();
-    let wrong = std::fs::read_to_string(folder.path().join("0.json"))
-        .unwrap()
-        .replace("\"max_rank\"", "\"slowest\"");
-    assert!(
-        validate(&[write(&folder, "wrong.json", wrong)])
-            .stderr
-            .contains("ValidationError")
-    );
 }

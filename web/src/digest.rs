@@ -16,8 +16,9 @@ use crate::run::OpenRun;
 use crate::{Result, split, to_js};
 
 #[derive(Serialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(rename_all = "camelCase")]
-struct Digest {
+pub struct Digest {
     /// With no rows, one series for each metric, and only the busiest member of each cluster.
     summary: Summary,
     tables: Vec<Outline>,

@@ -5,6 +5,8 @@ mod digest;
 mod open;
 mod rows;
 mod run;
+#[cfg(feature = "schema")]
+pub mod schema;
 mod series;
 mod split;
 mod study;

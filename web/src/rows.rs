@@ -36,6 +36,7 @@ const COLUMNS: [(&str, Figure); 10] = [
 
 /// What the page needs to know of a table before it asks for the rows.
 #[derive(Serialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(rename_all = "camelCase")]
 pub struct Outline {
     title: String,
@@ -48,6 +49,7 @@ pub struct Outline {
 }
 
 #[derive(Serialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 struct Highlight {
     index: usize,
     parent: Option<String>,

@@ -3,6 +3,8 @@
 pub mod bundle;
 pub mod determined;
 pub mod dot;
+#[cfg(feature = "schema")]
+pub mod schema;
 pub mod series_csv;
 pub mod speedscope;
 pub mod trace;

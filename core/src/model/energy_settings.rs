@@ -11,29 +11,37 @@ const GREATEST: f64 = 1e15;
 
 /// Settings of the energy models. Those left unset are taken from the recording.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+#[cfg_attr(feature = "schema", schemars(rename = "EnergySettings"))]
 #[serde(default)]
 #[non_exhaustive]
 pub struct Settings {
     /// The bytes that the disk moves in a second.
     #[serde(skip_serializing_if = "Option::is_none")]
+    #[cfg_attr(feature = "schema", schemars(range(min = 1)))]
     pub disk_speed: Option<f64>,
     /// What the disk draws while it moves them.
     #[serde(skip_serializing_if = "Option::is_none")]
+    #[cfg_attr(feature = "schema", schemars(range(min = 0)))]
     pub disk_active_watts: Option<f64>,
     /// What it draws otherwise.
     #[serde(skip_serializing_if = "Option::is_none")]
+    #[cfg_attr(feature = "schema", schemars(range(min = 0)))]
     pub disk_idle_watts: Option<f64>,
     /// What one busy core is taken to draw where no counter can be read.
     #[serde(skip_serializing_if = "Option::is_none")]
+    #[cfg_attr(feature = "schema", schemars(range(min = 0)))]
     pub cpu_watts: Option<f64>,
     /// Give only what was measured.
     #[serde(skip_serializing_if = "core::ops::Not::not")]
     pub no_model: bool,
     /// Grams of CO2 equivalent for each kWh.
     #[serde(skip_serializing_if = "Option::is_none")]
+    #[cfg_attr(feature = "schema", schemars(range(min = 0)))]
     pub carbon_intensity: Option<f64>,
     /// The building's power usage effectiveness.
     #[serde(skip_serializing_if = "Option::is_none")]
+    #[cfg_attr(feature = "schema", schemars(range(min = 1)))]
     pub pue: Option<f64>,
 }
 

@@ -9,6 +9,7 @@ use crate::prelude::*;
 
 /// The kind of table that a [`Profile`] was read from.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(rename_all = "kebab-case")]
 #[non_exhaustive]
 pub enum Format {
@@ -62,6 +63,7 @@ impl fmt::Display for Format {
 
 /// One table of regions.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub struct Profile {
     /// The kind of table.
@@ -94,6 +96,7 @@ impl Profile {
 
 /// What a file says of the run beside its table.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(default)]
 #[non_exhaustive]
 pub struct Facts {
@@ -131,6 +134,8 @@ pub struct Facts {
 
 /// A row of CIME's layout table.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+#[cfg_attr(feature = "schema", schemars(rename = "ComponentLayout"))]
 #[non_exhaustive]
 pub struct Component {
     /// Its class in capitals, as its region is named: `ATM`.
@@ -149,6 +154,7 @@ pub struct Component {
 
 /// One rank's total in a region.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub struct RankTime {
     /// The rank.
@@ -159,12 +165,13 @@ pub struct RankTime {
 
 /// A timed region. `mean`, `min` and `max` are always of a rank's total, children included, across ranks.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(default)]
 #[non_exhaustive]
 pub struct Region {
     /// Its name, without indentation or quotes.
     pub name: String,
-    /// Its level in the tree; 0 is the top.
+    /// Its level in the tree: 0 is the top, and it is at most one more than the row before.
     pub depth: u32,
     /// Calls on each rank.
     pub calls: Option<u64>,
@@ -193,6 +200,7 @@ pub struct Region {
 
 /// The columns of a [`Region`] that few formats have.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(default)]
 #[non_exhaustive]
 pub struct Details {

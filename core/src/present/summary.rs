@@ -12,6 +12,7 @@ use crate::prelude::*;
 
 /// Everything that is shown of a run. Times are seconds, energy is joules, and shares are fractions of 1.
 #[derive(Clone, Debug, PartialEq, Serialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub struct Summary {
     /// `sampler.summary/1`.

@@ -8,12 +8,14 @@ use crate::{Document, Run};
 
 /// The operators of one DFIR location, and how data flows between them.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 pub struct Graph {
     pub(crate) nodes: Vec<Node>,
     pub(crate) edges: Vec<Edge>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 pub(crate) struct Node {
     /// Such as `18v1`. A profile's frames have it too.
     pub key: String,
@@ -26,6 +28,7 @@ pub(crate) struct Node {
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 pub(crate) struct Edge {
     pub from: String,
     pub to: String,

@@ -24,8 +24,10 @@ pub(crate) const MAX_OPERATORS: usize = 50_000;
 
 /// The CPU and counter lines that one Hydro member printed.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 pub struct MemberLog {
     /// CPU seconds for each second. Hydro prints this ratio with a percent sign.
+    #[cfg_attr(feature = "schema", schemars(range(min = 0)))]
     pub(crate) cpu: Option<f64>,
     /// The last count of each tag.
     pub(crate) counts: BTreeMap<String, u64>,
@@ -33,6 +35,7 @@ pub struct MemberLog {
 
 /// Processes that run the same program.
 #[derive(Clone, Debug, PartialEq, Serialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub struct Cluster {
     /// The name that its members' files share; `ranks` for those of a recorded job.
@@ -51,6 +54,7 @@ pub struct Cluster {
 
 /// One process of a cluster.
 #[derive(Clone, Debug, PartialEq, Serialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub struct Member {
     /// Its number in the cluster, or its rank.
@@ -67,6 +71,7 @@ pub struct Member {
 
 /// One statement of a Hydro program.
 #[derive(Clone, Debug, Default, PartialEq, Serialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub struct Operator {
     /// The statement's id. In DFIR written by hand, a node's key or a counter's tag.

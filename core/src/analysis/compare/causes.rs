@@ -29,6 +29,7 @@ const PREFERRED: [Format; 5] = [
 
 /// What accounts for a change, from the one table that tells most.
 #[derive(Clone, Debug, PartialEq, Serialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub struct Causes {
     /// The title of that table.
@@ -53,6 +54,7 @@ pub struct Causes {
 
 /// One region's part in a change.
 #[derive(Clone, Debug, PartialEq, Serialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub struct Cause {
     /// The names from the top of the tree down to it.

@@ -13,6 +13,7 @@ const FULL_COVERAGE: f64 = 0.95;
 
 /// Energy before and after.
 #[derive(Clone, Debug, PartialEq, Serialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub struct EnergyChange {
     /// All the components, however they were arrived at. It never fails.
@@ -29,6 +30,7 @@ pub struct EnergyChange {
 
 /// One component's energy before and after.
 #[derive(Clone, Debug, PartialEq, Serialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub struct ComponentChange {
     /// `CPU`, `DRAM`, `GPU` or `Disk`.

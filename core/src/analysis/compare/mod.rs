@@ -30,6 +30,8 @@ use crate::present::text::count;
 
 /// How runs are to be compared.
 #[derive(Clone, Debug, Default, PartialEq, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+#[cfg_attr(feature = "schema", schemars(rename = "CompareSettings"))]
 #[serde(default)]
 #[non_exhaustive]
 pub struct Settings {
@@ -85,6 +87,7 @@ pub enum Error {
 
 /// A candidate against its baselines. Its JSON is what `sampler compare --format json` prints.
 #[derive(Clone, Debug, PartialEq, Serialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub struct Comparison {
     /// `sampler.compare/1`.
@@ -119,6 +122,7 @@ pub struct Comparison {
 
 /// One of the runs, as it was measured.
 #[derive(Clone, Debug, PartialEq, Serialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub struct RunFacts {
     /// Its name.
@@ -135,6 +139,7 @@ pub struct RunFacts {
 
 /// Speed and cost in model time. None of it is gated, since it follows from time and energy.
 #[derive(Clone, Debug, PartialEq, Serialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub struct ThroughputChange {
     /// Simulated years for each day of running.

@@ -13,6 +13,7 @@ const SAME_CHANGE: f64 = 0.1;
 
 /// One region before and after.
 #[derive(Clone, Debug, PartialEq, Serialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub struct RegionChange {
     /// The title of its table in the candidate.

@@ -24,6 +24,7 @@ const MINOR: f64 = 0.1;
 
 /// The balance between a coupled model's components.
 #[derive(Clone, Debug, PartialEq, Serialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub struct Coupling {
     /// The title of the table that it rests on.
@@ -52,6 +53,7 @@ pub struct Coupling {
 
 /// What shows which components share ranks.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(rename_all = "lowercase")]
 #[non_exhaustive]
 pub enum Basis {
@@ -63,6 +65,8 @@ pub enum Basis {
 
 /// One component of a coupled model.
 #[derive(Clone, Debug, PartialEq, Serialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+#[cfg_attr(feature = "schema", schemars(rename = "CoupledComponent"))]
 #[non_exhaustive]
 pub struct Component {
     /// Its class, such as `ATM`.
@@ -85,6 +89,7 @@ pub struct Component {
 
 /// Where a component is drawn in a chart of ranks by time.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub struct Place {
     /// Its left edge, in ranks. Only a layout makes this the true first rank.

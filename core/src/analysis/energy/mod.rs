@@ -17,6 +17,7 @@ use crate::prelude::*;
 
 /// A run's energy.
 #[derive(Clone, Debug, PartialEq, Serialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub struct Energy {
     /// The four components, where known.
@@ -45,6 +46,7 @@ pub struct Energy {
 
 /// The energy of one node.
 #[derive(Clone, Debug, PartialEq, Serialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub struct Host {
     /// The node's name.
@@ -61,6 +63,7 @@ pub struct Host {
 
 /// The energy that one counter saw.
 #[derive(Clone, Debug, PartialEq, Serialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub struct Device {
     /// Its node.
@@ -87,6 +90,7 @@ pub struct Device {
 
 /// What the run's `joules` come to at the building's meter and at the power station.
 #[derive(Clone, Debug, PartialEq, Serialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub struct Emissions {
     /// Grams of CO2 equivalent, given a carbon intensity.
@@ -101,6 +105,8 @@ pub struct Emissions {
 
 /// One `T` for each component.
 #[derive(Clone, Debug, Default, PartialEq, Serialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+#[cfg_attr(feature = "schema", schemars(inline))]
 #[non_exhaustive]
 pub struct Components<T = Component> {
     /// The processors.
@@ -164,6 +170,8 @@ fn sum(a: Option<f64>, b: Option<f64>) -> Option<f64> {
 
 /// The energy of one component.
 #[derive(Clone, Debug, PartialEq, Serialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+#[cfg_attr(feature = "schema", schemars(rename = "ComponentEnergy"))]
 #[non_exhaustive]
 pub struct Component {
     /// Its energy over the run.
@@ -184,6 +192,7 @@ pub struct Component {
 
 /// How a figure was arrived at.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(rename_all = "lowercase")]
 #[non_exhaustive]
 pub enum Method {
@@ -214,6 +223,7 @@ impl Method {
 
 /// Whose energy a figure is.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(rename_all = "lowercase")]
 #[non_exhaustive]
 pub enum Scope {
@@ -225,6 +235,8 @@ pub enum Scope {
 
 /// All the occurrences of one marked name.
 #[derive(Clone, Debug, PartialEq, Serialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+#[cfg_attr(feature = "schema", schemars(rename = "MarkedWindow"))]
 #[non_exhaustive]
 pub struct Window {
     /// The name given to `mark`.
@@ -246,6 +258,7 @@ pub struct Window {
 
 /// The energy of a span of time.
 #[derive(Clone, Debug, PartialEq, Serialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub struct Occurrence {
     /// Seconds from [`origin`] to its beginning.

@@ -13,14 +13,19 @@ const CHUNK: usize = 4096;
 
 /// One self-contained piece of a file's rows.
 #[derive(Clone, Debug, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+#[cfg_attr(feature = "schema", schemars(rename = "MetricsEntry"))]
 #[serde(rename_all = "snake_case")]
 pub(crate) enum Entry {
+    /// Readings of one series of `trial_profiler_metrics`, in the table's own units.
     Readings {
+        /// What names the series.
         labels: Labels,
-        /// Whether these are the readings that the migration keeps.
+        /// Whether these are the readings that the migration keeps: the 1st, 11th, 21st and so on of their rows.
         migrated: bool,
-        /// Each time in microseconds since the one before it; the first since 1970.
+        /// Each time in microseconds since the last one that is not null; the first since 1970.
         steps: Vec<Option<i64>>,
+        /// One 32-bit float for each step.
         values: Vec<Option<Float4>>,
     },
     /// Pairs of `id` and `run_id`.
@@ -128,6 +133,20 @@ impl Float4 {
             f32::NEG_INFINITY => Some("-Infinity"),
             value => value.is_nan().then_some("NaN"),
         }
+    }
+}
+
+#[cfg(feature = "schema")]
+impl schemars::JsonSchema for Float4 {
+    fn schema_name() -> alloc::borrow::Cow<'static, str> {
+        "Float4".into()
+    }
+
+    fn json_schema(_: &mut schemars::SchemaGenerator) -> schemars::Schema {
+        schemars::json_schema!({
+            "description": "A number, or PostgreSQL's word for what is no number.",
+            "anyOf": [{"type": "number"}, {"enum": ["NaN", "Infinity", "-Infinity"]}],
+        })
     }
 }
 

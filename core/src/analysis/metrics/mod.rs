@@ -25,6 +25,7 @@ const MIGRATION_STEP: usize = 10;
 
 /// Determined's `metricType`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(rename_all = "snake_case")]
 pub(crate) enum Kind {
     System,
@@ -35,6 +36,7 @@ pub(crate) enum Kind {
 
 /// What names the series that a row belongs to.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 pub(crate) struct Labels {
     pub trial: Option<i32>,
     pub agent: Option<String>,

@@ -8,6 +8,7 @@ use crate::prelude::*;
 
 /// What the job and the sampler used: the summary's `usage`.
 #[derive(Clone, Debug, PartialEq, Serialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub struct Usage {
     /// The CPU time of the job's whole process tree, on all nodes.

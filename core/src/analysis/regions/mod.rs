@@ -18,6 +18,7 @@ use crate::prelude::*;
 
 /// A region with what can be worked out about it.
 #[derive(Clone, Debug, PartialEq, Serialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub struct Row {
     /// What the file gives.
@@ -39,6 +40,7 @@ pub struct Row {
 
 /// What a row of the flat view was made from.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub struct Merged {
     /// The sum of the rows' means, a name nested inside itself counting once.

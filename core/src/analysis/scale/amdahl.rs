@@ -6,6 +6,7 @@ use super::Point;
 
 /// `T / T0 = s + (1 − s) P0 / P`, fitted by least squares.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub struct Amdahl {
     /// `s`: the serial part of the time on the fewest cores that were run, not on one core.

@@ -21,6 +21,8 @@ use crate::prelude::*;
 
 /// How a scaling study is to be read. [`Options::region`] names the region whose time is the runs'.
 #[derive(Clone, Debug, PartialEq, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+#[cfg_attr(feature = "schema", schemars(rename = "ScaleSettings"))]
 #[serde(default)]
 #[non_exhaustive]
 pub struct Settings {
@@ -47,6 +49,7 @@ impl Default for Settings {
 
 /// A scaling study. Its JSON is what `sampler scale --format json` prints.
 #[derive(Clone, Debug, PartialEq, Serialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub struct Scaling {
     /// `sampler.scale/1`.
@@ -83,6 +86,8 @@ pub struct Scaling {
 
 /// The runs at one core count. Time and energy are the medians of the repeats, and the rest follows from them.
 #[derive(Clone, Debug, PartialEq, Serialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+#[cfg_attr(feature = "schema", schemars(rename = "ScalingPoint"))]
 #[non_exhaustive]
 pub struct Point {
     /// The name of the first.

@@ -15,6 +15,7 @@ const EXPLAINED: f64 = 0.8;
 
 /// One region at each core count. Its lists follow the study's `runs`.
 #[derive(Clone, Debug, PartialEq, Serialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub struct RegionScaling {
     /// The title of its table.

@@ -38,6 +38,7 @@ impl Series {
 
 /// A series in four figures.
 #[derive(Clone, Debug, PartialEq, Serialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub struct SeriesSummary {
     /// What it measures, and where.

@@ -9,6 +9,7 @@ use crate::{Format, Run};
 
 /// The run as a whole.
 #[derive(Clone, Debug, PartialEq, Serialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub struct RunSummary {
     /// Its name.
@@ -40,6 +41,7 @@ impl RunSummary {
 
 /// One job of a run.
 #[derive(Clone, Debug, PartialEq, Serialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub struct SegmentSummary {
     /// Its folder, file or recording.

@@ -22,6 +22,7 @@ use crate::prelude::*;
 
 /// What the user knows of a run that its files may not say, and how it is to be shown.
 #[derive(Clone, Debug, Default, PartialEq, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(default)]
 #[non_exhaustive]
 pub struct Options {
@@ -73,6 +74,7 @@ pub enum Error {
 
 /// A run's figures. Times are seconds, energy is joules, and shares are fractions of 1.
 #[derive(Clone, Debug, PartialEq, Serialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub struct Figures {
     /// The run as a whole.

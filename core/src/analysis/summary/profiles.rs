@@ -12,6 +12,7 @@ use crate::prelude::*;
 
 /// One table.
 #[derive(Clone, Debug, PartialEq, Serialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub struct ProfileSummary {
     /// Its file; for a sum, the name that its files share.

@@ -2,12 +2,14 @@
 
 use core::fmt;
 
-use serde::{Serialize, Serializer};
+use serde::Serialize;
 
 use crate::Format;
 
 /// Where a run's time or cores came from.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+#[serde(rename_all = "lowercase")]
 #[non_exhaustive]
 pub enum Source {
     /// The user gave it.
@@ -18,10 +20,11 @@ pub enum Source {
     Recording,
     /// The scheduler's allocation.
     Scheduler,
-    /// A table of this format.
-    Table(Format),
     /// Not the same in every segment.
     Mixed,
+    /// A table of this format.
+    #[serde(untagged)]
+    Table(Format),
 }
 
 /// The name that the JSON uses.
@@ -35,12 +38,6 @@ impl fmt::Display for Source {
             Self::Mixed => "mixed",
             Self::Table(format) => return format.fmt(formatter),
         })
-    }
-}
-
-impl Serialize for Source {
-    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        serializer.collect_str(self)
     }
 }
 

@@ -11,6 +11,7 @@ const DAYS_IN_YEAR: f64 = 365.0;
 
 /// Speed and cost in model time.
 #[derive(Clone, Debug, PartialEq, Serialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub struct Throughput {
     /// The model time that the run covered.

@@ -7,12 +7,14 @@ use crate::prelude::*;
 
 /// Rows of readings, by column. Each list holds its first number whole and then the differences between numbers.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub struct Chunk {
     /// Taken between samples, for a mark or to see a wrap. Such rows count toward totals but are not plotted.
     #[serde(default, skip_serializing_if = "is_default")]
     pub extra: bool,
-    /// When each row was read.
+    /// When each row was read, in microseconds from time 0.
+    #[cfg_attr(feature = "schema", schemars(inner(range(min = 0))))]
     pub times: Vec<i64>,
     /// One for each channel, with `null` where there is no reading. It may end early.
     pub columns: Vec<Vec<Option<i64>>>,

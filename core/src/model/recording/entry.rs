@@ -15,13 +15,15 @@ pub const INTEGER_LIMIT: u64 = 1 << 53;
 
 /// One self-contained piece of a recording, the same in a journal and in a bundle.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+#[cfg_attr(feature = "schema", schemars(rename = "RecordingEntry"))]
 #[serde(rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum Entry {
     /// The first entry.
     Start(Box<Start>),
     /// What the columns of the chunks that follow hold.
-    Channels(Vec<Channel>),
+    Channels(#[cfg_attr(feature = "schema", schemars(length(max = 1024)))] Vec<Channel>),
     /// Readings.
     Chunk(Chunk),
     /// The counters in these columns may have restarted since they were last read.
@@ -35,7 +37,7 @@ pub enum Entry {
         /// Its rank, under a launcher.
         rank: Option<u32>,
     },
-    /// A process of the job has ended.
+    /// A process of the job has ended. A later entry for the same rank replaces this one.
     Exit(Exit),
     /// Why a component is not simply measured.
     Reason {
@@ -52,6 +54,7 @@ pub enum Entry {
 
 /// A component that has sensors.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(rename_all = "lowercase")]
 #[non_exhaustive]
 pub enum Part {
@@ -65,6 +68,7 @@ pub enum Part {
 
 /// How one process of the job ended, and what it and its descendants used.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(default)]
 #[non_exhaustive]
 pub struct Exit {

@@ -8,6 +8,7 @@ use crate::prelude::*;
 
 /// What was recorded, where and when.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub struct Start {
     /// The same in every copy of this recording, and in no other.
@@ -40,6 +41,7 @@ pub struct Start {
 
 /// What the scheduler and the launcher said of a job.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(default)]
 #[non_exhaustive]
 pub struct Launch {

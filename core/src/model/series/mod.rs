@@ -12,6 +12,7 @@ use crate::prelude::*;
 
 /// What a series measures, and where.
 #[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub struct SeriesKey {
     /// The node, or Determined's agent.

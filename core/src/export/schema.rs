@@ -1,0 +1,94 @@
+//! The JSON Schemas of the bundle and the summary, derived from the types that write them.
+//!
+//! `scripts/generate-types` writes them to `docs/`. Descriptions are the types' doc comments.
+
+use schemars::generate::SchemaSettings;
+use schemars::transform::{RecursiveTransform, Transform};
+use schemars::{JsonSchema, Schema};
+use serde_json::{Value, json};
+
+use super::bundle::{Section, VERSION};
+use crate::analysis::summary::Summary;
+use crate::prelude::*;
+
+/// JavaScript reads integers exactly up to this size, so no larger one is stored.
+const LARGEST_INTEGER: i64 = 1 << 53;
+
+/// A journal is the line `{"schema":"sampler.journal/1"}`, then a line for each value of `$defs/RecordingEntry`.
+#[derive(JsonSchema)]
+#[expect(dead_code, reason = "bundles are written a section at a time")]
+struct Bundle<'a> {
+    /// The format and its version.
+    #[schemars(extend("const" = format!("sampler.bundle/{VERSION}")))]
+    schema: String,
+    /// Each has exactly one key, which says what it holds.
+    sections: Vec<Section<'a>>,
+}
+
+/// The schema of a bundle as this release writes it. It allows no unknown field.
+pub fn bundle() -> Schema {
+    let mut schema = of::<Bundle<'_>>(&format!("Sampler bundle, version {VERSION}"));
+    RecursiveTransform(close_object).transform(&mut schema);
+    RecursiveTransform(bound_integer).transform(&mut schema);
+    schema
+}
+
+/// The schema of `sampler show --format json`. It allows unknown fields, since later releases may add some.
+pub fn summary() -> Schema {
+    of::<Summary>("Sampler summary")
+}
+
+fn of<T: JsonSchema>(title: &str) -> Schema {
+    let mut schema = SchemaSettings::draft2020_12()
+        .for_serialize()
+        .with_transform(RecursiveTransform(plain_description))
+        .into_generator()
+        .into_root_schema_for::<T>();
+    schema.insert("title".into(), title.into());
+    schema
+}
+
+/// Takes rustdoc's links and line breaks out of a description.
+pub fn plain_description(schema: &mut Schema) {
+    if let Some(Value::String(text)) = schema.get_mut("description") {
+        *text = text.replace("[`", "`").replace("`]", "`");
+        *text = text.split_whitespace().collect::<Vec<_>>().join(" ");
+    }
+}
+
+/// Forbids unknown fields, and `null` in a field that is left out when it has no value.
+fn close_object(schema: &mut Schema) {
+    if schema.get("type") != Some(&json!("object")) {
+        return;
+    }
+    let required = schema.get("required").and_then(Value::as_array).cloned();
+    let required = required.unwrap_or_default();
+    if let Some(Value::Object(fields)) = schema.get_mut("properties") {
+        for (name, field) in fields {
+            if !required.contains(&json!(name))
+                && let Some(Value::Array(types)) = field.get_mut("type")
+            {
+                types.retain(|each| each != "null");
+            }
+        }
+    }
+    if schema.get("additionalProperties").is_none() {
+        schema.insert("additionalProperties".into(), false.into());
+    }
+}
+
+/// Replaces an integer's `format`, which validators ignore, with the range that it stands for.
+fn bound_integer(schema: &mut Schema) {
+    let (least, greatest) = match schema.get("format").and_then(Value::as_str) {
+        Some("int32") => (i32::MIN.into(), i32::MAX.into()),
+        Some("uint32") => (0, u32::MAX.into()),
+        Some("int64") => (-LARGEST_INTEGER, LARGEST_INTEGER),
+        Some("uint64" | "uint") => (0, LARGEST_INTEGER),
+        _ => return,
+    };
+    schema.remove("format");
+    if schema.get("minimum").is_none() {
+        schema.insert("minimum".into(), least.into());
+    }
+    schema.insert("maximum".into(), greatest.into());
+}
