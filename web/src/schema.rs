@@ -3,9 +3,9 @@
 //! `scripts/generate-types` turns it into `web/page/engine/types.ts`. To add a type, derive `JsonSchema` for it behind
 //! the `schema` feature, and list it here unless a listed type holds it.
 
-use sampler_core::analysis::summary::{Options, Summary};
 use sampler_core::analysis::{compare, scale};
 use sampler_core::export::schema::plain_description;
+use sampler_core::{Options, Summary};
 use schemars::generate::SchemaSettings;
 use schemars::transform::RecursiveTransform;
 use schemars::{Schema, SchemaGenerator};

@@ -8,8 +8,8 @@ use schemars::{JsonSchema, Schema};
 use serde_json::{Value, json};
 
 use super::bundle::{Section, VERSION};
-use crate::analysis::summary::Summary;
 use crate::prelude::*;
+use crate::present::Summary;
 
 /// JavaScript reads integers exactly up to this size, so no larger one is stored.
 const LARGEST_INTEGER: i64 = 1 << 53;

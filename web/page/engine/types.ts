@@ -44,6 +44,10 @@ export type Role = "cpu" | "dram" | "gpu" | "node" | "platform" | "zone";
  * Where a channel is read.
  */
 export type SensorSource = "rapl" | "rapl_mmio" | "cray" | "nvml" | "system";
+/**
+ * Where a sentence is shown, which decides whether its advice names a flag or a control.
+ */
+export type FrontEnd = "command_line" | "page";
 
 /**
  * `T / T0 = s + (1 − s) P0 / P`, fitted by least squares.
@@ -737,7 +741,7 @@ export interface Digest {
   folders: number;
 }
 /**
- * A run's figures. Times are seconds, energy is joules, and shares are fractions of 1.
+ * Everything that is shown of a run. Times are seconds, energy is joules, and shares are fractions of 1.
  */
 export interface Summary {
   /**
@@ -773,13 +777,13 @@ export interface Summary {
    */
   throughput: Throughput | null;
   /**
-   * The balance between a coupled model's components.
-   */
-  coupling: Coupling | null;
-  /**
    * Groups of like processes.
    */
   clusters: Cluster[];
+  /**
+   * The balance between a coupled model's components.
+   */
+  coupling: Coupling | null;
   /**
    * What could not be read, and what to beware of.
    */
@@ -1456,6 +1460,10 @@ export interface Options {
    * Settings of the energy models.
    */
   model?: EnergySettings;
+  /**
+   * Where the sentences will be shown.
+   */
+  front_end?: FrontEnd;
 }
 /**
  * One region at each core count. Its lists follow the study's `runs`.
