@@ -32,9 +32,7 @@ pub mod model;
 pub mod present;
 
 pub use analysis::summary::Options;
-pub use model::{
-    Component, Details, Document, Facts, Format, Profile, RankTime, Region, Run, Segment,
-};
+pub use model::{Details, Document, Facts, Format, Profile, RankTime, Region, Run, Segment};
 pub use present::Summary;
 
 /// What the standard prelude would have brought from `alloc`.

@@ -96,7 +96,7 @@ impl OpenRun {
         let own = |(name, files): (&str, Vec<&Found>)| {
             let files = files.into_iter().cloned().map(|mut each| {
                 // Every part of a bundle would otherwise take the bundle's name.
-                each.document.run_name = None;
+                each.document.origin.run_name = None;
                 each
             });
             Self::assemble(name, files.collect())

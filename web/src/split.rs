@@ -22,10 +22,11 @@ impl Found {
         for (file, documents) in by_file {
             let recorded = documents
                 .iter()
-                .filter(|document| document.recording.is_some())
+                .filter(|document| document.content.recording.is_some())
                 .count();
             all.extend(documents.into_iter().map(|document| {
                 let is_member = document
+                    .origin
                     .path
                     .strip_prefix(&file)
                     .is_some_and(|rest| rest.starts_with('/'));
@@ -33,7 +34,7 @@ impl Found {
                 let apart = recorded != 1 && (alone || is_member);
                 Self {
                     place: if apart {
-                        document.path.clone()
+                        document.origin.path.clone()
                     } else {
                         file.clone()
                     },

@@ -1,7 +1,7 @@
 //! The part of `show` about the balance between a coupled model's components.
 
+use sampler_core::Summary;
 use sampler_core::present::text::{count, number, percent};
-use sampler_core::{Format, Summary};
 
 use super::Detail;
 use crate::output::{Cell, Column, Page, Table, Tone};
@@ -26,7 +26,7 @@ pub fn add(page: &mut Page, summary: &Summary, _detail: Detail) {
         Column::text("Component"),
         Column::figure("Ranks"),
         Column::figure("First rank").optional(),
-        Column::figure(if coupling.format == Format::Cime {
+        Column::figure(if coupling.format.times_components_by_slowest_rank() {
             "Slowest (s)"
         } else {
             "Mean (s)"

@@ -2,10 +2,10 @@
 
 use std::collections::BTreeSet;
 
+use sampler_core::Summary;
 use sampler_core::analysis::regions::{self, Row};
 use sampler_core::analysis::summary::ProfileSummary;
 use sampler_core::present::text::{count, counted, number, percent};
-use sampler_core::{Format, Summary};
 
 use super::Detail;
 use crate::output::{Cell, Column, Csv, Page, Table, Tone};
@@ -133,9 +133,9 @@ fn is_told_elsewhere(profile: &ProfileSummary, summary: &Summary) -> bool {
         summary
             .profiles
             .iter()
-            .any(|other| other.format == Format::EsmfSummary)
+            .any(|other| Some(other.format) == profile.format.summarised_by())
     };
-    quieter_member || profile.format == Format::EsmfPet && summarised()
+    quieter_member || summarised()
 }
 
 fn add_profile(page: &mut Page, profile: &ProfileSummary, chosen: &[usize], selection: &Selection) {
@@ -157,7 +157,7 @@ fn add_profile(page: &mut Page, profile: &ProfileSummary, chosen: &[usize], sele
         .iter()
         .any(|row| row.ranks != Some(1) && row.mean.is_some());
     let time = match (has_means, is_flat, has_spread) {
-        _ if profile.format == Format::Folded => "Samples",
+        _ if profile.format.counts_samples() => "Samples",
         (false, ..) => "Slowest (s)",
         (_, true, _) => "Total (s)",
         (_, _, true) => "Mean (s)",
@@ -177,7 +177,7 @@ fn add_profile(page: &mut Page, profile: &ProfileSummary, chosen: &[usize], sele
     ]);
     for row in &rows {
         let figure = |value: f64| {
-            if profile.format == Format::Folded && value.fract() == 0.0 {
+            if profile.format.counts_samples() && value.fract() == 0.0 {
                 count(value as u64)
             } else {
                 number(value)

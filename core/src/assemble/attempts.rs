@@ -1,10 +1,11 @@
 //! Jobs that were tried more than once. Only the attempt that made a segment counts toward it.
 
-use super::folder::{Folder, JobFolder, submission};
 use super::segments::{Place, table};
+use crate::formats::{Folder, attempt_folder};
 use crate::model::Placed;
+use crate::model::format::Segments;
 use crate::prelude::*;
-use crate::{Document, Format, Profile, Segment};
+use crate::{Document, Profile, Segment};
 
 /// The indices of the documents that are of other attempts.
 pub(super) fn superseded(
@@ -20,13 +21,9 @@ pub(super) fn superseded(
 /// A job that failed and was never made good leaves its run short of a segment.
 pub(super) fn mark_unmade_segments(placed: &mut [Placed], segments: &[Segment]) {
     for Placed { document, .. } in placed.iter_mut().filter(|placed| placed.segment.is_none()) {
-        let failed = table(document, Format::Payu)
+        let failed = table(document, Segments::Attempt)
             .is_some_and(|job| job.facts.exit_status.is_some_and(|status| status != 0));
-        if let Some(Folder {
-            job: JobFolder::Numbered(number),
-            ..
-        }) = Folder::of(&document.path)
-        {
+        if let Some(number) = Folder::number_of(&document.origin.path) {
             document.cut_short |= failed && segments.iter().all(|segment| segment.number != number);
         }
     }
@@ -39,7 +36,7 @@ fn cylc_submissions(documents: &[Document], warnings: &mut Vec<String>) -> Vec<u
         .enumerate()
         .filter(|(_, document)| !document.is_empty());
     let submissions: Vec<_> = found
-        .filter_map(|(index, document)| Some((index, submission(&document.path)?)))
+        .filter_map(|(index, document)| Some((index, attempt_folder(&document.origin.path)?)))
         .collect();
     let mut last = BTreeMap::new();
     for &(_, (task, number)) in &submissions {
@@ -54,7 +51,7 @@ fn cylc_submissions(documents: &[Document], warnings: &mut Vec<String>) -> Vec<u
     let warning = |&index: &usize| {
         format!(
             "{}: its task was submitted again, so it is not counted",
-            documents[index].source
+            documents[index].origin.source
         )
     };
     warnings.extend(earlier.iter().map(warning));
@@ -70,7 +67,7 @@ fn payu_jobs(
     let mut by_folder: BTreeMap<_, Vec<(usize, &Profile)>> = BTreeMap::new();
     let mut with_output = BTreeSet::new();
     for (index, (document, place)) in documents.iter().zip(places).enumerate() {
-        match table(document, Format::Payu) {
+        match table(document, Segments::Attempt) {
             Some(job) => by_folder
                 .entry((&place.folder, place.job))
                 .or_default()
@@ -105,7 +102,7 @@ fn payu_jobs(
             .filter(|(index, _)| best.is_none_or(|best| best.0 != *index))
         {
             superseded.insert(index);
-            let source = &documents[index].source;
+            let source = &documents[index].origin.source;
             if !succeeded(job) {
                 let advice = if best.is_none() {
                     "; --segments can leave out the segment that it did not make"

@@ -8,7 +8,7 @@ use crate::prelude::*;
 pub(super) fn drop_repeated_recordings(documents: Vec<Document>) -> Vec<Document> {
     let mut best = BTreeMap::new();
     for (index, document) in documents.iter().enumerate() {
-        if let Some(recording) = &document.recording {
+        if let Some(recording) = &document.content.recording {
             let held = best
                 .entry(recording.id())
                 .or_insert((recording.progress(), index));
@@ -19,7 +19,7 @@ pub(super) fn drop_repeated_recordings(documents: Vec<Document>) -> Vec<Document
     }
     let best: BTreeSet<_> = best.into_values().map(|(_, index)| index).collect();
     let wanted = |(index, document): &(usize, Document)| {
-        document.recording.is_none() || best.contains(index)
+        document.content.recording.is_none() || best.contains(index)
     };
     documents
         .into_iter()
@@ -42,7 +42,7 @@ pub(super) fn drop_repeated_tables(
     order.sort_by_key(|&index| {
         (
             places[index].job.is_none(),
-            core::cmp::Reverse(documents[index].profiles.len()),
+            core::cmp::Reverse(documents[index].content.profiles.len()),
         )
     });
 
@@ -52,31 +52,34 @@ pub(super) fn drop_repeated_tables(
     for index in order {
         let (document, place) = (&documents[index], &places[index]);
         let earlier = namesakes
-            .entry((&place.folder, document.file_name()))
+            .entry((&place.folder, document.origin.file_name()))
             .or_default();
         let rivals = earlier
             .iter()
             .filter(|&&other| place.job.is_none() || places[other].job == place.job);
         let rivals: Vec<_> = rivals.map(|&other| &documents[other]).collect();
-        repeated_tables[index] = (document.profiles.iter().enumerate())
+        repeated_tables[index] = (document.content.profiles.iter().enumerate())
             .map(|(nth, profile)| {
                 rivals
                     .iter()
-                    .any(|rival| rival.profiles.get(nth) == Some(profile))
+                    .any(|rival| rival.content.profiles.get(nth) == Some(profile))
             })
             .collect();
-        repeated_files[index] = document.recording.is_none()
+        repeated_files[index] = document.content.recording.is_none()
             && !repeated_tables[index].contains(&false)
             && rivals
                 .iter()
                 .any(|rival| same_beside_tables(rival, document));
-        if document.recording.is_none() && !repeated_files[index] {
+        if document.content.recording.is_none() && !repeated_files[index] {
             earlier.push(index);
         }
     }
     for (document, repeated) in documents.iter_mut().zip(repeated_tables) {
         let mut repeated = repeated.into_iter();
-        document.profiles.retain(|_| repeated.next() != Some(true));
+        document
+            .content
+            .profiles
+            .retain(|_| repeated.next() != Some(true));
     }
     documents
         .into_iter()
@@ -88,5 +91,7 @@ pub(super) fn drop_repeated_tables(
 }
 
 fn same_beside_tables(a: &Document, b: &Document) -> bool {
-    a.metrics == b.metrics && a.member == b.member && a.graph == b.graph
+    a.content.metrics == b.content.metrics
+        && a.content.member == b.content.member
+        && a.content.graph == b.content.graph
 }

@@ -1,19 +1,18 @@
 //! Parts of a run that left only files of no known format. They must not vanish from it unremarked.
 
-use super::{Folder, JobFolder};
 use crate::Document;
+use crate::formats::Folder;
 use crate::prelude::*;
 
 /// A warning for each segment and each cluster member that has only `foreign` files beside these documents.
 pub(crate) fn missed(documents: &[Document], foreign: &[String]) -> Vec<Document> {
     let found = || documents.iter().filter(|document| !document.is_empty());
     let mut seen: BTreeSet<_> = found()
-        .filter_map(|document| Some(Folder::of(&document.path)?.job))
+        .filter_map(|document| Some(Folder::of(&document.origin.path)?.job))
         .collect();
     let folders = foreign.iter().filter_map(|file| Folder::of(file));
-    let segments = folders.filter(|folder| {
-        matches!(folder.job, JobFolder::Numbered(_)) && seen.insert(folder.job.clone())
-    });
+    let segments =
+        folders.filter(|folder| folder.job.number().is_some() && seen.insert(folder.job.clone()));
     let segments = segments.map(|folder| {
         let name = folder.name();
         let warning = format!(
@@ -23,10 +22,12 @@ pub(crate) fn missed(documents: &[Document], foreign: &[String]) -> Vec<Document
     });
 
     let clusters: BTreeSet<_> = found()
-        .filter(|document| document.member.is_some())
-        .map(|document| unnumbered(&document.source))
+        .filter(|document| document.content.member.is_some())
+        .map(|document| unnumbered(&document.origin.source))
         .collect();
-    let stems: BTreeSet<_> = found().map(|document| stem(&document.source)).collect();
+    let stems: BTreeSet<_> = found()
+        .map(|document| stem(&document.origin.source))
+        .collect();
     let members = foreign
         .iter()
         .filter(|file| clusters.contains(&unnumbered(file)) && !stems.contains(stem(file)));

@@ -1,21 +1,22 @@
 //! Joins files into a run: drops duplicates, sorts them into segments, and combines the tables of single ranks.
 
+mod align;
 mod attempts;
 mod duplicates;
-mod folder;
+
 pub(crate) mod launches;
 #[cfg(feature = "std")]
 mod missed;
-mod pets;
+mod ranks;
 mod segments;
 
 use core::ops::RangeInclusive;
 
-pub(crate) use folder::{Folder, JobFolder};
+pub(crate) use align::{align, merge_trees};
 #[cfg(feature = "std")]
 pub(crate) use missed::missed;
 
-use crate::analysis::metrics;
+use crate::formats::{self, Folder};
 use crate::model::Placed;
 use crate::prelude::*;
 use crate::{Document, Run};
@@ -25,7 +26,7 @@ impl Run {
     pub fn assemble(name: &str, documents: Vec<Document>) -> Self {
         let stored: BTreeSet<_> = documents
             .iter()
-            .filter_map(|document| document.run_name.as_deref())
+            .filter_map(|document| document.origin.run_name.as_deref())
             .collect();
         let name = stored
             .first()
@@ -47,8 +48,8 @@ impl Run {
             .collect();
 
         attempts::mark_unmade_segments(&mut placed, &segments);
-        let mut derived = pets::combine(&placed, &mut warnings);
-        let timings = metrics::timing_documents(
+        let mut derived = ranks::combine(&placed, &mut warnings);
+        let timings = formats::across_files(
             &placed
                 .iter()
                 .map(|placed| &placed.document)
@@ -85,11 +86,9 @@ impl Run {
             .collect();
         self.placed.retain_mut(|placed| {
             placed.segment = placed.segment.and_then(|index| new_indices[index]);
-            let is_wanted = || match Folder::of(&placed.document.path).map(|folder| folder.job) {
-                Some(JobFolder::Numbered(number)) => {
-                    numbers.iter().any(|range| range.contains(&number))
-                }
-                _ => placed.document.is_empty(),
+            let is_wanted = || match Folder::number_of(&placed.document.origin.path) {
+                Some(number) => numbers.iter().any(|range| range.contains(&number)),
+                None => placed.document.is_empty(),
             };
             placed.segment.is_some() || is_wanted()
         });

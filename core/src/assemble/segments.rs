@@ -1,10 +1,11 @@
 //! Decides which files belong to which job of a restarted run.
 
 use super::attempts;
-use super::folder::{Folder, JobFolder};
 use super::launches;
+use crate::formats::Folder;
+use crate::model::format::Segments;
 use crate::prelude::*;
-use crate::{Document, Format, Profile, Segment};
+use crate::{Document, Profile, Segment};
 
 /// What ties a file to a segment.
 #[derive(Clone, Debug, Default)]
@@ -21,7 +22,7 @@ impl Jobs {
     pub(super) fn of(documents: &[Document]) -> Self {
         let recordings: Vec<_> = documents
             .iter()
-            .filter_map(|document| document.recording.as_ref())
+            .filter_map(|document| document.content.recording.as_ref())
             .collect();
         let mut jobs = BTreeMap::new();
         for (job, members) in launches::jobs(&recordings).into_iter().enumerate() {
@@ -37,12 +38,13 @@ impl Jobs {
     pub(super) fn places(&self, documents: &[Document]) -> Vec<Place> {
         let place = |document: &Document| {
             let id = document
+                .content
                 .recording
                 .as_ref()
                 .map(|recording| recording.id())
-                .or(document.recorded_by.as_deref());
+                .or(document.origin.recorded_by.as_deref());
             Place {
-                folder: Folder::of(&document.path),
+                folder: Folder::of(&document.origin.path),
                 job: id.and_then(|id| self.0.get(id)).copied(),
             }
         };
@@ -65,14 +67,14 @@ fn holds_several_experiments(documents: &[Document], places: &[Place]) -> bool {
         let Some(folder) = place
             .folder
             .as_ref()
-            .filter(|_| !document.profiles.is_empty())
+            .filter(|_| !document.content.profiles.is_empty())
         else {
             return false;
         };
         let (experiment, first) = seen
-            .entry((&folder.job, document.file_name()))
+            .entry((&folder.job, document.origin.file_name()))
             .or_insert((&folder.experiment, document));
-        **experiment != folder.experiment && first.profiles != document.profiles
+        **experiment != folder.experiment && first.content.profiles != document.content.profiles
     })
 }
 
@@ -87,11 +89,12 @@ enum Part {
 
 type Key = (Option<Folder>, Part);
 
-pub(super) fn table(document: &Document, format: Format) -> Option<&Profile> {
+pub(super) fn table(document: &Document, role: Segments) -> Option<&Profile> {
     document
+        .content
         .profiles
         .iter()
-        .find(|profile| profile.format == format)
+        .find(|profile| profile.format.spec().segments == role)
 }
 
 /// The run's segments, and each document's index among them.
@@ -134,23 +137,23 @@ pub(super) fn sort(
     for (position, (key, list)) in members.iter().enumerate() {
         list.iter()
             .for_each(|&index| indices[index] = Some(position));
-        let number = match key.0 {
-            Some(Folder {
-                job: JobFolder::Numbered(number),
-                ..
-            }) => number,
-            _ => position as u32,
-        };
+        let number = key
+            .0
+            .as_ref()
+            .and_then(|folder| folder.job.number())
+            .unwrap_or(position as u32);
         let own_file = || {
             list.iter()
                 .map(|&index| &documents[index])
-                .find(|document| document.recording.is_some())
+                .find(|document| document.content.recording.is_some())
         };
         let name = match key {
             (Some(folder), _) => folder.name(),
             _ if members.len() == 1 => run_name.to_owned(),
-            (None, Part::Cime(_, index)) => documents[*index].file_name().to_owned(),
-            (None, _) => own_file().map_or(run_name, Document::file_name).to_owned(),
+            (None, Part::Cime(_, index)) => documents[*index].origin.file_name().to_owned(),
+            (None, _) => own_file()
+                .map_or(run_name, |file| file.origin.file_name())
+                .to_owned(),
         };
         segments.push(Segment { name, number });
     }
@@ -194,11 +197,11 @@ fn parts(documents: &[Document], places: &[Place], indices: &[usize]) -> Vec<(us
         .filter_map(|&index| places[index].job)
         .collect();
     let is_lone_cime = |index: usize| {
-        places[index].job.is_none() && table(&documents[index], Format::Cime).is_some()
+        places[index].job.is_none() && table(&documents[index], Segments::OnePerFile).is_some()
     };
     let of_cime = |index: usize| {
-        let started =
-            table(&documents[index], Format::Cime).and_then(|profile| profile.facts.started);
+        let started = table(&documents[index], Segments::OnePerFile)
+            .and_then(|profile| profile.facts.started);
         Part::Cime(started.unwrap_or(0.0) as i64, index)
     };
     let lone_cime: Vec<_> = indices
@@ -206,9 +209,9 @@ fn parts(documents: &[Document], places: &[Place], indices: &[usize]) -> Vec<(us
         .copied()
         .filter(|&index| is_lone_cime(index))
         .collect();
-    let recorded_cime = indices
-        .iter()
-        .any(|&index| !is_lone_cime(index) && table(&documents[index], Format::Cime).is_some());
+    let recorded_cime = indices.iter().any(|&index| {
+        !is_lone_cime(index) && table(&documents[index], Segments::OnePerFile).is_some()
+    });
     if jobs.len() <= 1 && lone_cime.len() + usize::from(recorded_cime) <= 1 {
         let only = jobs
             .first()
@@ -222,7 +225,7 @@ fn parts(documents: &[Document], places: &[Place], indices: &[usize]) -> Vec<(us
     // CIME ends the names of all of a job's files with the job's LID.
     let lids = lone_cime.iter().filter_map(|&cime| {
         Some((
-            table(&documents[cime], Format::Cime)?
+            table(&documents[cime], Segments::OnePerFile)?
                 .facts
                 .job
                 .as_deref()?,
@@ -235,7 +238,7 @@ fn parts(documents: &[Document], places: &[Place], indices: &[usize]) -> Vec<(us
         None if is_lone_cime(index) => Some(of_cime(index)),
         None => lids
             .iter()
-            .find(|(lid, _)| documents[index].path.contains(lid))
+            .find(|(lid, _)| documents[index].origin.path.contains(lid))
             .map(|&(_, cime)| of_cime(cime)),
     };
     indices
@@ -272,11 +275,11 @@ fn warn_of_copies(
     let mut jobs = BTreeMap::new();
     for (_, part) in members.keys() {
         if let Part::Cime(_, index) = *part
-            && let Some(job) = table(&documents[index], Format::Cime)
+            && let Some(job) = table(&documents[index], Segments::OnePerFile)
                 .and_then(|profile| profile.facts.job.as_ref())
-            && let Some(first) = jobs.insert(job, &documents[index].source)
+            && let Some(first) = jobs.insert(job, &documents[index].origin.source)
         {
-            let second = &documents[index].source;
+            let second = &documents[index].origin.source;
             warnings.push(format!(
                 "{first} and {second} are both of job {job}, which thus counts twice; read only one of them"
             ));

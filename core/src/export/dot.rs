@@ -37,7 +37,7 @@ pub fn write(run: &Run, _options: &Options, out: &mut dyn Write) -> Result<(), E
         writeln!(
             out,
             "    label={};",
-            quoted(cluster.map_or_else(|| vec![file.source.clone()], title))
+            quoted(cluster.map_or_else(|| vec![file.origin.source.clone()], title))
         )?;
         // Keys begin again in each graph.
         let prefix = if analysis.flows.len() > 1 {

@@ -2,12 +2,16 @@
 //!
 //! `scripts/generate-types` writes them to `docs/`. Descriptions are the types' doc comments.
 
+use alloc::borrow::Cow;
+
 use schemars::generate::SchemaSettings;
 use schemars::transform::{RecursiveTransform, Transform};
-use schemars::{JsonSchema, Schema};
+use schemars::{JsonSchema, Schema, SchemaGenerator, json_schema};
 use serde_json::{Value, json};
 
-use super::bundle::{Section, VERSION};
+use crate::formats;
+use crate::model::Format;
+use crate::model::bundle::{Section, VERSION};
 use crate::prelude::*;
 use crate::present::Summary;
 
@@ -23,6 +27,17 @@ struct Bundle<'a> {
     schema: String,
     /// Each has exactly one key, which says what it holds.
     sections: Vec<Section<'a>>,
+}
+
+impl JsonSchema for Format {
+    fn schema_name() -> Cow<'static, str> {
+        "Format".into()
+    }
+
+    fn json_schema(_: &mut SchemaGenerator) -> Schema {
+        let names: Vec<_> = formats::all().map(Self::name).collect();
+        json_schema!({"description": "The kind of table.", "type": "string", "enum": names})
+    }
 }
 
 /// The schema of a bundle as this release writes it. It allows no unknown field.

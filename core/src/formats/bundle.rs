@@ -1,10 +1,11 @@
-//! Reads a bundle one section at a time, however it was indented. [`crate::export::bundle`] describes the format.
+//! Reads a bundle one section at a time, however it was indented. `model::bundle` describes the format.
 
-use super::{Reading, Spec, StreamParser, push_region};
-use crate::export::bundle::{Section, VERSION};
+use super::rows::push_region;
+use super::{Folder, Reading, Sink, Spec, StreamParser, metrics};
 use crate::formats::read::{Fault, Keep, MAX_LINE_BYTES};
+use crate::model::bundle::{Section, VERSION};
+use crate::model::{Details, Document, Profile, Region};
 use crate::prelude::*;
-use crate::{Details, Document, Profile, Region};
 
 pub(super) const SPEC: Spec = Spec {
     title: "Sampler bundles",
@@ -12,6 +13,9 @@ pub(super) const SPEC: Spec = Spec {
         recognises: |head| schema(head).is_some_and(|(kind, _)| kind != "journal"),
         start,
     },
+    tables: &[],
+    job_folders: None,
+    across_files: None,
 };
 
 /// What follows `sampler.` in the `schema` that a JSON object states, as a kind and a version.
@@ -146,13 +150,11 @@ impl Parser {
                 },
                 _,
             ) => {
-                let (path, recorded_by) = (path.into(), recorded_by.map(String::from));
-                self.documents.push(Document {
-                    path,
-                    recorded_by,
-                    cut_short,
-                    ..Document::new(&source)
-                });
+                let mut document = Document::new(&source);
+                document.origin.path = path.into();
+                document.origin.recorded_by = recorded_by.map(String::from);
+                document.cut_short = cut_short;
+                self.documents.push(document);
             }
             (_, None) => return Err(damaged("a section comes before any file")),
             (
@@ -163,15 +165,18 @@ impl Parser {
                 },
                 Some(document),
             ) => {
-                let (label, facts) = (label.map(String::from), facts.into_owned());
-                document.profiles.push(Profile {
-                    label,
-                    facts,
+                let format = super::all()
+                    .find(|known| known.name() == format)
+                    .ok_or_else(|| Fault::Newer(format!("unknown format `{format}`")))?;
+                document.content.profiles.push(Profile {
+                    label: label.map(String::from),
+                    facts: facts.into_owned(),
                     ..Profile::new(format)
                 });
             }
             (Section::Regions(rows), Some(document)) => {
                 let profile = document
+                    .content
                     .profiles
                     .last_mut()
                     .ok_or_else(|| damaged("regions come before any profile"))?;
@@ -181,22 +186,22 @@ impl Parser {
             }
             (Section::Recording(entry), Some(document)) => {
                 document
+                    .content
                     .recording
                     .get_or_insert_default()
                     .apply(entry.into_owned(), self.keep)
                     .map_err(damaged)?;
             }
             (Section::Metrics(entry), Some(document)) => {
-                document
-                    .metrics
-                    .get_or_insert_default()
-                    .apply(entry, self.keep)
-                    .map_err(damaged)?;
+                let stored = document.content.metrics.get_or_insert_default();
+                metrics::add_entry(stored, entry, self.keep).map_err(damaged)?;
             }
             (Section::Member(member), Some(document)) => {
-                document.member = Some(member.into_owned())
+                document.content.member = Some(member.into_owned())
             }
-            (Section::Graph(graph), Some(document)) => document.graph = Some(graph.into_owned()),
+            (Section::Graph(graph), Some(document)) => {
+                document.content.graph = Some(graph.into_owned())
+            }
             (Section::Warning(warning), Some(document)) => document.warnings.push(warning.into()),
         }
         Ok(())
@@ -234,7 +239,7 @@ impl StreamParser for Parser {
             .map_err(|fault| fault.at(self.splitter.lines_ended + 1))
     }
 
-    fn finish(mut self: Box<Self>, file: Document) -> Result<Vec<Document>, Fault> {
+    fn finish(mut self: Box<Self>, file: Sink) -> Result<Vec<Document>, Fault> {
         if self.splitter.depth > 0 {
             return Err(
                 Fault::CutShort("the bundle has no end".into()).at(self.splitter.lines_ended + 1)
@@ -245,16 +250,17 @@ impl StreamParser for Parser {
         }
         // Where the bundle lies now may tell its segment, as it would for the files themselves.
         let folder = file
+            .origin
             .path
             .rfind('/')
-            .map_or("", |slash| &file.path[..=slash]);
+            .map_or("", |slash| &file.origin.path[..=slash]);
         for document in &mut self.documents {
-            if crate::assemble::Folder::of(&document.path).is_none()
-                && crate::assemble::Folder::of(&file.path).is_some()
+            if Folder::of(&document.origin.path).is_none()
+                && Folder::of(&file.origin.path).is_some()
             {
-                document.path.insert_str(0, folder);
+                document.origin.path.insert_str(0, folder);
             }
-            document.run_name.clone_from(&self.name);
+            document.origin.run_name.clone_from(&self.name);
         }
         Ok(self.documents)
     }

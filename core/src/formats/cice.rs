@@ -3,10 +3,11 @@
 //! A timer's line has the slowest task's time. Statistics may follow by "node", which means task, and by block.
 
 use super::rows::{Prefix, Table, decimal};
-use super::{Line, LineParser, Next, Reading, Spec};
+use super::{Line, LineParser, Next, Reading, Sink, Spec};
 use crate::formats::read::Fault;
+use crate::model::Region;
+use crate::model::format::*;
 use crate::prelude::*;
-use crate::{Document, Format, Region};
 
 const TIME_WIDTH: usize = 11;
 
@@ -16,7 +17,33 @@ pub(super) const SPEC: Spec = Spec {
         cues: &["Timer ", "Timer\t"],
         start: |_| Box::<Parser>::default(),
     },
+    tables: &[FORMAT],
+    job_folders: None,
+    across_files: None,
 };
+
+const FORMAT: Format = Format(&TableSpec {
+    name: "cice",
+    noun: "table of CICE timers",
+    log_names: &["ice_diag.d", "ice.log"],
+    subject: Subject::Program,
+    unit: Unit::Seconds,
+    nesting: Nesting::Unknown,
+    total: Total::Row("Total"),
+    run_time: RunTime::Timer(Timer {
+        priority: 20,
+        from: TimeFrom::Total,
+        description: "CICE's Total",
+        includes_start_up: true,
+        once_in_a_run: false,
+    }),
+    cores: Cores::RanksOnly,
+    cause_priority: 0,
+    is_waiting: |_| false,
+    components: Components::None,
+    per_rank: PerRank::Separate,
+    segments: Segments::Follows,
+});
 
 #[derive(Default)]
 struct Parser {
@@ -27,7 +54,7 @@ struct Parser {
 }
 
 impl LineParser for Parser {
-    fn line(&mut self, line: Line<'_>, out: &mut Document) -> Result<Next, Fault> {
+    fn line(&mut self, line: Line<'_>, out: &mut Sink) -> Result<Next, Fault> {
         let entry = entry(line.text);
         if let Some((id, region)) = entry.and_then(|(id, rest)| Some((id, timer(rest)?))) {
             // Ids rise through a table, so a lower one begins the next.
@@ -35,14 +62,9 @@ impl LineParser for Parser {
                 self.close(out);
             }
             (self.last_id, self.in_statistics) = (id, false);
-            let table = self.table.get_or_insert_with(|| {
-                Table::new(
-                    Format::Cice,
-                    "table of CICE timers",
-                    line,
-                    Prefix::default(),
-                )
-            });
+            let table = self
+                .table
+                .get_or_insert_with(|| Table::new(FORMAT, line, Prefix::default()));
             table.row(line, 0, region, out)?;
             return Ok(Next::Line);
         }
@@ -79,14 +101,14 @@ impl LineParser for Parser {
         Ok(next)
     }
 
-    fn finish(&mut self, _last_line: u64, out: &mut Document) -> Result<(), Fault> {
+    fn finish(&mut self, _last_line: u64, out: &mut Sink) -> Result<(), Fault> {
         self.close(out);
         Ok(())
     }
 }
 
 impl Parser {
-    fn close(&mut self, out: &mut Document) {
+    fn close(&mut self, out: &mut Sink) {
         match self.table.take() {
             Some(table) if self.in_statistics => table.close_cut(out),
             Some(table) => table.close(out),

@@ -6,12 +6,14 @@
 use jiff::civil::DateTime;
 
 use super::rows::{Prefix, Table, decimal};
-use super::{Line, LineParser, Next, Reading, Spec, unix_seconds};
+use super::{Line, LineParser, Next, Reading, Sink, Spec, unix_seconds};
 use crate::formats::read::Fault;
+use crate::model::format::*;
+use crate::model::{ComponentLayout, Region};
 use crate::prelude::*;
 use crate::present::text::number;
-use crate::{Component, Document, Format, Region};
 
+const TOTAL: &str = "TOT";
 const TITLE: &str = "TIMING PROFILE";
 /// Lengths that differ by less than this part are the same but for rounding.
 const ROUNDING: f64 = 1e-4;
@@ -22,7 +24,37 @@ pub(super) const SPEC: Spec = Spec {
         cues: &[TITLE],
         start: |_| Box::<Parser>::default(),
     },
+    tables: &[FORMAT],
+    job_folders: None,
+    across_files: None,
 };
+
+const FORMAT: Format = Format(&TableSpec {
+    name: "cime",
+    noun: "CIME timing summary",
+    log_names: &["timing/cesm_timing.*", "timing/e3sm_timing.*"],
+    subject: Subject::Program,
+    unit: Unit::Seconds,
+    nesting: Nesting::Disjoint,
+    total: Total::Row(TOTAL),
+    run_time: RunTime::Timer(Timer {
+        priority: 70,
+        from: TimeFrom::Total,
+        description: "CIME's TOT, without start-up",
+        includes_start_up: false,
+        once_in_a_run: false,
+    }),
+    cores: Cores::Counted {
+        priority: 20,
+        count: |profile| profile.facts.cores,
+        description: "CIME's costed count",
+    },
+    cause_priority: 20,
+    is_waiting: |name| name == "CPL COMM",
+    components: Components::Layout,
+    per_rank: PerRank::Separate,
+    segments: Segments::OnePerFile,
+});
 
 #[derive(Default)]
 struct Parser {
@@ -43,19 +75,14 @@ struct Length {
 }
 
 impl LineParser for Parser {
-    fn line(&mut self, line: Line<'_>, out: &mut Document) -> Result<Next, Fault> {
+    fn line(&mut self, line: Line<'_>, out: &mut Sink) -> Result<Next, Fault> {
         if let Some((before, _)) = line
             .text
             .split_once("----")
             .filter(|(_, title)| title.contains(TITLE))
         {
             self.close(out);
-            self.table = Some(Table::new(
-                Format::Cime,
-                "CIME timing summary",
-                line,
-                Prefix::new(before),
-            ));
+            self.table = Some(Table::new(FORMAT, line, Prefix::new(before)));
             return Ok(Next::Line);
         }
         let Some(table) = &mut self.table else {
@@ -105,7 +132,7 @@ impl LineParser for Parser {
         Ok(Next::Line)
     }
 
-    fn finish(&mut self, last_line: u64, out: &mut Document) -> Result<(), Fault> {
+    fn finish(&mut self, last_line: u64, out: &mut Sink) -> Result<(), Fault> {
         let stops_early = self.table.as_ref().is_some_and(|Table { profile, .. }| {
             let lacks_a_row = profile
                 .facts
@@ -128,14 +155,14 @@ impl LineParser for Parser {
 }
 
 impl Parser {
-    fn close(&mut self, out: &mut Document) {
+    fn close(&mut self, out: &mut Sink) {
         self.ended(out)
             .into_iter()
             .for_each(|table| table.close(out));
     }
 
     /// The table with its facts completed, unless its title was some other program's.
-    fn ended(&mut self, out: &mut Document) -> Option<Table> {
+    fn ended(&mut self, out: &mut Sink) -> Option<Table> {
         let Self {
             table,
             length,
@@ -160,7 +187,7 @@ impl Length {
 
     /// CIME derives the length from a rounded count of steps and then drops the fraction, so it can be up to a day
     /// short. The ocean's figure keeps the fraction; that it is lower is normal, since the ocean starts late.
-    fn days(&self, out: &mut Document) -> Option<f64> {
+    fn days(&self, out: &mut Sink) -> Option<f64> {
         let (line, printed) = self.printed?;
         let whole = |days: f64, slack: f64| {
             Some(libm::round(days)).filter(|whole| (whole - days).abs() <= slack && *whole > 0.0)
@@ -203,7 +230,7 @@ fn asked_days(value: &str) -> Option<f64> {
 }
 
 /// Reads `atm = cam  PEs  first-rank  tasks x threads  instances (stride)`. The oldest files have no instances.
-fn component(text: &str) -> Option<Component> {
+fn component(text: &str) -> Option<ComponentLayout> {
     let words: Vec<_> = text
         .split([' ', '\t', '(', ')'])
         .filter(|word| !word.is_empty())
@@ -224,7 +251,7 @@ fn component(text: &str) -> Option<Component> {
     else {
         return None;
     };
-    Some(Component {
+    Some(ComponentLayout {
         name: name.to_uppercase(),
         model: model.to_owned(),
         first_rank: first_rank.parse().ok()?,
@@ -234,8 +261,8 @@ fn component(text: &str) -> Option<Component> {
     })
 }
 
-fn all_ranks(layout: &[Component]) -> Option<u32> {
-    let end = |each: &Component| {
+fn all_ranks(layout: &[ComponentLayout]) -> Option<u32> {
+    let end = |each: &ComponentLayout| {
         each.tasks
             .checked_sub(1)?
             .checked_mul(each.stride)?
@@ -245,13 +272,13 @@ fn all_ranks(layout: &[Component]) -> Option<u32> {
     layout.iter().filter_map(end).max()
 }
 
-fn region(name: &str, seconds: f64, layout: &[Component]) -> Region {
+fn region(name: &str, seconds: f64, layout: &[ComponentLayout]) -> Region {
     let class = name.split(' ').next().unwrap_or(name);
     let own = layout
         .iter()
         .find(|component| component.name == class)
         .map(|component| component.tasks);
-    let ranks = if name == "TOT" {
+    let ranks = if name == TOTAL {
         all_ranks(layout)
     } else {
         own

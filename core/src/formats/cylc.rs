@@ -3,10 +3,12 @@
 use jiff::Timestamp;
 use jiff::civil::DateTime;
 
-use super::{Line, LineParser, Next, Reading, Spec, unix_seconds};
+use super::{JobFolder, JobFolders, job_folder};
+use super::{Line, LineParser, Next, Reading, Sink, Spec, unix_seconds};
 use crate::formats::read::Fault;
+use crate::model::format::*;
+use crate::model::{Profile, Region};
 use crate::prelude::*;
-use crate::{Document, Format, Profile, Region};
 
 /// How the scheduler introduces itself. A task's own output has lines of the same shape, but none of these.
 const OPENINGS: [&str; 7] = [
@@ -18,6 +20,8 @@ const OPENINGS: [&str; 7] = [
     "Workflow shutting down",
     "Scheduler:",
 ];
+/// The name of its one region.
+const ROW: &str = "workflow";
 const LEVELS: [&str; 5] = ["DEBUG", "INFO", "WARNING", "ERROR", "CRITICAL"];
 
 pub(super) const SPEC: Spec = Spec {
@@ -30,7 +34,55 @@ pub(super) const SPEC: Spec = Spec {
         },
         start: |_| Box::<Parser>::default(),
     },
+    tables: &[FORMAT],
+    job_folders: Some(JobFolders {
+        job: cycle_folder,
+        attempt: submission,
+    }),
+    across_files: None,
 };
+
+const FORMAT: Format = Format(&TableSpec {
+    name: "cylc-log",
+    noun: "Cylc scheduler log",
+    log_names: &[],
+    subject: Subject::Workflow,
+    unit: Unit::Seconds,
+    nesting: Nesting::Unknown,
+    total: Total::Row(ROW),
+    run_time: RunTime::Timer(Timer {
+        priority: 10,
+        from: TimeFrom::Stated,
+        description: "the Cylc log",
+        includes_start_up: true,
+        once_in_a_run: false,
+    }),
+    cores: Cores::RanksOnly,
+    cause_priority: 0,
+    is_waiting: |_| false,
+    components: Components::None,
+    per_rank: PerRank::Separate,
+    segments: Segments::SpansAll,
+});
+
+/// `job/CYCLE/TASK/SUBMISSION`. `NN` is Cylc's link to the last submission.
+fn cycle_folder(folders: &[&str]) -> Option<JobFolder> {
+    let ["job", cycle, _task, submission, ..] = *folders else {
+        return None;
+    };
+    let is_number = submission.len() == 2 && job_folder::number(submission).is_some();
+    (is_number || submission == "NN").then(|| JobFolder::named(cycle))
+}
+
+/// For a file in `job/CYCLE/TASK/SUBMISSION`, the path of its task and the number of its submission.
+fn submission(path: &str) -> Option<(&str, u32)> {
+    let (folder, _) = path.rsplit_once('/')?;
+    let (task, number) = folder.rsplit_once('/')?;
+    if task.rsplit('/').nth(2) != Some("job") {
+        return None;
+    }
+    Some((task, number.parse().ok()?))
+}
 
 #[derive(Default)]
 struct Parser {
@@ -42,7 +94,7 @@ struct Parser {
 }
 
 impl LineParser for Parser {
-    fn line(&mut self, line: Line<'_>, _out: &mut Document) -> Result<Next, Fault> {
+    fn line(&mut self, line: Line<'_>, _out: &mut Sink) -> Result<Next, Fault> {
         if let Some((time, message)) = entry(line.text) {
             self.first.get_or_insert((line.number, time));
             self.last = time;
@@ -54,13 +106,13 @@ impl LineParser for Parser {
         Ok(Next::Line)
     }
 
-    fn finish(&mut self, last_line: u64, out: &mut Document) -> Result<(), Fault> {
+    fn finish(&mut self, last_line: u64, out: &mut Sink) -> Result<(), Fault> {
         let Some((line, started)) = self.first else {
             return Ok(());
         };
         let seconds = self.last - started;
         if seconds < 0.0 {
-            out.complain(
+            out.warn_or_fail(
                 last_line,
                 "the log ends earlier than it begins; if it is several logs joined, read them apart",
             );
@@ -72,7 +124,7 @@ impl LineParser for Parser {
                 "the scheduler log is cut short: the workflow is still running, was killed, or goes on in another log",
             );
         }
-        let mut profile = Profile::new(Format::CylcLog);
+        let mut profile = Profile::new(FORMAT);
         (
             profile.facts.seconds,
             profile.facts.started,
@@ -80,9 +132,9 @@ impl LineParser for Parser {
         ) = (Some(seconds), Some(started), !self.stopped);
         profile.regions.push(Region {
             line: Some(line),
-            ..Region::of_one_rank("workflow", Some(seconds))
+            ..Region::of_one_rank(ROW, Some(seconds))
         });
-        out.profiles.push(profile);
+        out.content.profiles.push(profile);
         Ok(())
     }
 }

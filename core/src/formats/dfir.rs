@@ -5,10 +5,9 @@
 //! 2v1-->|input|3v1                                     2v1 -> 3v1;
 //! ```
 
-use super::{Line, LineParser, Next, Reading, Spec, hydro_log};
-use crate::Document;
-use crate::analysis::clusters::{Edge, Graph, MAX_OPERATORS, Node, split_key};
+use super::{Line, LineParser, Next, Reading, Sink, Spec, hydro_log};
 use crate::formats::read::Fault;
+use crate::model::hydro::{Edge, Graph, MAX_OPERATORS, Node, split_key};
 use crate::prelude::*;
 
 pub(super) const SPEC: Spec = Spec {
@@ -17,6 +16,9 @@ pub(super) const SPEC: Spec = Spec {
         recognises,
         start: |_| Box::new(Parser::default()),
     },
+    tables: &[],
+    job_folders: None,
+    across_files: None,
 };
 
 /// How much of an operator's code is kept.
@@ -131,7 +133,7 @@ struct Parser {
 }
 
 impl LineParser for Parser {
-    fn line(&mut self, line: Line<'_>, out: &mut Document) -> Result<Next, Fault> {
+    fn line(&mut self, line: Line<'_>, out: &mut Sink) -> Result<Next, Fault> {
         if self.is_over {
             return Ok(Next::Line);
         }
@@ -162,7 +164,7 @@ impl LineParser for Parser {
         Ok(Next::Line)
     }
 
-    fn finish(&mut self, last_line: u64, out: &mut Document) -> Result<(), Fault> {
+    fn finish(&mut self, last_line: u64, out: &mut Sink) -> Result<(), Fault> {
         let mut lines = self.edge_lines.iter();
         self.graph.edges.retain(|edge| {
             let line = lines.next().copied().unwrap_or(last_line);
@@ -181,7 +183,8 @@ impl LineParser for Parser {
         if self.graph.edges.is_empty() {
             out.warn(last_line, "the graph has no edges; it may be cut short");
         }
-        out.graph = Some(core::mem::take(&mut self.graph)).filter(|graph| !graph.nodes.is_empty());
+        out.content.graph =
+            Some(core::mem::take(&mut self.graph)).filter(|graph| !graph.nodes.is_empty());
         Ok(())
     }
 }

@@ -5,10 +5,11 @@
 use jiff::civil::DateTime;
 
 use super::rows::{Prefix, Table, Words, count, indent, number_in_name, resembles_row};
-use super::{Line, LineParser, Next, Reading, Spec, unix_seconds};
+use super::{Line, LineParser, Next, Reading, Sink, Spec, unix_seconds};
 use crate::formats::read::Fault;
+use crate::model::format::*;
+use crate::model::{Details, Region};
 use crate::prelude::*;
-use crate::{Details, Document, Format, Region};
 
 const BADLY_NESTED: &str = "regions not properly nested";
 
@@ -18,7 +19,82 @@ pub(super) const SPEC: Spec = Spec {
         cues: &["PETs", "Self", BADLY_NESTED],
         start: |_| Box::<Parser>::default(),
     },
+    tables: &[SUMMARY, ONE_PET],
+    job_folders: None,
+    across_files: None,
 };
+
+const SUMMARY: Format = Format(&TableSpec {
+    name: "esmf-summary",
+    noun: "ESMF summary",
+    log_names: &["ESMF_Profile.summary"],
+    subject: Subject::Program,
+    unit: Unit::Seconds,
+    nesting: Nesting::Tree,
+    total: Total::TopLevelRows,
+    run_time: RunTime::Timer(Timer {
+        priority: 60,
+        from: TimeFrom::Total,
+        description: TIME_DESCRIPTION,
+        includes_start_up: true,
+        once_in_a_run: true,
+    }),
+    cores: Cores::Counted {
+        priority: 10,
+        count: |profile| profile.regions.iter().filter_map(|region| region.pes).max(),
+        description: "ESMF's summary",
+    },
+    cause_priority: 50,
+    is_waiting: |name| connector_ends(name).is_some(),
+    components: Components::Phases(PHASE_NAMES),
+    per_rank: PerRank::Separate,
+    segments: Segments::Follows,
+});
+
+const ONE_PET: Format = Format(&TableSpec {
+    name: "esmf-pet",
+    noun: "ESMF table",
+    log_names: &["PET*.ESMF_LogFile"],
+    subject: Subject::Program,
+    unit: Unit::Seconds,
+    nesting: Nesting::Tree,
+    total: Total::TopLevelRows,
+    run_time: RunTime::Timer(Timer {
+        priority: 50,
+        from: TimeFrom::Total,
+        description: TIME_DESCRIPTION,
+        includes_start_up: true,
+        once_in_a_run: false,
+    }),
+    cores: Cores::RanksOnly,
+    cause_priority: 40,
+    is_waiting: |name| connector_ends(name).is_some(),
+    components: Components::Phases(PHASE_NAMES),
+    per_rank: PerRank::Combined {
+        rank_noun: "PET",
+        summary: Some(SUMMARY),
+    },
+    segments: Segments::Follows,
+});
+
+const TIME_DESCRIPTION: &str = "ESMF's top-level regions";
+
+/// NUOPC names a region for its component and phase, as in `[ATM] RunPhase1`.
+const PHASE_NAMES: PhaseNames = PhaseNames {
+    owner: |name| Some(owner_and_phase(name)?.0),
+    is_run_phase: |name| owner_and_phase(name).is_some_and(|(_, phase)| phase.contains("Run")),
+    connector_ends,
+};
+
+fn owner_and_phase(name: &str) -> Option<(&str, &str)> {
+    name.strip_prefix('[')?.split_once(']')
+}
+
+/// The components that a connector such as `[MED-TO-OCN] RunPhase1` joins.
+fn connector_ends(name: &str) -> Option<(&str, &str)> {
+    let owner = owner_and_phase(name).map_or(name, |(owner, _)| owner);
+    owner.split_once("-TO-")
+}
 
 #[derive(Clone, Copy)]
 enum Layout {
@@ -37,7 +113,7 @@ struct Parser {
 }
 
 impl LineParser for Parser {
-    fn line(&mut self, line: Line<'_>, out: &mut Document) -> Result<Next, Fault> {
+    fn line(&mut self, line: Line<'_>, out: &mut Sink) -> Result<Next, Fault> {
         if let Some((table, layout)) = &mut self.open {
             let text = table.prefix.strip(line.text);
             let padded = text.ends_with(' ');
@@ -69,7 +145,7 @@ impl LineParser for Parser {
         }
         if let Some(at) = line.text.find(BADLY_NESTED) {
             let advice = "so it gives no timings from here on; exit regions in the reverse order of entering them";
-            out.complain(
+            out.warn_or_fail(
                 line.number,
                 format_args!("ESMF reports \"{}\", {advice}", line.text[at..].trim()),
             );
@@ -85,14 +161,14 @@ impl LineParser for Parser {
         Ok(next)
     }
 
-    fn finish(&mut self, _last_line: u64, out: &mut Document) -> Result<(), Fault> {
+    fn finish(&mut self, _last_line: u64, out: &mut Sink) -> Result<(), Fault> {
         self.close(out);
         Ok(())
     }
 }
 
 impl Parser {
-    fn close(&mut self, out: &mut Document) {
+    fn close(&mut self, out: &mut Sink) {
         if let Some((mut table, _)) = self.open.take() {
             table.profile.facts.ranks = table
                 .profile
@@ -100,7 +176,7 @@ impl Parser {
                 .iter()
                 .filter_map(|region| region.ranks)
                 .max()
-                .filter(|_| table.profile.format == Format::EsmfSummary);
+                .filter(|_| table.profile.format == SUMMARY);
             table.close(out);
         }
         self.padded = false;
@@ -121,7 +197,7 @@ fn could_be_longer(region: &Region, table: &Table) -> bool {
         .is_some_and(|rank| rank > 0 && rank.saturating_mul(10) < pets)
 }
 
-fn header(line: Line<'_>, out: &Document) -> Option<(Table, Layout)> {
+fn header(line: Line<'_>, out: &Sink) -> Option<(Table, Layout)> {
     let (before, columns) = line.text.rsplit_once("Region")?;
     let columns: Vec<_> = columns
         .split_whitespace()
@@ -147,18 +223,16 @@ fn header(line: Line<'_>, out: &Document) -> Option<(Table, Layout)> {
     };
     let prefix = Prefix::new(before);
     let Layout::OnePet = layout else {
-        return Some((
-            Table::new(Format::EsmfSummary, "ESMF summary", line, prefix),
-            layout,
-        ));
+        return Some((Table::new(SUMMARY, line, prefix), layout));
     };
-    let mut table = Table::new(Format::EsmfPet, "ESMF table", line, prefix);
+    let mut table = Table::new(ONE_PET, line, prefix);
     let in_log = table
         .prefix
         .text()
         .rsplit_once("PET")
         .and_then(|(_, number)| number.parse().ok());
-    table.profile.facts.rank = in_log.or_else(|| number_in_name(out.file_name(), "ESMF_Profile."));
+    table.profile.facts.rank =
+        in_log.or_else(|| number_in_name(out.origin.file_name(), "ESMF_Profile."));
     let stamp = DateTime::strptime(
         "%Y%m%d %H%M%S",
         table.prefix.text().split('.').next().unwrap_or_default(),

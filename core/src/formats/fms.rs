@@ -4,14 +4,15 @@
 //! `grain` is a filter and `pemin`..`pemax` the clock's list of ranks: neither gives a tree or the slowest rank.
 
 use super::rows::{Prefix, Table, Words, decimal, resembles_row};
-use super::{Line, LineParser, Next, Reading, Spec};
+use super::{Line, LineParser, Next, Reading, Sink, Spec};
 use crate::formats::read::Fault;
+use crate::model::format::*;
+use crate::model::{Details, Region};
 use crate::prelude::*;
-use crate::{Details, Document, Format, Region};
 
 const OPENING: &str = "Tabulating mpp_clock statistics across";
 const FOOTER: &str = "MPP_STACK high water mark";
-const NOUN: &str = "clock table";
+const TOTAL: &str = "Total runtime";
 const NAME_WIDTH: usize = 32;
 const HITS_WIDTH: usize = 10;
 /// tmin, tmax, tavg, tstd, tfrac, grain, pemin and pemax.
@@ -26,7 +27,33 @@ pub(super) const SPEC: Spec = Spec {
         cues: &[OPENING, "tfrac", "  time"],
         start: |_| Box::<Parser>::default(),
     },
+    tables: &[FORMAT],
+    job_folders: None,
+    across_files: None,
 };
+
+const FORMAT: Format = Format(&TableSpec {
+    name: "fms",
+    noun: "clock table",
+    log_names: &["fms.out"],
+    subject: Subject::Program,
+    unit: Unit::Seconds,
+    nesting: Nesting::Unknown,
+    total: Total::Row(TOTAL),
+    run_time: RunTime::Timer(Timer {
+        priority: 30,
+        from: TimeFrom::Total,
+        description: "FMS's Total runtime",
+        includes_start_up: true,
+        once_in_a_run: false,
+    }),
+    cores: Cores::RanksOnly,
+    cause_priority: 10,
+    is_waiting: |_| false,
+    components: Components::None,
+    per_rank: PerRank::Separate,
+    segments: Segments::Follows,
+});
 
 #[derive(Default)]
 struct Parser {
@@ -47,7 +74,7 @@ struct Clocks {
 }
 
 impl LineParser for Parser {
-    fn line(&mut self, line: Line<'_>, out: &mut Document) -> Result<Next, Fault> {
+    fn line(&mut self, line: Line<'_>, out: &mut Sink) -> Result<Next, Fault> {
         if !self.one_column_line(line, out)? && !self.row(line, out)? {
             self.other_line(line, out);
         }
@@ -58,7 +85,7 @@ impl LineParser for Parser {
         })
     }
 
-    fn finish(&mut self, _last_line: u64, out: &mut Document) -> Result<(), Fault> {
+    fn finish(&mut self, _last_line: u64, out: &mut Sink) -> Result<(), Fault> {
         self.close_one_column(out);
         self.close_where(out, |_| true);
         Ok(())
@@ -79,7 +106,7 @@ impl Clocks {
 
 impl Parser {
     /// Gives the line to the table that it is a row of, if it is one.
-    fn row(&mut self, line: Line<'_>, out: &mut Document) -> Result<bool, Fault> {
+    fn row(&mut self, line: Line<'_>, out: &mut Sink) -> Result<bool, Fault> {
         let readings = self.open.iter().enumerate().filter_map(|(index, clocks)| {
             let (rank, text) = clocks.split(line.text);
             let region = row(text, clocks.has_hits, line.ended)?;
@@ -102,7 +129,7 @@ impl Parser {
         Ok(true)
     }
 
-    fn other_line(&mut self, line: Line<'_>, out: &mut Document) {
+    fn other_line(&mut self, line: Line<'_>, out: &mut Sink) {
         if let Some((before, after)) = line.text.split_once(OPENING) {
             let pes = after
                 .split_whitespace()
@@ -114,7 +141,7 @@ impl Parser {
             let rank = Prefix::rank_in(before);
             let crowded = self.open.len() >= MAX_OPEN;
             self.close_where(out, |clocks| clocks.rank == rank || crowded);
-            let mut table = Table::new(Format::Fms, NOUN, line, Prefix::new(before));
+            let mut table = Table::new(FORMAT, line, Prefix::new(before));
             table.profile.facts.ranks = self.announced.remove(&rank);
             self.open.push(Clocks {
                 table,
@@ -136,7 +163,7 @@ impl Parser {
             .filter(|before| before.ends_with("  "))
         {
             self.close_one_column(out);
-            self.one_column = Some(Table::new(Format::Fms, NOUN, line, Prefix::new(before)));
+            self.one_column = Some(Table::new(FORMAT, line, Prefix::new(before)));
         } else {
             self.close_where(out, |clocks| {
                 let (_, text) = clocks.split(line.text);
@@ -146,7 +173,7 @@ impl Parser {
         }
     }
 
-    fn close_where(&mut self, out: &mut Document, ends: impl FnMut(&mut Clocks) -> bool) {
+    fn close_where(&mut self, out: &mut Sink, ends: impl FnMut(&mut Clocks) -> bool) {
         for Clocks {
             mut table, footed, ..
         } in self.open.extract_if(.., ends)
@@ -167,7 +194,7 @@ impl Parser {
     }
 
     /// Reads a row of the table headed `time`. So plain a heading proves nothing: its first row must be FMS's own.
-    fn one_column_line(&mut self, line: Line<'_>, out: &mut Document) -> Result<bool, Fault> {
+    fn one_column_line(&mut self, line: Line<'_>, out: &mut Sink) -> Result<bool, Fault> {
         let Some(table) = &mut self.one_column else {
             return Ok(false);
         };
@@ -187,7 +214,7 @@ impl Parser {
             && is_aligned
             && !name.is_empty()
             && name.chars().count() <= NAME_WIDTH
-            && (!is_first || name == "Total runtime")
+            && (!is_first || name == TOTAL)
         {
             table.row(line, 0, Region::of_one_rank(name, decimal(time)), out)?;
             return Ok(true);
@@ -201,7 +228,7 @@ impl Parser {
         Ok(false)
     }
 
-    fn close_one_column(&mut self, out: &mut Document) {
+    fn close_one_column(&mut self, out: &mut Sink) {
         if let Some(table) = self
             .one_column
             .take()

@@ -1,9 +1,11 @@
 //! Folded stacks, as flame graph tools take them: frames joined by `;`, outermost first, then a space and a weight.
 
-use super::{Line, LineParser, Next, Reading, Spec, push_region};
+use super::rows::push_region;
+use super::{Line, LineParser, Next, Reading, Sink, Spec};
 use crate::formats::read::{Fault, MAX_DEPTH, MAX_REGIONS};
+use crate::model::format::*;
+use crate::model::{Profile, Region};
 use crate::prelude::*;
-use crate::{Document, Format, Profile, Region};
 
 pub(super) const SPEC: Spec = Spec {
     title: "folded stacks",
@@ -11,7 +13,27 @@ pub(super) const SPEC: Spec = Spec {
         recognises,
         start: |_| Box::new(Parser::default()),
     },
+    tables: &[FORMAT],
+    job_folders: None,
+    across_files: None,
 };
+
+const FORMAT: Format = Format(&TableSpec {
+    name: "folded",
+    noun: "folded profile",
+    log_names: &[],
+    subject: Subject::Program,
+    unit: Unit::Samples,
+    nesting: Nesting::Tree,
+    total: Total::TopLevelRows,
+    run_time: RunTime::None,
+    cores: Cores::RanksOnly,
+    cause_priority: 0,
+    is_waiting: |_| false,
+    components: Components::None,
+    per_rank: PerRank::Separate,
+    segments: Segments::Follows,
+});
 
 /// Any line that ends in a number has the form of a stack, so the file as a whole must look like a profile: nearly
 /// all its lines stacks, and many of them of several frames that could be functions.
@@ -139,7 +161,7 @@ impl Parser {
 }
 
 impl LineParser for Parser {
-    fn line(&mut self, line: Line<'_>, out: &mut Document) -> Result<Next, Fault> {
+    fn line(&mut self, line: Line<'_>, out: &mut Sink) -> Result<Next, Fault> {
         let Some((stack, weight)) = split(line.text).filter(|_| !is_remark(line.text)) else {
             if !is_remark(line.text) {
                 out.warn(
@@ -177,12 +199,12 @@ impl LineParser for Parser {
         }
     }
 
-    fn finish(&mut self, _last_line: u64, out: &mut Document) -> Result<(), Fault> {
+    fn finish(&mut self, _last_line: u64, out: &mut Sink) -> Result<(), Fault> {
         if self.stacks > 1 && self.with_two_weights == self.stacks {
             out.warn(1, "every line has two weights, as in a differential profile; only the second is counted");
         }
         self.known.clear();
-        let mut profile = Profile::new(Format::Folded);
+        let mut profile = Profile::new(FORMAT);
         let mut pending: Vec<_> = self.roots.iter().rev().map(|&root| (root, 0)).collect();
         while let Some((index, depth)) = pending.pop() {
             let Node {
@@ -199,7 +221,8 @@ impl LineParser for Parser {
             push_region(&mut profile, region)?;
             pending.extend(children.iter().rev().map(|&child| (child, depth + 1)));
         }
-        out.profiles
+        out.content
+            .profiles
             .extend(Some(profile).filter(|profile| !profile.regions.is_empty()));
         Ok(())
     }

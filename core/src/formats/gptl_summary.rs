@@ -3,10 +3,11 @@
 //! The table is flat, and its `wallmax` and `wallmin` are of single threads.
 
 use super::rows::{Prefix, Table, Words, count, decimal, resembles_row};
-use super::{Line, LineParser, Next, Reading, Spec};
+use super::{Line, LineParser, Next, Reading, Sink, Spec};
 use crate::formats::read::Fault;
+use crate::model::format::*;
+use crate::model::{Details, Region};
 use crate::prelude::*;
-use crate::{Details, Document, Format, Region};
 
 const BANNERS: [&str; 2] = ["GLOBAL STATISTICS (", "Total ranks in communicator="];
 
@@ -16,7 +17,27 @@ pub(super) const SPEC: Spec = Spec {
         cues: &["wallmax", BANNERS[0], BANNERS[1]],
         start: |_| Box::<Parser>::default(),
     },
+    tables: &[FORMAT],
+    job_folders: None,
+    across_files: None,
 };
+
+const FORMAT: Format = Format(&TableSpec {
+    name: "gptl-summary",
+    noun: "GPTL summary",
+    log_names: &["timing.summary", "timing/model_timing_stats"],
+    subject: Subject::Program,
+    unit: Unit::Seconds,
+    nesting: Nesting::Unknown,
+    total: Total::RunTime,
+    run_time: RunTime::NeedsRegion,
+    cores: Cores::RanksOnly,
+    cause_priority: 0,
+    is_waiting: |_| false,
+    components: Components::None,
+    per_rank: PerRank::Separate,
+    segments: Segments::Follows,
+});
 
 #[derive(Default)]
 struct Parser {
@@ -26,15 +47,10 @@ struct Parser {
 }
 
 impl LineParser for Parser {
-    fn line(&mut self, line: Line<'_>, out: &mut Document) -> Result<Next, Fault> {
+    fn line(&mut self, line: Line<'_>, out: &mut Sink) -> Result<Next, Fault> {
         if let Some((before, columns)) = header(line.text) {
             self.close(out);
-            let mut table = Table::new(
-                Format::GptlSummary,
-                "GPTL summary",
-                line,
-                Prefix::new(before),
-            );
+            let mut table = Table::new(FORMAT, line, Prefix::new(before));
             table.profile.facts.ranks = self.ranks.take();
             self.open = Some((table, columns));
         } else if let Some((_, after)) = BANNERS
@@ -85,14 +101,14 @@ impl LineParser for Parser {
         })
     }
 
-    fn finish(&mut self, _last_line: u64, out: &mut Document) -> Result<(), Fault> {
+    fn finish(&mut self, _last_line: u64, out: &mut Sink) -> Result<(), Fault> {
         self.close(out);
         Ok(())
     }
 }
 
 impl Parser {
-    fn close(&mut self, out: &mut Document) {
+    fn close(&mut self, out: &mut Sink) {
         if let Some((mut table, _)) = self.open.take() {
             let most = table
                 .profile

@@ -3,10 +3,11 @@
 //! Its columns depend on run-time options, and its `max` and `min` are of single calls.
 
 use super::rows::{Prefix, Table, count, decimal, indent, number_in_name};
-use super::{Line, LineParser, Next, Reading, Spec};
+use super::{Line, LineParser, Next, Reading, Sink, Spec};
 use crate::formats::read::Fault;
+use crate::model::format::*;
+use crate::model::{Details, Region};
 use crate::prelude::*;
-use crate::{Details, Document, Format, Region};
 
 const TITLE: &str = "Stats for thread";
 const BANNER: &str = "* PROCESS ";
@@ -17,7 +18,27 @@ pub(super) const SPEC: Spec = Spec {
         cues: &[TITLE, BANNER],
         start: |_| Box::<Parser>::default(),
     },
+    tables: &[FORMAT],
+    job_folders: None,
+    across_files: None,
 };
+
+const FORMAT: Format = Format(&TableSpec {
+    name: "gptl-tree",
+    noun: "GPTL tree",
+    log_names: &[],
+    subject: Subject::Program,
+    unit: Unit::Seconds,
+    nesting: Nesting::Tree,
+    total: Total::TopLevelRows,
+    run_time: RunTime::NeedsRegion,
+    cores: Cores::RanksOnly,
+    cause_priority: 30,
+    is_waiting: |_| false,
+    components: Components::None,
+    per_rank: PerRank::Separate,
+    segments: Segments::Follows,
+});
 
 #[derive(Default)]
 struct Parser {
@@ -38,13 +59,13 @@ struct Columns {
 }
 
 impl LineParser for Parser {
-    fn line(&mut self, line: Line<'_>, out: &mut Document) -> Result<Next, Fault> {
+    fn line(&mut self, line: Line<'_>, out: &mut Sink) -> Result<Next, Fault> {
         if let Some((before, thread)) = title(line.text) {
             self.close(out);
-            let mut table = Table::new(Format::GptlTree, "GPTL tree", line, Prefix::new(before));
+            let mut table = Table::new(FORMAT, line, Prefix::new(before));
             let rank = self
                 .rank
-                .or_else(|| number_in_name(out.file_name(), "timing."));
+                .or_else(|| number_in_name(out.origin.file_name(), "timing."));
             table.profile.facts.rank = rank;
             table.profile.label = Some(format!("thread {thread}"));
             self.open = Some((table, None));
@@ -66,7 +87,7 @@ impl LineParser for Parser {
             } else if columns.is_none() && text.contains("Called") {
                 (*columns, self.prefix_is_rank) = (header(text), is_same);
                 if columns.is_none() {
-                    out.complain(
+                    out.warn_or_fail(
                         line.number,
                         "this GPTL tree has no wallclock column; turn GPTLwall on",
                     );
@@ -95,14 +116,14 @@ impl LineParser for Parser {
         })
     }
 
-    fn finish(&mut self, _last_line: u64, out: &mut Document) -> Result<(), Fault> {
+    fn finish(&mut self, _last_line: u64, out: &mut Sink) -> Result<(), Fault> {
         self.close(out);
         Ok(())
     }
 }
 
 impl Parser {
-    fn close(&mut self, out: &mut Document) {
+    fn close(&mut self, out: &mut Sink) {
         let spaced = core::mem::take(&mut self.spaced);
         if let Some((table, Some(_))) = self.open.take() {
             if spaced {

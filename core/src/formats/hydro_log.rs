@@ -1,9 +1,8 @@
 //! What a Hydro member prints: `_counter(5): 600` at intervals, and `CPU: Total 0.9312%, User ...` as it exits.
 
-use super::{Line, LineParser, Next, Reading, Spec};
-use crate::Document;
-use crate::analysis::clusters::{MAX_OPERATORS, MemberLog};
+use super::{Line, LineParser, Next, Reading, Sink, Spec};
 use crate::formats::read::Fault;
+use crate::model::hydro::{MAX_OPERATORS, MemberLog};
 use crate::prelude::*;
 
 const CPU: &str = "CPU: Total ";
@@ -17,6 +16,9 @@ pub(super) const SPEC: Spec = Spec {
         cues: &[CPU, COUNTER],
         start: |_| Box::new(Parser::default()),
     },
+    tables: &[],
+    job_folders: None,
+    across_files: None,
 };
 
 /// Whether some text holds a member's CPU or counter lines.
@@ -85,7 +87,7 @@ impl Parser {
 }
 
 impl LineParser for Parser {
-    fn line(&mut self, line: Line<'_>, out: &mut Document) -> Result<Next, Fault> {
+    fn line(&mut self, line: Line<'_>, out: &mut Sink) -> Result<Next, Fault> {
         if let Some((before, total)) = cpu_line(line.text) {
             let log = self.log(before, line.number);
             if line.text.contains("Total 100.0000%, User 100.0000%") {
@@ -125,14 +127,14 @@ impl LineParser for Parser {
         Ok(Next::Cue)
     }
 
-    fn finish(&mut self, _last_line: u64, out: &mut Document) -> Result<(), Fault> {
+    fn finish(&mut self, _last_line: u64, out: &mut Sink) -> Result<(), Fault> {
         match self.mixed_at.filter(|_| self.bare.is_none()) {
-            Some(line) => out.complain(
+            Some(line) => out.warn_or_fail(
                 line,
                 "the CPU and counter lines of several members are mixed here; \
                  put each member's in a file of its own, named like worker0.stdout",
             ),
-            None => out.member = self.bare.take().or(self.prefixed.take()),
+            None => out.content.member = self.bare.take().or(self.prefixed.take()),
         }
         Ok(())
     }

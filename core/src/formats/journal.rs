@@ -1,7 +1,6 @@
 //! The journal that `record` appends to: a header, then one [`Entry`](crate::model::recording::Entry) on each line.
 
-use super::{Line, LineParser, Next, Reading, Spec};
-use crate::Document;
+use super::{Line, LineParser, Next, Reading, Sink, Spec};
 use crate::formats::read::{Fault, Keep};
 use crate::model::recording::Recording;
 use crate::prelude::*;
@@ -14,6 +13,9 @@ pub(super) const SPEC: Spec = Spec {
         recognises: |head| version(head).is_some(),
         start: |keep| Box::new(Parser { keep }),
     },
+    tables: &[],
+    job_folders: None,
+    across_files: None,
 };
 
 /// The version that the first line states.
@@ -38,12 +40,12 @@ struct Parser {
 }
 
 impl LineParser for Parser {
-    fn line(&mut self, line: Line<'_>, out: &mut Document) -> Result<Next, Fault> {
+    fn line(&mut self, line: Line<'_>, out: &mut Sink) -> Result<Next, Fault> {
         match version(line.text) {
             Some(version) if version > VERSION => {
                 return Err(Fault::Newer(format!("sampler.journal/{version}")));
             }
-            Some(_) if out.recording.is_some() => {
+            Some(_) if out.content.recording.is_some() => {
                 return Err(Fault::Malformed(
                     "a second journal begins here; give each as a file of its own".into(),
                 ));
@@ -51,13 +53,13 @@ impl LineParser for Parser {
             None if !line.text.trim().is_empty() => {}
             _ => return Ok(Next::Line),
         }
-        let applied = match (serde_json::from_str(line.text), &mut out.recording) {
+        let applied = match (serde_json::from_str(line.text), &mut out.content.recording) {
             (Ok(entry), Some(recording)) => recording.apply(entry, self.keep),
             (Ok(entry), None) => {
                 let mut recording = Recording::default();
                 recording
                     .apply(entry, self.keep)
-                    .map(|()| out.recording = Some(recording))
+                    .map(|()| out.content.recording = Some(recording))
             }
             // The sampler is writing this line now, or was killed while it did; the summary says that it has no end.
             (Err(_), _) if !line.ended => Ok(()),
@@ -69,7 +71,7 @@ impl LineParser for Parser {
                 .to_owned()),
         };
         if let Err(cause) = applied {
-            out.complain(
+            out.warn_or_fail(
                 line.number,
                 format_args!("this line of the journal is damaged, and is left out ({cause})"),
             );
@@ -77,10 +79,10 @@ impl LineParser for Parser {
         Ok(Next::Line)
     }
 
-    fn finish(&mut self, last_line: u64, out: &mut Document) -> Result<(), Fault> {
-        match &out.recording {
-            Some(recording) => out.run_name = Some(recording.start().name.clone()),
-            None => out.complain(
+    fn finish(&mut self, last_line: u64, out: &mut Sink) -> Result<(), Fault> {
+        match &out.content.recording {
+            Some(recording) => out.origin.run_name = Some(recording.start().name.clone()),
+            None => out.warn_or_fail(
                 last_line,
                 "the journal ends before its first reading; record the job again",
             ),

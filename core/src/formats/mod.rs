@@ -1,6 +1,6 @@
-//! The table of formats. To add one, write its file and add its line to [`FORMATS`].
+//! Bytes to the model. To add a format, write its file and add its `SPEC` to [`SPECS`].
 //!
-//! A parser sees one file, as cleaned text in pieces, and adds what it finds to a [`Document`].
+//! No code outside this folder names a format: it asks the format's [`Spec`], or the `TableSpec` of a table.
 
 mod bundle;
 mod cice;
@@ -14,18 +14,26 @@ mod folded;
 mod gptl_summary;
 mod gptl_tree;
 mod hydro_log;
+mod job_folder;
 mod journal;
+mod log_names;
+pub(crate) mod metrics;
 mod payu;
 pub mod read;
 mod rows;
+mod sink;
+mod spec;
 mod um;
 
-use crate::formats::read::{Fault, Keep, MAX_DEPTH, MAX_REGIONS};
+pub(crate) use self::job_folder::{Folder, JobFolder, attempt_folder};
+pub use self::log_names::{log_folders, log_format};
+use self::sink::Sink;
+use self::spec::{JobFolders, Line, LineParser, Next, Reading, Spec, StreamParser};
+use crate::model::{Document, Format};
 use crate::prelude::*;
-use crate::{Document, Profile, Region};
 
 /// Every format. Of those that take a whole file, the first to recognise it wins.
-pub(crate) const FORMATS: &[Spec] = &[
+const SPECS: &[Spec] = &[
     esmf::SPEC,
     fms::SPEC,
     cice::SPEC,
@@ -43,76 +51,15 @@ pub(crate) const FORMATS: &[Spec] = &[
     folded::SPEC,
 ];
 
-/// A line of the table of formats.
-pub(crate) struct Spec {
-    /// What messages call files of this kind.
-    pub title: &'static str,
-    pub reading: Reading,
+/// Every kind of table.
+pub fn all() -> impl Iterator<Item = Format> {
+    SPECS.iter().flat_map(|spec| spec.tables).copied()
 }
 
-/// How a format is found. `recognises` is shown the file's first 64 KiB, which may end within a line.
-pub(crate) enum Reading {
-    /// It may stand anywhere in a job's output. Its parser is shown each line that holds one of the cues, and the
-    /// lines after it for as long as it asks; the rest of the file is passed over at the speed of a search.
-    Cued {
-        cues: &'static [&'static str],
-        start: fn(Keep) -> Box<dyn LineParser>,
-    },
-    /// It is the whole file, and its parser is shown every line.
-    Lines {
-        recognises: fn(head: &str) -> bool,
-        start: fn(Keep) -> Box<dyn LineParser>,
-    },
-    /// It is the whole file, and line ends mean nothing in it.
-    Stream {
-        recognises: fn(head: &str) -> bool,
-        start: fn(Keep) -> Box<dyn StreamParser>,
-    },
-}
-
-/// One line, free of its ending, colour codes and NUL bytes.
-#[derive(Clone, Copy)]
-pub(crate) struct Line<'a> {
-    /// Counted from 1.
-    pub number: u64,
-    pub text: &'a str,
-    /// False for a last line that has no ending, and so may have been cut.
-    pub ended: bool,
-}
-
-/// What a cued parser wants to see next.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Next {
-    Line,
-    Cue,
-}
-
-/// A parser of lines. It warns of a row that it cannot read; a [`Fault`] refuses the whole file.
-pub(crate) trait LineParser {
-    fn line(&mut self, line: Line<'_>, out: &mut Document) -> Result<Next, Fault>;
-
-    /// The file has ended; `last_line` is the number of its last line.
-    fn finish(&mut self, last_line: u64, out: &mut Document) -> Result<(), Fault>;
-}
-
-/// A parser of bytes. The first piece is what `recognises` saw; the rest may be split anywhere.
-pub(crate) trait StreamParser {
-    fn feed(&mut self, bytes: &[u8]) -> Result<(), Fault>;
-
-    /// The file has ended. `file` is empty but for its name.
-    fn finish(self: Box<Self>, file: Document) -> Result<Vec<Document>, Fault>;
-}
-
-/// Adds a row to a table, within the limits on size and depth.
-pub(crate) fn push_region(profile: &mut Profile, region: Region) -> Result<(), Fault> {
-    if region.depth as usize >= MAX_DEPTH {
-        return Err(Fault::TooDeep);
-    }
-    if profile.regions.len() >= MAX_REGIONS {
-        return Err(Fault::TooManyRegions);
-    }
-    profile.regions.push(region);
-    Ok(())
+/// What the formats work out from all of a run's files together.
+pub(crate) fn across_files(documents: &[&Document]) -> Vec<Document> {
+    let functions = SPECS.iter().filter_map(|spec| spec.across_files);
+    functions.flat_map(|derive| derive(documents)).collect()
 }
 
 /// A time with no zone as seconds since 1970, which is enough to order and subtract those of one site.

@@ -5,10 +5,13 @@
 use jiff::civil::{Date, DateTime};
 use serde_json::Value;
 
-use super::{Reading, Spec, StreamParser, unix_seconds};
+use super::{JobFolder, JobFolders, job_folder};
+use super::{Reading, Sink, Spec, StreamParser, unix_seconds};
+use crate::formats::read::archive_stem;
 use crate::formats::read::{Fault, MAX_LINE_BYTES};
+use crate::model::format::*;
+use crate::model::{Document, Profile, Region};
 use crate::prelude::*;
-use crate::{Document, Format, Profile, Region};
 
 pub(super) const SPEC: Spec = Spec {
     title: "payu job files",
@@ -16,7 +19,50 @@ pub(super) const SPEC: Spec = Spec {
         recognises: |head| head.trim_start().starts_with('{') && head.contains("\"payu_"),
         start: |_| Box::<Parser>::default(),
     },
+    tables: &[FORMAT],
+    job_folders: Some(JobFolders {
+        job: job_folder,
+        attempt: |_| None,
+    }),
+    across_files: None,
 };
+
+const FORMAT: Format = Format(&TableSpec {
+    name: "payu",
+    noun: "payu job",
+    log_names: &[],
+    subject: Subject::Workflow,
+    unit: Unit::Seconds,
+    nesting: Nesting::Unknown,
+    total: Total::Row("payu_total_duration_seconds"),
+    run_time: RunTime::Timer(Timer {
+        priority: 80,
+        from: TimeFrom::Stated,
+        description: "payu's model run",
+        includes_start_up: true,
+        once_in_a_run: false,
+    }),
+    cores: Cores::Allocated,
+    cause_priority: 0,
+    is_waiting: |_| false,
+    components: Components::None,
+    per_rank: PerRank::Separate,
+    segments: Segments::Attempt,
+});
+
+/// `outputNNN`, which may have been packed, or `payu_jobs/N`.
+fn job_folder(folders: &[&str]) -> Option<JobFolder> {
+    let digits = match folders {
+        ["payu_jobs", run, ..] => run,
+        [name, ..] => {
+            let digits = archive_stem(name).unwrap_or(name).strip_prefix("output");
+            digits.filter(|digits| digits.len() >= 3)?
+        }
+        [] => return None,
+    };
+    let number = job_folder::number(digits)?;
+    Some(JobFolder::numbered(number, format!("output{number:03}")))
+}
 
 #[derive(Default)]
 struct Parser(Vec<u8>);
@@ -31,7 +77,7 @@ impl StreamParser for Parser {
         }
     }
 
-    fn finish(self: Box<Self>, mut file: Document) -> Result<Vec<Document>, Fault> {
+    fn finish(self: Box<Self>, mut file: Sink) -> Result<Vec<Document>, Fault> {
         let text = String::from_utf8_lossy(&self.0);
         let job = serde_json::Deserializer::from_str(&text)
             .into_iter::<Value>()
@@ -55,7 +101,7 @@ impl StreamParser for Parser {
             .take(1000)
             .collect();
         durations.sort_by_cached_key(|(key, _)| line_of(key));
-        let mut profile = Profile::new(Format::Payu);
+        let mut profile = Profile::new(FORMAT);
         for (key, value) in durations {
             let line = line_of(key).map(|(_, line)| line);
             match value.as_f64() {
@@ -114,8 +160,8 @@ impl StreamParser for Parser {
                 );
             }
         }
-        file.profiles.push(profile);
-        Ok(vec![file])
+        file.content.profiles.push(profile);
+        Ok(vec![file.finish()?])
     }
 }
 

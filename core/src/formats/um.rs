@@ -3,10 +3,11 @@
 //! Of the eight tables that end rank 0's output, this reads the inclusive wallclock times over all PEs.
 
 use super::rows::{Prefix, Table, Words, decimal};
-use super::{Line, LineParser, Next, Reading, Spec};
+use super::{Line, LineParser, Next, Reading, Sink, Spec};
 use crate::formats::read::Fault;
+use crate::model::format::*;
+use crate::model::{Details, Profile, Region};
 use crate::prelude::*;
-use crate::{Details, Document, Format, Profile, Region};
 
 const TITLE: &str = "Inclusive timer summary";
 const ELAPSED: &str = "Maximum Elapsed Wallclock Time";
@@ -18,7 +19,33 @@ pub(super) const SPEC: Spec = Spec {
         cues: &[TITLE, "Elapsed Wallclock Time", PROCESSORS],
         start: |_| Box::<Parser>::default(),
     },
+    tables: &[FORMAT],
+    job_folders: None,
+    across_files: None,
 };
+
+const FORMAT: Format = Format(&TableSpec {
+    name: "um",
+    noun: "UM timer table",
+    log_names: &[],
+    subject: Subject::Program,
+    unit: Unit::Seconds,
+    nesting: Nesting::Unknown,
+    total: Total::Stated,
+    run_time: RunTime::Timer(Timer {
+        priority: 40,
+        from: TimeFrom::Stated,
+        description: "UM's elapsed time",
+        includes_start_up: true,
+        once_in_a_run: false,
+    }),
+    cores: Cores::RanksOnly,
+    cause_priority: 0,
+    is_waiting: |_| false,
+    components: Components::None,
+    per_rank: PerRank::Separate,
+    segments: Segments::Follows,
+});
 
 #[derive(Default)]
 struct Parser {
@@ -31,7 +58,7 @@ struct Parser {
 }
 
 impl LineParser for Parser {
-    fn line(&mut self, line: Line<'_>, out: &mut Document) -> Result<Next, Fault> {
+    fn line(&mut self, line: Line<'_>, out: &mut Sink) -> Result<Next, Fault> {
         if let Some((_, after)) = line.text.split_once(ELAPSED) {
             self.elapsed =
                 decimal(after.trim_start_matches([' ', ':'])).map(|seconds| (line.number, seconds));
@@ -43,12 +70,7 @@ impl LineParser for Parser {
             self.ranks = Words(before).integer();
         } else if let Some(before) = title(line.text) {
             self.close(out);
-            self.table = Some(Table::new(
-                Format::Um,
-                "UM timer table",
-                line,
-                Prefix::new(before),
-            ));
+            self.table = Some(Table::new(FORMAT, line, Prefix::new(before)));
             self.spaced = false;
         } else if let Some(table) = &mut self.table {
             let text = table.prefix.strip(line.text);
@@ -72,20 +94,21 @@ impl LineParser for Parser {
         })
     }
 
-    fn finish(&mut self, _last_line: u64, out: &mut Document) -> Result<(), Fault> {
+    fn finish(&mut self, _last_line: u64, out: &mut Sink) -> Result<(), Fault> {
         self.close(out);
         let Some((line, seconds)) = self.elapsed else {
             return Ok(());
         };
         match out
+            .content
             .profiles
             .iter_mut()
-            .rfind(|profile| profile.format == Format::Um)
+            .rfind(|profile| profile.format == FORMAT)
         {
             Some(last) => last.facts.seconds = last.facts.seconds.or(Some(seconds)),
             // With its timers off, the model still gives its length.
             None => {
-                let mut profile = Profile::new(Format::Um);
+                let mut profile = Profile::new(FORMAT);
                 (profile.facts.seconds, profile.facts.ranks) = (Some(seconds), self.ranks);
                 let name = ELAPSED.to_owned();
                 profile.regions.push(Region {
@@ -95,7 +118,7 @@ impl LineParser for Parser {
                     line: Some(line),
                     ..Region::default()
                 });
-                out.profiles.push(profile);
+                out.content.profiles.push(profile);
             }
         }
         Ok(())
@@ -103,7 +126,7 @@ impl LineParser for Parser {
 }
 
 impl Parser {
-    fn close(&mut self, out: &mut Document) {
+    fn close(&mut self, out: &mut Sink) {
         let Some(mut table) = self.table.take() else {
             return;
         };

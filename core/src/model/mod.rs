@@ -1,19 +1,27 @@
 //! What files hold, and the run that they make together.
 
+pub(crate) mod bundle;
 mod document;
 pub mod energy_settings;
+pub(crate) mod format;
 mod front_end;
+pub(crate) mod hydro;
 mod keep;
+pub(crate) mod metrics;
 mod profile;
 pub mod recording;
 mod run;
 mod series;
+pub(crate) mod thousands;
 pub mod warning;
 
-pub use document::Document;
+pub use document::{Content, Document, Origin};
+pub use format::Format;
 pub use front_end::FrontEnd;
+pub use hydro::{Graph, MemberLog};
 pub use keep::Keep;
-pub use profile::{Component, Details, Facts, Format, Profile, RankTime, Region};
+pub use metrics::Metrics;
+pub use profile::{ComponentLayout, Details, Facts, Profile, RankTime, Region};
 pub(crate) use run::Placed;
 pub use run::{Run, Segment};
 pub use series::{Series, SeriesKey};

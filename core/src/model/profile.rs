@@ -1,81 +1,23 @@
 //! One table of timed regions, in the terms that every format is translated to.
 
-use core::fmt;
 use core::ops::Not;
 
 use serde::{Deserialize, Serialize};
 
+use super::Format;
 use crate::prelude::*;
 
-/// The kind of table that a [`Profile`] was read from.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
-#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
-#[serde(rename_all = "kebab-case")]
-#[non_exhaustive]
-pub enum Format {
-    /// ESMF's summary across PETs.
-    EsmfSummary,
-    /// ESMF's table for one PET, or those of a run combined.
-    EsmfPet,
-    /// An FMS clock table.
-    Fms,
-    /// CICE's timers.
-    Cice,
-    /// The Unified Model's inclusive wallclock table.
-    Um,
-    /// GPTL's summary across ranks.
-    GptlSummary,
-    /// GPTL's call tree for one thread of one process.
-    GptlTree,
-    /// The component rows of a CIME timing summary.
-    Cime,
-    /// The steps of a payu job.
-    Payu,
-    /// The span of a Cylc scheduler log.
-    CylcLog,
-    /// The timing rows of Determined's profiler.
-    Determined,
-    /// Folded stacks.
-    Folded,
-}
-
-impl Format {
-    /// Whether regions nest. In the other formats they may overlap in unknown ways, and must not be added up.
-    pub fn is_tree(self) -> bool {
-        matches!(
-            self,
-            Self::EsmfSummary | Self::EsmfPet | Self::GptlTree | Self::Folded
-        )
-    }
-
-    /// The unit of the regions' figures: `s` or `samples`.
-    pub fn unit(self) -> &'static str {
-        if self == Self::Folded { "samples" } else { "s" }
-    }
-}
-
-/// The name that the JSON uses.
-impl fmt::Display for Format {
-    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.serialize(formatter)
-    }
-}
-
 /// One table of regions.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+#[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Profile {
     /// The kind of table.
     pub format: Format,
     /// What tells it from other tables of its file or run, such as `thread 1`.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
     pub label: Option<String>,
     /// What the file says of the run beside the table.
-    #[serde(default)]
     pub facts: Facts,
     /// The rows in file order. In a tree a parent comes right before its descendants.
-    #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub regions: Vec<Region>,
 }
 
@@ -126,18 +68,17 @@ pub struct Facts {
     pub started: Option<f64>,
     /// Where each component of a coupled model ran.
     #[serde(skip_serializing_if = "Vec::is_empty")]
-    pub layout: Vec<Component>,
+    pub layout: Vec<ComponentLayout>,
     /// The table stops before its end.
     #[serde(skip_serializing_if = "Not::not")]
     pub cut_short: bool,
 }
 
-/// A row of CIME's layout table.
+/// The ranks that one component of a coupled model ran on.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
-#[cfg_attr(feature = "schema", schemars(rename = "ComponentLayout"))]
 #[non_exhaustive]
-pub struct Component {
+pub struct ComponentLayout {
     /// Its class in capitals, as its region is named: `ATM`.
     pub name: String,
     /// The model that fills the class: `cam`.

@@ -70,7 +70,7 @@ impl Run {
                 .segment
                 .and_then(|segment| by_segment.get_mut(segment))
             {
-                list.extend(&placed.document.recording);
+                list.extend(&placed.document.content.recording);
             }
         }
         by_segment
@@ -81,6 +81,7 @@ impl Run {
         self.placed.iter().flat_map(|placed| {
             placed
                 .document
+                .content
                 .profiles
                 .iter()
                 .map(move |profile| (placed, profile))

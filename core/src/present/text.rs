@@ -2,20 +2,8 @@
 
 use alloc::borrow::Cow;
 
+pub use crate::model::thousands::with_commas as count;
 use crate::prelude::*;
-
-/// A number with thousands set apart by commas.
-pub fn count(value: u64) -> String {
-    let digits = value.to_string();
-    let mut text = String::new();
-    for (index, digit) in digits.chars().enumerate() {
-        if index > 0 && (digits.len() - index).is_multiple_of(3) {
-            text.push(',');
-        }
-        text.push(digit);
-    }
-    text
-}
 
 /// A count with its noun: `1 rank`, `2,432 ranks`.
 pub fn counted(value: u64, noun: &str) -> String {

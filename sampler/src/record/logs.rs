@@ -7,24 +7,11 @@ use std::io::Read;
 use std::os::unix::fs::{FileExt, MetadataExt};
 use std::path::{Component, Path, PathBuf};
 
-use sampler_core::Document;
 use sampler_core::formats::read::{Keep, stream};
+use sampler_core::formats::{log_folders, log_format};
+use sampler_core::model::{Document, Format};
 use serde::{Deserialize, Serialize};
 
-const ESMF_SUMMARY: &str = "ESMF_Profile.summary";
-/// The names that models give their timing logs, as a folder, a beginning and an ending. An ending of `None` means
-/// that the beginning is the whole name.
-const WELL_KNOWN: [(&str, &str, Option<&str>); 9] = [
-    ("", ESMF_SUMMARY, None),
-    ("", "PET", Some(".ESMF_LogFile")),
-    ("", "fms.out", None),
-    ("", "ice_diag.d", None),
-    ("", "ice.log", None),
-    ("", "timing.summary", None),
-    ("timing", "model_timing_stats", None),
-    ("timing", "cesm_timing.", Some("")),
-    ("timing", "e3sm_timing.", Some("")),
-];
 /// How far below a folder given by `--log` files are looked for.
 const DEEPEST: usize = 6;
 
@@ -91,7 +78,7 @@ impl Logs {
             .given
             .iter()
             .flat_map(|given| logs.files_of(given))
-            .chain(logs.well_known());
+            .chain(logs.well_known().into_keys());
         let state =
             |path: &Path| version(path).map(|version| (version, fingerprint(path, version.1)));
         logs.before = files
@@ -106,30 +93,19 @@ impl Logs {
         files
     }
 
-    fn well_known(&self) -> Vec<PathBuf> {
-        let mut found = Vec::new();
-        for folder in ["", "timing"] {
-            let is_known = |name: &str| {
-                let mut patterns = WELL_KNOWN
-                    .iter()
-                    .filter(|(its_folder, ..)| *its_folder == folder);
-                patterns.any(|&(_, start, end)| {
-                    end.map_or(name == start, |end| {
-                        name.starts_with(start) && name.ends_with(end)
-                    })
-                })
-            };
-            let entries = fs::read_dir(Path::new(&self.folder).join(folder))
-                .into_iter()
-                .flatten()
-                .flatten();
-            found.extend(
-                entries
-                    .filter(|entry| entry.file_name().to_str().is_some_and(is_known))
-                    .map(|entry| entry.path()),
-            );
+    /// The files that have the names which programs give their timing logs.
+    fn well_known(&self) -> BTreeMap<PathBuf, Format> {
+        let mut found = BTreeMap::new();
+        for folder in log_folders() {
+            let entries = fs::read_dir(Path::new(&self.folder).join(folder));
+            for entry in entries.into_iter().flatten().flatten() {
+                if let Some(name) = entry.file_name().to_str()
+                    && let Some(format) = log_format(folder, name)
+                {
+                    found.insert(entry.path(), format);
+                }
+            }
         }
-        found.sort();
         found
     }
 
@@ -168,20 +144,21 @@ impl Logs {
                 .into_iter()
                 .for_each(|path| take(path, is_file, &mut collected));
         }
-        let mut known = self.well_known();
-        // The summary holds what the thousands of single ranks' logs do.
-        if known
+        let known = self.well_known();
+        let written: BTreeSet<_> = known
             .iter()
-            .any(|path| path.ends_with(ESMF_SUMMARY) && !is_stale(path))
-        {
-            known.retain(|path| {
-                path.extension()
-                    .is_none_or(|ending| ending != "ESMF_LogFile")
-            });
+            .filter(|(path, _)| !is_stale(path))
+            .map(|(_, &format)| format)
+            .collect();
+        for (path, format) in known {
+            // A summary holds what the thousands of single ranks' logs do.
+            if format
+                .summarised_by()
+                .is_none_or(|summary| !written.contains(&summary))
+            {
+                take(path, false, &mut collected);
+            }
         }
-        known
-            .into_iter()
-            .for_each(|path| take(path, false, &mut collected));
         collected.warnings.extend(match &stale[..] {
             [] => None,
             [name] => Some(format!("{name} is older than the job, and is left out")),
@@ -223,7 +200,7 @@ impl Logs {
             && old_part().is_some_and(|documents| {
                 documents
                     .iter()
-                    .any(|document| !document.profiles.is_empty())
+                    .any(|document| !document.content.profiles.is_empty())
             })
     }
 
@@ -274,11 +251,11 @@ impl Collected {
         // A folder of logs may be the one that the recordings go to.
         if documents
             .iter()
-            .all(|document| document.recording.is_none())
+            .all(|document| document.content.recording.is_none())
         {
             self.files.push((path, name));
             for mut document in documents {
-                document.recorded_by = Some(id.to_owned());
+                document.origin.recorded_by = Some(id.to_owned());
                 self.documents.push(document);
             }
         }

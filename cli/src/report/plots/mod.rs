@@ -13,7 +13,7 @@ mod scaling;
 
 use sampler_core::analysis::series;
 use sampler_core::analysis::summary::ProfileSummary;
-use sampler_core::{Format, Options, Run, Summary};
+use sampler_core::{Options, Run, Summary};
 
 pub use self::comparison::of_comparison;
 pub use self::scaling::of_scaling;
@@ -88,13 +88,15 @@ fn worth_drawing(summary: &Summary) -> Vec<&ProfileSummary> {
     });
     let quieter: std::collections::BTreeSet<_> = quieter.collect();
     let mut tables = summary.overall();
-    let is_summarised = tables
-        .iter()
-        .any(|table| table.format == Format::EsmfSummary);
+    let formats: Vec<_> = tables.iter().map(|table| table.format).collect();
     tables.retain(|table| {
-        !(quieter.contains(&table.source) || is_summarised && table.format == Format::EsmfPet)
+        let is_summarised = table
+            .format
+            .summarised_by()
+            .is_some_and(|summary| formats.contains(&summary));
+        !quieter.contains(&table.source) && !is_summarised
     });
     // The models' own timers say more than those of the workflow around them.
-    tables.sort_by_key(|table| matches!(table.format, Format::Payu | Format::CylcLog));
+    tables.sort_by_key(|table| table.format.is_of_workflow());
     tables
 }

@@ -1,11 +1,11 @@
 //! Sorts files into clusters and members by their names: `worker1.stdout` and `worker1.data.folded` are member 1 of
 //! `worker`, and `rank1.folded` belongs to rank 1 of a recorded job.
 
-use super::MemberLog;
 use super::frames::Samples;
 use crate::analysis::recording;
+use crate::model::MemberLog;
 use crate::prelude::*;
-use crate::{Document, Format, Profile, Run};
+use crate::{Document, Profile, Run};
 
 /// What is known of one member.
 #[derive(Default)]
@@ -26,12 +26,12 @@ pub(super) struct Group<'a> {
 
 impl<'a> Files<'a> {
     pub(super) fn log(&self) -> Option<&'a MemberLog> {
-        self.output?.member.as_ref()
+        self.output?.content.member.as_ref()
     }
 
     /// Takes a file, unless it already has one of that kind; then returns that one.
     fn add(&mut self, document: &'a Document) -> Option<&'a Document> {
-        let kind = if document.member.is_some() {
+        let kind = if document.content.member.is_some() {
             &mut self.output
         } else {
             &mut self.stacks
@@ -40,7 +40,7 @@ impl<'a> Files<'a> {
             return *kind;
         }
         *kind = Some(document);
-        match &document.member {
+        match &document.content.member {
             Some(log) => self.cpu = log.cpu.filter(|&cpu| cpu >= 0.0),
             None => self.samples = stacks(document).map(Samples::of),
         }
@@ -50,13 +50,15 @@ impl<'a> Files<'a> {
 
 fn stacks(document: &Document) -> Option<&Profile> {
     document
+        .content
         .profiles
         .iter()
-        .find(|profile| profile.format == Format::Folded)
+        .find(|profile| profile.format.counts_samples())
 }
 
 pub(super) fn folder(document: &Document) -> &str {
     document
+        .origin
         .source
         .rsplit_once('/')
         .map_or("", |(folder, _)| folder)
@@ -64,7 +66,7 @@ pub(super) fn folder(document: &Document) -> &str {
 
 /// The cluster and the member that a file's name gives. A name with no number is a lone process.
 pub(super) fn identify(document: &Document) -> (&str, u32) {
-    let mut stem = document.file_name();
+    let mut stem = document.origin.file_name();
     while let Some((rest, ending)) = stem.rsplit_once('.')
         && !rest.is_empty()
         && ending.bytes().all(|byte| byte.is_ascii_alphabetic())
@@ -103,12 +105,12 @@ pub(super) fn groups<'a>(run: &'a Run, warnings: &mut Vec<String>) -> Vec<Group<
     let mut namesakes: BTreeMap<_, Vec<_>> = BTreeMap::new();
     for document in run
         .documents()
-        .filter(|document| document.member.is_some() || stacks(document).is_some())
+        .filter(|document| document.content.member.is_some() || stacks(document).is_some())
     {
         let (name, index) = identify(document);
         match ranks
             .get_mut(&index)
-            .filter(|_| name == "rank" && document.member.is_none())
+            .filter(|_| name == "rank" && document.content.member.is_none())
         {
             // Of a restarted job's stacks, the first segment's stand for the rank.
             Some(rank) => drop(rank.add(document)),
@@ -142,7 +144,7 @@ fn by_deployment<'a>(files: &[(u32, &'a Document)]) -> BTreeMap<&'a str, Vec<(u3
     let mut folders = BTreeMap::new();
     let recurs = files.iter().any(|&(index, file)| {
         *folders
-            .entry((index, file.member.is_some()))
+            .entry((index, file.content.member.is_some()))
             .or_insert(folder(file))
             != folder(file)
     });
@@ -165,10 +167,10 @@ fn deployed<'a>(
     let mut members: BTreeMap<_, Files<'_>> = BTreeMap::new();
     let mut doubts = Vec::new();
     for &(index, file) in files {
-        if let Some(Document { source: first, .. }) = members.entry(index).or_default().add(file) {
+        if let Some(first) = members.entry(index).or_default().add(file) {
             doubts.push(format!(
-                "{name}: member {index} already has {first}, so {} is not counted in it",
-                file.source
+                "{name}: member {index} already has {}, so {} is not counted in it",
+                first.origin.source, file.origin.source
             ));
         }
     }
@@ -183,7 +185,7 @@ fn deployed<'a>(
         let file = files
             .output
             .or(files.stacks)
-            .map_or("", |file| &file.source);
+            .map_or("", |file| &file.origin.source);
         let cause = "Hydro prints it at exit, under the runtime_measure feature";
         warnings.push(format!(
             "{file}: member {index} of {name} has no CPU line; {cause}"

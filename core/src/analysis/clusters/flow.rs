@@ -1,7 +1,7 @@
 //! Puts one member's shares and counts on the nodes of a graph.
 
 use super::frames::Samples;
-use super::{Edge, Graph, MemberLog, Node};
+use crate::model::hydro::{Edge, Graph, MemberLog, Node};
 use crate::prelude::*;
 
 /// The operators that give out one item for each that they take in; a `tee` does so on each branch.

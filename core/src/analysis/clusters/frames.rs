@@ -4,6 +4,7 @@
 
 use crate::Profile;
 use crate::analysis::regions;
+use crate::model::hydro::split_key;
 use crate::prelude::*;
 
 /// A node of a DFIR graph, as a frame names it.
@@ -14,18 +15,6 @@ pub(super) struct Site<'a> {
     /// The id of the statement that it is part of.
     pub id: &'a str,
     pub receives: bool,
-}
-
-/// Splits a node's key, such as `18v1`, from the start of some text.
-pub(crate) fn split_key(text: &str) -> Option<(&str, &str)> {
-    fn after_digits(text: &str) -> Option<&str> {
-        Some(
-            text.strip_prefix(|c: char| c.is_ascii_digit())?
-                .trim_start_matches(|c: char| c.is_ascii_digit()),
-        )
-    }
-    let rest = after_digits(after_digits(text)?.strip_prefix('v')?)?;
-    Some(text.split_at(text.len() - rest.len()))
 }
 
 impl<'a> Site<'a> {

@@ -1,40 +1,8 @@
 //! DFIR graphs, and which cluster each belongs to.
 
-use serde::{Deserialize, Serialize};
-
 use super::files::{Group, folder, identify};
+use crate::model::{Document, Graph, Run};
 use crate::prelude::*;
-use crate::{Document, Run};
-
-/// The operators of one DFIR location, and how data flows between them.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
-pub struct Graph {
-    pub(crate) nodes: Vec<Node>,
-    pub(crate) edges: Vec<Edge>,
-}
-
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
-pub(crate) struct Node {
-    /// Such as `18v1`. A profile's frames have it too.
-    pub key: String,
-    pub name: String,
-    /// The start of its source.
-    pub code: String,
-    /// The tag that it prints, if it is a `_counter`.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub counter: Option<String>,
-}
-
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
-pub(crate) struct Edge {
-    pub from: String,
-    pub to: String,
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub port: Option<String>,
-}
 
 impl Graph {
     /// How many of a group's operators and counters are in the graph; or else an operator that it has otherwise.
@@ -84,7 +52,7 @@ pub(super) fn pair<'a>(
 ) -> (Vec<Option<Drawn<'a>>>, Vec<Drawn<'a>>) {
     let graphs: Vec<_> = run
         .documents()
-        .filter_map(|file| Some((file, file.graph.as_ref()?)))
+        .filter_map(|file| Some((file, file.content.graph.as_ref()?)))
         .collect();
     let is_named = |file: &Document, group: &Group<'_>| {
         group.name.rsplit('/').next() == Some(identify(file).0)
@@ -126,7 +94,7 @@ pub(super) fn pair<'a>(
         };
         warnings.push(format!(
             "{}: this graph has no shares or counts: {problem}",
-            file.source
+            file.origin.source
         ));
         left_over.push((file, graph));
     }

@@ -2,7 +2,7 @@
 
 use crate::analysis::summary::Figures;
 use crate::analysis::summary::ProfileSummary;
-use crate::model::Format;
+
 use crate::prelude::*;
 
 /// The functions of a profile, each with the share of all samples that fell in it and not in its callees.
@@ -27,7 +27,7 @@ pub fn hottest(summary: &Figures) -> impl Iterator<Item = Hottest<'_>> {
         .filter_map(|member| member.profile.as_ref())
         .collect();
     let wanted = move |profile: &&ProfileSummary| {
-        profile.format == Format::Folded && !quieter.contains(&profile.source)
+        profile.format.counts_samples() && !quieter.contains(&profile.source)
     };
     summary.overall().into_iter().filter(wanted).map(|profile| {
         let mut shares = BTreeMap::new();

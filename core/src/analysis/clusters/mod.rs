@@ -7,31 +7,15 @@ mod graph;
 mod hottest;
 mod operators;
 
-use serde::{Deserialize, Serialize};
+use serde::Serialize;
 
 use self::files::{Files, Group};
 pub(crate) use self::flow::Flow;
 use self::frames::Samples;
-pub(crate) use self::frames::split_key;
-pub use self::graph::Graph;
-pub(crate) use self::graph::{Edge, Node};
+
 pub use self::hottest::{Hottest, hottest};
 use crate::prelude::*;
 use crate::{Document, Run};
-
-/// The most counters in a member's output, and the most operators or edges in a graph.
-pub(crate) const MAX_OPERATORS: usize = 50_000;
-
-/// The CPU and counter lines that one Hydro member printed.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
-pub struct MemberLog {
-    /// CPU seconds for each second. Hydro prints this ratio with a percent sign.
-    #[cfg_attr(feature = "schema", schemars(range(min = 0)))]
-    pub(crate) cpu: Option<f64>,
-    /// The last count of each tag.
-    pub(crate) counts: BTreeMap<String, u64>,
-}
 
 /// Processes that run the same program.
 #[derive(Clone, Debug, PartialEq, Serialize)]
@@ -138,7 +122,7 @@ pub(crate) fn analyse<'a>(run: &'a Run, warnings: &mut Vec<String>) -> Analysis<
             index,
             cpu: files.cpu,
             host: files.host.clone(),
-            profile: files.stacks.map(|document| document.source.clone()),
+            profile: files.stacks.map(|document| document.origin.source.clone()),
             operators: operators::list(files.samples.as_ref(), files.log(), flow(files).as_ref()),
         };
         let members: Vec<_> = group.members.iter().map(member).collect();

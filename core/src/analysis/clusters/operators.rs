@@ -1,8 +1,9 @@
 //! One member's statements, from its profile, its counters and its graph.
 
+use super::Operator;
 use super::flow::Flow;
 use super::frames::Samples;
-use super::{MemberLog, Operator};
+use crate::model::MemberLog;
 use crate::prelude::*;
 
 #[derive(Default)]

@@ -8,7 +8,7 @@ use serde::Serialize;
 use super::matched::{Matched, Table};
 use super::{Change, RegionChange, Verdict, median};
 use crate::analysis::regions::own_rank_seconds;
-use crate::model::Format;
+use crate::model::format::Nesting;
 use crate::prelude::*;
 
 const LISTED: usize = 10;
@@ -18,14 +18,6 @@ const NOISE: f64 = 1e-7;
 const ACCOUNTED: f64 = 0.25;
 /// A new region whose time is within this fraction of a vanished one's is probably that one, renamed.
 const SAME_TIME: f64 = 0.1;
-/// The tables that tell most about causes come first.
-const PREFERRED: [Format; 5] = [
-    Format::EsmfSummary,
-    Format::EsmfPet,
-    Format::GptlTree,
-    Format::Cime,
-    Format::Fms,
-];
 
 /// What accounts for a change, from the one table that tells most.
 #[derive(Clone, Debug, PartialEq, Serialize)]
@@ -103,14 +95,10 @@ pub(super) fn find(
         .filter(|table| table.is_compared())
         .collect();
     tables.sort_by_key(|table| {
-        let preference = PREFERRED
-            .iter()
-            .position(|&format| format == table.format)
-            .unwrap_or(PREFERRED.len());
         (
-            table.format == Format::Payu,
+            table.format.is_of_workflow(),
             !failed.contains(&table.title),
-            preference,
+            core::cmp::Reverse(table.format.spec().cause_priority),
         )
     });
     // A region can fail in a run that is quicker as a whole, and then the failure is what needs explaining.
@@ -140,7 +128,7 @@ fn of_table(
     added: Option<f64>,
 ) -> Option<Causes> {
     let own = own_changes(matched, table);
-    let overlapping = !table.format.is_tree() && table.format != Format::Cime;
+    let overlapping = table.format.spec().nesting == Nesting::Unknown;
     let working = || (0..own.len()).filter(|&path| !own[path].waits);
     let slower =
         slower.unwrap_or_else(|| working().map(|path| own[path].rank_seconds).sum::<f64>() >= 0.0);
@@ -308,7 +296,7 @@ fn own_changes(matched: &Matched<'_>, table: &Table<'_>) -> Vec<Own> {
         } else {
             per_rank(index, candidate)
         };
-        let counts = path.in_scope && !is_total(table.format, path.name);
+        let counts = path.in_scope && !table.format.is_total_row(path.name);
         let seconds = base
             .zip(new)
             .map(|(base, new)| new - base)
@@ -328,17 +316,6 @@ fn own_changes(matched: &Matched<'_>, table: &Table<'_>) -> Vec<Own> {
     let mut changes: Vec<_> = table.paths.iter().enumerate().map(change).collect();
     discount_renamings(table, &mut changes);
     changes
-}
-
-fn is_total(format: Format, name: &str) -> bool {
-    matches!(
-        (format, name),
-        (Format::Cime, "TOT")
-            | (Format::Fms, "Total runtime")
-            | (Format::Cice, "Total")
-            | (Format::Payu, "payu_total_duration_seconds")
-            | (Format::CylcLog, _)
-    )
 }
 
 /// A region that was renamed or moved both vanishes and appears, below one ancestor that both sides have.

@@ -3,11 +3,11 @@
 use super::coverage;
 use super::pairing::{Counterparts, pair};
 use super::summaries::Summaries;
-use crate::analysis::coupling::connector_ends;
 use crate::analysis::regions::{Row, align};
 use crate::analysis::summary::Figures;
 use crate::model::Format;
 use crate::model::Region;
+use crate::model::format::Nesting;
 use crate::prelude::*;
 use crate::present::text::{count, counted};
 
@@ -99,8 +99,8 @@ impl<'a> Matched<'a> {
 
     /// Whether a region holds others and is most of the run, in every run that has it.
     pub(crate) fn is_wrapper(&self, table: &Table<'_>, path: usize) -> bool {
-        if table.format == Format::Cime {
-            return table.paths[path].name == "TOT";
+        if table.format.spec().nesting == Nesting::Disjoint {
+            return table.format.is_total_row(table.paths[path].name);
         }
         if table.format.is_tree() && !table.paths[path].has_children {
             return false;
@@ -188,7 +188,7 @@ impl<'a> Table<'a> {
                 false => spanning.calls.is_none_or(|calls| calls <= 1) || !is_outside_loop(row),
             });
             let waits =
-                parent.is_some_and(|parent| parent.waits) || is_exchange(last.format, &row.name);
+                parent.is_some_and(|parent| parent.waits) || last.format.is_waiting_row(&row.name);
             let (name, parent, occurrence) = (row.name.as_str(), node.parent, node.occurrence);
             parent
                 .into_iter()
@@ -283,12 +283,4 @@ impl<'a> Table<'a> {
 fn is_outside_loop(row: &Row) -> bool {
     row.calls.is_some_and(|calls| calls <= 1)
         || matches!(row.name.as_bytes(), [_, b'_', b'i' | b'f', b':', ..])
-}
-
-fn is_exchange(format: Format, name: &str) -> bool {
-    match format {
-        Format::Cime => name == "CPL COMM",
-        Format::EsmfSummary | Format::EsmfPet => connector_ends(name).is_some(),
-        _ => false,
-    }
 }

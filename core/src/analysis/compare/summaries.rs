@@ -158,8 +158,8 @@ impl Summaries {
         }
         let mut seen = BTreeSet::new();
         warnings.retain(|warning| seen.insert(warning.clone()));
-        if self.per_simulated_day && self.seconds_from() != Some(Source::Table(crate::Format::Cime))
-        {
+        let leaves_out_start_up = matches!(self.seconds_from(), Some(Source::Table(format)) if format.timer().is_some_and(|timer| !timer.includes_start_up));
+        if self.per_simulated_day && !leaves_out_start_up {
             warnings.push(
                 "per simulated day, start-up and other fixed costs weigh more in a shorter run"
                     .into(),

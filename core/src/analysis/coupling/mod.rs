@@ -3,15 +3,15 @@
 //! The component with the largest time is often not the one to speed up: two shorter ones that take turns on the
 //! same ranks can outlast it. So a bottleneck is named only where the files show who shares ranks with whom.
 
-mod cime;
-mod esmf;
+mod connectors;
+mod layout;
 
 use serde::Serialize;
 
-pub(crate) use self::esmf::connector_ends;
 use crate::analysis::compare::join;
 use crate::analysis::summary::Figures;
 use crate::model::Format;
+use crate::model::format::Components;
 use crate::prelude::*;
 use crate::present::text::duration;
 
@@ -102,18 +102,17 @@ pub struct Place {
 
 /// The summary's `coupling`, from a summary that is otherwise complete and not flattened.
 pub(crate) fn summarise(summary: &Figures) -> Option<Coupling> {
-    let overall = summary.overall();
-    let of = |format| {
-        overall
-            .iter()
-            .filter(move |profile| profile.format == format)
-    };
-    let from_cime = of(Format::Cime).find_map(|profile| cime::balance(profile, &summary.run));
-    from_cime.or_else(|| {
-        of(Format::EsmfSummary)
-            .chain(of(Format::EsmfPet))
-            .find_map(|profile| esmf::balance(profile))
-    })
+    let mut tables = summary.overall();
+    // The table that best times the run is also the one to trust for its components.
+    tables
+        .sort_by_key(|table| core::cmp::Reverse(table.format.timer().map(|timer| timer.priority)));
+    tables
+        .into_iter()
+        .find_map(|table| match table.format.spec().components {
+            Components::Layout => layout::balance(table, &summary.run),
+            Components::Phases(names) => connectors::balance(table, names),
+            Components::None => None,
+        })
 }
 
 impl Component {

@@ -1,6 +1,5 @@
 //! Figures derived from a table's rows: shares, self time, balance, the flat view and sums over segments.
 
-mod align;
 mod flat;
 mod pick;
 mod sum;
@@ -9,11 +8,11 @@ use core::ops::Deref;
 
 use serde::Serialize;
 
-pub(crate) use self::align::{align, merge_trees};
 pub(crate) use self::flat::flatten;
 pub use self::pick::{heaviest, matching, most_unbalanced, top};
 pub(crate) use self::sum::add_up;
 use crate::Region;
+pub(crate) use crate::assemble::align;
 use crate::prelude::*;
 
 /// A region with what can be worked out about it.

@@ -1,6 +1,6 @@
 //! Adds one table up over the segments of a restarted run.
 
-use super::{align, merge_trees};
+use crate::assemble::{align, merge_trees};
 use crate::prelude::*;
 use crate::{Details, Region};
 

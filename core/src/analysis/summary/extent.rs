@@ -2,10 +2,11 @@
 
 use serde::Serialize;
 
-use super::evidence::{evidence, first_failure};
+use super::segment::{evidence, first_failure};
 use super::{Error, Options, Source};
+use crate::model::Run;
+use crate::model::format::{RunTime, Segments};
 use crate::prelude::*;
-use crate::{Format, Run};
 
 /// The run as a whole.
 #[derive(Clone, Debug, PartialEq, Serialize)]
@@ -125,21 +126,19 @@ pub(super) fn summarise(
     Ok(summary)
 }
 
-/// A Cylc scheduler log spans all the cycles, and so belongs to no one segment.
+/// The time from a workflow's own log, which spans all the segments and so belongs to no one of them.
 fn workflow_seconds(run: &Run) -> Option<(f64, Source)> {
-    let logs = run
-        .profiles()
-        .filter(|(placed, profile)| placed.segment.is_none() && profile.format == Format::CylcLog);
-    let seconds = logs
-        .filter_map(|(_, profile)| profile.facts.seconds)
-        .reduce(f64::max)?;
-    Some((seconds, Source::Table(Format::CylcLog)))
+    let logs = run.profiles().filter(|(placed, profile)| {
+        placed.segment.is_none() && profile.format.spec().segments == Segments::SpansAll
+    });
+    logs.filter_map(|(_, profile)| Some((profile.facts.seconds?, Source::Table(profile.format))))
+        .max_by(|a, b| a.0.total_cmp(&b.0))
 }
 
 fn warn_of_gaps(run: &Run, summary: &RunSummary, warnings: &mut Vec<String>) {
     let has_timers = run
         .profiles()
-        .any(|(_, profile)| !matches!(profile.format, Format::Folded | Format::Determined));
+        .any(|(_, profile)| !matches!(profile.format.spec().run_time, RunTime::None));
     if summary.seconds.is_none() && has_timers {
         let untimed = summary
             .segments

@@ -1,8 +1,8 @@
 //! All the figures of one run. `present::Summary` adds the sentences.
 
-mod evidence;
 mod extent;
 mod profiles;
+mod segment;
 mod source;
 mod throughput;
 
@@ -47,7 +47,7 @@ pub struct Options {
 impl Options {
     /// These options, with time and cores taken from the best source that all these runs have, where there is one.
     pub(crate) fn shared_by(&self, runs: &[&Run]) -> Self {
-        let (seconds_from, cores_from) = evidence::shared_sources(runs, self);
+        let (seconds_from, cores_from) = segment::shared_sources(runs, self);
         Self {
             seconds_from,
             cores_from,

@@ -3,11 +3,12 @@
 use serde::Serialize;
 
 use super::RunSummary;
-use super::evidence::table_seconds;
+use super::segment::total_seconds;
 use crate::analysis::regions::{self, Row};
-use crate::assemble::Folder;
+use crate::formats::Folder;
+use crate::model::format::Segments;
 use crate::model::warning::TotalsWarning;
-use crate::model::{Component, Format, Placed, Profile, Region, Run, Warning};
+use crate::model::{ComponentLayout, Format, Placed, Profile, Region, Run, Warning};
 use crate::prelude::*;
 
 /// One table.
@@ -35,7 +36,7 @@ pub struct ProfileSummary {
     pub segments: usize,
     /// Where each component ran, from a CIME file.
     #[serde(skip_serializing_if = "Vec::is_empty")]
-    pub layout: Vec<Component>,
+    pub layout: Vec<ComponentLayout>,
     /// The rows in file order.
     pub regions: Vec<Row>,
 }
@@ -52,7 +53,7 @@ impl ProfileSummary {
     fn new(placed: &Placed, profile: &Profile, run_seconds: Option<f64>) -> Self {
         let tree = profile.format.is_tree();
         Self {
-            source: placed.document.source.clone(),
+            source: placed.document.origin.source.clone(),
             segment: placed.segment,
             format: profile.format,
             unit: profile.format.unit(),
@@ -65,50 +66,32 @@ impl ProfileSummary {
             regions: if tree {
                 regions::tree_rows(&profile.regions)
             } else {
-                regions::list_rows(&profile.regions, whole(profile, run_seconds))
+                regions::list_rows(
+                    &profile.regions,
+                    total_seconds(profile, Region::typical, run_seconds),
+                )
             },
         }
-    }
-}
-
-/// The time that the shares of a table that is no tree are of.
-fn whole(profile: &Profile, run_seconds: Option<f64>) -> Option<f64> {
-    match profile.format {
-        Format::Payu => profile
-            .region("payu_total_duration_seconds")
-            .and_then(Region::typical),
-        Format::GptlSummary => run_seconds,
-        _ => table_seconds(profile, Region::typical),
     }
 }
 
 /// The tables that are worth showing, with the place of each among those of its format in its file. A single PET's
 /// table is not, once it is part of one across ranks.
 fn with_standing(run: &Run) -> Vec<(&Placed, &Profile, usize, bool)> {
-    let combined = |placed: &&Placed| {
-        placed.derived
-            && placed
-                .document
-                .profiles
-                .iter()
-                .any(|profile| profile.format == Format::EsmfPet)
-    };
     let combined: BTreeSet<_> = run
-        .placed
-        .iter()
-        .filter(combined)
-        .map(|placed| placed.segment)
+        .profiles()
+        .filter(|(placed, profile)| placed.derived && profile.format.combines_ranks())
+        .map(|(placed, profile)| (placed.segment, profile.format))
         .collect();
     let mut tables = Vec::new();
     for placed in &run.placed {
         let mut seen = BTreeMap::new();
-        for profile in &placed.document.profiles {
+        for profile in &placed.document.content.profiles {
             let nth = seen.entry(profile.format).or_insert(0);
-            let absorbed = profile.format == Format::EsmfPet
-                && !placed.derived
-                && combined.contains(&placed.segment);
+            let absorbed = !placed.derived && combined.contains(&(placed.segment, profile.format));
             let superseded = placed.segment.is_none()
-                && (profile.format == Format::Payu || Folder::of(&placed.document.path).is_some());
+                && (profile.format.spec().segments == Segments::Attempt
+                    || Folder::of(&placed.document.origin.path).is_some());
             tables.push((placed, profile, *nth, !absorbed && !superseded));
             *nth += 1;
         }
@@ -122,6 +105,7 @@ fn label(placed: &Placed, profile: &Profile, nth: usize) -> Option<String> {
         nth > 0
             || placed
                 .document
+                .content
                 .profiles
                 .iter()
                 .filter(|each| each.format == profile.format)
@@ -186,7 +170,11 @@ pub(super) fn totals(
             .iter()
             .map(|(placed, _)| extent.segments[placed.segment?].seconds)
             .sum();
-        let source = shared_name(tables.iter().map(|(placed, _)| placed.document.file_name()));
+        let source = shared_name(
+            tables
+                .iter()
+                .map(|(placed, _)| placed.document.origin.file_name()),
+        );
         if tables.len() < run.segments.len() {
             warnings.push(Warning::Totals(TotalsWarning::MissingFromSegments {
                 source: source.clone(),
@@ -228,6 +216,7 @@ fn counterparts(run: &Run) -> Vec<Vec<(&Placed, &Profile)>> {
         let name = ambiguous.contains(&profile.format).then(|| {
             placed
                 .document
+                .origin
                 .source
                 .replace(|c: char| c.is_ascii_digit(), "")
         });

@@ -4,7 +4,8 @@ use core::fmt;
 
 use serde::Serialize;
 
-use crate::Format;
+use crate::model::Format;
+use crate::model::format::Cores;
 
 /// Where a run's time or cores came from.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
@@ -45,13 +46,7 @@ impl Source {
     /// The source of a time, in words that can follow "from".
     pub fn of_time(self) -> &'static str {
         match self {
-            Self::Table(Format::Payu) => "payu's model run",
-            Self::Table(Format::Cime) => "CIME's TOT, without start-up",
-            Self::Table(Format::EsmfSummary | Format::EsmfPet) => "ESMF's top-level regions",
-            Self::Table(Format::Um) => "UM's elapsed time",
-            Self::Table(Format::Fms) => "FMS's Total runtime",
-            Self::Table(Format::Cice) => "CICE's Total",
-            Self::Table(Format::CylcLog) => "the Cylc log",
+            Self::Table(format) if let Some(timer) = format.timer() => timer.description,
             other => other.in_general(),
         }
     }
@@ -59,8 +54,9 @@ impl Source {
     /// The source of a core count, in words that can follow "from".
     pub fn of_cores(self) -> &'static str {
         match self {
-            Self::Table(Format::Cime) => "CIME's costed count",
-            Self::Table(Format::EsmfSummary) => "ESMF's summary",
+            Self::Table(format) if let Cores::Counted { description, .. } = format.spec().cores => {
+                description
+            }
             Self::Table(_) => "a table's ranks (--cores if the job had more)",
             Self::Recording => "the launcher's ranks",
             other => other.in_general(),

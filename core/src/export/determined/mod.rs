@@ -8,9 +8,10 @@ use core::fmt::Write;
 use self::rows::{Column, Figure, write_trial};
 use super::Error;
 use super::series_csv::instant;
-use crate::analysis::metrics::{Kind, Reading, Tables, migrated_name, profiler_group};
 use crate::analysis::recording;
 use crate::analysis::series::Series;
+use crate::formats::metrics::{Tables, migrated_name, profiler_group};
+use crate::model::metrics::{Kind, Reading};
 use crate::prelude::*;
 use crate::{Options, Run};
 

@@ -5,7 +5,7 @@ use core::fmt::{self, Write};
 use jiff::Timestamp;
 
 use super::second;
-use crate::analysis::metrics::{Float4, Reading};
+use crate::model::metrics::{Float4, Reading};
 use crate::prelude::*;
 
 #[derive(Clone, Copy)]

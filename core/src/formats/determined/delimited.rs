@@ -7,7 +7,7 @@ use alloc::borrow::Cow;
 
 use memchr::{memchr_iter, memchr2};
 
-use super::row::{Arrays, Origin, Row, excerpt, json_problem};
+use super::row::{Arrays, Row, Sender, excerpt, json_problem};
 use crate::prelude::*;
 
 /// COPY's, CSV's, that of spreadsheets in much of Europe, and that of psql's own output.
@@ -156,7 +156,7 @@ impl Layout {
         })?;
         Ok(Row::Readings {
             labels,
-            origin: Origin::Table,
+            sender: Sender::Table,
         })
     }
 }

@@ -6,8 +6,8 @@ use serde::Deserialize;
 use serde::de::IgnoredAny;
 use serde_json::Value;
 
-use super::row::{Arrays, Origin, RawLabels, Row, json_problem};
-use crate::analysis::metrics::Float4;
+use super::row::{Arrays, RawLabels, Row, Sender, json_problem};
+use crate::model::metrics::Float4;
 use crate::prelude::*;
 
 /// Any of the objects that a line may hold, and the REST stream's wrappers around one.
@@ -77,10 +77,10 @@ pub(super) fn read(line: &str, arrays: &mut Arrays) -> Result<Row, String> {
         }
         _ => return Err("it lacks `values` or `ts`".into()),
     };
-    let origin = match object.batches.unwrap_or_default().len() {
-        0 if is_streamed && values.len() == 1 => Origin::NewMaster,
-        _ if is_streamed => Origin::OldMaster,
-        _ => Origin::Table,
+    let sender = match object.batches.unwrap_or_default().len() {
+        0 if is_streamed && values.len() == 1 => Sender::NewMaster,
+        _ if is_streamed => Sender::OldMaster,
+        _ => Sender::Table,
     };
     arrays.values = values
         .into_iter()
@@ -94,6 +94,6 @@ pub(super) fn read(line: &str, arrays: &mut Arrays) -> Result<Row, String> {
     arrays.times = times.collect::<Result<_, _>>()?;
     Ok(Row::Readings {
         labels: object.labels,
-        origin,
+        sender,
     })
 }

@@ -5,12 +5,13 @@ mod delimited;
 mod json;
 mod row;
 mod time;
+mod timing;
 
 use self::delimited::Layout;
 use self::row::{Arrays, Row};
-use super::{Line, LineParser, Next, Reading, Spec};
-use crate::Document;
+use super::{Line, LineParser, Next, Reading, Sink, Spec};
 use crate::formats::read::{Fault, Keep};
+use crate::model::format::*;
 use crate::prelude::*;
 
 pub(super) const SPEC: Spec = Spec {
@@ -26,7 +27,27 @@ pub(super) const SPEC: Spec = Spec {
             })
         },
     },
+    tables: &[FORMAT],
+    job_folders: None,
+    across_files: Some(timing::across_files),
 };
+
+const FORMAT: Format = Format(&TableSpec {
+    name: "determined",
+    noun: "table of Determined's timings",
+    log_names: &[],
+    subject: Subject::Program,
+    unit: Unit::Seconds,
+    nesting: Nesting::Unknown,
+    total: Total::Unknown,
+    run_time: RunTime::None,
+    cores: Cores::RanksOnly,
+    cause_priority: 0,
+    is_waiting: |_| false,
+    components: Components::None,
+    per_rank: PerRank::Separate,
+    segments: Segments::Follows,
+});
 
 /// How many lines of a title, or of psql's own remarks, may come first.
 const OPENING_LINES: usize = 10;
@@ -114,39 +135,41 @@ fn is_decoration(line: &str) -> bool {
 }
 
 impl LineParser for Parser {
-    fn line(&mut self, line: Line<'_>, out: &mut Document) -> Result<Next, Fault> {
+    fn line(&mut self, line: Line<'_>, out: &mut Sink) -> Result<Next, Fault> {
         match self.read(line.text.trim_matches([' ', '\u{feff}'])) {
             Ok(Some(row)) => row.store(&self.arrays, self.keep, line.number, out),
             Ok(None) => {}
             Err(_) if !line.ended => {
-                out.complain(line.number, "the last row is cut short, and is skipped")
+                out.warn_or_fail(line.number, "the last row is cut short, and is skipped")
             }
-            Err(problem) => out.complain(line.number, format!("this row is skipped: {problem}")),
+            Err(problem) => {
+                out.warn_or_fail(line.number, format!("this row is skipped: {problem}"))
+            }
         }
         Ok(Next::Line)
     }
 
-    fn finish(&mut self, last_line: u64, out: &mut Document) -> Result<(), Fault> {
+    fn finish(&mut self, last_line: u64, out: &mut Sink) -> Result<(), Fault> {
         if self.is_dump && !matches!(self.place, Place::Start) {
-            out.complain(
+            out.warn_or_fail(
                 last_line,
                 "the dump is cut short within a table; make it again",
             );
         }
-        if out.metrics.is_none() && self.is_dump {
+        if out.content.metrics.is_none() && self.is_dump {
             let advice = "make it with `pg_dump --data-only -t trial_profiler_metrics`, and without --inserts";
-            out.complain(
+            out.warn_or_fail(
                 last_line,
                 format!("the dump has no rows of trial_profiler_metrics; {advice}"),
             );
-        } else if out.metrics.is_none()
+        } else if out.content.metrics.is_none()
             && matches!(&self.place, Place::Rows(layout) if layout.is_of_trials())
         {
             // The table of trials is optional, so an empty one must not stop a migration.
-            out.metrics.get_or_insert_default();
+            out.content.metrics.get_or_insert_default();
             out.warn(last_line, "the table of trials has no rows");
-        } else if out.metrics.is_none() {
-            out.complain(
+        } else if out.content.metrics.is_none() {
+            out.warn_or_fail(
                 last_line,
                 "the table has no rows; check the query that exported it",
             );

@@ -4,9 +4,10 @@ use serde::Deserialize;
 use serde_json::Value;
 
 use super::time::Clock;
-use crate::Document;
-use crate::analysis::metrics::{Kind, Labels, Reading};
+use crate::formats::Sink;
+use crate::formats::metrics::{add_row, add_trial};
 use crate::formats::read::Keep;
+use crate::model::metrics::{Kind, Labels, Reading};
 use crate::prelude::*;
 
 /// The arrays of the row that was last read, which are used again for the next.
@@ -25,12 +26,12 @@ pub(super) enum Row {
     /// Its readings are in [`Arrays`].
     Readings {
         labels: RawLabels,
-        origin: Origin,
+        sender: Sender,
     },
 }
 
 #[derive(Clone, Copy, PartialEq)]
-pub(super) enum Origin {
+pub(super) enum Sender {
     Table,
     /// The REST stream, which writes absent labels out as `""` and 0.
     OldMaster,
@@ -49,24 +50,25 @@ pub(super) struct RawLabels {
 }
 
 impl Row {
-    pub(super) fn store(self, arrays: &Arrays, keep: Keep, line: u64, out: &mut Document) {
-        let (raw, origin) = match self {
+    pub(super) fn store(self, arrays: &Arrays, keep: Keep, line: u64, out: &mut Sink) {
+        let (raw, sender) = match self {
             Self::Trial { id, run_id } => {
-                return out.metrics.get_or_insert_default().add_trial(id, run_id);
+                let metrics = out.content.metrics.get_or_insert_default();
+                return add_trial(&mut metrics.restarts, id, run_id);
             }
-            Self::Readings { labels, origin } => (labels, origin),
+            Self::Readings { labels, sender } => (labels, sender),
         };
         let text = |label: Value| match label {
             Value::Null => None,
             Value::String(text) => {
-                Some(text).filter(|text| origin == Origin::Table || !text.is_empty())
+                Some(text).filter(|text| sender == Sender::Table || !text.is_empty())
             }
             other => Some(other.to_string()),
         };
         let Some(name) = text(raw.name) else {
-            return out.complain(line, "this row is skipped: its labels have no name");
+            return out.warn_or_fail(line, "this row is skipped: its labels have no name");
         };
-        let stated_trial = text(raw.trial_id).filter(|id| origin == Origin::Table || id != "0");
+        let stated_trial = text(raw.trial_id).filter(|id| sender == Sender::Table || id != "0");
         let labels = Labels {
             trial: stated_trial.as_ref().and_then(|id| id.trim().parse().ok()),
             agent: text(raw.agent_id),
@@ -77,7 +79,7 @@ impl Row {
             },
             name,
             gpu: text(raw.gpu_uuid).filter(|uuid| !uuid.is_empty()),
-            from_new_master: origin == Origin::NewMaster,
+            from_new_master: sender == Sender::NewMaster,
         };
         let flaw = match (&stated_trial, labels.trial, &labels.agent) {
             (None, ..) => Some("its labels have no trialId"),
@@ -102,7 +104,8 @@ impl Row {
                 values.get(at).copied().flatten(),
             )
         };
-        out.metrics.get_or_insert_default().add_row(
+        add_row(
+            out.content.metrics.get_or_insert_default(),
             labels,
             (0..values.len().max(times.len())).map(reading),
             keep,

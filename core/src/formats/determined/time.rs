@@ -7,7 +7,7 @@ use jiff::civil::DateTime;
 use jiff::tz::Offset;
 
 use super::row::excerpt;
-use crate::analysis::metrics::Reading;
+use crate::model::metrics::Reading;
 use crate::prelude::*;
 
 const MILLION: i64 = 1_000_000;

@@ -5,8 +5,9 @@ use once_cell::race::OnceBox;
 use regex::bytes::Regex;
 
 use super::{Fault, Keep, MAX_LINE_BYTES, MAX_REGIONS, encoding};
-use crate::Document;
-use crate::formats::{FORMATS, Line, LineParser, Next, Reading};
+use crate::formats::Sink;
+use crate::formats::{Line, LineParser, Next, Reading, SPECS};
+use crate::model::Document;
 use crate::prelude::*;
 
 struct Listener {
@@ -42,7 +43,7 @@ impl Lines {
 
     pub(super) fn cued(keep: Keep) -> Self {
         static CUES: OnceBox<Option<Regex>> = OnceBox::new();
-        let listeners: Vec<_> = (FORMATS.iter())
+        let listeners: Vec<_> = (SPECS.iter())
             .filter_map(|spec| match spec.reading {
                 Reading::Cued { cues, start } => Some(Listener {
                     parser: start(keep),
@@ -73,7 +74,7 @@ impl Lines {
         }
     }
 
-    pub(super) fn feed(&mut self, mut bytes: &[u8], out: &mut Document) -> Result<(), Fault> {
+    pub(super) fn feed(&mut self, mut bytes: &[u8], out: &mut Sink) -> Result<(), Fault> {
         if !self.partial.is_empty()
             && let Some(end) = memchr(b'\n', bytes)
         {
@@ -92,7 +93,7 @@ impl Lines {
     }
 
     /// Goes through whole lines, leaping from cue to cue while no table is being read.
-    fn scan(&mut self, mut lines: &[u8], out: &mut Document) -> Result<(), Fault> {
+    fn scan(&mut self, mut lines: &[u8], out: &mut Sink) -> Result<(), Fault> {
         loop {
             if let Some(cues) = self.cues
                 && self
@@ -114,7 +115,7 @@ impl Lines {
         }
     }
 
-    fn show(&mut self, bytes: &[u8], ended: bool, out: &mut Document) -> Result<(), Fault> {
+    fn show(&mut self, bytes: &[u8], ended: bool, out: &mut Sink) -> Result<(), Fault> {
         self.count += 1;
         let mut text = encoding::text(bytes);
         // Mail and web pages keep a table's columns with these.
@@ -138,12 +139,13 @@ impl Lines {
         }
         let (tables, regions) = &mut self.counted;
         *regions += out
+            .content
             .profiles
             .iter()
             .skip(*tables)
             .map(|profile| profile.regions.len())
             .sum::<usize>();
-        *tables = out.profiles.len();
+        *tables = out.content.profiles.len();
         if *regions > MAX_REGIONS {
             Err(Fault::TooManyRegions.at(line.number))
         } else {
@@ -151,7 +153,7 @@ impl Lines {
         }
     }
 
-    pub(super) fn finish(mut self, mut out: Document) -> Result<Document, Fault> {
+    pub(super) fn finish(mut self, mut out: Sink) -> Result<Document, Fault> {
         let last = core::mem::take(&mut self.partial);
         if !last.is_empty() {
             self.show(&last, false, &mut out)?;
@@ -159,22 +161,6 @@ impl Lines {
         for listener in &mut self.listeners {
             listener.parser.finish(self.count, &mut out)?;
         }
-        let problem = out.problem.take();
-        if out.is_empty() {
-            return Err(problem.map_or(Fault::Unrecognised, |(line, message)| {
-                Fault::Malformed(message).at(line)
-            }));
-        }
-        // Parsers hand tables over as they end, which is not always the order that they began in.
-        out.profiles
-            .sort_by_key(|profile| profile.regions.first().and_then(|region| region.line));
-        let unlisted = core::mem::take(&mut out.unlisted_warnings);
-        if unlisted > 0 {
-            out.warnings.push(format!(
-                "{}: {unlisted} more warnings are not listed",
-                out.source
-            ));
-        }
-        Ok(out)
+        out.finish()
     }
 }

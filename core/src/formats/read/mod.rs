@@ -16,8 +16,9 @@ pub use crate::model::Keep;
 use self::clean::Cleaner;
 use self::encoding::Decoder;
 use self::lines::Lines;
-use crate::Document;
-use crate::formats::{FORMATS, Reading, StreamParser};
+use crate::formats::Sink;
+use crate::formats::{Reading, SPECS, StreamParser};
+use crate::model::Document;
 use crate::prelude::*;
 
 /// The longest line, and the largest section of a bundle.
@@ -32,7 +33,7 @@ const HEAD_BYTES: usize = 64 << 10;
 /// Reads one file, fed in pieces of any size.
 pub struct Reader {
     keep: Keep,
-    document: Document,
+    sink: Sink,
     head: Vec<u8>,
     body: Option<Body>,
 }
@@ -54,7 +55,7 @@ impl Reader {
     pub fn new(source: &str, keep: Keep) -> Self {
         Self {
             keep,
-            document: Document::new(source),
+            sink: Sink::new(source),
             head: Vec::new(),
             body: None,
         }
@@ -62,7 +63,7 @@ impl Reader {
 
     /// Gives the file's full path, where `source` is only the end of it.
     pub fn at(mut self, path: &str) -> Self {
-        path.clone_into(&mut self.document.path);
+        path.clone_into(&mut self.sink.origin.path);
         self
     }
 
@@ -88,7 +89,7 @@ impl Reader {
         };
         let text = body.cleaner.clean(body.decoder.decode(piece));
         body.parser
-            .feed(text, &mut self.document)
+            .feed(text, &mut self.sink)
             .map_err(|fault| self.error(fault))
     }
 
@@ -98,10 +99,10 @@ impl Reader {
             Some(body) => body,
             None => self.judge_head()?,
         };
-        let source = self.document.source.clone();
+        let source = self.sink.origin.source.clone();
         let documents = match body.parser {
-            Parser::Stream(parser) => parser.finish(self.document),
-            Parser::Lines(lines) => lines.finish(self.document).map(|document| vec![document]),
+            Parser::Stream(parser) => parser.finish(self.sink),
+            Parser::Lines(lines) => lines.finish(self.sink).map(|document| vec![document]),
         };
         documents.map_err(|fault| Error::new(&source, fault))
     }
@@ -120,7 +121,7 @@ impl Reader {
         }
         let mut parser = Parser::for_head(&encoding::text(bytes), self.keep);
         parser
-            .feed(bytes, &mut self.document)
+            .feed(bytes, &mut self.sink)
             .map_err(|fault| self.error(fault))?;
         Ok(Body {
             decoder,
@@ -130,13 +131,13 @@ impl Reader {
     }
 
     fn error(&self, fault: Fault) -> Error {
-        Error::new(&self.document.source, fault)
+        Error::new(&self.sink.origin.source, fault)
     }
 }
 
 impl Parser {
     fn for_head(head: &str, keep: Keep) -> Self {
-        let whole_file = FORMATS.iter().find_map(|spec| match spec.reading {
+        let whole_file = SPECS.iter().find_map(|spec| match spec.reading {
             Reading::Lines { recognises, start } if recognises(head) => {
                 Some(Self::Lines(Lines::whole(start(keep))))
             }
@@ -148,9 +149,9 @@ impl Parser {
         whole_file.unwrap_or_else(|| Self::Lines(Lines::cued(keep)))
     }
 
-    fn feed(&mut self, bytes: &[u8], document: &mut Document) -> Result<(), Fault> {
+    fn feed(&mut self, bytes: &[u8], sink: &mut Sink) -> Result<(), Fault> {
         match self {
-            Self::Lines(lines) => lines.feed(bytes, document),
+            Self::Lines(lines) => lines.feed(bytes, sink),
             Self::Stream(parser) => parser.feed(bytes),
         }
     }
@@ -158,7 +159,7 @@ impl Parser {
 
 /// Whether a file's path ties it to a segment of a restarted run, as `output003/ocean.out` does.
 pub fn is_in_segment(path: &str) -> bool {
-    crate::assemble::Folder::of(path).is_some()
+    super::Folder::of(path).is_some()
 }
 
 /// A name without its `.tar`, `.tar.gz` or `.tgz`; none if it is not an archive's.
@@ -179,7 +180,7 @@ pub fn run_name(file_name: &str) -> &str {
 
 /// The formats that can be read, as a list for messages.
 pub fn known_formats() -> String {
-    FORMATS
+    SPECS
         .iter()
         .map(|spec| spec.title)
         .collect::<Vec<_>>()

@@ -179,6 +179,7 @@ impl Opener<'_> {
             {
                 // A copy costs memory as if it had been in the archive.
                 let rows: usize = original
+                    .content
                     .profiles
                     .iter()
                     .map(|profile| profile.regions.len())
@@ -186,11 +187,9 @@ impl Opener<'_> {
                 self.sizes
                     .parsed
                     .set(self.sizes.parsed.get() + (rows * size_of::<crate::Region>()) as u64);
-                let copy = Document {
-                    path,
-                    profiles: original.profiles.clone(),
-                    ..Document::new(&shown)
-                };
+                let mut copy = Document::new(&shown);
+                copy.origin.path = path;
+                copy.content.profiles.clone_from(&original.content.profiles);
                 members.insert(key(&name), Ok(vec![copy]));
             }
             self.sizes

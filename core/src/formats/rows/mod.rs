@@ -5,10 +5,10 @@ mod words;
 
 pub(super) use self::prefix::Prefix;
 pub(super) use self::words::{Words, count, decimal, number_in_name, resembles_row};
-use super::{Line, Next, push_region};
-use crate::formats::read::Fault;
+use super::{Line, Next, Sink};
+use crate::formats::read::{Fault, MAX_DEPTH, MAX_REGIONS};
+use crate::model::{Format, Profile, Region};
 use crate::prelude::*;
-use crate::{Document, Format, Profile, Region};
 
 /// Other ranks write into the middle of a table, but not this many lines between two of its rows.
 const MAX_STRAY_LINES: u32 = 10_000;
@@ -17,8 +17,7 @@ const MAX_STRAY_LINES: u32 = 10_000;
 pub(super) struct Table {
     pub profile: Profile,
     pub prefix: Prefix,
-    /// What messages call it.
-    noun: &'static str,
+
     pub header_line: u64,
     /// The indentation of the last row and of each of its ancestors.
     indents: Vec<usize>,
@@ -39,12 +38,11 @@ struct Damaged {
 }
 
 impl Table {
-    pub fn new(format: Format, noun: &'static str, header: Line<'_>, prefix: Prefix) -> Self {
+    pub fn new(format: Format, header: Line<'_>, prefix: Prefix) -> Self {
         let (profile, header_line) = (Profile::new(format), header.number);
         Self {
             profile,
             prefix,
-            noun,
             header_line,
             indents: Vec::new(),
             strays: 0,
@@ -58,7 +56,7 @@ impl Table {
         line: Line<'_>,
         indent: usize,
         region: Region,
-        out: &mut Document,
+        out: &mut Sink,
     ) -> Result<(), Fault> {
         if !self.damaged.is_empty() {
             let damaged = core::mem::take(&mut self.damaged);
@@ -145,18 +143,18 @@ impl Table {
         has_a_column || is_indented && !text.trim().is_empty()
     }
 
-    fn warn_of(&self, damaged: &Damaged, out: &mut Document) {
+    fn warn_of(&self, damaged: &Damaged, out: &mut Sink) {
         out.warn(
             damaged.line,
             format_args!(
                 "this row of the {} cannot be read, and its figures are left out",
-                self.noun
+                self.profile.format.spec().noun
             ),
         );
     }
 
     /// Ends a table that has no footer, or whose footer has come.
-    pub fn close(mut self, out: &mut Document) {
+    pub fn close(mut self, out: &mut Sink) {
         self.damaged.retain(|each| each.adjoining);
         if self.damaged.last().is_some_and(|last| last.cut) {
             self.close_cut(out)
@@ -166,7 +164,7 @@ impl Table {
     }
 
     /// Ends a table that stops before its end.
-    pub fn close_cut(mut self, out: &mut Document) {
+    pub fn close_cut(mut self, out: &mut Sink) {
         let line = self.last_line();
         self.damaged
             .retain(|each| each.adjoining && each.line != line);
@@ -174,22 +172,25 @@ impl Table {
         if !self.profile.regions.is_empty() {
             out.warn(
                 line,
-                format_args!("the {} is cut short; its whole rows are kept", self.noun),
+                format_args!(
+                    "the {} is cut short; its whole rows are kept",
+                    self.profile.format.spec().noun
+                ),
             );
         }
         self.hand_over(out);
     }
 
-    fn hand_over(self, out: &mut Document) {
+    fn hand_over(self, out: &mut Sink) {
         self.damaged.iter().for_each(|each| self.warn_of(each, out));
         if self.profile.regions.is_empty() {
             let advice = "its rows may have gone to another rank's output, or the job was stopped while printing them";
-            out.complain(
+            out.warn_or_fail(
                 self.header_line,
-                format_args!("the {} is empty; {advice}", self.noun),
+                format_args!("the {} is empty; {advice}", self.profile.format.spec().noun),
             );
         } else {
-            out.profiles.push(self.profile);
+            out.content.profiles.push(self.profile);
         }
     }
 
@@ -217,4 +218,16 @@ pub(super) fn indent(text: &str) -> usize {
         }
     }
     column
+}
+
+/// Adds a row to a table, within the limits on size and depth.
+pub(super) fn push_region(profile: &mut Profile, region: Region) -> Result<(), Fault> {
+    if region.depth as usize >= MAX_DEPTH {
+        return Err(Fault::TooDeep);
+    }
+    if profile.regions.len() >= MAX_REGIONS {
+        return Err(Fault::TooManyRegions);
+    }
+    profile.regions.push(region);
+    Ok(())
 }

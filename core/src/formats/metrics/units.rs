@@ -1,30 +1,30 @@
 //! The names of Determined's metrics, and their way from the old profiler's units to base units.
 
-use super::{Kind, Labels};
+use crate::model::metrics::{Kind, Labels};
 
 /// What turns a stored value into base units: `times` × 10^`power`.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(super) struct Scale {
+pub(crate) struct Scale {
     times: f64,
     power: i32,
 }
 
 impl Scale {
-    pub(super) const NONE: Self = Self {
+    pub(crate) const NONE: Self = Self {
         times: 1.0,
         power: 0,
     };
-    pub(super) const GIGABYTES: Self = Self {
+    pub(crate) const GIGABYTES: Self = Self {
         times: 1.0,
         power: 9,
     };
-    pub(super) const GIGABITS: Self = Self {
+    pub(crate) const GIGABITS: Self = Self {
         times: 125.0,
         power: 6,
     };
 
     /// Scales the decimal that the table prints, so that 76.3 stays 76.3 and does not become 76.30000305.
-    pub(super) fn reading(self, value: f32) -> f64 {
+    pub(crate) fn reading(self, value: f32) -> f64 {
         let exact = f64::from(value);
         // log10(2) is close to 0.30103, so this is the decimal exponent or one less.
         let magnitude =
@@ -37,7 +37,7 @@ impl Scale {
         shift(digits * self.times, last_place + self.power)
     }
 
-    pub(super) fn sum(self, sum: f64) -> f64 {
+    pub(crate) fn sum(self, sum: f64) -> f64 {
         shift(sum * self.times, self.power)
     }
 }
@@ -94,7 +94,7 @@ pub(crate) fn profiler_group(name: &str) -> Option<&'static str> {
 }
 
 /// The group and the name of a series.
-pub(super) fn series_name(labels: &Labels) -> (Option<&'static str>, &str) {
+pub(crate) fn series_name(labels: &Labels) -> (Option<&'static str>, &str) {
     match labels.name.as_str() {
         name @ "memory_free" if labels.from_new_master => (profiler_group(name), name),
         name if labels.kind == Kind::System || base_unit(name).is_some() => migrated_name(name),
@@ -103,7 +103,7 @@ pub(super) fn series_name(labels: &Labels) -> (Option<&'static str>, &str) {
 }
 
 /// The base unit of a metric of either profiler, and the scale from the old one's unit.
-pub(super) fn base_unit(name: &str) -> Option<(&'static str, Scale)> {
+pub(crate) fn base_unit(name: &str) -> Option<(&'static str, Scale)> {
     Some(match name {
         "cpu_util_simple" | "gpu_util" | "disk_util" => ("%", Scale::NONE),
         "free_memory" => ("B", Scale::GIGABYTES),

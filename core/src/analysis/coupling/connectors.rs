@@ -1,4 +1,4 @@
-//! The balance from an ESMF profile, which gives no layout.
+//! The balance from a tree of components' and connectors' phases, which gives no layout.
 //!
 //! A connector runs on the PETs of both its ends, so its PET count shows whether they share any: the sum of theirs
 //! if they do not. The time in connectors between components that share none is one waiting for the other.
@@ -6,23 +6,12 @@
 use super::{Basis, CLOSE, Chain, Component, Coupling, MINOR, groups};
 use crate::analysis::regions::{Row, parents};
 use crate::analysis::summary::ProfileSummary;
+use crate::model::format::PhaseNames;
 use crate::prelude::*;
 use crate::present::text::{counted, duration};
 
 /// A driver has a dozen components; bracketed names by the hundred are something else.
 const MAX_COMPONENTS: usize = 64;
-
-/// `[ATM] RunPhase1` as `ATM` and `RunPhase1`.
-fn owner_and_phase(name: &str) -> Option<(&str, &str)> {
-    name.strip_prefix('[')?.split_once(']')
-}
-
-/// The components that a connector such as `[MED-TO-OCN] RunPhase1` joins.
-pub(crate) fn connector_ends(name: &str) -> Option<(&str, &str)> {
-    owner_and_phase(name)
-        .map_or(name, |(owner, _)| owner)
-        .split_once("-TO-")
-}
 
 /// A connector between two of the components.
 struct Link<'a> {
@@ -32,14 +21,14 @@ struct Link<'a> {
     apart: bool,
 }
 
-pub(super) fn balance(profile: &ProfileSummary) -> Option<Coupling> {
-    let (driver, steps) = run_loop(&profile.regions)?;
+pub(super) fn balance(profile: &ProfileSummary, names: PhaseNames) -> Option<Coupling> {
+    let (driver, steps) = run_loop(&profile.regions, names)?;
     let (connectors, phases): (Vec<&Row>, Vec<&Row>) = steps
         .iter()
-        .partition(|row| connector_ends(&row.name).is_some());
+        .partition(|row| (names.connector_ends)(&row.name).is_some());
     let mut components: BTreeMap<&str, Component> = BTreeMap::new();
     for row in phases {
-        let (name, _) = owner_and_phase(&row.name)?;
+        let name = (names.owner)(&row.name)?;
         let component = components
             .entry(name)
             .or_insert_with(|| Component::new(name, None, 0.0));
@@ -59,7 +48,7 @@ pub(super) fn balance(profile: &ProfileSummary) -> Option<Coupling> {
     if profile.rank.is_some()
         || driver
             .ranks
-            .is_none_or(|ranks| ranks < 2 && profile.format == crate::Format::EsmfPet)
+            .is_none_or(|ranks| ranks < 2 && profile.format.combines_ranks())
     {
         return None;
     }
@@ -75,18 +64,17 @@ pub(super) fn balance(profile: &ProfileSummary) -> Option<Coupling> {
             .zip(cores)
             .map(|(share, cores)| share * cores * coupling.seconds / 3600.0);
     }
-    find_pace(&mut coupling, &connectors);
+    find_pace(&mut coupling, &connectors, names);
     Some(coupling)
 }
 
 /// The largest region that runs two components or more, with its children that are phases of the run.
-fn run_loop(rows: &[Row]) -> Option<(&Row, Vec<&Row>)> {
-    let is_run =
-        |row: &Row| owner_and_phase(&row.name).is_some_and(|(_, phase)| phase.contains("Run"));
+fn run_loop(rows: &[Row], names: PhaseNames) -> Option<(&Row, Vec<&Row>)> {
+    let is_run = |row: &Row| (names.is_run_phase)(&row.name);
     let mut steps: BTreeMap<usize, Vec<&Row>> = BTreeMap::new();
     for (row, parent) in rows.iter().zip(parents(rows.iter().map(|row| row.depth))) {
         if let Some(parent) = parent.filter(|&parent| is_run(row) || is_run(&rows[parent]))
-            && owner_and_phase(&row.name).is_some()
+            && (names.owner)(&row.name).is_some()
         {
             steps.entry(parent).or_default().push(row);
         }
@@ -94,10 +82,9 @@ fn run_loop(rows: &[Row]) -> Option<(&Row, Vec<&Row>)> {
     let is_coupled = |steps: &Vec<&Row>| {
         let phases = steps
             .iter()
-            .filter(|row| connector_ends(&row.name).is_none());
+            .filter(|row| (names.connector_ends)(&row.name).is_none());
         phases
-            .filter_map(|row| owner_and_phase(&row.name))
-            .map(|(owner, _)| owner)
+            .filter_map(|row| (names.owner)(&row.name))
             .collect::<BTreeSet<_>>()
             .len()
             > 1
@@ -120,7 +107,7 @@ struct Set<'a> {
     crossings: Vec<&'a Link<'a>>,
 }
 
-fn find_pace(coupling: &mut Coupling, connectors: &[&Row]) -> Option<()> {
+fn find_pace(coupling: &mut Coupling, connectors: &[&Row], names: PhaseNames) -> Option<()> {
     let all = coupling.ranks?;
     let ranks: Vec<_> = coupling
         .components
@@ -129,7 +116,7 @@ fn find_pace(coupling: &mut Coupling, connectors: &[&Row]) -> Option<()> {
         .collect::<Option<_>>()?;
     let links: Vec<_> = connectors
         .iter()
-        .filter_map(|row| link(coupling, &ranks, row))
+        .filter_map(|row| link(coupling, &ranks, row, names))
         .collect();
     let mut sets = sets(&ranks, all, &links);
     // Nothing can be said of a component that no connector reaches, which matters only if it takes some time.
@@ -285,14 +272,19 @@ fn longest_chain(coupling: &Coupling, set: &Set<'_>, ranks: &[u32]) -> Chain {
     }
 }
 
-fn link<'a>(coupling: &Coupling, ranks: &[u32], row: &'a Row) -> Option<Link<'a>> {
+fn link<'a>(
+    coupling: &Coupling,
+    ranks: &[u32],
+    row: &'a Row,
+    names: PhaseNames,
+) -> Option<Link<'a>> {
     let index = |name: &str| {
         coupling
             .components
             .iter()
             .position(|component| component.name == name)
     };
-    let (from, to) = connector_ends(&row.name)?;
+    let (from, to) = (names.connector_ends)(&row.name)?;
     let ends = [index(from)?, index(to)?];
     Some(Link {
         row,

@@ -1,7 +1,8 @@
-//! The balance from a CIME timing summary, whose layout says exactly which ranks run what.
+//! The balance from a table whose layout says exactly which ranks run what.
 
 use super::{Basis, Chain, Component, Coupling, groups};
 use crate::analysis::summary::{ProfileSummary, RunSummary};
+use crate::model::ComponentLayout;
 use crate::prelude::*;
 
 /// More than any machine has; a layout beyond it is damaged.
@@ -13,13 +14,12 @@ pub(super) fn balance(profile: &ProfileSummary, run: &RunSummary) -> Option<Coup
     let seconds = profile
         .regions
         .iter()
-        .find(|row| row.name == "TOT")?
+        .find(|row| profile.format.is_total_row(&row.name))?
         .slowest()?;
     let placed = |name: &str| profile.layout.iter().find(|placed| placed.name == name);
-    let rows = profile
-        .regions
-        .iter()
-        .filter(|row| !matches!(row.name.as_str(), "TOT" | "CPL COMM"));
+    let rows = profile.regions.iter().filter(|row| {
+        !profile.format.is_total_row(&row.name) && !profile.format.is_waiting_row(&row.name)
+    });
     let components = rows.filter_map(|row| {
         let placed = placed(&row.name);
         Some(Component {
@@ -44,8 +44,8 @@ pub(super) fn balance(profile: &ProfileSummary, run: &RunSummary) -> Option<Coup
     Some(coupling)
 }
 
-fn apply(coupling: &mut Coupling, layout: &[&crate::Component], cores: Option<u32>) -> Option<()> {
-    let extent = |placed: &&crate::Component| {
+fn apply(coupling: &mut Coupling, layout: &[&ComponentLayout], cores: Option<u32>) -> Option<()> {
+    let extent = |placed: &&ComponentLayout| {
         let span = placed
             .tasks
             .checked_sub(1)?

@@ -2,15 +2,12 @@
 
 use super::{Options, SegmentSummary, Source};
 use crate::analysis::recording::Job;
+use crate::model::format::{Cores, TimeFrom, Total};
 use crate::prelude::*;
+use core::cmp::Reverse;
 
 use crate::{Document, Format, Profile, Region, Run};
 
-/// The formats that can tell a run's time, best first.
-const TIMERS: [Format; 8] = {
-    use Format::*;
-    [Payu, Cime, EsmfSummary, EsmfPet, Um, Fms, Cice, CylcLog]
-};
 /// Tables of one run agree on its time to well within this factor.
 const SAME_RUN: f64 = 1.05;
 
@@ -34,20 +31,32 @@ pub(super) fn evidence(run: &Run) -> Vec<Evidence<'_>> {
     segments
 }
 
-/// The time that a table covers, by `figure` of its rows. Never its largest row: in GPTL files that is often start-up.
-pub(super) fn table_seconds(profile: &Profile, figure: fn(&Region) -> Option<f64>) -> Option<f64> {
-    let named = |name| profile.region(name).and_then(figure);
-    match profile.format {
-        Format::EsmfSummary | Format::EsmfPet => profile
+/// The time that a table's rows are parts of, by `figure` of each row. It is never simply the largest row, which is
+/// often start-up.
+pub(super) fn total_seconds(
+    profile: &Profile,
+    figure: fn(&Region) -> Option<f64>,
+    run_seconds: Option<f64>,
+) -> Option<f64> {
+    match profile.format.spec().total {
+        Total::TopLevelRows => profile
             .regions
             .iter()
             .filter(|region| region.depth == 0)
             .map(figure)
             .sum(),
-        Format::Cime => named("TOT"),
-        Format::Fms => named("Total runtime"),
-        Format::Cice => named("Total"),
-        _ => profile.facts.seconds,
+        Total::Row(name) => profile.region(name).and_then(figure),
+        Total::Stated => profile.facts.seconds,
+        Total::RunTime => run_seconds,
+        Total::Unknown => None,
+    }
+}
+
+/// The run's time as a table gives it.
+fn run_seconds(profile: &Profile) -> Option<f64> {
+    match profile.format.timer()?.from {
+        TimeFrom::Total => total_seconds(profile, Region::slowest, None),
+        TimeFrom::Stated => profile.facts.seconds,
     }
 }
 
@@ -69,6 +78,18 @@ fn region_seconds(profile: &Profile, name: &str) -> Option<f64> {
 }
 
 impl Evidence<'_> {
+    /// The formats of its tables, the best timer first.
+    fn formats(&self) -> Vec<Format> {
+        let formats: BTreeSet<_> = self
+            .tables
+            .iter()
+            .map(|(_, profile)| profile.format)
+            .collect();
+        let mut formats = Vec::from_iter(formats);
+        formats.sort_by_key(|format| Reverse(format.timer().map(|timer| timer.priority)));
+        formats
+    }
+
     /// The time of each file that has one table of this format. Several in a file may be runs in turn or components
     /// side by side, so they tell nothing.
     fn timed_files(&self, format: Format) -> Vec<(&str, f64)> {
@@ -78,6 +99,7 @@ impl Evidence<'_> {
             .filter(|(_, profile)| profile.format == format);
         let alone = tables.filter(|(document, _)| {
             document
+                .content
                 .profiles
                 .iter()
                 .filter(|each| each.format == format)
@@ -85,7 +107,7 @@ impl Evidence<'_> {
                 .is_none()
         });
         let mut alone: Vec<_> = alone.collect();
-        if format == Format::EsmfPet
+        if format.combines_ranks()
             && alone
                 .iter()
                 .any(|(_, profile)| profile.facts.rank.is_none())
@@ -95,10 +117,7 @@ impl Evidence<'_> {
         alone
             .iter()
             .filter_map(|(document, profile)| {
-                Some((
-                    document.source.as_str(),
-                    table_seconds(profile, Region::slowest)?,
-                ))
+                Some((document.origin.source.as_str(), run_seconds(profile)?))
             })
             .collect()
     }
@@ -108,10 +127,13 @@ impl Evidence<'_> {
         let timed = self
             .tables
             .iter()
-            .filter(|(_, profile)| profile.format != Format::Folded);
+            .filter(|(_, profile)| !profile.format.counts_samples());
         timed
             .filter_map(|(document, profile)| {
-                Some((document.source.as_str(), region_seconds(profile, name)?))
+                Some((
+                    document.origin.source.as_str(),
+                    region_seconds(profile, name)?,
+                ))
             })
             .collect()
     }
@@ -143,9 +165,9 @@ impl Evidence<'_> {
         recorded
             .into_iter()
             .chain(
-                TIMERS
-                    .iter()
-                    .filter_map(|&format| Some((Source::Table(format), longest(format)?))),
+                self.formats()
+                    .into_iter()
+                    .filter_map(|format| Some((Source::Table(format), longest(format)?))),
             )
             .collect()
     }
@@ -160,22 +182,25 @@ impl Evidence<'_> {
                 .max()
         };
         let job = self.job.as_ref();
+        let mut allocated = None;
+        let mut counted = Vec::new();
+        for format in self.formats() {
+            match format.spec().cores {
+                Cores::Allocated => {
+                    allocated = allocated.max(most(format, |profile| profile.facts.cores))
+                }
+                Cores::Counted {
+                    priority, count, ..
+                } => counted.push((priority, (Source::Table(format), most(format, count)))),
+                Cores::RanksOnly => {}
+            }
+        }
+        counted.sort_by_key(|&(priority, _)| Reverse(priority));
         let stated = [
             (Source::Option, options.cores),
             (
                 Source::Scheduler,
-                job.and_then(|job| job.cores)
-                    .or(most(Format::Payu, |profile| profile.facts.cores)),
-            ),
-            (
-                Source::Table(Format::Cime),
-                most(Format::Cime, |profile| profile.facts.cores),
-            ),
-            (
-                Source::Table(Format::EsmfSummary),
-                most(Format::EsmfSummary, |profile| {
-                    profile.regions.iter().filter_map(|region| region.pes).max()
-                }),
+                job.and_then(|job| job.cores).or(allocated),
             ),
         ];
         let mut ranks: Vec<_> = self
@@ -184,9 +209,10 @@ impl Evidence<'_> {
             .map(|(_, profile)| (Source::Table(profile.format), profile.facts.ranks))
             .collect();
         ranks.push((Source::Recording, job.and_then(|job| job.ranks)));
-        ranks.sort_by_key(|&(_, count)| core::cmp::Reverse(count));
+        ranks.sort_by_key(|&(_, count)| Reverse(count));
         stated
             .into_iter()
+            .chain(counted.into_iter().map(|(_, source)| source))
             .chain(ranks)
             .filter_map(|(source, count)| Some((source, count.filter(|&count| count > 0)?)))
             .collect()
@@ -194,7 +220,7 @@ impl Evidence<'_> {
 
     /// One recording can span several of a workflow's jobs, so the days of a format's files add.
     fn simulated_days(&self) -> Option<f64> {
-        [Format::Payu, Format::Cime].into_iter().find_map(|format| {
+        self.formats().into_iter().find_map(|format| {
             let tables = self
                 .tables
                 .iter()
@@ -214,7 +240,7 @@ impl Evidence<'_> {
                 let tables = self
                     .tables
                     .iter()
-                    .filter(|(document, _)| document.source == longest)
+                    .filter(|(document, _)| document.origin.source == longest)
                     .copied()
                     .collect();
                 Evidence {
@@ -269,12 +295,8 @@ impl Evidence<'_> {
             _ => return None,
         };
         times.sort_by(|a, b| a.1.total_cmp(&b.1));
-        // A run has only one ESMF summary, however close another's time is.
-        let slack = if source == Some(Source::Table(Format::EsmfSummary)) {
-            1.0
-        } else {
-            SAME_RUN
-        };
+        let is_unique = matches!(source, Some(Source::Table(format)) if format.timer().is_some_and(|timer| timer.once_in_a_run));
+        let slack = if is_unique { 1.0 } else { SAME_RUN };
         Some([*times.first()?, *times.last()?])
             .filter(|[shortest, longest]| longest.1 > shortest.1 * slack)
     }

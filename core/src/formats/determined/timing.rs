@@ -1,12 +1,28 @@
 //! Timing rows as regions: a profile for each trial, whose ranks are its agents.
 
-use super::totals::Totals;
-use super::units::Scale;
-use super::{Kind, Tables};
+use super::FORMAT;
+use crate::formats::metrics::{Scale, Tables};
+use crate::model::metrics::{Kind, Totals};
+use crate::model::{Details, Document, Profile, Region};
 use crate::prelude::*;
-use crate::{Details, Document, Format, Profile, Region};
 
-pub(super) fn documents(tables: &Tables<'_>) -> Vec<Document> {
+/// What is worked out from all these files together: each trial's timing rows as a profile, and warnings.
+pub(super) fn across_files(documents: &[&Document]) -> Vec<Document> {
+    let tables = Tables::of(documents.iter().copied());
+    let mut derived = trial_profiles(&tables);
+    let mut warnings: Vec<_> = tables.overlaps().chain(tables.unknown_units()).collect();
+    if tables.tracks.is_empty() && !tables.restarts.is_empty() {
+        warnings.push("a table of trials holds no readings; give the export of trial_profiler_metrics with it".into());
+    }
+    derived.extend(
+        warnings
+            .into_iter()
+            .map(|warning| Document::unreadable("", warning)),
+    );
+    derived
+}
+
+fn trial_profiles(tables: &Tables<'_>) -> Vec<Document> {
     type ByAgent<'a> = BTreeMap<Option<&'a str>, Totals>;
     let mut trials: BTreeMap<_, (&Document, BTreeMap<&str, ByAgent<'_>>)> = BTreeMap::new();
     for (labels, parts) in tables
@@ -33,16 +49,14 @@ pub(super) fn documents(tables: &Tables<'_>) -> Vec<Document> {
                 .map(|(name, agents)| region(name, agents.values()))
                 .collect();
             let label = trial.map(|trial| format!("trial {trial}"));
-            let profiles = vec![Profile {
+            let mut document = Document::new(&file.origin.source);
+            document.origin.path.clone_from(&file.origin.path);
+            document.content.profiles.push(Profile {
                 label,
                 regions,
-                ..Profile::new(Format::Determined)
-            }];
-            Document {
-                profiles,
-                path: file.path.clone(),
-                ..Document::new(&file.source)
-            }
+                ..Profile::new(FORMAT)
+            });
+            document
         })
         .collect()
 }

@@ -1,7 +1,6 @@
 //! The readings of one series in one file.
 
 use super::totals::Totals;
-use crate::formats::read::Keep;
 use crate::prelude::*;
 
 /// An element of a row's `values`, and that of its `ts`. Either may be NULL.
@@ -51,7 +50,7 @@ impl Reading {
     }
 
     /// SplitMix64's finaliser, over both fields.
-    fn hash(self, migrated: bool) -> u64 {
+    pub(crate) fn hash(self, migrated: bool) -> u64 {
         let mix = |x: u64| {
             let x = (x ^ (x >> 30)).wrapping_mul(0xbf58_476d_1ce4_e5b9);
             let x = (x ^ (x >> 27)).wrapping_mul(0x94d0_49bb_1331_11eb);
@@ -67,32 +66,12 @@ pub(crate) struct Track {
     /// The readings that the migration keeps, in file order.
     pub migrated: Vec<Reading>,
     /// The other nine in ten.
-    pub(super) others: Vec<Reading>,
-    pub(super) totals: Totals,
+    pub others: Vec<Reading>,
+    pub totals: Totals,
     /// The first and the last time.
-    pub(super) span: Option<(i64, i64)>,
+    pub span: Option<(i64, i64)>,
     /// Tells tracks apart even when their readings were not kept.
-    digest: u64,
-}
-
-impl Track {
-    pub(super) fn add(&mut self, reading: Reading, migrated: bool, keep: Keep) {
-        self.digest = self.digest.wrapping_add(reading.hash(migrated));
-        reading
-            .value()
-            .into_iter()
-            .for_each(|value| self.totals.add(value));
-        if let Some(time) = reading.micros() {
-            self.span = Some(self.span.map_or((time, time), |(first, last)| {
-                (first.min(time), last.max(time))
-            }));
-        }
-        match (keep, migrated) {
-            (Keep::Totals, _) | (Keep::Migration, false) => {}
-            (_, true) => self.migrated.push(reading),
-            (_, false) => self.others.push(reading),
-        }
-    }
+    pub digest: u64,
 }
 
 /// Whether they were given the same readings, in any order.

@@ -1,7 +1,7 @@
 //! The count, extremes and sum of 32-bit readings. The sum is exact, so the order of rows cannot change a mean.
 
 #[derive(Clone, Debug, PartialEq)]
-pub(super) struct Totals {
+pub(crate) struct Totals {
     pub count: u64,
     pub min: f32,
     pub max: f32,
@@ -22,7 +22,7 @@ impl Default for Totals {
 
 impl Totals {
     /// Passes over a value that is not finite.
-    pub(super) fn add(&mut self, value: f32) {
+    pub(crate) fn add(&mut self, value: f32) {
         if !value.is_finite() {
             return;
         }
@@ -41,11 +41,10 @@ impl Totals {
         *sum = sum.wrapping_add(if value < 0.0 { -size } else { size });
     }
 
-    pub(super) fn and(mut self, other: &Self) -> Self {
-        self.sums
-            .iter_mut()
-            .zip(other.sums)
-            .for_each(|(sum, more)| *sum = sum.wrapping_add(more));
+    pub(crate) fn and(mut self, other: &Self) -> Self {
+        for (sum, more) in self.sums.iter_mut().zip(other.sums) {
+            *sum = sum.wrapping_add(more);
+        }
         Self {
             count: self.count + other.count,
             min: self.min.min(other.min),
@@ -54,7 +53,7 @@ impl Totals {
         }
     }
 
-    pub(super) fn sum(&self) -> f64 {
+    pub(crate) fn sum(&self) -> f64 {
         self.sums
             .iter()
             .zip(0..)
@@ -70,9 +69,9 @@ mod tests {
     #[test]
     fn a_small_reading_survives_between_huge_ones() {
         let mut totals = Totals::default();
-        [3e38, 0.25, f32::NAN, 1e10, -3e38, -1e10]
-            .into_iter()
-            .for_each(|value| totals.add(value));
+        for value in [3e38, 0.25, f32::NAN, 1e10, -3e38, -1e10] {
+            totals.add(value);
+        }
         assert_eq!((totals.count, totals.sum()), (5, 0.25));
     }
 }

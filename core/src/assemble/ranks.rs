@@ -1,9 +1,10 @@
-//! Combines ESMF's tables of single PETs into one across ranks, by the rules of ESMF's own summary.
+//! Combines the tables of single ranks into one across ranks, by the rules of ESMF's own summary.
 
-use crate::analysis::regions::{align, merge_trees};
+use super::{align, merge_trees};
 use crate::model::Placed;
+use crate::model::format::PerRank;
+use crate::model::thousands::with_commas;
 use crate::prelude::*;
-use crate::present::text::counted;
 use crate::{Details, Document, Format, Profile, RankTime, Region};
 
 /// PETs print their tables together, at shutdown. One that is further than this from the others is another run's.
@@ -20,23 +21,25 @@ pub(super) fn combine(placed: &[Placed], warnings: &mut Vec<String>) -> Vec<Plac
     } in placed
     {
         let folder = document
+            .origin
             .source
             .rfind('/')
-            .map_or("", |slash| &document.source[..=slash]);
-        let tables = document
-            .profiles
-            .iter()
-            .filter(|profile| profile.format == Format::EsmfPet);
-        for (rank, profile) in tables.filter_map(|profile| Some((profile.facts.rank?, profile))) {
-            folders
-                .entry((*segment, folder))
-                .or_default()
-                .push((rank, (document, profile)));
+            .map_or("", |slash| &document.origin.source[..=slash]);
+        for profile in &document.content.profiles {
+            if let PerRank::Combined { rank_noun, .. } = profile.format.spec().per_rank
+                && let Some(rank) = profile.facts.rank
+            {
+                let key = (*segment, folder, profile.format, rank_noun);
+                folders
+                    .entry(key)
+                    .or_default()
+                    .push((rank, (document, profile)));
+            }
         }
     }
     let mut combined = Vec::new();
-    for ((segment, folder), tables) in folders {
-        for (name, by_rank) in sets_of_files(tables)
+    for ((segment, folder, format, rank_noun), tables) in folders {
+        for (name, by_rank) in sets_of_files(tables, rank_noun)
             .into_iter()
             .filter(|(_, by_rank)| by_rank.len() > 1)
         {
@@ -44,7 +47,9 @@ pub(super) fn combine(placed: &[Placed], warnings: &mut Vec<String>) -> Vec<Plac
             let runs = runs(&by_rank, warnings)
                 .into_iter()
                 .filter(|tables| tables.len() > 1);
-            document.profiles = runs.map(|tables| across_ranks(&tables)).collect();
+            document.content.profiles = runs
+                .map(|tables| across_ranks(format, rank_noun, &tables))
+                .collect();
             combined.push(Placed {
                 document,
                 segment,
@@ -57,20 +62,24 @@ pub(super) fn combine(placed: &[Placed], warnings: &mut Vec<String>) -> Vec<Plac
 
 /// A folder's files as one set, or if a PET has two files, as a set for each shape of name: ESMF pads a PET's number to
 /// the width of the run's highest, so runs of different sizes leave their files side by side.
-fn sets_of_files(tables: Vec<(u32, Table<'_>)>) -> BTreeMap<String, ByRank<'_>> {
+fn sets_of_files<'a>(
+    tables: Vec<(u32, Table<'a>)>,
+    rank_noun: &str,
+) -> BTreeMap<String, ByRank<'a>> {
     let mut files = BTreeMap::new();
     let is_mixed = tables.iter().any(|&(rank, (document, _))| {
-        *files.entry(rank).or_insert(&document.path) != &document.path
+        *files.entry(rank).or_insert(&document.origin.path) != &document.origin.path
     });
     let mut sets: BTreeMap<_, ByRank<'_>> = BTreeMap::new();
     for (rank, table) in tables {
         let name = if is_mixed {
             table
                 .0
+                .origin
                 .file_name()
                 .replace(|c: char| c.is_ascii_digit(), "?")
         } else {
-            "PET*".into()
+            format!("{rank_noun}*")
         };
         sets.entry(name)
             .or_default()
@@ -110,7 +119,7 @@ fn runs<'a>(by_rank: &ByRank<'a>, warnings: &mut Vec<String>) -> Vec<Vec<&'a Pro
             {
                 warnings.push(format!(
                     "{}: its table is from another run than the other PETs', and is not combined with them",
-                    document.source
+                    document.origin.source
                 ));
             } else {
                 runs[run].push(table);
@@ -120,9 +129,12 @@ fn runs<'a>(by_rank: &ByRank<'a>, warnings: &mut Vec<String>) -> Vec<Vec<&'a Pro
     runs
 }
 
-fn across_ranks(tables: &[&Profile]) -> Profile {
-    let mut profile = Profile::new(Format::EsmfPet);
-    profile.label = Some(format!("{} combined", counted(tables.len() as u64, "PET")));
+fn across_ranks(format: Format, rank_noun: &str, tables: &[&Profile]) -> Profile {
+    let mut profile = Profile::new(format);
+    profile.label = Some(format!(
+        "{} {rank_noun}s combined",
+        with_commas(tables.len() as u64)
+    ));
     profile.facts.ranks = Some(tables.len() as u32);
     profile.facts.cut_short = tables.iter().any(|table| table.facts.cut_short);
     let lists: Vec<_> = tables

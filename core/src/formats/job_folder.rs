@@ -1,0 +1,97 @@
+//! The folders that workflow managers make for each job of a restarted run.
+
+use super::{JobFolders, SPECS};
+use crate::prelude::*;
+
+/// The folder that ties a file to a segment.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) struct Folder {
+    /// The path that leads to it, which tells experiments apart.
+    pub experiment: String,
+    pub job: JobFolder,
+}
+
+/// One job's folder. They sort in the order of their jobs.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) struct JobFolder {
+    order: Order,
+    name: String,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+enum Order {
+    Number(u32),
+    /// Shorter names come first, so that `10` follows `9`.
+    NameLength(usize),
+}
+
+impl JobFolder {
+    /// The folder of a job whose number selects it.
+    pub(super) fn numbered(number: u32, name: String) -> Self {
+        Self {
+            order: Order::Number(number),
+            name,
+        }
+    }
+
+    /// The folder of a job that is selected by its position.
+    pub(super) fn named(name: &str) -> Self {
+        Self {
+            order: Order::NameLength(name.len()),
+            name: name.to_owned(),
+        }
+    }
+
+    pub(crate) fn number(&self) -> Option<u32> {
+        match self.order {
+            Order::Number(number) => Some(number),
+            Order::NameLength(_) => None,
+        }
+    }
+}
+
+fn managers() -> impl Iterator<Item = JobFolders> {
+    SPECS.iter().filter_map(|spec| spec.job_folders)
+}
+
+impl Folder {
+    /// The innermost such folder in a file's path.
+    pub(crate) fn of(path: &str) -> Option<Self> {
+        let mut names: Vec<_> = path.split('/').collect();
+        names.pop();
+        (0..names.len()).rev().find_map(|at| {
+            let job = managers().find_map(|manager| (manager.job)(&names[at..]))?;
+            Some(Self {
+                experiment: names[..at].join("/"),
+                job,
+            })
+        })
+    }
+
+    /// The number of the job whose folder holds a file, if jobs are numbered there.
+    pub(crate) fn number_of(path: &str) -> Option<u32> {
+        Self::of(path)?.job.number()
+    }
+
+    pub(crate) fn name(&self) -> String {
+        if self.experiment.is_empty() {
+            self.job.name.clone()
+        } else {
+            format!("{}/{}", self.experiment, self.job.name)
+        }
+    }
+}
+
+/// For a file in the folder of one attempt at a task, the path of the task and the number of the attempt.
+pub(crate) fn attempt_folder(path: &str) -> Option<(&str, u32)> {
+    managers().find_map(|manager| (manager.attempt)(path))
+}
+
+/// A folder's name as a number, if it is all digits.
+pub(super) fn number(name: &str) -> Option<u32> {
+    if name.bytes().all(|byte| byte.is_ascii_digit()) {
+        name.parse().ok()
+    } else {
+        None
+    }
+}
