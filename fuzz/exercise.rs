@@ -1,10 +1,11 @@
 //! Puts a file through everything that the core can do with it. The fuzzer and the property tests share this.
 
-use sampler_core::analysis::compare::Comparison;
-use sampler_core::analysis::scale::{self, Scaling};
+use sampler_core::analysis::scale;
 use sampler_core::analysis::series;
 use sampler_core::export::bundle;
 use sampler_core::formats::read::{Keep, stream};
+use sampler_core::present::Comparison;
+use sampler_core::present::Scaling;
 use sampler_core::{Options, Run, Summary, export};
 
 fn read(content: &[u8], keep: Keep) -> Option<Run> {

@@ -35,7 +35,7 @@ fn the_longest_component_can_be_the_one_that_waits() {
         .ok()
         .stdout;
     assert!(
-        table.contains("ATM and ICE set the pace") && table.contains("0.111 core-hours"),
+        table.contains("ATM and ICE are the bottleneck") && table.contains("0.111 core-hours"),
         "{table}"
     );
 }

@@ -22,8 +22,8 @@ fn answers() -> SchemaGenerator {
     let mut types = settings().for_serialize().into_generator();
     types.subschema_for::<Digest>();
     types.subschema_for::<Summary>();
-    types.subschema_for::<compare::Comparison>();
-    types.subschema_for::<scale::Scaling>();
+    types.subschema_for::<sampler_core::present::Comparison>();
+    types.subschema_for::<sampler_core::present::Scaling>();
     types
 }
 

@@ -3,9 +3,9 @@
 use std::rc::Rc;
 
 use sampler_core::Run;
-use sampler_core::analysis::compare::Comparison;
-use sampler_core::analysis::scale::Scaling;
 use sampler_core::analysis::summary::Source;
+use sampler_core::present::Comparison;
+use sampler_core::present::Scaling;
 use serde::Serialize;
 use wasm_bindgen::JsValue;
 use wasm_bindgen::prelude::wasm_bindgen;
@@ -51,7 +51,7 @@ impl Study {
             Comparison::of(&self.runs(), &page_options(options)?, &from_js(settings)?)?;
         let (time_from, regions_left_out) = (
             result.seconds_from.map(Source::of_time),
-            cut(&mut result.regions),
+            cut(&mut result.figures.regions),
         );
         to_js(&Outcome {
             result,
@@ -64,7 +64,7 @@ impl Study {
         let mut result = Scaling::of(&self.runs(), &page_options(options)?, &from_js(settings)?)?;
         let (time_from, regions_left_out) = (
             Some(result.seconds_from.of_time()),
-            cut(&mut result.regions),
+            cut(&mut result.figures.regions),
         );
         to_js(&Outcome {
             result,

@@ -6,7 +6,8 @@ pub mod runs;
 use std::path::PathBuf;
 use std::process::ExitCode;
 
-use sampler_core::analysis::compare::{Change, Comparison, Settings, Verdict};
+use sampler_core::analysis::compare::{Change, Settings, Verdict};
+use sampler_core::present::Comparison;
 
 pub use self::page::signed_percent;
 use self::runs::EachArgs;

@@ -1,6 +1,7 @@
 //! A comparison as a page.
 
-use sampler_core::analysis::compare::{Cause, Causes, Change, Comparison, RegionChange, Verdict};
+use sampler_core::analysis::compare::{Cause, Causes, Change, RegionChange, Verdict};
+use sampler_core::present::Comparison;
 use sampler_core::present::text::{count, counted, number, percent, quantity};
 
 use crate::output::{Cell, Column, Page, Table, Tone};

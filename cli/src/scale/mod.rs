@@ -4,7 +4,8 @@ mod page;
 
 use std::path::PathBuf;
 
-use sampler_core::analysis::scale::{Scaling, Settings};
+use sampler_core::analysis::scale::Settings;
+use sampler_core::present::Scaling;
 
 use crate::compare::runs::{self, EachArgs};
 use crate::output::{self, Csv, Format};

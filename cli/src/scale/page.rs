@@ -1,6 +1,6 @@
 //! A scaling study as a page.
 
-use sampler_core::analysis::scale::Scaling;
+use sampler_core::present::Scaling;
 use sampler_core::present::text::{count, counted, number, percent, quantity};
 
 use crate::output::{Cell, Column, Page, Table, Tone};

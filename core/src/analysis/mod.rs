@@ -4,9 +4,12 @@ pub mod clusters;
 pub mod compare;
 pub mod coupling;
 pub mod energy;
+mod error;
 pub mod metrics;
 pub mod recording;
 pub mod regions;
 pub mod scale;
 pub mod series;
 pub mod summary;
+
+pub(crate) use self::error::Error;

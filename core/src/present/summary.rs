@@ -4,9 +4,10 @@ use core::ops::{Deref, DerefMut};
 
 use serde::Serialize;
 
-use super::warnings;
-use crate::analysis::coupling::{self, Coupling};
-use crate::analysis::summary::{Error, Figures, Options};
+use super::coupling::CouplingSummary;
+use super::{Error, warnings};
+use crate::analysis::coupling;
+use crate::analysis::summary::{Figures, Options};
 use crate::model::Run;
 use crate::prelude::*;
 
@@ -21,7 +22,7 @@ pub struct Summary {
     #[serde(flatten)]
     pub figures: Figures,
     /// The balance between a coupled model's components.
-    pub coupling: Option<Coupling>,
+    pub coupling: Option<CouplingSummary>,
     /// What could not be read, and what to beware of.
     pub warnings: Vec<String>,
 }
@@ -30,9 +31,10 @@ impl Summary {
     /// Works out a run's figures, and words what was found.
     pub fn of(run: &Run, options: &Options) -> Result<Self, Error> {
         let mut found = Vec::new();
-        let mut figures = Figures::of(run, options, &mut found)?;
+        let mut figures = Figures::of(run, options, &mut found)
+            .map_err(|cause| Error::new(cause, options.front_end))?;
         // The run loop is found in the tree, so this comes before the flat view.
-        let coupling = coupling::summarise(&figures);
+        let coupling = coupling::summarise(&figures).map(CouplingSummary::from);
         if options.flat {
             figures.flatten();
         }

@@ -70,6 +70,27 @@ pub fn percent(share: f64) -> String {
     }
 }
 
+/// A fraction of 1 as a whole percentage.
+pub fn whole_percent(share: f64) -> String {
+    format!("{:.0}%", share * 100.0)
+}
+
+/// A percentage that the user gave, with the digits that it was given with: `5%`, `2.25%`.
+pub fn given_percent(share: f64) -> String {
+    format!("{}%", libm::round(share * 1e8) / 1e6)
+}
+
+/// `a`, `a and b`, or `a, b and c`.
+pub fn join(items: impl IntoIterator<Item = impl Into<String>>) -> String {
+    let mut items: Vec<String> = items.into_iter().map(Into::into).collect();
+    let last = items.pop().unwrap_or_default();
+    if items.is_empty() {
+        last
+    } else {
+        format!("{} and {last}", items.join(", "))
+    }
+}
+
 /// Whether a character steers a terminal or reorders a line, rather than being shown.
 pub fn steers(character: char) -> bool {
     character.is_control() || matches!(character, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}')

@@ -13,7 +13,7 @@ export type Verdict = "ok" | "regression" | "slower" | "faster" | "appeared" | "
  */
 export type Source = "option" | "region" | "recording" | "scheduler" | "mixed" | Format;
 /**
- * The kind of table that a `Profile` was read from.
+ * The kind of table.
  */
 export type Format =
   | "esmf-summary"
@@ -28,6 +28,11 @@ export type Format =
   | "cylc-log"
   | "determined"
   | "folded";
+/**
+ * Why a component's energy does not count towards the gate.
+ */
+export type NotGated =
+  "missing from a run" | "modelled" | "includes other jobs on a shared node" | "readings cover only part of a run";
 /**
  * How a figure was arrived at.
  */
@@ -266,7 +271,7 @@ export interface CompareSettings {
   simulated_days?: (number | null)[];
 }
 /**
- * A candidate against its baselines. Its JSON is what `sampler compare --format json` prints.
+ * A candidate against its baselines.
  */
 export interface Comparison {
   /**
@@ -274,13 +279,13 @@ export interface Comparison {
    */
   schema: string;
   /**
-   * `Verdict::Regression` if anything failed the gate, else `Verdict::Ok`.
-   */
-  verdict: Verdict;
-  /**
    * What changed and why, in a sentence or two.
    */
   lead: string;
+  /**
+   * `Verdict::Regression` if anything failed the gate, else `Verdict::Ok`.
+   */
+  verdict: Verdict;
   /**
    * The gate's threshold.
    */
@@ -423,7 +428,7 @@ export interface ComponentChange {
   /**
    * Why it does not.
    */
-  reason: string | null;
+  reason: NotGated | null;
 }
 /**
  * Speed and cost in model time. None of it is gated, since it follows from time and energy.
@@ -545,7 +550,7 @@ export interface ComponentEnergy {
   reason: string | null;
 }
 /**
- * A row of CIME's layout table.
+ * The ranks that one component of a coupled model ran on.
  */
 export interface ComponentLayout {
   /**
@@ -630,7 +635,15 @@ export interface Place {
 /**
  * The balance between a coupled model's components.
  */
-export interface Coupling {
+export interface CouplingSummary {
+  /**
+   * What the bottleneck is, or why that cannot be told.
+   */
+  lead: string;
+  /**
+   * The reasons for it, a sentence each.
+   */
+  evidence: string[];
   /**
    * The title of the table that it rests on.
    */
@@ -644,15 +657,7 @@ export interface Coupling {
    */
   basis: Basis | null;
   /**
-   * What sets the pace, or why that cannot be told.
-   */
-  lead: string;
-  /**
-   * The reasons for it, a sentence each.
-   */
-  evidence: string[];
-  /**
-   * The components that set the pace, longest first. Empty unless the evidence names them.
+   * The components that are the bottleneck, longest first. Empty unless the evidence names them.
    */
   bottleneck: string[];
   /**
@@ -783,7 +788,7 @@ export interface Summary {
   /**
    * The balance between a coupled model's components.
    */
-  coupling: Coupling | null;
+  coupling: CouplingSummary | null;
   /**
    * What could not be read, and what to beware of.
    */
@@ -1536,7 +1541,7 @@ export interface ScaleSettings {
   simulated_days?: (number | null)[];
 }
 /**
- * A scaling study. Its JSON is what `sampler scale --format json` prints.
+ * Speed-up, efficiency and cost by core count.
  */
 export interface Scaling {
   /**

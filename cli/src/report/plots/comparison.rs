@@ -2,7 +2,8 @@
 
 use std::collections::BTreeMap;
 
-use sampler_core::analysis::compare::{Change, Comparison, RegionChange, Verdict};
+use sampler_core::analysis::compare::{Change, RegionChange, Verdict};
+use sampler_core::present::Comparison;
 use sampler_core::present::text::{number, quantity};
 use sampler_core::{Options, Run, Summary};
 

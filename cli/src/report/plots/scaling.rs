@@ -1,6 +1,7 @@
 //! Speed-up, efficiency and cost by core count. No line goes beyond the counts that were run.
 
-use sampler_core::analysis::scale::{Point, Scaling};
+use sampler_core::analysis::scale::Point;
+use sampler_core::present::Scaling;
 use sampler_core::present::text::{count, counted, number, percent};
 
 use super::Plot;

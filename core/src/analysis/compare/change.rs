@@ -65,10 +65,8 @@ impl Change {
         let (new, baselines) = values
             .split_last()
             .map_or((None, values), |(new, baselines)| (*new, baselines));
-        let (base, new) = (
-            median(baselines.iter().copied()),
-            new.filter(|new| new.is_finite()),
-        );
+        let base = median(baselines.iter().copied());
+        let new = new.filter(|new| new.is_finite());
         let (base_min, base_max) = spread(baselines.iter().copied()).unzip();
         let ratio = |(base, new): (f64, f64)| if base == new { 0.0 } else { new / base - 1.0 };
         let change = base.zip(new).map(ratio).filter(|change| change.is_finite());
@@ -114,6 +112,11 @@ impl Change {
                 ..self
             }
         }
+    }
+
+    /// Whether the candidate lies between the least and the greatest baseline.
+    pub(crate) fn is_within_range(&self) -> bool {
+        self.base_min <= self.new && self.new <= self.base_max
     }
 
     /// `new − base`, a side that lacks the region counting as 0.

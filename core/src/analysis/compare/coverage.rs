@@ -2,39 +2,37 @@
 
 use crate::analysis::summary::Figures;
 use crate::analysis::summary::ProfileSummary;
+use crate::model::Warning;
+use crate::model::warning::StudyWarning;
 use crate::prelude::*;
-use crate::present::text::number;
 
 /// The part of its run that a table covers: by simulated days if they are known, else by segments.
 pub(super) fn share(summary: &Figures, table: &ProfileSummary) -> f64 {
-    partial(summary, table).map_or(1.0, |(share, _)| share)
+    if !is_partial(summary, table) {
+        return 1.0;
+    }
+    share_of_days(summary, table)
+        .unwrap_or(table.segments as f64 / summary.run.segments.len() as f64)
 }
 
 /// Says how a table was scaled, if it was.
-pub(super) fn warning(summary: &Figures, table: &ProfileSummary) -> Option<String> {
-    let (share, measure) = partial(summary, table)?;
-    let (run, title, some, all) = (
-        &summary.run.name,
-        table.title(),
-        table.segments,
-        summary.run.segments.len(),
-    );
-    Some(format!(
-        "{run}: {title} covers {some} of {all} segments, so its figures are multiplied by {}, going by {measure}, \
-         to stand for the whole run",
-        number(1.0 / share)
-    ))
+pub(super) fn warning(summary: &Figures, table: &ProfileSummary) -> Option<Warning> {
+    if !is_partial(summary, table) {
+        return None;
+    }
+    Some(Warning::Study(StudyWarning::ScaledTable {
+        run: summary.run.name.clone(),
+        table: table.title(),
+        covered: table.segments,
+        segments: summary.run.segments.len(),
+        factor: 1.0 / share(summary, table),
+        by_days: share_of_days(summary, table).is_some(),
+    }))
 }
 
-fn partial(summary: &Figures, table: &ProfileSummary) -> Option<(f64, &'static str)> {
-    let all = summary.run.segments.len();
-    // A table of no one segment, such as a workflow's log, spans them all.
-    (1..all)
-        .contains(&table.segments)
-        .then(|| match share_of_days(summary, table) {
-            Some(share) => (share, "simulated days"),
-            None => (table.segments as f64 / all as f64, "the count of segments"),
-        })
+/// A table of no one segment, such as a workflow's log, spans them all.
+fn is_partial(summary: &Figures, table: &ProfileSummary) -> bool {
+    (1..summary.run.segments.len()).contains(&table.segments)
 }
 
 fn share_of_days(summary: &Figures, table: &ProfileSummary) -> Option<f64> {

@@ -1,15 +1,19 @@
 //! Energy before and after. Only what sensors measured, of the job alone, may fail a gate.
 
+use core::fmt;
+
 use serde::Serialize;
 
+use super::Change;
 use super::change::Gate;
 use super::summaries::Summaries;
-use super::{Change, join};
 use crate::analysis::energy::{Component, Energy, Method, Scope};
+use crate::model::Warning;
+use crate::model::warning::{EnergyBasis, StudyWarning};
 use crate::prelude::*;
 
 /// Readings that cover less of a run than this leave too much out to be gated.
-const FULL_COVERAGE: f64 = 0.95;
+const GATED_COVERAGE: f64 = 0.95;
 
 /// Energy before and after.
 #[derive(Clone, Debug, PartialEq, Serialize)]
@@ -24,6 +28,9 @@ pub struct EnergyChange {
     pub comparable: bool,
     /// Part of some run's total is from a model.
     pub modelled: bool,
+    /// Part of some run's total is from sensors.
+    #[serde(skip)]
+    pub measured: bool,
     /// Each component that some run has.
     pub components: Vec<ComponentChange>,
 }
@@ -45,19 +52,37 @@ pub struct ComponentChange {
     /// Whether it counts towards the gate.
     pub gated: bool,
     /// Why it does not.
-    pub reason: Option<&'static str>,
+    pub reason: Option<NotGated>,
 }
 
-/// What a figure rests on.
-#[derive(Clone, Copy, PartialEq)]
-pub(crate) enum Basis {
-    Measured,
-    Modelled,
+/// Why a component's energy does not count towards the gate.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+#[non_exhaustive]
+pub enum NotGated {
+    /// Some run has no figure.
+    #[serde(rename = "missing from a run")]
     Missing,
+    /// Some run's figure is from a model.
+    #[serde(rename = "modelled")]
+    Modelled,
+    /// Some run's figure is of a whole node that ran other jobs too.
+    #[serde(rename = "includes other jobs on a shared node")]
+    SharedNode,
+    /// Some run's readings have large gaps.
+    #[serde(rename = "readings cover only part of a run")]
+    Partial,
+}
+
+/// The value that the JSON has.
+impl fmt::Display for NotGated {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.serialize(formatter)
+    }
 }
 
 /// What each component's figure rests on.
-pub(crate) fn bases(energy: &Energy) -> [Basis; 4] {
+pub(crate) fn bases(energy: &Energy) -> [EnergyBasis; 4] {
     let components = energy.components.labelled().map(|(_, component)| component);
     let of_models = components
         .iter()
@@ -69,24 +94,24 @@ pub(crate) fn bases(energy: &Energy) -> [Basis; 4] {
         .modelled_joules
         .is_some_and(|modelled| modelled > of_models * (1.0 + 1e-9));
     components.map(|component| match component.method {
-        _ if component.joules.is_none() => Basis::Missing,
-        Method::Model => Basis::Modelled,
-        Method::Mixed if mixed_has_model => Basis::Modelled,
-        _ => Basis::Measured,
+        _ if component.joules.is_none() => EnergyBasis::Missing,
+        Method::Model => EnergyBasis::Modelled,
+        Method::Mixed if mixed_has_model => EnergyBasis::Modelled,
+        _ => EnergyBasis::Measured,
     })
 }
 
 impl Energy {
     /// Whether each component's figure is wholly or partly from a model, in the order of `labelled`.
     pub fn modelled(&self) -> [bool; 4] {
-        bases(self).map(|basis| basis == Basis::Modelled)
+        bases(self).map(|basis| basis == EnergyBasis::Modelled)
     }
 }
 
 pub(super) fn compare(
     summaries: &Summaries,
     gate: Gate,
-    warnings: &mut Vec<String>,
+    warnings: &mut Vec<Warning>,
 ) -> Option<EnergyChange> {
     let recorded = summaries
         .each
@@ -94,7 +119,7 @@ pub(super) fn compare(
         .map(|summary| summary.energy.as_ref().filter(|each| each.joules.is_some()));
     let Some(energies) = recorded.clone().collect::<Option<Vec<_>>>() else {
         if recorded.flatten().next().is_some() {
-            warnings.push("not every run has an energy figure, so energy is not compared".into());
+            warnings.push(StudyWarning::EnergyOfSomeRuns.into());
         }
         return None;
     };
@@ -105,48 +130,39 @@ pub(super) fn compare(
             .map(|(run, energy)| summaries.compared(run, figure(energy)))
             .collect()
     };
-    let (mut components, mut gated) = (Vec::new(), Vec::new());
+    let mut components = Vec::new();
+    let mut gated = Vec::new();
     let mut unlike: BTreeMap<_, Vec<_>> = BTreeMap::new();
     for (index, (name, _)) in energies[0].components.labelled().into_iter().enumerate() {
         let bases: Vec<_> = energies.iter().map(|energy| bases(energy)[index]).collect();
         let (new, baselines) = bases.split_last()?;
-        if bases.iter().all(|&basis| basis == Basis::Missing) {
+        if bases.iter().all(|&basis| basis == EnergyBasis::Missing) {
             continue;
         }
         let alike = baselines.iter().all(|basis| basis == new);
-        if !alike {
-            let ways = [
-                (Basis::Measured, "measured"),
-                (Basis::Modelled, "modelled"),
-                (Basis::Missing, "missing"),
-            ];
-            let ways: Vec<_> = ways
-                .iter()
-                .filter(|(basis, _)| bases.contains(basis))
-                .map(|(_, word)| *word)
-                .collect();
-            unlike.entry((ways[0], ways[1])).or_default().push(name);
+        let mut different = BTreeSet::from_iter(&bases).into_iter();
+        if let (Some(&one), Some(&other)) = (different.next(), different.next()) {
+            unlike.entry([one, other]).or_default().push(name);
         }
         let reason = why_not_gated(&energies, index, &bases);
-        gated.extend(reason.is_none().then_some(index));
+        if reason.is_none() {
+            gated.push(index);
+        }
         components.push(ComponentChange {
             name,
             figures: gate
                 .open()
                 .judge(&each(&|energy| component(energy, index).joules))
                 .only_if(alike),
-            base_modelled: baselines.contains(&Basis::Modelled),
-            new_modelled: *new == Basis::Modelled,
+            base_modelled: baselines.contains(&EnergyBasis::Modelled),
+            new_modelled: *new == EnergyBasis::Modelled,
             gated: reason.is_none(),
             reason,
         });
     }
     let comparable = unlike.is_empty();
-    for ((one, other), names) in unlike {
-        let names = join(names);
-        warnings.push(format!(
-            "{names} energy is {one} in one run and {other} in another, so it is not compared"
-        ));
+    for (bases, components) in unlike {
+        warnings.push(StudyWarning::UnlikeComponents { components, bases }.into());
     }
     let gated_sum = |energy: &Energy| {
         gated
@@ -161,6 +177,9 @@ pub(super) fn compare(
             .only_if(comparable),
         gated: gate.judge(&each(&gated_sum)),
         comparable,
+        measured: energies
+            .iter()
+            .any(|energy| energy.measured_joules > Some(0.0)),
         modelled: components
             .iter()
             .any(|each| each.base_modelled || each.new_modelled),
@@ -172,25 +191,24 @@ fn component(energy: &Energy, index: usize) -> &Component {
     energy.components.labelled()[index].1
 }
 
-fn why_not_gated(energies: &[&Energy], index: usize, bases: &[Basis]) -> Option<&'static str> {
+fn why_not_gated(energies: &[&Energy], index: usize, bases: &[EnergyBasis]) -> Option<NotGated> {
     let is_shared = |energy: &&Energy| {
         energy.shared_node == Some(true) && component(energy, index).scope == Some(Scope::Node)
     };
     let is_partial = |energy: &&Energy| {
         component(energy, index)
             .coverage
-            .is_some_and(|share| share < FULL_COVERAGE)
+            .is_some_and(|share| share < GATED_COVERAGE)
     };
-    if bases.contains(&Basis::Missing) {
-        Some("missing from a run")
-    } else if bases.contains(&Basis::Modelled) {
-        Some("modelled")
+    if bases.contains(&EnergyBasis::Missing) {
+        Some(NotGated::Missing)
+    } else if bases.contains(&EnergyBasis::Modelled) {
+        Some(NotGated::Modelled)
     } else if energies.iter().any(is_shared) {
-        Some("includes other jobs on a shared node")
+        Some(NotGated::SharedNode)
+    } else if energies.iter().any(is_partial) {
+        Some(NotGated::Partial)
     } else {
-        energies
-            .iter()
-            .any(is_partial)
-            .then_some("readings cover only part of a run")
+        None
     }
 }

@@ -7,9 +7,10 @@ use crate::analysis::regions::{Row, align};
 use crate::analysis::summary::Figures;
 use crate::model::Format;
 use crate::model::Region;
+use crate::model::Warning;
 use crate::model::format::Nesting;
+use crate::model::warning::StudyWarning;
 use crate::prelude::*;
-use crate::present::text::{count, counted};
 
 /// A timer that covers this much of the run only restates the run's time.
 const WRAPPER_SHARE: f64 = 0.9;
@@ -120,43 +121,43 @@ impl<'a> Matched<'a> {
     }
 
     /// Most logs do not say how much was simulated, but the calls of the heaviest repeated region give it away.
-    pub(crate) fn unlike_lengths(&self) -> Option<String> {
+    pub(crate) fn unlike_lengths(&self) -> Option<Warning> {
         // Unlike counts of segments have a warning of their own.
         if self.summaries.days.iter().all(Option::is_some)
-            || self.summaries.unlike_segments("").is_some()
+            || self.summaries.unlike_segments().is_some()
         {
             return None;
         }
-        let repeated =
-            self.tables
-                .iter()
-                .filter(|table| table.format.unit() == "s")
-                .flat_map(|table| {
-                    (0..table.paths.len()).filter_map(move |path| {
-                        let whole = |run: usize| {
-                            Some(libm::round(
-                                table.row(path, run)?.calls? as f64 / table.coverage[run],
-                            ) as u64)
-                        };
-                        let calls = (0..table.profiles.len()).map(whole);
-                        let (least, most) = (calls.clone().min()??, calls.max()??);
-                        (most > 1).then_some((
-                            table.row(path, 0)?.slowest()?,
-                            table.paths[path].name,
-                            least,
-                            most,
-                        ))
-                    })
-                });
-        let (_, name, least, most) =
-            repeated.max_by(|a, b| a.0.total_cmp(&b.0).then(a.1.cmp(b.1)))?;
-        let (few, many) = (counted(least, "time"), count(most));
-        (most as f64 > least as f64 * SAME_CALLS).then(|| {
-            format!(
-                "{name} was called {few} in one run and {many} in another; \
-                 if the runs simulate different lengths, give them with --lengths"
-            )
-        })
+        let mut repeated = Vec::new();
+        for table in self
+            .tables
+            .iter()
+            .filter(|table| table.format.unit() == "s")
+        {
+            for (index, path) in table.paths.iter().enumerate() {
+                if let Some((least, most)) = table.call_range(index)
+                    && most > 1
+                    && let Some(seconds) = table.row(index, 0).and_then(|row| row.slowest())
+                {
+                    repeated.push((seconds, path.name, least, most));
+                }
+            }
+        }
+        let (_, name, least, most) = repeated
+            .into_iter()
+            .max_by(|a, b| a.0.total_cmp(&b.0).then(a.1.cmp(b.1)))?;
+        if most as f64 <= least as f64 * SAME_CALLS {
+            return None;
+        }
+        let region = name.to_owned();
+        Some(
+            StudyWarning::UnlikeCalls {
+                region,
+                least,
+                most,
+            }
+            .into(),
+        )
     }
 }
 
@@ -177,9 +178,9 @@ impl<'a> Table<'a> {
         let mut paths: Vec<Path<'_>> = Vec::with_capacity(nodes.len());
         for node in nodes {
             let mut places = vec![None; profiles.len()];
-            node.rows
-                .iter()
-                .for_each(|&(run, row)| places[run] = Some(row));
+            for &(run, row) in &node.rows {
+                places[run] = Some(row);
+            }
             let row = node.rows.first().map(|&(run, row)| &rows(run)[row])?;
             let parent = node.parent.map(|parent| &paths[parent]);
             let in_scope = spanning.is_none_or(|spanning| match last.tree {
@@ -189,14 +190,13 @@ impl<'a> Table<'a> {
             });
             let waits =
                 parent.is_some_and(|parent| parent.waits) || last.format.is_waiting_row(&row.name);
-            let (name, parent, occurrence) = (row.name.as_str(), node.parent, node.occurrence);
-            parent
-                .into_iter()
-                .for_each(|parent| paths[parent].has_children = true);
+            if let Some(parent) = node.parent {
+                paths[parent].has_children = true;
+            }
             paths.push(Path {
-                name,
-                parent,
-                occurrence,
+                name: &row.name,
+                parent: node.parent,
+                occurrence: node.occurrence,
                 has_children: false,
                 rows: places,
                 waits,
@@ -210,6 +210,15 @@ impl<'a> Table<'a> {
             coverage,
             paths,
         })
+    }
+
+    /// The fewest and the most calls of a region in a whole run, if every run counts them.
+    fn call_range(&self, path: usize) -> Option<(u64, u64)> {
+        let mut calls = Vec::new();
+        for (run, coverage) in self.coverage.iter().enumerate() {
+            calls.push(libm::round(self.row(path, run)?.calls? as f64 / coverage) as u64);
+        }
+        Some((*calls.iter().min()?, *calls.iter().max()?))
     }
 
     /// Whether the candidate and a baseline both have it.

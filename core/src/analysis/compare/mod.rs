@@ -4,7 +4,6 @@ mod causes;
 mod change;
 mod coverage;
 mod energy;
-mod headline;
 pub(crate) mod matched;
 mod pairing;
 mod regions;
@@ -16,17 +15,18 @@ pub use self::causes::{Cause, Causes};
 use self::change::Gate;
 pub use self::change::{Change, Verdict};
 pub(crate) use self::change::{median, spread};
-pub(crate) use self::energy::{Basis, bases};
-pub use self::energy::{ComponentChange, EnergyChange};
-pub(crate) use self::headline::join;
+pub(crate) use self::energy::bases;
+pub use self::energy::{ComponentChange, EnergyChange, NotGated};
 use self::matched::Matched;
 pub use self::regions::RegionChange;
 use self::summaries::Summaries;
+use crate::analysis::Error;
 use crate::analysis::summary::Options;
-use crate::analysis::summary::{self, Source, Throughput};
+use crate::analysis::summary::{Source, Throughput};
 use crate::model::Run;
+use crate::model::Warning;
+use crate::model::warning::StudyWarning;
 use crate::prelude::*;
-use crate::present::text::count;
 
 /// How runs are to be compared.
 #[derive(Clone, Debug, Default, PartialEq, Deserialize)]
@@ -45,57 +45,13 @@ pub struct Settings {
     pub simulated_days: Vec<Option<f64>>,
 }
 
-/// Why runs cannot be set against one another.
-#[derive(Clone, Debug, PartialEq, thiserror::Error)]
-#[non_exhaustive]
-pub enum Error {
-    /// One run could not be summarised.
-    #[error(transparent)]
-    Summary(#[from] summary::Error),
-    /// There are fewer than two.
-    #[error(
-        "two runs or more are needed; each path is one run, so for a folder of runs give FOLDER/*"
-    )]
-    TooFewRuns,
-    /// A list of settings does not fit the runs.
-    #[error("{given} {what} were given for {runs} runs; give one for each run, in the same order")]
-    Uneven {
-        /// What the list holds.
-        what: &'static str,
-        /// Its length.
-        given: usize,
-        /// How many runs there are.
-        runs: usize,
-    },
-    /// A run failed or was cut short.
-    #[error(
-        "{run} {what}, so its figures would mislead; `sampler show` reads it, and --segments can leave a job out"
-    )]
-    Unfinished {
-        /// Its name.
-        run: String,
-        /// What befell it.
-        what: String,
-    },
-    /// The runs share no region and no source of time.
-    #[error("the runs have nothing in common: {0}; check that the paths name runs of one program")]
-    NothingInCommon(String),
-    /// A figure that is needed is not known. The text says which, and how to give it.
-    #[error("{0}")]
-    Unknown(String),
-}
-
-/// A candidate against its baselines. Its JSON is what `sampler compare --format json` prints.
+/// The figures of a candidate against its baselines.
 #[derive(Clone, Debug, PartialEq, Serialize)]
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[non_exhaustive]
-pub struct Comparison {
-    /// `sampler.compare/1`.
-    pub schema: &'static str,
+pub struct Changes {
     /// [`Verdict::Regression`] if anything failed the gate, else [`Verdict::Ok`].
     pub verdict: Verdict,
-    /// What changed and why, in a sentence or two.
-    pub lead: String,
     /// The gate's threshold.
     pub fail_over: Option<f64>,
     /// The baselines in the order given, then the candidate.
@@ -116,8 +72,6 @@ pub struct Comparison {
     pub causes: Option<Causes>,
     /// Every region of the tables that both sides have, the greatest change in seconds first.
     pub regions: Vec<RegionChange>,
-    /// What could not be read, and what makes the runs unlike.
-    pub warnings: Vec<String>,
 }
 
 /// One of the runs, as it was measured.
@@ -152,31 +106,34 @@ pub struct ThroughputChange {
     pub cores_from: Option<Source>,
 }
 
-impl Comparison {
+impl Changes {
     /// Compares the last run with the others, which are repeats of the baseline.
-    pub fn of(runs: &[&Run], options: &Options, settings: &Settings) -> Result<Self, Error> {
+    pub(crate) fn of(
+        runs: &[&Run],
+        options: &Options,
+        settings: &Settings,
+        warnings: &mut Vec<Warning>,
+    ) -> Result<Self, Error> {
         let summaries = summarise(runs, options, settings)?;
-        let mut warnings = summaries.warnings();
+        summaries.warn(warnings);
         let matched = Matched::new(&summaries);
         check_common_ground(&matched, settings)?;
-        warn_of_differences(&matched, &mut warnings);
+        warn_of_differences(&matched, warnings);
 
         let gate = Gate::new(settings.fail_over);
         let seconds = gate.judge(&matched.times());
         let regions = regions::compare(&matched, gate, seconds.base, &settings.regions)?;
-        let energy = energy::compare(&summaries, gate, &mut warnings);
-        let failed = (regions.iter().map(|region| &region.figures))
-            .chain([&seconds])
-            .chain(energy.iter().map(|energy| &energy.gated))
-            .any(|change| change.verdict == Verdict::Regression);
-        let mut comparison = Self {
-            schema: "sampler.compare/1",
+        let energy = energy::compare(&summaries, gate, warnings);
+        let fails = |change: &Change| change.verdict == Verdict::Regression;
+        let failed = fails(&seconds)
+            || regions.iter().any(|region| fails(&region.figures))
+            || energy.as_ref().is_some_and(|energy| fails(&energy.gated));
+        Ok(Self {
             verdict: if failed {
                 Verdict::Regression
             } else {
                 Verdict::Ok
             },
-            lead: String::new(),
             fail_over: settings.fail_over,
             runs: (0..runs.len()).map(|run| facts(&summaries, run)).collect(),
             per_simulated_day: summaries.per_simulated_day,
@@ -187,10 +144,7 @@ impl Comparison {
             seconds,
             energy,
             regions,
-            warnings,
-        };
-        comparison.lead = headline::sentences(&comparison);
-        Ok(comparison)
+        })
     }
 }
 
@@ -223,7 +177,8 @@ fn summarise(runs: &[&Run], options: &Options, settings: &Settings) -> Result<Su
 }
 
 fn check_common_ground(matched: &Matched<'_>, settings: &Settings) -> Result<(), Error> {
-    let (summaries, candidate) = (&matched.summaries.each, matched.candidate());
+    let summaries = &matched.summaries.each;
+    let candidate = matched.candidate();
     let source = matched.summaries.seconds_from();
     for (index, baseline) in summaries[..candidate].iter().enumerate() {
         let mut paths = matched.tables.iter().flat_map(|table| &table.paths);
@@ -231,61 +186,38 @@ fn check_common_ground(matched: &Matched<'_>, settings: &Settings) -> Result<(),
             paths.any(|path| path.rows[index].is_some() && path.rows[candidate].is_some());
         // Unrelated programs' tables also have totals, so only a recording's time is enough alone.
         if !shares_regions && source != Some(Source::Recording) {
-            let names = (&baseline.run.name, &summaries[candidate].run.name);
-            return Err(Error::NothingInCommon(format!(
-                "no region of {} is in {}",
-                names.0, names.1
-            )));
+            return Err(Error::NothingInCommon {
+                baseline: baseline.run.name.clone(),
+                candidate: summaries[candidate].run.name.clone(),
+            });
         }
     }
-    if let Some(problem) = matched
-        .summaries
-        .unlike_segments("so the gate has no verdict")
-        && settings.fail_over.is_some()
-    {
-        return Err(Error::Unknown(problem));
+    if settings.fail_over.is_none() {
+        return Ok(());
     }
-    if settings.fail_over.is_some() && source.is_none() && settings.regions.is_empty() {
-        return Err(Error::Unknown(
-            "no one source gives the time of every run, so the gate could never fail; \
-             name the region that spans a run with --region"
-                .into(),
-        ));
+    if let Some(counts) = matched.summaries.unlike_segments() {
+        return Err(Error::UnlikeSegments(counts));
+    }
+    if source.is_none() && settings.regions.is_empty() {
+        return Err(Error::NothingToGate);
     }
     Ok(())
 }
 
-fn warn_of_differences(matched: &Matched<'_>, warnings: &mut Vec<String>) {
-    let summaries = &matched.summaries.each;
-    let cores: BTreeSet<_> = summaries
-        .iter()
-        .filter_map(|summary| summary.run.cores)
-        .collect();
+fn warn_of_differences(matched: &Matched<'_>, warnings: &mut Vec<Warning>) {
+    let runs = || matched.summaries.each.iter().map(|summary| &summary.run);
+    let cores: BTreeSet<_> = runs().filter_map(|run| run.cores).collect();
     if cores.len() > 1 {
-        let counts = join(cores.iter().map(|&cores| count(cores.into())));
-        warnings.push(format!(
-            "the runs had different core counts ({counts}); `sampler scale` allows for that"
-        ));
+        warnings.push(StudyWarning::UnlikeCores(cores.into_iter().collect()).into());
     }
-    if matched.summaries.seconds_from().is_none()
-        && summaries
-            .iter()
-            .any(|summary| summary.run.seconds.is_some())
-    {
-        warnings.push(
-            "no one source gives the time of every run, so only their regions are compared".into(),
-        );
+    if matched.summaries.seconds_from().is_none() && runs().any(|run| run.seconds.is_some()) {
+        warnings.push(StudyWarning::NoSharedTime.into());
     }
     for table in matched.tables.iter().filter(|table| !table.is_compared()) {
-        let side = if table.profiles[matched.candidate()].is_some() {
-            "candidate"
-        } else {
-            "baseline"
-        };
-        warnings.push(format!(
-            "only the {side} has the table {}, so it is not compared",
-            table.title
-        ));
+        warnings.push(Warning::Study(StudyWarning::UnpairedTable {
+            table: table.title.clone(),
+            in_candidate: table.profiles[matched.candidate()].is_some(),
+        }));
     }
     warnings.extend(matched.unlike_lengths());
 }

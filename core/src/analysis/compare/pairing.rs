@@ -51,17 +51,19 @@ pub(super) fn pair(summaries: &[Figures]) -> Vec<Counterparts<'_>> {
                     .or_default()
                     .push(index);
             }
-            waiting.retain(|profile| {
-                let Some(free) = free.get_mut(&(profile.format, clue(profile))) else {
-                    return true;
-                };
-                let found = free
-                    .iter()
-                    .position(|&index| shared_names(groups[index].0, profile) > likeness);
-                found
-                    .map(|place| groups[free.remove(place)].1[run] = Some(profile))
-                    .is_none()
-            });
+            let mut unpaired = Vec::new();
+            for profile in waiting {
+                let free = free.entry((profile.format, clue(profile))).or_default();
+                let is_alike = |&index: &usize| shared_names(groups[index].0, profile) > likeness;
+                match free.iter().position(is_alike) {
+                    Some(place) => {
+                        let index = free.remove(place);
+                        groups[index].1[run] = Some(profile);
+                    }
+                    None => unpaired.push(profile),
+                }
+            }
+            waiting = unpaired;
         }
         for profile in waiting {
             groups.push((

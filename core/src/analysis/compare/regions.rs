@@ -4,7 +4,8 @@ use serde::Serialize;
 
 use super::change::Gate;
 use super::matched::{Matched, Table};
-use super::{Change, Error, Verdict};
+use super::{Change, Verdict};
+use crate::analysis::Error;
 use crate::model::Region;
 use crate::prelude::*;
 
@@ -51,7 +52,8 @@ pub(super) fn compare(
     let candidate = matched.candidate();
     let mut regions: Vec<RegionChange> = Vec::new();
     for table in matched.tables.iter().filter(|table| table.is_compared()) {
-        let (first, unit) = (regions.len(), table.format.unit());
+        let first = regions.len();
+        let unit = table.format.unit();
         for ((index, path), label) in table.paths.iter().enumerate().zip(table.labels()) {
             let values = matched.figures(table, index, Region::slowest);
             let named = named.iter().any(|name| name == path.name);
@@ -83,11 +85,11 @@ pub(super) fn compare(
                 row: path.rows[candidate],
             });
         }
-        mark_go_betweens(table, &mut regions[first..]);
+        mark_repeats(table, &mut regions[first..]);
     }
-    named
-        .iter()
-        .try_for_each(|name| check_named(name, &regions, gate))?;
+    for name in named {
+        check_named(name, &regions, gate)?;
+    }
     let size = |region: &RegionChange| region.figures.difference().map_or(-1.0, f64::abs);
     regions.sort_by(|a, b| {
         let by_name =
@@ -100,15 +102,14 @@ pub(super) fn compare(
     Ok(regions)
 }
 
-fn mark_go_betweens(table: &Table<'_>, regions: &mut [RegionChange]) {
+/// Marks each region that has about the same change as both its parent and one of its children.
+fn mark_repeats(table: &Table<'_>, regions: &mut [RegionChange]) {
     let repeated_parent = |path: usize, regions: &[RegionChange]| {
         let parent = table.paths[path]
             .parent
             .filter(|&parent| !regions[parent].wrapper)?;
-        let (own, outer) = (
-            regions[path].figures.difference()?,
-            regions[parent].figures.difference()?,
-        );
+        let own = regions[path].figures.difference()?;
+        let outer = regions[parent].figures.difference()?;
         ((own - outer).abs() < outer.abs() * SAME_CHANGE).then_some(parent)
     };
     for path in 0..regions.len() {
@@ -124,16 +125,14 @@ fn check_named(name: &str, regions: &[RegionChange], gate: Gate) -> Result<(), E
         .iter()
         .filter(|region| region.path.last().is_some_and(|last| last == name))
         .peekable();
-    let problem = if found.peek().is_none() {
-        "is in no table that both sides have"
-    } else if gate.is_set
-        && found.all(|region| region.figures.base.is_none() || region.figures.new.is_none())
-    {
-        "has a time on one side only, so it cannot be gated"
-    } else {
-        return Ok(());
-    };
-    Err(Error::Unknown(format!(
-        "the region `{name}` {problem}; `sampler show --filter TEXT` finds regions by a part of their name"
-    )))
+    let region = name.to_owned();
+    if found.peek().is_none() {
+        return Err(Error::RegionNotShared { region });
+    }
+    let is_one_sided =
+        |change: &RegionChange| change.figures.base.is_none() || change.figures.new.is_none();
+    if gate.is_set && found.all(is_one_sided) {
+        return Err(Error::RegionOnOneSide { region });
+    }
+    Ok(())
 }

@@ -1,10 +1,13 @@
 //! Several runs summarised on one footing: one source of time and cores, and one simulated length.
 
-use super::{Error, coverage, join, median, spread};
+use super::{coverage, median, spread};
+use crate::analysis::Error;
 use crate::analysis::summary::Figures;
 use crate::analysis::summary::Options;
 use crate::analysis::summary::{RunSummary, Source};
 use crate::model::Run;
+use crate::model::Warning;
+use crate::model::warning::StudyWarning;
 use crate::prelude::*;
 
 /// CIME prints lengths such as 0.99999993 days, which are not meant to differ from 1.
@@ -12,7 +15,7 @@ const SAME_LENGTH: f64 = 1.0001;
 
 pub(crate) struct Summaries {
     pub each: Vec<Figures>,
-    own_warnings: Vec<Vec<String>>,
+    own_warnings: Vec<StudyWarning>,
     /// The model time that each run covered.
     pub days: Vec<Option<f64>>,
     pub per_simulated_day: bool,
@@ -31,43 +34,49 @@ impl Summaries {
         if runs.len() < 2 {
             return Err(Error::TooFewRuns);
         }
-        for (what, given) in [
-            ("core counts", cores.len()),
-            ("simulated lengths", days.len()),
-        ] {
-            if given > 1 && given != runs.len() {
-                return Err(Error::Uneven {
-                    what,
-                    given,
-                    runs: runs.len(),
-                });
-            }
+        if cores.len() > 1 && cores.len() != runs.len() {
+            return Err(Error::UnevenCores {
+                given: cores.len(),
+                runs: runs.len(),
+            });
         }
-        let mut stated = options.clone();
-        stated.cores = Some(1);
-        let (stated, found) = (stated.shared_by(runs), options.shared_by(runs));
+        if days.len() > 1 && days.len() != runs.len() {
+            return Err(Error::UnevenLengths {
+                given: days.len(),
+                runs: runs.len(),
+            });
+        }
+        // Where cores are given, they are the source that the runs share, whatever their number.
+        let mut with_cores = options.clone();
+        with_cores.cores = Some(1);
+        let with_cores = with_cores.shared_by(runs);
+        let shared = options.shared_by(runs);
         let mut each = Vec::new();
         let mut own_warnings = Vec::new();
         for (index, run) in runs.iter().enumerate() {
             let cores = for_run(cores, index).or(options.cores);
             let mut own = if cores.is_some() {
-                stated.clone()
+                with_cores.clone()
             } else {
-                found.clone()
+                shared.clone()
             };
-            (own.flat, own.cores) = (false, cores);
+            own.cores = cores;
             own.simulated_days = for_run(days, index).or(options.simulated_days);
-            let mut found = Vec::new();
-            let mut summary = Figures::of(run, &own, &mut found)?;
-            let mut warnings = crate::present::warnings::word_all(&found, options.front_end);
+            let mut warnings = Vec::new();
+            let mut summary = Figures::of(run, &own, &mut warnings)?;
             check_finished(&summary.run)?;
-            if run.recordings().iter().any(Vec::is_empty) && summary.energy.take().is_some() {
-                warnings.push(
-                    "only some segments were recorded, so the run's energy is left out".into(),
-                );
+            let name = &summary.run.name;
+            for warning in warnings {
+                own_warnings.push(StudyWarning::OfRun {
+                    run: name.clone(),
+                    warning: Box::new(warning),
+                });
+            }
+            if summary.energy.is_some() && run.recordings().iter().any(Vec::is_empty) {
+                summary.energy = None;
+                own_warnings.push(StudyWarning::PartlyRecorded { run: name.clone() });
             }
             each.push(summary);
-            own_warnings.push(warnings);
         }
         let length = |summary: &Figures| {
             let days = summary
@@ -87,7 +96,7 @@ impl Summaries {
             own_warnings,
             days,
             per_simulated_day,
-            region: found.region,
+            region: shared.region,
         })
     }
 
@@ -119,74 +128,50 @@ impl Summaries {
         })
     }
 
-    /// More segments most likely mean a longer run, and only simulated lengths can allow for that.
-    pub(super) fn unlike_segments(&self, consequence: &str) -> Option<String> {
+    /// Each number of segments with a run that has it, if they differ. More segments most likely mean a longer run,
+    /// and only simulated lengths can allow for that.
+    pub(super) fn unlike_segments(&self) -> Option<Vec<(usize, String)>> {
         let mut counts = BTreeMap::new();
         for Figures { run, .. } in &self.each {
-            counts.entry(run.segments.len().max(1)).or_insert(&run.name);
+            counts
+                .entry(run.segments.len().max(1))
+                .or_insert_with(|| run.name.clone());
         }
-        (counts.len() > 1 && self.days.iter().any(Option::is_none)).then(|| {
-            let counts = join(counts.iter().map(|(count, name)| format!("{count} in {name}")));
-            format!(
-                "the runs have different numbers of segments ({counts}) and not every simulated length is known, \
-                 {consequence}; give a segment's length with --simulated, or with --lengths for each run, \
-                 or choose as many of each with --segments"
-            )
-        })
+        let are_unlike = counts.len() > 1 && self.days.iter().any(Option::is_none);
+        are_unlike.then(|| counts.into_iter().collect())
     }
 
-    /// Each run's own warnings, and those that come of setting them side by side.
-    pub(crate) fn warnings(&self) -> Vec<String> {
-        let mut warnings = Vec::new();
-        for (Figures { run, .. }, own) in self.each.iter().zip(&self.own_warnings) {
-            let named = |text: &String| {
-                if text.contains(&run.name) {
-                    text.clone()
-                } else {
-                    format!("{}: {text}", run.name)
-                }
-            };
-            warnings.extend(own.iter().map(named));
-        }
+    /// Adds each run's own warnings, and those that come of setting them side by side.
+    pub(crate) fn warn(&self, warnings: &mut Vec<Warning>) {
+        warnings.extend(self.own_warnings.iter().cloned().map(Warning::Study));
         for summary in &self.each {
-            warnings.extend(
-                summary
-                    .overall()
-                    .into_iter()
-                    .filter_map(|table| coverage::warning(summary, table)),
-            );
+            for table in summary.overall() {
+                warnings.extend(coverage::warning(summary, table));
+            }
         }
-        let mut seen = BTreeSet::new();
-        warnings.retain(|warning| seen.insert(warning.clone()));
-        let leaves_out_start_up = matches!(self.seconds_from(), Some(Source::Table(format)) if format.timer().is_some_and(|timer| !timer.includes_start_up));
-        if self.per_simulated_day && !leaves_out_start_up {
-            warnings.push(
-                "per simulated day, start-up and other fixed costs weigh more in a shorter run"
-                    .into(),
-            );
+        let timer = match self.seconds_from() {
+            Some(Source::Table(format)) => format.timer(),
+            _ => None,
+        };
+        if self.per_simulated_day && timer.is_none_or(|timer| timer.includes_start_up) {
+            warnings.push(StudyWarning::FixedCosts.into());
         }
-        if let Some(warning) =
-            self.unlike_segments("so these figures may set more work against less")
-        {
-            warnings.push(warning);
+        if let Some(counts) = self.unlike_segments() {
+            warnings.push(StudyWarning::UnlikeSegments(counts).into());
         } else if let Some(unknown) = self.days.iter().position(Option::is_none)
             && self.days.iter().any(Option::is_some)
         {
-            let name = &self.each[unknown].run.name;
-            warnings.push(format!(
-                "the simulated length of {name} is not known, so the runs are taken to be equally long; --lengths gives each"
-            ));
+            let run = self.each[unknown].run.name.clone();
+            warnings.push(StudyWarning::UnknownLength { run }.into());
         }
-        let sources = self
+        let sources: Vec<_> = self
             .each
             .iter()
-            .filter_map(|summary| summary.run.cores_from);
-        if sources.clone().zip(sources.skip(1)).any(|(a, b)| a != b) {
-            warnings.push(
-                "the runs' core counts come from different sources; --cores gives each".into(),
-            );
+            .filter_map(|summary| summary.run.cores_from)
+            .collect();
+        if sources.windows(2).any(|pair| pair[0] != pair[1]) {
+            warnings.push(StudyWarning::UnlikeCoreSources.into());
         }
-        warnings
     }
 }
 
@@ -196,13 +181,10 @@ fn for_run<T: Copy>(values: &[Option<T>], run: usize) -> Option<T> {
 }
 
 fn check_finished(run: &RunSummary) -> Result<(), Error> {
-    let what = match run.exit_status {
-        _ if run.succeeded() => return Ok(()),
-        Some(status) if run.complete => format!("failed with status {status}"),
-        _ => "is incomplete".to_owned(),
-    };
-    Err(Error::Unfinished {
-        run: run.name.clone(),
-        what,
-    })
+    let name = run.name.clone();
+    match run.exit_status {
+        _ if run.succeeded() => Ok(()),
+        Some(status) if run.complete => Err(Error::Failed { run: name, status }),
+        _ => Err(Error::Incomplete { run: name }),
+    }
 }

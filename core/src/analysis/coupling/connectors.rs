@@ -3,12 +3,11 @@
 //! A connector runs on the PETs of both its ends, so its PET count shows whether they share any: the sum of theirs
 //! if they do not. The time in connectors between components that share none is one waiting for the other.
 
-use super::{Basis, CLOSE, Chain, Component, Coupling, MINOR, groups};
+use super::{Basis, CLOSE, Chain, Component, Coupling, Finding, MINOR, RankSet, groups};
 use crate::analysis::regions::{Row, parents};
 use crate::analysis::summary::ProfileSummary;
 use crate::model::format::PhaseNames;
 use crate::prelude::*;
-use crate::present::text::{counted, duration};
 
 /// A driver has a dozen components; bracketed names by the hundred are something else.
 const MAX_COMPONENTS: usize = 64;
@@ -147,7 +146,12 @@ fn find_pace(coupling: &mut Coupling, connectors: &[&Row], names: PhaseNames) ->
                 .for_each(|&member| coupling.components[member].waiting_seconds = Some(waiting));
         }
     }
-    coupling.evidence.push(sharing_in_words(coupling, &sets));
+    let rank_sets = sets.iter().map(|set| RankSet {
+        components: coupling.names(&set.members),
+        ranks: set.span,
+    });
+    let rank_sets = rank_sets.collect();
+    coupling.findings.push(Finding::RankSets(rank_sets));
     coupling.conclude(
         if is_layout {
             Basis::Layout
@@ -156,9 +160,9 @@ fn find_pace(coupling: &mut Coupling, connectors: &[&Row], names: PhaseNames) ->
         },
         chains,
     );
-    coupling
-        .evidence
-        .extend(longest_wait(&links).filter(|_| sets.len() > 1));
+    if sets.len() > 1 {
+        coupling.findings.extend(longest_wait(&links));
+    }
     coupling.stack(&boxes(&sets, &ranks));
     Some(())
 }
@@ -293,33 +297,19 @@ fn link<'a>(
     })
 }
 
-fn sharing_in_words(coupling: &Coupling, sets: &[Set<'_>]) -> String {
-    let set = |Set { members, span, .. }: &Set<'_>| {
-        let (names, pets) = (coupling.names(members), counted((*span).into(), "rank"));
-        if members.len() > 1 {
-            format!("{names} share {pets}")
-        } else {
-            format!("{names} has {pets} of its own")
-        }
-    };
-    format!(
-        "By the PET counts, {}.",
-        sets.iter().map(set).collect::<Vec<_>>().join("; ")
-    )
-}
-
-fn longest_wait(links: &[Link<'_>]) -> Option<String> {
+fn longest_wait(links: &[Link<'_>]) -> Option<Finding> {
     let size = |link: &&Link<'_>| link.row.rank_seconds().unwrap_or(0.0);
     let row = links
         .iter()
         .filter(|link| link.apart)
         .max_by(|a, b| size(a).total_cmp(&size(b)))?
         .row;
-    let (most, least, rank) = (duration(row.max?), duration(row.min?), row.max_rank?);
-    Some(format!(
-        "{} holds rank {rank} for {most}, and its quickest rank for {least}.",
-        row.name
-    ))
+    Some(Finding::LongestWait {
+        connector: row.name.clone(),
+        rank: row.max_rank?,
+        most: row.max?,
+        least: row.min?,
+    })
 }
 
 /// The sets side by side. Within one, narrow components are put side by side as far as they fit.

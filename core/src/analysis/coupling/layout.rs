@@ -1,6 +1,6 @@
 //! The balance from a table whose layout says exactly which ranks run what.
 
-use super::{Basis, Chain, Component, Coupling, groups};
+use super::{Basis, Chain, Component, Coupling, Finding, groups};
 use crate::analysis::summary::{ProfileSummary, RunSummary};
 use crate::model::ComponentLayout;
 use crate::prelude::*;
@@ -114,9 +114,7 @@ fn apply(coupling: &mut Coupling, layout: &[&ComponentLayout], cores: Option<u32
             busiest.insert(group, chain);
         }
     }
-    coupling
-        .evidence
-        .push("CIME's layout gives each component's ranks.".into());
+    coupling.findings.push(Finding::Layout);
     coupling.conclude(Basis::Layout, busiest.into_values().collect());
     coupling.stack(&boxes);
     Some(())

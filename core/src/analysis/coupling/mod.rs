@@ -1,22 +1,21 @@
-//! Which components of a coupled model set its pace, and which wait.
+//! Which components of a coupled model are its bottleneck, and which wait.
 //!
 //! The component with the largest time is often not the one to speed up: two shorter ones that take turns on the
 //! same ranks can outlast it. So a bottleneck is named only where the files show who shares ranks with whom.
 
+mod bottleneck;
 mod connectors;
 mod layout;
 
 use serde::Serialize;
 
-use crate::analysis::compare::join;
-use crate::analysis::summary::Figures;
+use self::bottleneck::Chain;
+pub(crate) use self::bottleneck::{Finding, RankSet, Verdict};
+use crate::analysis::summary::{Figures, ProfileSummary};
 use crate::model::Format;
 use crate::model::format::Components;
 use crate::prelude::*;
-use crate::present::text::duration;
 
-/// Ranks that wait for more of the run than this do not set its pace alone.
-const IDLE: f64 = 0.25;
 /// Waits that differ by less of the run than this are as good as equal.
 const CLOSE: f64 = 0.02;
 /// Of the components that take turns on the busiest ranks, those below this share of the run go unnamed.
@@ -33,11 +32,11 @@ pub struct Coupling {
     pub format: Format,
     /// What shows which components share ranks; none if nothing does.
     pub basis: Option<Basis>,
-    /// What sets the pace, or why that cannot be told.
-    pub lead: String,
-    /// The reasons for it, a sentence each.
-    pub evidence: Vec<String>,
-    /// The components that set the pace, longest first. Empty unless the evidence names them.
+    #[serde(skip)]
+    pub(crate) verdict: Verdict,
+    #[serde(skip)]
+    pub(crate) findings: Vec<Finding>,
+    /// The components that are the bottleneck, longest first. Empty unless the evidence names them.
     pub bottleneck: Vec<String>,
     /// The length of the run loop.
     pub seconds: f64,
@@ -131,22 +130,9 @@ impl Component {
     }
 }
 
-/// Components that run one after another on the same ranks, and how long those ranks wait.
-struct Chain {
-    /// Indices of components, longest first.
-    members: Vec<usize>,
-    waiting: f64,
-    /// Its ranks may be busy with more than it shows.
-    in_doubt: bool,
-}
-
 impl Coupling {
-    /// The components alone, with nothing yet said of the pace. None unless there are two.
-    fn new(
-        profile: &crate::analysis::summary::ProfileSummary,
-        seconds: f64,
-        mut components: Vec<Component>,
-    ) -> Option<Self> {
+    /// The components alone, with nothing yet said of the bottleneck. None unless there are two.
+    fn new(profile: &ProfileSummary, seconds: f64, mut components: Vec<Component>) -> Option<Self> {
         components.retain(|component| component.seconds > 0.0 && component.seconds.is_finite());
         components.sort_by(|a, b| {
             b.seconds
@@ -157,8 +143,8 @@ impl Coupling {
             profile: profile.title(),
             format: profile.format,
             basis: None,
-            lead: "No bottleneck is named: nothing shows which components share ranks.".into(),
-            evidence: Vec::new(),
+            verdict: Verdict::NoLayout,
+            findings: Vec::new(),
             bottleneck: Vec::new(),
             seconds,
             ranks: None,
@@ -166,110 +152,6 @@ impl Coupling {
             waiting_share: None,
             components,
         })
-    }
-
-    fn share(&self, seconds: f64) -> String {
-        format!("{:.0}%", seconds / self.seconds * 100.0)
-    }
-
-    /// The longest of a chain, and any others that are not minor.
-    fn major(&self, chain: &Chain) -> Vec<usize> {
-        let matters = |&&member: &&usize| self.components[member].seconds >= self.seconds * MINOR;
-        chain
-            .members
-            .iter()
-            .take(1)
-            .chain(chain.members.iter().skip(1).filter(matters))
-            .copied()
-            .collect()
-    }
-
-    fn names(&self, members: &[usize]) -> String {
-        join(
-            members
-                .iter()
-                .map(|&member| self.components[member].name.as_str()),
-        )
-    }
-
-    /// Names the bottleneck, given one chain for each set of ranks that runs beside the others.
-    fn conclude(&mut self, basis: Basis, mut chains: Vec<Chain>) {
-        self.basis = Some(basis);
-        chains.sort_by(|a, b| a.waiting.total_cmp(&b.waiting));
-        let Some(least) = chains.first().map(|chain| chain.waiting) else {
-            return;
-        };
-        self.evidence.extend(
-            chains
-                .iter()
-                .map(|chain| self.account(chain, chains.len() == 1))
-                .collect::<Vec<_>>(),
-        );
-        let busiest: Vec<_> = chains
-            .iter()
-            .filter(|chain| chain.waiting <= least + self.seconds * CLOSE)
-            .collect();
-        if busiest.iter().any(|chain| chain.in_doubt) {
-            self.lead =
-                "No bottleneck is named: the PET counts and the connectors' waits leave it open."
-                    .into();
-            return;
-        }
-        if least > self.seconds * IDLE {
-            let share = self.share(least);
-            self.lead = format!(
-                "No one component sets the pace: they wait for each other, even the busiest ranks for {share} of the run."
-            );
-            return;
-        }
-        let mut pace: Vec<_> = busiest.iter().flat_map(|chain| self.major(chain)).collect();
-        pace.sort_unstable();
-        pace.dedup();
-        let names = self.names(&pace);
-        self.lead = match (pace.len(), busiest.len()) {
-            (1, _) => format!("{names} sets the pace."),
-            (_, 1) => format!("{names} set the pace: they run in turn on shared ranks."),
-            _ => format!("{names} set the pace together: their ranks are about equally busy."),
-        };
-        if let Some(waiting) = self.components[0]
-            .waiting_seconds
-            .filter(|_| !pace.contains(&0))
-        {
-            let (longest, share) = (&self.components[0].name, self.share(waiting));
-            self.lead +=
-                &format!(" {longest} has the largest time, yet it waits for {share} of the run.");
-        }
-        pace.iter()
-            .for_each(|&member| self.components[member].sets_pace = true);
-        self.bottleneck = pace
-            .iter()
-            .map(|&member| self.components[member].name.clone())
-            .collect();
-    }
-
-    fn account(&self, chain: &Chain, is_alone: bool) -> String {
-        let major = self.major(chain);
-        let busy = self.share(
-            major
-                .iter()
-                .map(|&member| self.components[member].seconds)
-                .sum(),
-        );
-        let (verb, manner, whose) = if major.len() > 1 {
-            ("take", " in turn", "their")
-        } else {
-            ("takes", "", "its")
-        };
-        let (wait, share) = (duration(chain.waiting), self.share(chain.waiting));
-        let waits = if is_alone {
-            String::new()
-        } else {
-            format!(", and {whose} ranks wait {wait} ({share}) for others")
-        };
-        format!(
-            "{} {verb} {busy} of the run{manner}{waits}.",
-            self.names(&major)
-        )
     }
 
     /// Stacks boxes, given each component's offset and span. The narrow go first, so that a wide one rests on the
@@ -289,7 +171,8 @@ impl Coupling {
                     .filter(|place| overlap((place.offset, place.span), boxes[index]))?;
                 Some(place.start + other.seconds)
             });
-            let (start, (offset, span)) = (beneath.fold(0.0, f64::max), boxes[index]);
+            let start = beneath.fold(0.0, f64::max);
+            let (offset, span) = boxes[index];
             self.components[index].place = Some(Place {
                 offset,
                 span,
@@ -307,11 +190,13 @@ fn overlap(a: (u32, u32), b: (u32, u32)) -> bool {
 fn groups(count: usize, links: impl IntoIterator<Item = (usize, usize)>) -> Vec<usize> {
     let mut groups: Vec<_> = (0..count).collect();
     for (a, b) in links {
-        let (kept, merged) = (groups[a].min(groups[b]), groups[a].max(groups[b]));
-        groups
-            .iter_mut()
-            .filter(|group| **group == merged)
-            .for_each(|group| *group = kept);
+        let kept = groups[a].min(groups[b]);
+        let merged = groups[a].max(groups[b]);
+        for group in &mut groups {
+            if *group == merged {
+                *group = kept;
+            }
+        }
     }
     groups
 }

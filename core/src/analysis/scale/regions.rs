@@ -2,7 +2,7 @@
 
 use serde::Serialize;
 
-use super::{Counts, Point, keeps};
+use super::{Counts, Point, meets};
 use crate::analysis::compare::matched::{Matched, Table};
 use crate::analysis::compare::median;
 use crate::model::Region;
@@ -114,7 +114,7 @@ fn of_table(
             .collect();
         let stop = efficiency
             .iter()
-            .position(|efficiency| efficiency.is_some_and(|each| !keeps(each, target)));
+            .position(|efficiency| efficiency.is_some_and(|each| !meets(each, target)));
         let lost_seconds = seconds[0]
             .zip(seconds[points.len() - 1])
             .map(|(first, end)| end - first / last.ideal_speedup);

@@ -12,6 +12,7 @@ pub use self::extent::{RunSummary, SegmentSummary};
 pub use self::profiles::ProfileSummary;
 pub use self::source::Source;
 pub use self::throughput::Throughput;
+use crate::analysis::Error;
 use crate::analysis::clusters::{self, Cluster};
 use crate::analysis::energy::{self, Energy, Settings};
 use crate::analysis::recording::{self, Usage};
@@ -54,22 +55,6 @@ impl Options {
             ..self.clone()
         }
     }
-}
-
-/// Why a run could not be summarised.
-#[derive(Clone, Debug, PartialEq, thiserror::Error)]
-#[non_exhaustive]
-pub enum Error {
-    /// [`Options::region`] names no region of the run.
-    #[error(
-        "{run} has no region named `{region}`; `sampler show --filter TEXT` finds regions by a part of their name"
-    )]
-    NoSuchRegion {
-        /// The run's name.
-        run: String,
-        /// The name that was asked for.
-        region: String,
-    },
 }
 
 /// A run's figures. Times are seconds, energy is joules, and shares are fractions of 1.

@@ -1,7 +1,9 @@
 //! What could not be read, and what to beware of. `present::warnings` words them.
 
+mod study;
 mod totals;
 
+pub(crate) use self::study::{EnergyBasis, StudyWarning};
 pub use self::totals::TotalsWarning;
 use crate::prelude::*;
 
@@ -13,4 +15,7 @@ pub enum Warning {
     Stored(String),
     /// About a table that is added up over segments.
     Totals(TotalsWarning),
+    /// About a comparison or a scaling study.
+    #[expect(private_interfaces, reason = "only the core makes and words these")]
+    Study(StudyWarning),
 }

@@ -1,5 +1,6 @@
 //! The wording of every [`Warning`].
 
+pub(super) mod study;
 mod totals;
 
 use super::FrontEnd;
@@ -7,9 +8,10 @@ use crate::model::Warning;
 use crate::prelude::*;
 
 /// The sentence for a warning. Advice names the flag or the control that `front_end` has.
-pub fn word(warning: &Warning, _front_end: FrontEnd) -> String {
+pub fn word(warning: &Warning, front_end: FrontEnd) -> String {
     match warning {
         Warning::Stored(text) => text.clone(),
+        Warning::Study(warning) => study::word(warning, front_end),
         Warning::Totals(warning) => totals::word(warning),
     }
 }

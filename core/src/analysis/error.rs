@@ -1,0 +1,42 @@
+//! Why runs cannot be summarised, compared or scaled. `present::Error` words it.
+
+use crate::prelude::*;
+
+/// What stands in the way of a result. Runs and regions are given by name.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) enum Error {
+    /// The region that was to time the run is not in it.
+    NoSuchRegion { run: String, region: String },
+    /// There are fewer than two runs.
+    TooFewRuns,
+    /// The list of core counts does not fit the runs.
+    UnevenCores { given: usize, runs: usize },
+    /// The list of simulated lengths does not fit the runs.
+    UnevenLengths { given: usize, runs: usize },
+    /// A run's job failed.
+    Failed { run: String, status: i32 },
+    /// A run was cut short.
+    Incomplete { run: String },
+    /// Two runs share no region, and their times are not from recordings.
+    NothingInCommon { baseline: String, candidate: String },
+    /// A gate is set on runs of unknown length with different numbers of segments. Each number has a run that has it.
+    UnlikeSegments(Vec<(usize, String)>),
+    /// A gate is set, but there is neither a time nor a region to gate.
+    NothingToGate,
+    /// A named region is in no table that both sides have.
+    RegionNotShared { region: String },
+    /// A gated region has a time on one side only.
+    RegionOnOneSide { region: String },
+    /// A run's time is 0.
+    ZeroTime { run: String },
+    /// A run's time is not known.
+    UnknownTime { run: String },
+    /// The runs have no source of time in common.
+    NoSharedTime,
+    /// A run's cores are not known.
+    UnknownCores { run: String },
+    /// A run's segments had different numbers of cores.
+    MixedCores { run: String },
+    /// A scaling study has only one core count.
+    OneCoreCount,
+}

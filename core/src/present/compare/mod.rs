@@ -1,0 +1,114 @@
+//! A comparison with its sentences. Its JSON is what `sampler compare --format json` prints.
+
+mod sentences;
+
+use core::ops::Deref;
+
+use serde::Serialize;
+
+use super::{Error, warnings};
+use crate::analysis::compare::{Causes, Changes, RegionChange, Settings, Verdict};
+use crate::analysis::summary::Options;
+use crate::model::Run;
+use crate::prelude::*;
+
+/// A change that would be printed as 0.0%.
+const NO_CHANGE: f64 = 0.0005;
+/// A change that is less than this part of the largest is not shown at first.
+const SLIGHT: f64 = 0.01;
+
+/// A candidate against its baselines.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+#[non_exhaustive]
+pub struct Comparison {
+    /// `sampler.compare/1`.
+    pub schema: &'static str,
+    /// What changed and why, in a sentence or two.
+    pub lead: String,
+    /// The figures.
+    #[serde(flatten)]
+    pub figures: Changes,
+    /// What could not be read, and what makes the runs unlike.
+    pub warnings: Vec<String>,
+}
+
+impl Comparison {
+    /// Compares the last run with the others, which are repeats of the baseline.
+    pub fn of(runs: &[&Run], options: &Options, settings: &Settings) -> Result<Self, Error> {
+        let mut found = Vec::new();
+        let figures = Changes::of(runs, options, settings, &mut found)
+            .map_err(|cause| Error::new(cause, options.front_end))?;
+        let mut comparison = Self {
+            schema: "sampler.compare/1",
+            lead: String::new(),
+            figures,
+            warnings: warnings::word_all(&found, options.front_end),
+        };
+        comparison.lead = sentences::lead(&comparison);
+        Ok(comparison)
+    }
+
+    /// Which runs are compared, as a title.
+    pub fn title(&self) -> String {
+        match &self.runs[..] {
+            [baseline, candidate] => format!("{} against {}", candidate.name, baseline.name),
+            [baselines @ .., candidate] => {
+                format!("{} against {} baselines", candidate.name, baselines.len())
+            }
+            [] => String::new(),
+        }
+    }
+
+    /// Whether the wall time changed visibly, and to outside the baselines' range.
+    fn time_changed(&self) -> bool {
+        let is_visible = |change: f64| change.abs() >= NO_CHANGE;
+        !self.seconds.is_within_range() && self.seconds.change.is_some_and(is_visible)
+    }
+
+    /// The causes, if there is a change to explain: in the wall time, or in some region.
+    fn causes_of_change(&self) -> Option<&Causes> {
+        let is_steady = |region: &RegionChange| region.figures.verdict == Verdict::Ok;
+        let is_changed = self.time_changed() || !self.regions.iter().all(is_steady);
+        self.causes.as_ref().filter(|_| is_changed)
+    }
+
+    /// The causes, if any may be named: something changed, and these regions' own time accounts for it.
+    pub fn named_causes(&self) -> Option<&Causes> {
+        self.causes_of_change().filter(|causes| !causes.unexplained)
+    }
+
+    /// The regions to show first, the greatest change first: those that were named or fail the gate, and up to `limit`
+    /// whose change is neither slight nor a repetition of the run's or their parent's. Only regions that are `wanted`
+    /// are considered.
+    pub fn notable_regions(&self, limit: usize, wanted: fn(&RegionChange) -> bool) -> Vec<usize> {
+        let size = |region: &RegionChange| region.figures.difference().map_or(0.0, f64::abs);
+        let largest = self.regions.iter().find(|region| wanted(region));
+        let slight = largest.map_or(0.0, size) * SLIGHT;
+        let mut notable = Vec::new();
+        let mut room = limit;
+        for (index, region) in self.regions.iter().enumerate() {
+            if !wanted(region) {
+                continue;
+            }
+            let verdict = region.figures.verdict;
+            let repeats = region.wrapper || region.with_parent;
+            let matters = size(region) > slight || verdict != Verdict::Ok;
+            if room > 0 && matters && !repeats {
+                room -= 1;
+                notable.push(index);
+            } else if region.named || verdict == Verdict::Regression {
+                notable.push(index);
+            }
+        }
+        notable
+    }
+}
+
+impl Deref for Comparison {
+    type Target = Changes;
+
+    fn deref(&self) -> &Changes {
+        &self.figures
+    }
+}

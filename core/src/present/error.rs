@@ -1,0 +1,110 @@
+//! The wording of why runs cannot be summarised, compared or scaled.
+
+use core::fmt;
+
+use super::controls::Controls;
+use super::warnings::study::unlike_segments;
+use crate::analysis;
+use crate::model::FrontEnd;
+
+/// Why there is no result. Its message says what to try.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Error {
+    cause: analysis::Error,
+    front_end: FrontEnd,
+}
+
+impl Error {
+    pub(super) fn new(cause: analysis::Error, front_end: FrontEnd) -> Self {
+        Self { cause, front_end }
+    }
+}
+
+impl core::error::Error for Error {}
+
+impl fmt::Display for Error {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        use analysis::Error as Cause;
+
+        let controls = Controls::of(self.front_end);
+        let Controls {
+            cores,
+            segments,
+            show,
+            compare,
+            several_runs,
+            ..
+        } = controls;
+        let search = format_args!("{} finds regions by a part of their name", controls.search);
+        let name_region = format_args!("name the region that spans a run with {}", controls.region);
+        let misleads = format_args!(
+            "so its figures would mislead; {show} still shows them, and {segments} can leave a job out"
+        );
+        let one_each = "give one for each run, in the same order";
+        match &self.cause {
+            Cause::NoSuchRegion { run, region } => {
+                write!(out, "{run} has no region named `{region}`; {search}")
+            }
+            Cause::TooFewRuns => write!(out, "two runs or more are needed; {several_runs}"),
+            Cause::UnevenCores { given, runs } => write!(
+                out,
+                "{given} core counts were given for {runs} runs; {one_each}"
+            ),
+            Cause::UnevenLengths { given, runs } => write!(
+                out,
+                "{given} simulated lengths were given for {runs} runs; {one_each}"
+            ),
+            Cause::Failed { run, status } => {
+                write!(out, "{run} failed with status {status}, {misleads}")
+            }
+            Cause::Incomplete { run } => write!(out, "{run} is incomplete, {misleads}"),
+            Cause::NothingInCommon {
+                baseline,
+                candidate,
+            } => write!(
+                out,
+                "the runs have nothing in common: no region of {baseline} is in {candidate}; \
+                 check that they are runs of one program"
+            ),
+            Cause::UnlikeSegments(counts) => out.write_str(&unlike_segments(
+                counts,
+                "the gate has no verdict",
+                self.front_end,
+            )),
+            Cause::NothingToGate => write!(
+                out,
+                "the runs have no source of wall time in common, so the gate could never fail; {name_region}"
+            ),
+            Cause::RegionNotShared { region } => write!(
+                out,
+                "the region `{region}` is in no table that both sides have; {search}"
+            ),
+            Cause::RegionOnOneSide { region } => write!(
+                out,
+                "the region `{region}` has a time on one side only, so it cannot be gated; {search}"
+            ),
+            Cause::ZeroTime { run } => write!(out, "the wall time of {run} is 0; {name_region}"),
+            Cause::UnknownTime { run } => {
+                write!(out, "no table gives the wall time of {run}; {name_region}")
+            }
+            Cause::NoSharedTime => write!(
+                out,
+                "the runs have no source of wall time in common; {name_region}"
+            ),
+            Cause::UnknownCores { run } => write!(
+                out,
+                "the cores of {run} are not known; give each run's with {cores}"
+            ),
+            Cause::MixedCores { run } => write!(
+                out,
+                "the segments of {run} ran on different numbers of cores; \
+                 give each as a run of its own, or choose among them with {segments}"
+            ),
+            Cause::OneCoreCount => write!(
+                out,
+                "every run had the same number of cores; {compare} is for such runs. \
+                 If the files are wrong, give each run's cores with {cores}"
+            ),
+        }
+    }
+}

@@ -1,0 +1,73 @@
+//! A scaling study with its sentences. Its JSON is what `sampler scale --format json` prints.
+
+mod sentences;
+
+use core::ops::Deref;
+
+use serde::Serialize;
+
+use super::provenance::Provenance;
+use super::{Error, warnings};
+use crate::analysis::scale::{ScalingFigures, Settings};
+use crate::analysis::summary::Options;
+use crate::model::Run;
+use crate::prelude::*;
+
+/// Speed-up, efficiency and cost by core count.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+#[non_exhaustive]
+pub struct Scaling {
+    /// `sampler.scale/1`.
+    pub schema: &'static str,
+    /// How far the runs scale, in a sentence or two.
+    pub lead: String,
+    /// What else was found, a sentence or two each.
+    pub findings: Vec<String>,
+    /// The figures.
+    #[serde(flatten)]
+    pub figures: ScalingFigures,
+    /// What could not be read, and what to beware of.
+    pub warnings: Vec<String>,
+}
+
+impl Scaling {
+    /// Sets runs against those with the fewest cores.
+    pub fn of(runs: &[&Run], options: &Options, settings: &Settings) -> Result<Self, Error> {
+        let mut found = Vec::new();
+        let figures = ScalingFigures::of(runs, options, settings, &mut found)
+            .map_err(|cause| Error::new(cause, options.front_end))?;
+        Ok(Self {
+            schema: "sampler.scale/1",
+            lead: sentences::lead(&figures),
+            findings: sentences::findings(&figures),
+            figures,
+            warnings: warnings::word_all(&found, options.front_end),
+        })
+    }
+
+    /// Which kind of study it is, as a title.
+    pub fn title(&self) -> &'static str {
+        if self.weak {
+            "Weak scaling"
+        } else {
+            "Strong scaling"
+        }
+    }
+
+    /// Where the runs' energy came from, taken together.
+    pub fn provenance(&self) -> Provenance {
+        Provenance::new(
+            self.runs.iter().any(|run| run.measured),
+            self.runs.iter().any(|run| run.modelled),
+        )
+    }
+}
+
+impl Deref for Scaling {
+    type Target = ScalingFigures;
+
+    fn deref(&self) -> &ScalingFigures {
+        &self.figures
+    }
+}
