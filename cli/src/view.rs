@@ -1,5 +1,6 @@
 //! `sampler view`: the viewer's page with runs inside it.
 
+use std::hash::{BuildHasher, RandomState};
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
@@ -9,8 +10,7 @@ use std::{env, thread};
 use anyhow::{Context, ensure};
 use base64::Engine;
 use base64::engine::general_purpose::STANDARD;
-use flate2::Compression;
-use flate2::write::GzEncoder;
+use sampler::files::{self, Access, NewFile};
 use sampler_core::export::bundle;
 use sampler_core::formats::read::Keep;
 use sampler_core::{Options, Run, Summary};
@@ -77,20 +77,26 @@ pub fn run(args: Args) -> anyhow::Result<()> {
         return output::write(args.output.as_deref(), fill);
     }
 
-    // The file outlives this process, since a browser may read it at any time. Only its owner can.
-    let mut file = (tempfile::Builder::new()
-        .prefix("sampler-")
-        .suffix(".html")
-        .tempfile())
-    .context("cannot write to the temporary folder; name a file with -o")?;
-    fill(&mut file).context("cannot write to the temporary folder; name a file with -o")?;
-    let (_, path) = file.keep()?;
+    let path = save_for_browser(fill)
+        .context("cannot write to the temporary folder; name a file with -o")?;
     if open_browser(&path) {
         output::note(&format!("Opened {}", path.display()));
         return Ok(());
     }
     output::note("There is no browser here. Copy this file to where there is one:");
     output::write(None, |out| Ok(writeln!(out, "{}", path.display())?))
+}
+
+/// The file outlives this process, since a browser may read it at any time. Only its owner can.
+fn save_for_browser(
+    fill: impl FnOnce(&mut dyn Write) -> anyhow::Result<()>,
+) -> anyhow::Result<PathBuf> {
+    let random = RandomState::new().hash_one(std::process::id()) as u32;
+    let path = env::temp_dir().join(format!("sampler-{random:08x}.html"));
+    let page = NewFile::beside(&path, Access::Private)?;
+    files::write_bytes(page.file(), false, fill)?;
+    page.add(&path)?;
+    Ok(path)
 }
 
 /// `web/page/input/packed.ts` reads what this adds to the page.
@@ -130,14 +136,12 @@ fn write_page(out: &mut dyn Write, runs: &[Run], options: &Options) -> anyhow::R
     Ok(out.write_all(end.as_bytes())?)
 }
 
-fn compressed_bundle(run: &Run) -> io::Result<Vec<u8>> {
-    let mut encoder = GzEncoder::new(Vec::new(), Compression::default());
-    write!(
-        encoder,
-        "{}",
-        std::fmt::from_fn(|text| bundle::write(run, text))
-    )?;
-    encoder.finish()
+fn compressed_bundle(run: &Run) -> anyhow::Result<Vec<u8>> {
+    let mut bytes = Vec::new();
+    files::write_bytes(&mut bytes, true, |out| {
+        files::write_text(out, |text| anyhow::Ok(bundle::write(run, text)?))
+    })?;
+    Ok(bytes)
 }
 
 /// Tries those that `BROWSER` lists, else the desktop's own.

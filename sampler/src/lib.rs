@@ -29,6 +29,8 @@
 
 mod clock;
 mod error;
+#[doc(hidden)]
+pub mod files;
 mod header;
 mod job;
 mod marks;

@@ -10,6 +10,7 @@ mod saved_forms;
 mod showing;
 #[path = "../support/mod.rs"]
 mod support;
+mod writing;
 
 use std::path::PathBuf;
 

@@ -14,6 +14,7 @@ mod meter;
 mod outputs;
 mod overlaps;
 mod properties;
+mod races;
 mod scenarios;
 mod signals;
 mod sources;

@@ -203,3 +203,13 @@ pub fn gzip(content: impl AsRef<[u8]>) -> Vec<u8> {
     std::io::Write::write_all(&mut encoder, content.as_ref()).unwrap();
     encoder.finish().unwrap()
 }
+
+/// Builds a library in `folder` that, as `LD_PRELOAD`, makes every file system lack locks, hard links and `O_TMPFILE`.
+#[cfg(target_os = "linux")]
+pub fn bare_file_system(folder: impl AsRef<Path>) -> Option<PathBuf> {
+    let library = folder.as_ref().join("bare.so");
+    let mut compiler = Command::new(program("cc")?);
+    compiler.args(["-shared", "-fPIC", "-o"]).arg(&library);
+    run(compiler.arg(fixture("bare-file-system.c"))).ok();
+    Some(library)
+}

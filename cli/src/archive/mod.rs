@@ -4,18 +4,16 @@ mod pattern;
 mod plan;
 
 use std::fs::File;
-use std::io::{self, BufWriter, Read, Write};
+use std::io::{self, Read, Write};
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, bail, ensure};
-use flate2::Compression;
-use flate2::write::GzEncoder;
+use anyhow::{Context, ensure};
 use sampler_core::present::text::{counted, quantity};
 
 use self::pattern::Pattern;
 use self::plan::{Entry, Kind, Rules};
 use crate::input::Progress;
-use crate::output::{self, Pending};
+use crate::output::{self, Written};
 
 /// Pack an experiment into one file that every command reads
 #[derive(clap::Args)]
@@ -48,9 +46,11 @@ pub struct Args {
 
 pub fn run(args: Args) -> anyhow::Result<()> {
     let name = args.output.display();
-    let exists = || format!("{name} exists; give --overwrite to replace it");
     if let Ok(metadata) = args.output.symlink_metadata() {
-        ensure!(args.overwrite, exists());
+        ensure!(
+            args.overwrite,
+            "{name} exists; give --overwrite to replace it"
+        );
         ensure!(
             metadata.is_file() || args.output.is_file(),
             "{name} is not a plain file; give -o another name"
@@ -74,28 +74,14 @@ pub fn run(args: Args) -> anyhow::Result<()> {
     let (entries, warnings) = plan::list(&roots, &rules)?;
     output::warn_all(&warnings);
 
-    let cannot = || format!("cannot write {name}");
-    let pending = Pending::create(&args.output)
-        .with_context(|| format!("{}; check that its folder exists and is yours", cannot()))?;
-    let file = BufWriter::with_capacity(1 << 18, pending.file());
-    let mut file = if args
-        .output
-        .extension()
-        .is_some_and(|ending| ending == "tar")
-    {
-        pack(&entries, file)?
+    let compress = args.output.extension().is_none_or(|ending| ending != "tar");
+    let written = Written::new(&args.output, compress, |out| pack(&entries, out))?;
+    if args.overwrite {
+        written.replace()?;
     } else {
-        pack(&entries, GzEncoder::new(file, Compression::default()))?
-            .finish()
-            .with_context(cannot)?
-    };
-    file.flush().with_context(cannot)?;
-    drop(file);
-    let size = pending.file().metadata().with_context(cannot)?.len();
-    match pending.commit(args.overwrite) {
-        Err(error) if error.kind() == io::ErrorKind::AlreadyExists => bail!(exists()),
-        committed => committed.with_context(cannot)?,
+        written.add()?;
     }
+    let size = args.output.metadata()?.len();
     let files = entries
         .iter()
         .filter(|entry| entry.kind == Kind::File)
@@ -108,7 +94,7 @@ pub fn run(args: Args) -> anyhow::Result<()> {
     Ok(())
 }
 
-fn pack<W: Write>(entries: &[Entry], out: W) -> anyhow::Result<W> {
+fn pack(entries: &[Entry], out: &mut dyn Write) -> anyhow::Result<()> {
     let files = entries.iter().filter(|entry| entry.kind == Kind::File);
     let progress = Progress::new("packing", files.map(|entry| entry.metadata.len()).sum());
     let mut archive = tar::Builder::new(out);
@@ -130,7 +116,7 @@ fn pack<W: Write>(entries: &[Entry], out: W) -> anyhow::Result<W> {
         };
         appended.with_context(|| format!("cannot pack {}", entry.path.display()))?;
     }
-    archive.into_inner().context("cannot end the archive")
+    Ok(archive.finish()?)
 }
 
 /// People delete what they have archived, so a file that cannot be read is an error, not a warning.

@@ -14,7 +14,7 @@ use sampler_core::present::text::printable;
 use serde::Serialize;
 
 pub use self::csv::Csv;
-pub use self::file::{Pending, write, write_text};
+pub use self::file::{Written, write, write_text};
 pub use self::page::{Cell, Column, Page, Table, Tone};
 
 /// The forms that a result can be printed in.

@@ -184,9 +184,7 @@ struct Rank {
 impl Rank {
     /// Moves earlier recordings aside. That waits until the job has started, so that a typing error disturbs nothing.
     fn clear_the_way(&self, output: &Output) {
-        if self.is_founder {
-            output::set_aside_earlier(&self.plan, self.job.on_warning);
-        }
+        output.set_aside_earlier(self.job.on_warning);
         if self.launcher.is_first_rank() {
             output.set_aside_other_jobs(&self.launcher.launch, self.job.on_warning);
         }
@@ -291,18 +289,20 @@ impl Rank {
             plan,
             ..
         } = self;
-        if let Err(error) = bundle::write(plan, journal, logs, self.job.on_warning) {
-            rendezvous.remove();
-            (self.job.on_warning)(&format!("cannot write {}: {error}", plan.bundle.display()));
-            return journal.rescue(plan);
-        }
-        let _ = std::fs::remove_file(&plan.journal);
+        let saved = match bundle::write(plan, journal, logs, self.job.on_warning) {
+            Ok(saved) => saved,
+            Err(error) => {
+                rendezvous.remove();
+                (self.job.on_warning)(&format!("cannot write {}: {error}", plan.bundle.display()));
+                return journal.rescue(plan);
+            }
+        };
         // A very short job can end on this node before its other ranks have even begun.
         let awaits_others = launcher.expects_more_than(rendezvous.members())
             && clock::monotonic() - plan.zero < STRAGGLING;
         if !(awaits_others && rendezvous.park(journal.text()).is_ok()) {
             rendezvous.remove();
         }
-        Some(plan.bundle.clone())
+        Some(saved)
     }
 }

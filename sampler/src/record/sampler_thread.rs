@@ -120,7 +120,7 @@ fn sample(rank: &Rank, shared: &Mutex<State>, alarm: &mut Alarm) -> Option<Journ
         state.is_sampling = state.ending != Some(false);
         state.is_sampling.then_some(())?;
     }
-    let journal = Journal::open(&plan.journal, job.on_warning);
+    let journal = Journal::open(plan, job.on_warning);
     let complain = |error| {
         (job.on_warning)(&format!(
             "this node is no longer recorded: cannot open {}: {error}",

@@ -1,0 +1,185 @@
+//! Takes a name for a new recording.
+//!
+//! Whoever creates `NAME.partial` has `NAME`, until it removes that journal again. A bundle takes its name before its
+//! journal is removed, so the next to claim the name cannot miss it.
+
+use std::fs::{self, File};
+use std::io::{self, ErrorKind};
+use std::os::unix::fs::MetadataExt;
+use std::path::{Path, PathBuf};
+
+use sampler_core::model::recording::Start;
+
+use super::earlier::{self, RunningJobs, is_same_job};
+use super::existing::Existing;
+use super::names::{Names, journal_of};
+use crate::Error;
+use crate::files::{self, Access};
+use crate::header::has_journal_name;
+use crate::record::journal;
+
+/// Every node may look for running jobs at once, so none reads all the journals.
+const MOST_JOURNALS_READ: usize = 32;
+
+pub(super) struct Claim {
+    pub bundle: PathBuf,
+    /// The recordings that this one replaces.
+    pub replaced: Vec<Existing>,
+    /// Kept open for its lock.
+    _journal: File,
+}
+
+/// Why a name cannot be had.
+enum Obstacle {
+    /// Another node of the same job has it, as is expected.
+    OwnJob,
+    OtherJob,
+    /// A file has it that is not to be moved, or cannot be.
+    File,
+}
+
+/// Begins a journal under the first name that no other node or job is using.
+pub(super) fn first_free(
+    names: &Names,
+    start: &Start,
+    started: u64,
+    warn: fn(&str),
+) -> Result<Claim, Error> {
+    let search = Search {
+        names,
+        start,
+        started,
+        earlier: match start.launch.identity() {
+            Some(_) => None,
+            None => Some(earlier::unless_in_use(names, &start.host, started)),
+        },
+    };
+    let mut reason = None;
+    for (attempt, bundle) in names.for_host(&start.host).enumerate() {
+        match search.try_name(&bundle, attempt == 0) {
+            Ok(Ok(mut claim)) => {
+                if let Some(reason) = reason {
+                    let name = bundle.display();
+                    warn(&format!("{reason}, so this recording goes to {name}"));
+                }
+                claim.replaced.extend(search.earlier.into_iter().flatten());
+                return Ok(claim);
+            }
+            Ok(Err(Obstacle::OwnJob)) => {}
+            Ok(Err(Obstacle::OtherJob)) => {
+                reason.get_or_insert("another job is being recorded under that name");
+            }
+            Ok(Err(Obstacle::File)) => {
+                reason.get_or_insert("the file that has that name cannot be moved aside");
+            }
+            Err(cause) => {
+                return Err(Error::Output {
+                    path: bundle,
+                    cause,
+                });
+            }
+        }
+    }
+    Err(Error::Output {
+        path: names.path().to_owned(),
+        cause: ErrorKind::AlreadyExists.into(),
+    })
+}
+
+struct Search<'a> {
+    names: &'a Names,
+    start: &'a Start,
+    /// See [`earlier::recorder_started`].
+    started: u64,
+    /// Without a launcher's id, the only recordings that may be moved aside.
+    earlier: Option<Vec<Existing>>,
+}
+
+impl Search<'_> {
+    fn try_name(&self, bundle: &Path, is_first: bool) -> io::Result<Result<Claim, Obstacle>> {
+        let path = journal_of(bundle);
+        if let Some(other) = Existing::at(&path) {
+            if let Some(obstacle) = self.obstacle(&other, is_first) {
+                return Ok(Err(obstacle));
+            }
+            if other.set_aside().is_err() {
+                return Ok(Err(Obstacle::File));
+            }
+        }
+        // The recording is as private as the one that it replaces, but its recorders must be able to write to it.
+        let earlier = bundle.metadata().ok();
+        let access = match &earlier {
+            Some(file) if file.is_file() && file.mode() & 0o600 == 0o600 => Access::Like(file),
+            Some(file) if file.mode() & 0o044 != 0o044 => Access::Private,
+            _ => Access::Usual,
+        };
+        let file = match files::claim(&path, access) {
+            Ok(file) => file,
+            Err(error) if error.kind() == ErrorKind::AlreadyExists => {
+                return Ok(Err(self.unknown_recorder()));
+            }
+            Err(error) => return Err(error),
+        };
+        let replaced = Existing::at(bundle);
+        if let Some(other) = &replaced
+            && let Some(obstacle) = self.obstacle(other, is_first)
+        {
+            fs::remove_file(&path)?;
+            return Ok(Err(obstacle));
+        }
+        if let Err(error) = journal::begin(&file, self.start) {
+            let _ = fs::remove_file(&path);
+            return Err(error);
+        }
+        Ok(Ok(Claim {
+            bundle: bundle.to_owned(),
+            replaced: Vec::from_iter(replaced),
+            _journal: file,
+        }))
+    }
+
+    /// None if the file may be moved aside.
+    fn obstacle(&self, file: &Existing, is_first_name: bool) -> Option<Obstacle> {
+        let own = self.start;
+        let Some(other) = &file.start else {
+            return if file.is_live {
+                Some(self.unknown_recorder())
+            } else if !is_first_name || file.is_immovable() {
+                Some(Obstacle::File)
+            } else {
+                None
+            };
+        };
+        if is_same_job(&other.launch, &own.launch)
+            && (other.launch.rank, &other.host) != (own.launch.rank, &own.host)
+        {
+            Some(Obstacle::OwnJob)
+        } else if file.is_live || !self.is_earlier(file) {
+            Some(Obstacle::OtherJob)
+        } else if file.is_immovable() {
+            Some(Obstacle::File)
+        } else {
+            None
+        }
+    }
+
+    fn is_earlier(&self, file: &Existing) -> bool {
+        if let Some(earlier) = &self.earlier {
+            return earlier.iter().any(|seen| seen.is_same(&file.metadata));
+        }
+        let mut paths = self.names.existing();
+        paths.retain(|path| has_journal_name(path) && *path != file.path);
+        paths.truncate(MOST_JOURNALS_READ);
+        let journals: Vec<_> = paths.iter().filter_map(|path| Existing::at(path)).collect();
+        let running = RunningJobs::among(&journals, &self.start.launch);
+        !file.was_written_since(self.started) && !running.overlap(file)
+    }
+
+    /// A recorder whose journal has no header yet. Under a launcher it is most likely another node of the job.
+    fn unknown_recorder(&self) -> Obstacle {
+        match self.start.launch.identity() {
+            Some(_) => Obstacle::OwnJob,
+            None => Obstacle::OtherJob,
+        }
+    }
+}
