@@ -5,6 +5,7 @@ use std::path::PathBuf;
 use anyhow::ensure;
 use sampler_core::export::bundle;
 use sampler_core::formats::read::{Keep, archive_stem};
+use sampler_core::present::warnings::word_all;
 use sampler_core::{Summary, export};
 
 use crate::input::RunArgs;
@@ -77,9 +78,10 @@ pub fn run(args: Args) -> anyhow::Result<()> {
         .documents()
         .flat_map(|document| document.warnings.clone())
         .collect();
-    if args.to == Target::Dot {
-        warnings = Summary::of(&run, &options)?.warnings;
-    }
+    let of_summary = match args.to {
+        Target::Dot => Some(Summary::of(&run, &options)?.warnings),
+        _ => None,
+    };
     output::write_text(args.output.as_deref(), |out| {
         match args.to {
             Target::Bundle => bundle::write(&run, out)?,
@@ -93,6 +95,6 @@ pub fn run(args: Args) -> anyhow::Result<()> {
         }
         Ok(())
     })?;
-    warnings.iter().for_each(|warning| output::warn(warning));
+    output::warn_all(&of_summary.unwrap_or_else(|| word_all(&warnings, options.front_end)));
     Ok(())
 }

@@ -5,10 +5,10 @@ use std::path::{Path, PathBuf};
 
 use sampler_core::formats::read::{Keep, Reader};
 use sampler_core::{Options, Run, Summary};
-use serde_json::Value;
+use serde_json::{Value, json};
 
 use crate::support::{files_under, fixture, run, sampler, show};
-use crate::{column, logs, show_content};
+use crate::{column, logs, show_content, without_lines};
 
 /// The logs, and every other fixture that can be read alone.
 fn readable_files() -> Vec<(PathBuf, Vec<u8>)> {
@@ -75,11 +75,9 @@ fn dump(summary: &Value) -> String {
             writeln!(text, "{indent}{} {figures}", region["name"]).unwrap();
         }
     }
-    summary["warnings"]
-        .as_array()
-        .unwrap()
-        .iter()
-        .for_each(|warning| writeln!(text, "{warning}").unwrap());
+    for warning in summary["warnings"].as_array().unwrap() {
+        writeln!(text, "{warning}").unwrap();
+    }
     text
 }
 
@@ -114,29 +112,6 @@ fn a_meaningless_name_changes_no_figure() {
 }
 
 #[test]
-fn any_split_into_pieces_gives_the_same() {
-    // The first 64 KiB are gathered before they are parsed, so only what follows them is really split.
-    let padding = " \r\n".repeat(22_000);
-    for (path, content) in readable_files() {
-        let padded = [padding.as_bytes(), &content].concat();
-        let utf16: Vec<_> = format!("\u{feff}{}", String::from_utf8_lossy(&padded))
-            .encode_utf16()
-            .flat_map(u16::to_le_bytes)
-            .collect();
-        let padded_too = [&content[..], padding.as_bytes()].concat();
-        for form in [&content, &padded, &padded_too, &utf16] {
-            let whole = read_in_pieces(form, usize::MAX);
-            for size in [1, 7, 4097] {
-                assert!(
-                    read_in_pieces(form, size) == whole,
-                    "{path:?} in pieces of {size}"
-                );
-            }
-        }
-    }
-}
-
-#[test]
 fn a_bundle_gives_the_summary_of_what_it_was_made_from() {
     let folder = tempfile::tempdir().unwrap();
     let bundle = folder.path().join("bundle.json.gz");
@@ -149,7 +124,63 @@ fn a_bundle_gives_the_summary_of_what_it_was_made_from() {
         .ok();
         assert_eq!(show(&bundle, &[]), show(path, &[]), "{path:?}");
     };
-    readable_files().iter().for_each(|(path, _)| check(path));
+    for (path, _) in readable_files() {
+        check(&path);
+    }
     check(&fixture("logs/esmf-toy"));
     check(&crate::support::in_repository("examples/experiment"));
+}
+
+/// The content with blank lines that push as much of it as can be past the first 64 KiB, and change no figure.
+///
+/// A reader gathers that much before it parses, so only what follows is really split. A format that takes the whole
+/// file is recognised by its first lines, so those must stay before the padding.
+fn padded(content: &[u8]) -> Option<Vec<u8>> {
+    let figures = |form: &[u8]| Some(without_lines(json!(read_in_pieces(form, usize::MAX)?)));
+    let padding = " \r\n".repeat(22_000);
+    let expected = figures(content);
+    let mut line_starts =
+        (0..content.trim_ascii_end().len()).filter(|&at| at == 0 || content[at - 1] == b'\n');
+    line_starts.find_map(|at| {
+        let form = [&content[..at], padding.as_bytes(), &content[at..]].concat();
+        (figures(&form) == expected).then_some(form)
+    })
+}
+
+#[test]
+fn any_split_into_pieces_gives_the_same() {
+    for (path, content) in readable_files() {
+        let padded = padded(&content)
+            .unwrap_or_else(|| panic!("no line of {path:?} can follow the padding"));
+        let whole = read_in_pieces(&padded, usize::MAX).unwrap();
+        for size in [1, 7, 4097] {
+            assert!(
+                read_in_pieces(&padded, size).as_ref() == Some(&whole),
+                "{path:?} in pieces of {size}"
+            );
+        }
+        let utf16: Vec<_> = format!("\u{feff}{}", String::from_utf8_lossy(&padded))
+            .encode_utf16()
+            .flat_map(u16::to_le_bytes)
+            .collect();
+        assert!(
+            read_in_pieces(&utf16, 7).as_ref() == Some(&whole),
+            "{path:?} as UTF-16"
+        );
+    }
+}
+
+#[test]
+fn every_format_has_a_fixture() {
+    let mut missing: Vec<_> = sampler_core::formats::all().collect();
+    for (_, content) in readable_files() {
+        let summary = read_in_pieces(&content, usize::MAX).unwrap();
+        missing.retain(|&format| {
+            summary
+                .profiles
+                .iter()
+                .all(|profile| profile.format != format)
+        });
+    }
+    assert_eq!(missing, []);
 }

@@ -54,3 +54,14 @@ fn column(list: &Value, field: &str) -> Value {
         .map(|item| item[field].clone())
         .collect()
 }
+
+/// A summary without what depends on line numbers.
+fn without_lines(mut summary: Value) -> Value {
+    for profile in summary["profiles"].as_array_mut().unwrap() {
+        for region in profile["regions"].as_array_mut().unwrap() {
+            region["line"] = Value::Null;
+        }
+    }
+    summary["warnings"] = summary["warnings"].as_array().unwrap().len().into();
+    summary
+}

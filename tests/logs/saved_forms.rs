@@ -4,7 +4,7 @@ use sampler_core::formats::read::{Keep, stream};
 use sampler_core::{Options, Run, Summary};
 use serde_json::{Value, json};
 
-use crate::{gzip, log_text, logs, show_content};
+use crate::{gzip, log_text, logs, show_content, without_lines};
 
 fn read(content: &[u8]) -> Option<Value> {
     let documents = stream::read("input", "input", content, Keep::Totals).ok()?;
@@ -15,16 +15,7 @@ fn read(content: &[u8]) -> Option<Value> {
 
 /// What must not change: everything but line numbers.
 fn figures(content: &[u8]) -> Option<Value> {
-    let mut summary = read(content)?;
-    for profile in summary["profiles"].as_array_mut().unwrap() {
-        profile["regions"]
-            .as_array_mut()
-            .unwrap()
-            .iter_mut()
-            .for_each(|region| region["line"] = Value::Null);
-    }
-    summary["warnings"] = summary["warnings"].as_array().unwrap().len().into();
-    Some(summary)
+    read(content).map(without_lines)
 }
 
 fn each_line(text: &str, change: impl Fn(usize, &str) -> String) -> Vec<u8> {
@@ -76,8 +67,14 @@ fn encodings_and_line_ends_change_nothing() {
                 ("a byte-order mark", format!("\u{feff}{text}").into()),
                 ("UTF-16LE", utf16("\u{feff}", u16::to_le_bytes)),
                 ("UTF-16BE", utf16("\u{feff}", u16::to_be_bytes)),
-                ("UTF-16 unmarked", utf16("", u16::to_le_bytes)),
-                ("Latin-1", text.chars().map(|c| c as u8).collect()),
+                (
+                    "a control sequence that is never closed",
+                    text.replacen('\n', "\x1b]0;title\n", 1).into(),
+                ),
+                (
+                    "a window title",
+                    format!("\x1b]0;caf\u{e9}\x07{text}").into(),
+                ),
                 ("NULs", [&[0; 600], first, &[0; 3], second].concat()),
                 (
                     "a hole of NULs",
@@ -301,4 +298,66 @@ fn a_trimmed_last_row_is_kept_but_for_a_pet_that_may_be_cut() {
             .unwrap()
             .starts_with("input:6:")
     );
+}
+
+fn latin_1(text: &str) -> Vec<u8> {
+    text.chars().map(|character| character as u8).collect()
+}
+
+#[test]
+fn bytes_that_are_not_utf_8_change_a_name_and_no_figure() {
+    // The second pair begins a UTF-8 character, so two bytes are replaced by one character.
+    for (stray, shown) in [
+        ("\u{e9}\u{e9}", "\u{fffd}\u{fffd}"),
+        ("\u{e9}\u{a8}", "\u{fffd}"),
+    ] {
+        for (name, word) in [
+            ("esmf-banner.summary", "idle"),
+            ("fms-same-grain-nested.out", "slow"),
+            ("fms-one-column.out", "Init"),
+            ("cice-one-line-timers.log", "TimeLoop"),
+            ("um13.out", "Step"),
+            ("gptl-cime-dialect.txt", "column"),
+            ("gptl-tree.txt", "physics"),
+        ] {
+            let text = log_text(name);
+            let damaged = latin_1(&text.replace(word, &format!("{stray}{}", &word[2..])));
+            let mut found = read(&damaged).unwrap();
+            let warning = found["warnings"].as_array_mut().unwrap().pop().expect(name);
+            assert!(warning.as_str().unwrap().contains("not UTF-8"), "{warning}");
+            let clean = read(text.as_bytes()).unwrap().to_string();
+            assert_eq!(
+                found.to_string(),
+                clean.replace(word, &format!("{shown}{}", &word[2..])),
+                "{name}"
+            );
+        }
+    }
+}
+
+#[test]
+fn utf_16_without_a_mark_gives_the_same_figures() {
+    let unmarked =
+        |text: &str| -> Vec<u8> { text.encode_utf16().flat_map(u16::to_le_bytes).collect() };
+    let text = log_text("esmf-banner.summary");
+    assert_eq!(
+        read(&unmarked(&text)).unwrap(),
+        read(text.as_bytes()).unwrap()
+    );
+    let accented = read(&unmarked(&text.replace("idle", "idl\u{e9}"))).unwrap();
+    assert!(accented["warnings"].to_string().contains("not UTF-8"));
+}
+
+#[test]
+fn a_table_that_another_encoding_hides_is_refused_with_the_cause() {
+    let folder = tempfile::tempdir().unwrap();
+    let pasted = log_text("esmf-banner.summary").replace("  ", " \u{a0}");
+    crate::support::write(&folder, "input", latin_1(&pasted));
+    let output = crate::support::sampler()
+        .arg("show")
+        .arg(folder.path().join("input"))
+        .output()
+        .unwrap();
+    assert_eq!(output.status.code(), Some(2));
+    assert!(String::from_utf8_lossy(&output.stderr).contains("this line is not UTF-8"));
 }

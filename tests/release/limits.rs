@@ -130,6 +130,7 @@ fn a_bundle_from_a_newer_release_says_so() {
         r#"{"schema":"sampler.bundle/2","parts":{"a":[1]}}"#,
         r#"{"a":[1,2],"schema":"sampler.bundle/2"}"#,
         r#"{"schema":"sampler.bundle/1","sections":[{"hologram":{}}]}"#,
+        r#"{"schema":"sampler.bundle/1","sections":[{"file":{"source":"a","path":"a"}},{"profile":{"format":"hologram"}}]}"#,
     ] {
         show_capped(bundle).refused(&["newer release", "upgrade"]);
     }

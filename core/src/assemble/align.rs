@@ -1,6 +1,6 @@
 //! Matches the rows of several tables by path, since their order differs from table to table.
 
-use crate::Region;
+use crate::model::Region;
 use crate::prelude::*;
 
 /// One path, and where each table has it.
@@ -15,7 +15,7 @@ pub(crate) struct Node {
 
 /// The nodes of one parent and name, and how many of them the last table to have any has used.
 #[derive(Default)]
-struct Namesakes {
+struct SameName {
     known: Vec<usize>,
     last_table: usize,
     used: usize,
@@ -26,18 +26,19 @@ pub(crate) fn align<'a>(
     tables: impl IntoIterator<Item = impl IntoIterator<Item = (u32, &'a str)>>,
 ) -> Vec<Node> {
     let mut nodes: Vec<Node> = Vec::new();
-    let mut namesakes: BTreeMap<(Option<usize>, &str), Namesakes> = BTreeMap::new();
+    let mut same_name: BTreeMap<(Option<usize>, &str), SameName> = BTreeMap::new();
     for (table, rows) in tables.into_iter().enumerate() {
         let mut ancestors = Vec::new();
         for (row, (depth, name)) in rows.into_iter().enumerate() {
             ancestors.truncate(depth as usize);
             let parent = ancestors.last().copied();
-            let Namesakes {
+            let SameName {
                 known,
                 last_table,
                 used,
-            } = namesakes.entry((parent, name)).or_default();
-            if core::mem::replace(last_table, table) != table {
+            } = same_name.entry((parent, name)).or_default();
+            if *last_table != table {
+                *last_table = table;
                 *used = 0;
             }
             if *used == known.len() {
@@ -70,9 +71,9 @@ pub(crate) fn merge_trees(
     }
     if largest_first {
         let weight = |index: usize| regions[index].rank_seconds().unwrap_or(0.0);
-        children
-            .iter_mut()
-            .for_each(|siblings| siblings.sort_by(|&a, &b| weight(b).total_cmp(&weight(a))));
+        for siblings in &mut children {
+            siblings.sort_by(|&a, &b| weight(b).total_cmp(&weight(a)));
+        }
     }
     let mut tree = Vec::with_capacity(nodes.len());
     let mut waiting: Vec<_> = children[nodes.len()].iter().rev().copied().collect();

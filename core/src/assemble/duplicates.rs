@@ -1,7 +1,7 @@
 //! Counts once what was given twice, as a bundle beside its journal or beside the logs that it was made from.
 
 use super::segments::{Jobs, Place};
-use crate::Document;
+use crate::model::Document;
 use crate::prelude::*;
 
 /// Of the copies of a recording, keeps the one that holds most.
@@ -46,40 +46,40 @@ pub(super) fn drop_repeated_tables(
         )
     });
 
-    let mut namesakes: BTreeMap<_, Vec<usize>> = BTreeMap::new();
+    let mut same_name: BTreeMap<_, Vec<usize>> = BTreeMap::new();
     let mut repeated_tables = vec![Vec::new(); documents.len()];
     let mut repeated_files = vec![false; documents.len()];
     for index in order {
         let (document, place) = (&documents[index], &places[index]);
-        let earlier = namesakes
+        let earlier = same_name
             .entry((&place.folder, document.origin.file_name()))
             .or_default();
-        let rivals = earlier
+        let candidates = earlier
             .iter()
             .filter(|&&other| place.job.is_none() || places[other].job == place.job);
-        let rivals: Vec<_> = rivals.map(|&other| &documents[other]).collect();
+        let candidates: Vec<_> = candidates.map(|&other| &documents[other]).collect();
         repeated_tables[index] = (document.content.profiles.iter().enumerate())
             .map(|(nth, profile)| {
-                rivals
+                candidates
                     .iter()
-                    .any(|rival| rival.content.profiles.get(nth) == Some(profile))
+                    .any(|other| other.content.profiles.get(nth) == Some(profile))
             })
             .collect();
         repeated_files[index] = document.content.recording.is_none()
             && !repeated_tables[index].contains(&false)
-            && rivals
+            && candidates
                 .iter()
-                .any(|rival| same_beside_tables(rival, document));
+                .any(|other| same_beside_tables(other, document));
         if document.content.recording.is_none() && !repeated_files[index] {
             earlier.push(index);
         }
     }
     for (document, repeated) in documents.iter_mut().zip(repeated_tables) {
-        let mut repeated = repeated.into_iter();
-        document
-            .content
-            .profiles
-            .retain(|_| repeated.next() != Some(true));
+        let tables = core::mem::take(&mut document.content.profiles)
+            .into_iter()
+            .zip(repeated);
+        let unique = tables.filter(|(_, is_repeated)| !is_repeated);
+        document.content.profiles = unique.map(|(table, _)| table).collect();
     }
     documents
         .into_iter()

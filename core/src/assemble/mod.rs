@@ -1,25 +1,24 @@
 //! Joins files into a run: drops duplicates, sorts them into segments, and combines the tables of single ranks.
 
 mod align;
-mod attempts;
 mod duplicates;
+mod retries;
 
 pub(crate) mod launches;
-#[cfg(feature = "std")]
-mod missed;
 mod ranks;
 mod segments;
+#[cfg(feature = "std")]
+mod unread_parts;
 
 use core::ops::RangeInclusive;
 
 pub(crate) use align::{align, merge_trees};
 #[cfg(feature = "std")]
-pub(crate) use missed::missed;
+pub(crate) use unread_parts::unread_parts;
 
 use crate::formats::{self, Folder};
-use crate::model::Placed;
+use crate::model::{Document, Placed, Run, Warning};
 use crate::prelude::*;
-use crate::{Document, Run};
 
 impl Run {
     /// Makes one run of these files. It is called `name`, unless they come from bundles that agree on another.
@@ -47,7 +46,7 @@ impl Run {
             })
             .collect();
 
-        attempts::mark_unmade_segments(&mut placed, &segments);
+        retries::mark_missing_segments(&mut placed, &segments);
         let mut derived = ranks::combine(&placed, &mut warnings);
         let timings = formats::across_files(
             &placed
@@ -66,33 +65,37 @@ impl Run {
             name,
             segments,
             placed,
-            warnings,
+            warnings: warnings.into_iter().map(Warning::Assembling).collect(),
         }
     }
 
-    /// Keeps the segments whose [`number`](crate::Segment::number) is in one of these ranges; none if there is none.
+    /// Keeps the segments whose [`number`](crate::model::Segment::number) is in one of these ranges; none if there is none.
     pub fn select(mut self, numbers: &[RangeInclusive<u32>]) -> Option<Self> {
+        let is_wanted = |number| numbers.iter().any(|range| range.contains(&number));
         let mut kept = Vec::new();
-        let new_indices: Vec<_> = (self.segments.into_iter())
-            .map(|segment| {
-                numbers
-                    .iter()
-                    .any(|range| range.contains(&segment.number))
-                    .then(|| {
-                        kept.push(segment);
-                        kept.len() - 1
-                    })
-            })
-            .collect();
-        self.placed.retain_mut(|placed| {
+        let mut new_indices = Vec::new();
+        for segment in self.segments {
+            if is_wanted(segment.number) {
+                new_indices.push(Some(kept.len()));
+                kept.push(segment);
+            } else {
+                new_indices.push(None);
+            }
+        }
+        if kept.is_empty() {
+            return None;
+        }
+        for placed in &mut self.placed {
             placed.segment = placed.segment.and_then(|index| new_indices[index]);
-            let is_wanted = || match Folder::number_of(&placed.document.origin.path) {
-                Some(number) => numbers.iter().any(|range| range.contains(&number)),
-                None => placed.document.is_empty(),
-            };
-            placed.segment.is_some() || is_wanted()
+        }
+        self.placed.retain(|placed| {
+            placed.segment.is_some()
+                || match Folder::number_of(&placed.document.origin.path) {
+                    Some(number) => is_wanted(number),
+                    None => placed.document.is_empty(),
+                }
         });
-        (!kept.is_empty()).then_some(Self {
+        Some(Self {
             segments: kept,
             ..self
         })

@@ -1,20 +1,20 @@
 //! Combines the tables of single ranks into one across ranks, by the rules of ESMF's own summary.
 
 use super::{align, merge_trees};
-use crate::model::Placed;
 use crate::model::format::PerRank;
 use crate::model::thousands::with_commas;
+use crate::model::warning::AssemblingWarning;
+use crate::model::{Details, Document, Format, Placed, Profile, RankTime, Region};
 use crate::prelude::*;
-use crate::{Details, Document, Format, Profile, RankTime, Region};
 
-/// PETs print their tables together, at shutdown. One that is further than this from the others is another run's.
+/// Ranks print their tables together, at shutdown. One that is further than this from the others is another run's.
 const SAME_RUN_SECONDS: f64 = 3600.0;
 
 type Table<'a> = (&'a Document, &'a Profile);
 type ByRank<'a> = BTreeMap<u32, Vec<Table<'a>>>;
 
-/// One profile for each run that left tables of several PETs in one folder.
-pub(super) fn combine(placed: &[Placed], warnings: &mut Vec<String>) -> Vec<Placed> {
+/// One profile for each run that left tables of several ranks in one folder.
+pub(super) fn combine(placed: &[Placed], warnings: &mut Vec<AssemblingWarning>) -> Vec<Placed> {
     let mut folders: BTreeMap<_, Vec<(u32, Table<'_>)>> = BTreeMap::new();
     for Placed {
         document, segment, ..
@@ -44,7 +44,7 @@ pub(super) fn combine(placed: &[Placed], warnings: &mut Vec<String>) -> Vec<Plac
             .filter(|(_, by_rank)| by_rank.len() > 1)
         {
             let mut document = Document::new(&format!("{folder}{name}"));
-            let runs = runs(&by_rank, warnings)
+            let runs = runs(&by_rank, rank_noun, warnings)
                 .into_iter()
                 .filter(|tables| tables.len() > 1);
             document.content.profiles = runs
@@ -60,16 +60,18 @@ pub(super) fn combine(placed: &[Placed], warnings: &mut Vec<String>) -> Vec<Plac
     combined
 }
 
-/// A folder's files as one set, or if a PET has two files, as a set for each shape of name: ESMF pads a PET's number to
+/// A folder's files as one set, or if a rank has two files, as a set for each shape of name: ESMF pads a PET's number to
 /// the width of the run's highest, so runs of different sizes leave their files side by side.
 fn sets_of_files<'a>(
     tables: Vec<(u32, Table<'a>)>,
     rank_noun: &str,
 ) -> BTreeMap<String, ByRank<'a>> {
-    let mut files = BTreeMap::new();
-    let is_mixed = tables.iter().any(|&(rank, (document, _))| {
-        *files.entry(rank).or_insert(&document.origin.path) != &document.origin.path
-    });
+    let files: BTreeSet<_> = tables
+        .iter()
+        .map(|(rank, (document, _))| (rank, &document.origin.path))
+        .collect();
+    let ranks: BTreeSet<_> = files.iter().map(|(rank, _)| rank).collect();
+    let is_mixed = files.len() > ranks.len();
     let mut sets: BTreeMap<_, ByRank<'_>> = BTreeMap::new();
     for (rank, table) in tables {
         let name = if is_mixed {
@@ -91,7 +93,11 @@ fn sets_of_files<'a>(
 }
 
 /// Sorts the tables into runs. A PET log is appended to, so it holds a table for each run that used that PET.
-fn runs<'a>(by_rank: &ByRank<'a>, warnings: &mut Vec<String>) -> Vec<Vec<&'a Profile>> {
+fn runs<'a>(
+    by_rank: &ByRank<'a>,
+    rank_noun: &'static str,
+    warnings: &mut Vec<AssemblingWarning>,
+) -> Vec<Vec<&'a Profile>> {
     let Some(fullest) = by_rank.values().rev().max_by_key(|tables| tables.len()) else {
         return Vec::new();
     };
@@ -117,10 +123,10 @@ fn runs<'a>(by_rank: &ByRank<'a>, warnings: &mut Vec<String>) -> Vec<Vec<&'a Pro
                     .last()
                     .is_some_and(|last| last.facts.rank == table.facts.rank)
             {
-                warnings.push(format!(
-                    "{}: its table is from another run than the other PETs', and is not combined with them",
-                    document.origin.source
-                ));
+                warnings.push(AssemblingWarning::RankOfAnotherRun {
+                    file: document.origin.source.clone(),
+                    rank_noun,
+                });
             } else {
                 runs[run].push(table);
             }

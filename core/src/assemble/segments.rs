@@ -1,11 +1,11 @@
 //! Decides which files belong to which job of a restarted run.
 
-use super::attempts;
-use super::launches;
+use super::{launches, retries};
 use crate::formats::Folder;
 use crate::model::format::Segments;
+use crate::model::warning::AssemblingWarning;
+use crate::model::{Document, Profile, Segment};
 use crate::prelude::*;
-use crate::{Document, Profile, Segment};
 
 /// What ties a file to a segment.
 #[derive(Clone, Debug, Default)]
@@ -51,10 +51,9 @@ impl Jobs {
         let mut places: Vec<_> = documents.iter().map(place).collect();
         if !holds_several_experiments(documents, &places) {
             // One experiment is reached by several paths when its bundles were made elsewhere.
-            places
-                .iter_mut()
-                .filter_map(|place| place.folder.as_mut())
-                .for_each(|folder| folder.experiment.clear());
+            for folder in places.iter_mut().filter_map(|place| place.folder.as_mut()) {
+                folder.experiment.clear();
+            }
         }
         places
     }
@@ -63,19 +62,22 @@ impl Jobs {
 /// Whether two folders of one number have files of one name that differ.
 fn holds_several_experiments(documents: &[Document], places: &[Place]) -> bool {
     let mut seen = BTreeMap::new();
-    documents.iter().zip(places).any(|(document, place)| {
-        let Some(folder) = place
-            .folder
-            .as_ref()
-            .filter(|_| !document.content.profiles.is_empty())
-        else {
-            return false;
+    for (document, place) in documents.iter().zip(places) {
+        let Some(folder) = &place.folder else {
+            continue;
         };
+        if document.content.profiles.is_empty() {
+            continue;
+        }
         let (experiment, first) = seen
             .entry((&folder.job, document.origin.file_name()))
             .or_insert((&folder.experiment, document));
-        **experiment != folder.experiment && first.content.profiles != document.content.profiles
-    })
+        if **experiment != folder.experiment && first.content.profiles != document.content.profiles
+        {
+            return true;
+        }
+    }
+    false
 }
 
 /// What makes a segment within a folder. Their order is the segments' order.
@@ -83,12 +85,13 @@ fn holds_several_experiments(documents: &[Document], places: &[Place]) -> bool {
 enum Part {
     Whole,
     Job(usize),
-    /// When a CIME file's job started, and the index of its document.
-    Cime(i64, usize),
+    /// A file that is a job of its own: when the job started, and the index of its document.
+    File(i64, usize),
 }
 
 type Key = (Option<Folder>, Part);
 
+/// A document's first table whose format takes this part in segments.
 pub(super) fn table(document: &Document, role: Segments) -> Option<&Profile> {
     document
         .content
@@ -102,9 +105,9 @@ pub(super) fn sort(
     run_name: &str,
     documents: &[Document],
     mut places: Vec<Place>,
-    warnings: &mut Vec<String>,
+    warnings: &mut Vec<AssemblingWarning>,
 ) -> (Vec<Segment>, Vec<Option<usize>>) {
-    let left_out = attempts::superseded(documents, &places, warnings);
+    let left_out = retries::superseded(documents, &places, warnings);
     let counted: Vec<_> = (0..documents.len())
         .filter(|at| !documents[*at].is_empty() && !left_out.contains(at))
         .collect();
@@ -135,8 +138,9 @@ pub(super) fn sort(
     let mut segments = Vec::new();
     let mut indices = vec![None; documents.len()];
     for (position, (key, list)) in members.iter().enumerate() {
-        list.iter()
-            .for_each(|&index| indices[index] = Some(position));
+        for &index in list {
+            indices[index] = Some(position);
+        }
         let number = key
             .0
             .as_ref()
@@ -150,7 +154,7 @@ pub(super) fn sort(
         let name = match key {
             (Some(folder), _) => folder.name(),
             _ if members.len() == 1 => run_name.to_owned(),
-            (None, Part::Cime(_, index)) => documents[*index].origin.file_name().to_owned(),
+            (None, Part::File(_, index)) => documents[*index].origin.file_name().to_owned(),
             (None, _) => own_file()
                 .map_or(run_name, |file| file.origin.file_name())
                 .to_owned(),
@@ -184,62 +188,49 @@ fn share_folders(places: &mut [Place], counted: &[usize]) {
         .filter_map(|&index| places[index].folder.clone())
         .collect();
     if folders.len() == 1 {
-        places
-            .iter_mut()
-            .for_each(|place| place.folder = folders.first().cloned());
+        for place in places {
+            place.folder = folders.first().cloned();
+        }
     }
 }
 
-/// Divides one folder's files among its recorded jobs and CIME files. A file that fits none is left out.
+/// Divides one folder's files among its recorded jobs and the files that are each a job. A file that fits none is left out.
 fn parts(documents: &[Document], places: &[Place], indices: &[usize]) -> Vec<(usize, Part)> {
     let jobs: BTreeSet<_> = indices
         .iter()
         .filter_map(|&index| places[index].job)
         .collect();
-    let is_lone_cime = |index: usize| {
-        places[index].job.is_none() && table(&documents[index], Segments::OnePerFile).is_some()
-    };
-    let of_cime = |index: usize| {
-        let started = table(&documents[index], Segments::OnePerFile)
-            .and_then(|profile| profile.facts.started);
-        Part::Cime(started.unwrap_or(0.0) as i64, index)
-    };
-    let lone_cime: Vec<_> = indices
-        .iter()
-        .copied()
-        .filter(|&index| is_lone_cime(index))
-        .collect();
-    let recorded_cime = indices.iter().any(|&index| {
-        !is_lone_cime(index) && table(&documents[index], Segments::OnePerFile).is_some()
-    });
-    if jobs.len() <= 1 && lone_cime.len() + usize::from(recorded_cime) <= 1 {
-        let only = jobs
-            .first()
-            .map(|&job| Part::Job(job))
-            .or(lone_cime.first().map(|&index| of_cime(index)));
-        return indices
-            .iter()
-            .map(|&index| (index, only.unwrap_or(Part::Whole)))
-            .collect();
+    // The job files that no recording collected, each with its job's id.
+    let mut job_files = BTreeMap::new();
+    let mut has_recorded_job_file = false;
+    for &index in indices {
+        let Some(Profile { facts, .. }) = table(&documents[index], Segments::OnePerFile) else {
+            continue;
+        };
+        if places[index].job.is_some() {
+            has_recorded_job_file = true;
+        } else {
+            let part = Part::File(facts.started.unwrap_or(0.0) as i64, index);
+            job_files.insert(index, (part, facts.job.as_deref()));
+        }
     }
-    // CIME ends the names of all of a job's files with the job's LID.
-    let lids = lone_cime.iter().filter_map(|&cime| {
-        Some((
-            table(&documents[cime], Segments::OnePerFile)?
-                .facts
-                .job
-                .as_deref()?,
-            cime,
-        ))
-    });
-    let lids: Vec<_> = lids.collect();
-    let part = |index: usize| match places[index].job {
-        Some(job) => Some(Part::Job(job)),
-        None if is_lone_cime(index) => Some(of_cime(index)),
-        None => lids
-            .iter()
-            .find(|(lid, _)| documents[index].origin.path.contains(lid))
-            .map(|&(_, cime)| of_cime(cime)),
+    if jobs.len() <= 1 && job_files.len() + usize::from(has_recorded_job_file) <= 1 {
+        let only = match (jobs.first(), job_files.values().next()) {
+            (Some(&job), _) => Part::Job(job),
+            (None, Some(&(part, _))) => part,
+            (None, None) => Part::Whole,
+        };
+        return indices.iter().map(|&index| (index, only)).collect();
+    }
+    let part = |index: usize| {
+        if let Some(job) = places[index].job {
+            return Some(Part::Job(job));
+        }
+        let path = &documents[index].origin.path;
+        let is_named = |(_, id): &&(Part, Option<&str>)| id.is_some_and(|id| path.contains(id));
+        let own = job_files.get(&index);
+        own.or_else(|| job_files.values().find(is_named))
+            .map(|&(part, _)| part)
     };
     indices
         .iter()
@@ -247,42 +238,43 @@ fn parts(documents: &[Document], places: &[Place], indices: &[usize]) -> Vec<(us
         .collect()
 }
 
-fn warn_of_doubtful_sums(members: &BTreeMap<Key, Vec<usize>>, warnings: &mut Vec<String>) {
+fn warn_of_doubtful_sums(
+    members: &BTreeMap<Key, Vec<usize>>,
+    warnings: &mut Vec<AssemblingWarning>,
+) {
     let experiments: BTreeSet<_> = members
         .keys()
         .filter_map(|(folder, _)| Some(&folder.as_ref()?.experiment))
         .collect();
     if experiments.len() > 1 {
-        let count = experiments.len();
-        warnings.push(format!(
-            "{count} experiments are added up here as one run; give them to `compare` to set them side by side"
-        ));
+        warnings.push(AssemblingWarning::SeveralExperiments(experiments.len()));
     }
     if !experiments.is_empty() && members.keys().any(|(folder, _)| folder.is_none()) {
-        let advice = "if it covers the same jobs as they do, time is counted twice: read it alone";
-        warnings.push(format!(
-            "a recording or CIME file outside the segments' folders counts as one more segment; {advice}"
-        ));
+        warnings.push(AssemblingWarning::SegmentOutsideFolders);
     }
 }
 
-/// One `LID` is one job, but a copy under another name is no duplicate by the rules.
+/// One id is one job, but a copy under another name is not taken for a duplicate.
 fn warn_of_copies(
     documents: &[Document],
     members: &BTreeMap<Key, Vec<usize>>,
-    warnings: &mut Vec<String>,
+    warnings: &mut Vec<AssemblingWarning>,
 ) {
     let mut jobs = BTreeMap::new();
     for (_, part) in members.keys() {
-        if let Part::Cime(_, index) = *part
+        if let Part::File(_, index) = *part
             && let Some(job) = table(&documents[index], Segments::OnePerFile)
                 .and_then(|profile| profile.facts.job.as_ref())
-            && let Some(first) = jobs.insert(job, &documents[index].origin.source)
         {
-            let second = &documents[index].origin.source;
-            warnings.push(format!(
-                "{first} and {second} are both of job {job}, which thus counts twice; read only one of them"
-            ));
+            let file = &documents[index].origin.source;
+            let earlier = jobs.insert(job, file);
+            if let Some(first) = earlier {
+                warnings.push(AssemblingWarning::SameJobTwice {
+                    first: first.clone(),
+                    second: file.clone(),
+                    job: job.clone(),
+                });
+            }
         }
     }
 }

@@ -5,8 +5,9 @@ use core::fmt::{self, Write};
 
 use crate::model::bundle::{Section, VERSION};
 use crate::model::metrics::{self, Float4, Labels, Metrics, Reading};
-use crate::model::{Document, Run, recording};
+use crate::model::{Document, FrontEnd, Run, recording};
 use crate::prelude::*;
+use crate::present::warnings::word;
 
 /// How many rows go in one section.
 const ROWS_IN_SECTION: usize = 500;
@@ -79,7 +80,8 @@ impl<'a> Writer<'a> {
             self.section(&Section::Graph(Cow::Borrowed(graph)))?;
         }
         for warning in &document.warnings {
-            self.section(&Section::Warning(warning.into()))?;
+            let text = word(warning, FrontEnd::CommandLine);
+            self.section(&Section::Warning(text.into()))?;
         }
         Ok(())
     }

@@ -4,9 +4,10 @@ use core::fmt::{self, Write};
 
 use super::Error;
 use crate::analysis::clusters::{self, Cluster, Flow};
+use crate::analysis::summary::Options;
+use crate::model::Run;
 use crate::prelude::*;
 use crate::present::text::{counted, percent, printable};
-use crate::{Options, Run};
 
 /// ColorBrewer's OrRd, which reads the same to the colour-blind and in grey.
 const RAMP: [&str; 7] = [
@@ -100,7 +101,9 @@ fn write_flow(
             .into_iter()
             .chain(step.count.map(|count| counted(count, "item")))
             .collect();
-        lines.extend(Some(figures.join(", ")).filter(|figures| !figures.is_empty()));
+        if !figures.is_empty() {
+            lines.push(figures.join(", "));
+        }
         if let Some(id) = step.id.as_ref().filter(|&id| *id != node.key) {
             let whole = wholes
                 .get(id)

@@ -8,9 +8,10 @@ use jiff::Timestamp;
 
 use super::Error;
 use crate::analysis::series::{self, Series, SeriesKey};
+use crate::analysis::summary::Options;
+use crate::model::Run;
 use crate::prelude::*;
 use crate::present::text::csv_field;
-use crate::{Options, Run};
 
 /// Writes every reading of the run, which must have been read with [`Keep::Readings`](crate::formats::read::Keep).
 ///
@@ -53,7 +54,8 @@ fn write_trial(all: &[Series], out: &mut dyn Write) -> fmt::Result {
         row.clear();
         match time {
             Some(time) => {
-                let micros = time.duration_since(*start.get_or_insert(time)).as_micros() as u64;
+                let start = *start.get_or_insert(time);
+                let micros = time.duration_since(start).as_micros() as u64;
                 write!(
                     row,
                     "{time:.6},{}.{:06}",
@@ -71,10 +73,9 @@ fn write_trial(all: &[Series], out: &mut dyn Write) -> fmt::Result {
         out.write_str(&row)?;
     }
     for (series, names) in all.iter().zip(&names) {
-        series
-            .untimed()
-            .iter()
-            .try_for_each(|value| writeln!(out, ",{names}{value:?}"))?;
+        for value in series.untimed() {
+            writeln!(out, ",{names}{value:?}")?;
+        }
     }
     Ok(())
 }

@@ -10,9 +10,9 @@ use super::speedscope::nesting::{Span, lanes, microseconds, widths};
 use super::speedscope::{json, summarise};
 use crate::analysis::energy;
 use crate::analysis::series::{self, Series, SeriesKey};
-use crate::analysis::summary::ProfileSummary;
+use crate::analysis::summary::{Options, ProfileSummary};
+use crate::model::Run;
 use crate::prelude::*;
-use crate::{Options, Run};
 
 /// Samples have no length, so each is drawn as this many seconds.
 const SAMPLE_SECONDS: f64 = 0.001;

@@ -1,10 +1,10 @@
 //! Reads a bundle one section at a time, however it was indented. `model::bundle` describes the format.
 
 use super::rows::push_region;
-use super::{Folder, Reading, Sink, Spec, StreamParser, metrics};
+use super::{Folder, Reading, Sink, Spec, StreamParser, json, metrics};
 use crate::formats::read::{Fault, Keep, MAX_LINE_BYTES};
 use crate::model::bundle::{Section, VERSION};
-use crate::model::{Details, Document, Profile, Region};
+use crate::model::{Details, Document, Profile, Region, Warning};
 use crate::prelude::*;
 
 pub(super) const SPEC: Spec = Spec {
@@ -33,6 +33,19 @@ fn schema(opening: &str) -> Option<(&str, u32)> {
         .next()?;
     let (kind, version) = name.split_once('/')?;
     Some((kind.trim_end_matches('\\'), version.parse().ok()?))
+}
+
+fn check_schema(head: &str) -> Result<(), Fault> {
+    match schema(head) {
+        Some(("bundle", version)) if version > VERSION => {
+            Err(Fault::Newer(format!("sampler.bundle/{version}")))
+        }
+        Some((kind, _)) if kind != "bundle" => Err(Fault::Malformed(format!(
+            "this is a {kind} that Sampler printed, which holds results, not readings; \
+             give the files that it was made from, and store runs with `sampler export --to bundle`"
+        ))),
+        _ => Ok(()),
+    }
 }
 
 fn start(keep: Keep) -> Box<dyn StreamParser> {
@@ -123,8 +136,7 @@ impl Parser {
     fn read(&mut self, mut bytes: &[u8]) -> Result<(), Fault> {
         while self.splitter.advance(&mut bytes)? {
             let section = serde_json::from_slice(&self.splitter.pending).map_err(|error| {
-                let text = error.to_string();
-                let cause = text.split(" at line ").next().unwrap_or_default();
+                let cause = json::problem(&error);
                 match cause.split_once(", expected") {
                     Some((unknown, _)) if cause.starts_with("unknown variant") => {
                         Fault::Newer(unknown.to_owned())
@@ -180,9 +192,9 @@ impl Parser {
                     .profiles
                     .last_mut()
                     .ok_or_else(|| damaged("regions come before any profile"))?;
-                rows.into_owned()
-                    .into_iter()
-                    .try_for_each(|region| add_region(profile, region))?;
+                for region in rows.into_owned() {
+                    add_region(profile, region)?;
+                }
             }
             (Section::Recording(entry), Some(document)) => {
                 document
@@ -202,7 +214,9 @@ impl Parser {
             (Section::Graph(graph), Some(document)) => {
                 document.content.graph = Some(graph.into_owned())
             }
-            (Section::Warning(warning), Some(document)) => document.warnings.push(warning.into()),
+            (Section::Warning(warning), Some(document)) => {
+                document.warnings.push(Warning::Stored(warning.into()))
+            }
         }
         Ok(())
     }
@@ -221,19 +235,9 @@ fn add_region(profile: &mut Profile, mut region: Region) -> Result<(), Fault> {
 
 impl StreamParser for Parser {
     fn feed(&mut self, bytes: &[u8]) -> Result<(), Fault> {
-        if !core::mem::replace(&mut self.checked, true) {
-            match schema(&String::from_utf8_lossy(bytes)) {
-                Some(("bundle", version)) if version > VERSION => {
-                    return Err(Fault::Newer(format!("sampler.bundle/{version}")));
-                }
-                Some((kind, _)) if kind != "bundle" => {
-                    let advice = "give the files that it was made from, and store runs with `sampler export --to bundle`";
-                    return Err(Fault::Malformed(format!(
-                        "this is a {kind} that Sampler printed, which holds results, not readings; {advice}"
-                    )));
-                }
-                _ => {}
-            }
+        if !self.checked {
+            check_schema(&String::from_utf8_lossy(bytes))?;
+            self.checked = true;
         }
         self.read(bytes)
             .map_err(|fault| fault.at(self.splitter.lines_ended + 1))

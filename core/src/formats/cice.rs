@@ -61,7 +61,8 @@ impl LineParser for Parser {
             if id <= self.last_id {
                 self.close(out);
             }
-            (self.last_id, self.in_statistics) = (id, false);
+            self.last_id = id;
+            self.in_statistics = false;
             let table = self
                 .table
                 .get_or_insert_with(|| Table::new(FORMAT, line, Prefix::default()));
@@ -83,7 +84,8 @@ impl LineParser for Parser {
                 match label.trim_end() {
                     label if label.ends_with("min") => region.min = seconds,
                     label if label.ends_with("mean") => {
-                        (region.mean, self.in_statistics) = (seconds, false)
+                        region.mean = seconds;
+                        self.in_statistics = false;
                     }
                     _ => {}
                 }

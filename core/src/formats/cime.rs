@@ -9,9 +9,9 @@ use super::rows::{Prefix, Table, decimal};
 use super::{Line, LineParser, Next, Reading, Sink, Spec, unix_seconds};
 use crate::formats::read::Fault;
 use crate::model::format::*;
+use crate::model::warning::ReadingProblem;
 use crate::model::{ComponentLayout, Region};
 use crate::prelude::*;
-use crate::present::text::number;
 
 const TOTAL: &str = "TOT";
 const TITLE: &str = "TIMING PROFILE";
@@ -102,7 +102,8 @@ impl LineParser for Parser {
             "LID" if !value.is_empty() => {
                 let stamp =
                     DateTime::strptime("%y%m%d-%H%M%S", value.rsplit('.').next().unwrap_or(value));
-                (facts.job, facts.started) = (Some(value.to_owned()), stamp.ok().map(unix_seconds));
+                facts.job = Some(value.to_owned());
+                facts.started = stamp.ok().map(unix_seconds);
             }
             "pe count for cost estimate" => facts.cores = value.parse().ok(),
             "stop option" => self.length.asked = asked_days(value),
@@ -123,9 +124,10 @@ impl LineParser for Parser {
         {
             let region = region(name, seconds, &facts.layout);
             table.row(line, 0, region, out)?;
-        } else if table.stray(line, text, name.is_some() && seconds.is_none()) == Next::Cue
-            || key == "NOTE"
-        {
+            return Ok(Next::Line);
+        }
+        let next = table.stray(line, text, name.is_some() && seconds.is_none());
+        if next == Next::Cue || key == "NOTE" {
             self.close(out);
             return Ok(Next::Cue);
         }
@@ -145,7 +147,7 @@ impl LineParser for Parser {
                     .last()
                     .is_some_and(|last| last.line >= Some(last_line - 1))
         });
-        match self.ended(out) {
+        match self.take_table(out) {
             Some(table) if stops_early => table.close_cut(out),
             Some(table) => table.close(out),
             None => {}
@@ -156,13 +158,13 @@ impl LineParser for Parser {
 
 impl Parser {
     fn close(&mut self, out: &mut Sink) {
-        self.ended(out)
-            .into_iter()
-            .for_each(|table| table.close(out));
+        if let Some(table) = self.take_table(out) {
+            table.close(out);
+        }
     }
 
     /// The table with its facts completed, unless its title was some other program's.
-    fn ended(&mut self, out: &mut Sink) -> Option<Table> {
+    fn take_table(&mut self, out: &mut Sink) -> Option<Table> {
         let Self {
             table,
             length,
@@ -202,14 +204,15 @@ impl Length {
             Some(_) => printed,
         };
         if days != printed {
-            let (printed, true_days) = (number(printed), number(days));
-            out.warn(line, format_args!(
-                "the run length is printed as {printed} days, but the ocean's length or stop_n show it to be {true_days}; \
-                 throughput and cost are worked out from {true_days}, so they differ from the file's"
-            ));
+            out.warn(
+                line,
+                ReadingProblem::LengthCorrected {
+                    printed,
+                    actual: days,
+                },
+            );
         } else if let Some(asked) = asked {
-            let (printed, asked) = (number(printed), number(asked));
-            out.warn(line, format_args!("the run length is {printed} days but stop_n asks for {asked}; if that is right, give --simulated {asked}d"));
+            out.warn(line, ReadingProblem::LengthInDoubt { printed, asked });
         }
         Some(days).filter(|&days| days > 0.0)
     }

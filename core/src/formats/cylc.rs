@@ -3,10 +3,12 @@
 use jiff::Timestamp;
 use jiff::civil::DateTime;
 
-use super::{JobFolder, JobFolders, job_folder};
-use super::{Line, LineParser, Next, Reading, Sink, Spec, unix_seconds};
+use super::{
+    JobFolder, JobFolders, Line, LineParser, Next, Reading, Sink, Spec, job_folder, unix_seconds,
+};
 use crate::formats::read::Fault;
 use crate::model::format::*;
+use crate::model::warning::ReadingProblem;
 use crate::model::{Profile, Region};
 use crate::prelude::*;
 
@@ -119,17 +121,13 @@ impl LineParser for Parser {
             return Ok(());
         }
         if !self.stopped {
-            out.warn(
-                last_line,
-                "the scheduler log is cut short: the workflow is still running, was killed, or goes on in another log",
-            );
+            let reason = "the workflow is still running, was killed, or goes on in another log";
+            out.warn(last_line, ReadingProblem::FileCutShort { reason });
         }
         let mut profile = Profile::new(FORMAT);
-        (
-            profile.facts.seconds,
-            profile.facts.started,
-            profile.facts.cut_short,
-        ) = (Some(seconds), Some(started), !self.stopped);
+        profile.facts.seconds = Some(seconds);
+        profile.facts.started = Some(started);
+        profile.facts.cut_short = !self.stopped;
         profile.regions.push(Region {
             line: Some(line),
             ..Region::of_one_rank(ROW, Some(seconds))

@@ -8,6 +8,7 @@
 use super::{Line, LineParser, Next, Reading, Sink, Spec, hydro_log};
 use crate::formats::read::Fault;
 use crate::model::hydro::{Edge, Graph, MAX_OPERATORS, Node, split_key};
+use crate::model::warning::ReadingProblem;
 use crate::prelude::*;
 
 pub(super) const SPEC: Spec = Spec {
@@ -138,23 +139,19 @@ impl LineParser for Parser {
             return Ok(Next::Line);
         }
         if let Some(node) = node(line.text) {
-            self.is_over = !self.keys.insert(node.key.clone());
-            if self.is_over {
-                out.warn(
-                    line.number,
-                    "a second graph begins here, and is skipped; give each location a file of its own",
-                );
+            if self.keys.contains(&node.key) {
+                let reason = "a second graph begins here; give each location a file of its own";
+                out.warn(line.number, ReadingProblem::RestSkipped { reason });
+                self.is_over = true;
             } else {
+                self.keys.insert(node.key.clone());
                 self.graph.nodes.push(node);
             }
         } else if let Some(edge) = edge(line.text) {
             self.graph.edges.push(edge);
             self.edge_lines.push(line.number);
         } else if leading_key(line.text).is_some_and(|(_, rest)| !rest.is_empty()) {
-            out.warn(
-                line.number,
-                "this line is skipped: it is neither a whole operator nor an edge",
-            );
+            out.skip_line(line.number, " it is neither a whole operator nor an edge");
         }
         if self.graph.nodes.len().max(self.graph.edges.len()) > MAX_OPERATORS {
             return Err(Fault::Malformed(format!(
@@ -165,26 +162,26 @@ impl LineParser for Parser {
     }
 
     fn finish(&mut self, last_line: u64, out: &mut Sink) -> Result<(), Fault> {
-        let mut lines = self.edge_lines.iter();
-        self.graph.edges.retain(|edge| {
-            let line = lines.next().copied().unwrap_or(last_line);
-            let unknown = [&edge.from, &edge.to]
-                .into_iter()
-                .find(|key| !self.keys.contains(*key));
-            unknown
-                .inspect(|key| {
-                    out.warn(
-                        line,
-                        format!("this edge is skipped: the graph has no operator {key}"),
-                    )
-                })
-                .is_none()
-        });
-        if self.graph.edges.is_empty() {
-            out.warn(last_line, "the graph has no edges; it may be cut short");
+        let Graph {
+            nodes,
+            edges: found,
+        } = core::mem::take(&mut self.graph);
+        let mut edges = Vec::new();
+        for (edge, &line) in found.into_iter().zip(&self.edge_lines) {
+            let ends = [&edge.from, &edge.to];
+            let unknown = ends.into_iter().find(|key| !self.keys.contains(*key));
+            match unknown {
+                Some(key) => out.skip_line(line, format_args!("the graph has no operator {key}")),
+                None => edges.push(edge),
+            }
         }
-        out.content.graph =
-            Some(core::mem::take(&mut self.graph)).filter(|graph| !graph.nodes.is_empty());
+        if edges.is_empty() {
+            let reason = "the graph has no edges";
+            out.warn(last_line, ReadingProblem::FileCutShort { reason });
+        }
+        if !nodes.is_empty() {
+            out.content.graph = Some(Graph { nodes, edges });
+        }
         Ok(())
     }
 }

@@ -127,10 +127,8 @@ impl LineParser for Parser {
             if let Some(mut region) = row(text, *layout).filter(|_| is_whole) {
                 // A last row that has lost its padding and its ending may have lost digits of its Max PET too.
                 if !line.ended && !padded && self.padded && could_be_longer(&region, table) {
-                    out.warn(
-                        line.number,
-                        "the file ends within this row's Max PET, or right after it, so that is left out",
-                    );
+                    let reason = "the file ends within it or right after it";
+                    out.leave_out(line.number, "this row's Max PET", reason);
                     region.max_rank = None;
                 }
                 self.padded = padded;

@@ -70,12 +70,16 @@ struct Clocks {
     /// The job's rank that printed the header, where the launcher says.
     rank: Option<u32>,
     /// The footer has come. Rows from other ranks can still follow it.
-    footed: bool,
+    has_footer: bool,
 }
 
 impl LineParser for Parser {
     fn line(&mut self, line: Line<'_>, out: &mut Sink) -> Result<Next, Fault> {
-        if !self.one_column_line(line, out)? && !self.row(line, out)? {
+        if self.one_column_line(line, out)? {
+            return Ok(Next::Line);
+        }
+        let is_row = self.row(line, out)?;
+        if !is_row {
             self.other_line(line, out);
         }
         Ok(if self.open.is_empty() && self.one_column.is_none() {
@@ -119,7 +123,7 @@ impl Parser {
                 .rank
                 .zip(first)
                 .is_some_and(|(base, first)| base.checked_add(first) == rank);
-            (!clocks.footed || is_own && rank != clocks.rank).then_some((is_own, index, region))
+            (!clocks.has_footer || is_own && rank != clocks.rank).then_some((is_own, index, region))
         });
         let Some((_, index, region)) = readings.max_by_key(|&(is_own, index, _)| (is_own, index))
         else {
@@ -135,8 +139,9 @@ impl Parser {
                 .split_whitespace()
                 .next()
                 .and_then(|pes| pes.parse().ok());
-            self.announced
-                .extend(pes.map(|pes| (Prefix::rank_in(before), pes)));
+            if let Some(pes) = pes {
+                self.announced.insert(Prefix::rank_in(before), pes);
+            }
         } else if let Some((before, has_hits)) = header(line.text) {
             let rank = Prefix::rank_in(before);
             let crowded = self.open.len() >= MAX_OPEN;
@@ -147,15 +152,15 @@ impl Parser {
                 table,
                 has_hits,
                 rank,
-                footed: false,
+                has_footer: false,
             });
         } else if let Some((before, _)) = line.text.split_once(FOOTER) {
             let rank = Prefix::rank_in(before);
-            let unfooted = self.open.iter_mut().filter(|clocks| !clocks.footed);
-            if let Some(clocks) = unfooted.max_by_key(|clocks| clocks.rank == rank) {
-                clocks.footed = true;
+            let unfinished = self.open.iter_mut().filter(|clocks| !clocks.has_footer);
+            if let Some(clocks) = unfinished.max_by_key(|clocks| clocks.rank == rank) {
+                clocks.has_footer = true;
             }
-            self.close_where(out, |clocks| clocks.footed && clocks.rank.is_none());
+            self.close_where(out, |clocks| clocks.has_footer && clocks.rank.is_none());
         } else if let Some(before) = line
             .text
             .trim_end()
@@ -167,7 +172,7 @@ impl Parser {
         } else {
             self.close_where(out, |clocks| {
                 let (_, text) = clocks.split(line.text);
-                let like_a_row = !clocks.footed && resembles_row(text, 6);
+                let like_a_row = !clocks.has_footer && resembles_row(text, 6);
                 clocks.table.stray(line, text, like_a_row) == Next::Cue
             });
         }
@@ -175,7 +180,9 @@ impl Parser {
 
     fn close_where(&mut self, out: &mut Sink, ends: impl FnMut(&mut Clocks) -> bool) {
         for Clocks {
-            mut table, footed, ..
+            mut table,
+            has_footer,
+            ..
         } in self.open.extract_if(.., ends)
         {
             let stated = table
@@ -185,7 +192,7 @@ impl Parser {
                 .filter_map(|region| region.details.as_ref()?.last_rank?.checked_add(1))
                 .max();
             table.profile.facts.ranks = table.profile.facts.ranks.or(stated);
-            if footed {
+            if has_footer {
                 table.close(out)
             } else {
                 table.close_cut(out)

@@ -43,7 +43,7 @@ fn recognises(head: &str) -> bool {
     let (mut stacks, mut nested, mut others) = (0, 0, 0);
     for line in head
         .split_inclusive('\n')
-        .filter(|line| !is_remark(line))
+        .filter(|line| !is_comment(line))
         .take(200)
     {
         match split(line) {
@@ -61,16 +61,17 @@ fn recognises(head: &str) -> bool {
     nested > 0 && nested * 3 >= stacks && (others * 10 <= stacks || others <= 4 && others < nested)
 }
 
-fn is_remark(line: &str) -> bool {
+fn is_comment(line: &str) -> bool {
     line.trim_ascii().is_empty() || line.starts_with('#') && !line.contains(';')
 }
 
 /// Frames hold spaces, so the weight is what follows the last.
 fn split(line: &str) -> Option<(&str, f64)> {
     let (stack, weight) = line.trim_ascii().rsplit_once([' ', '\t'])?;
-    let weight = weight
-        .starts_with(|c: char| c.is_ascii_digit())
-        .then(|| weight.parse().ok())??;
+    if !weight.starts_with(|c: char| c.is_ascii_digit()) {
+        return None;
+    }
+    let weight: f64 = weight.parse().ok()?;
     (weight <= u64::MAX as f64).then(|| (stack.trim_ascii_end(), weight))
 }
 
@@ -141,34 +142,34 @@ struct Parser {
 impl Parser {
     fn node(&mut self, name: &str, line: u64) -> usize {
         let parent = self.path.last().copied();
-        *self
-            .known
-            .entry((parent, name.to_owned()))
-            .or_insert_with(|| {
-                let index = self.nodes.len();
-                self.nodes.push(Node {
-                    name: name.to_owned(),
-                    weight: 0.0,
-                    line,
-                    children: Vec::new(),
-                });
-                parent
-                    .map_or(&mut self.roots, |parent| &mut self.nodes[parent].children)
-                    .push(index);
-                index
-            })
+        let next = self.nodes.len();
+        let index = *self.known.entry((parent, name.to_owned())).or_insert(next);
+        if index == next {
+            self.nodes.push(Node {
+                name: name.to_owned(),
+                weight: 0.0,
+                line,
+                children: Vec::new(),
+            });
+            match parent {
+                Some(parent) => self.nodes[parent].children.push(index),
+                None => self.roots.push(index),
+            }
+        }
+        index
     }
 }
 
 impl LineParser for Parser {
     fn line(&mut self, line: Line<'_>, out: &mut Sink) -> Result<Next, Fault> {
-        let Some((stack, weight)) = split(line.text).filter(|_| !is_remark(line.text)) else {
-            if !is_remark(line.text) {
-                out.warn(
-                    line.number,
-                    "this line is skipped: a folded stack ends with a space and its weight",
-                );
-            }
+        if is_comment(line.text) {
+            return Ok(Next::Line);
+        }
+        let Some((stack, weight)) = split(line.text) else {
+            out.skip_line(
+                line.number,
+                "a folded stack ends with a space and its weight",
+            );
             return Ok(Next::Line);
         };
         self.stacks += 1;
@@ -201,7 +202,8 @@ impl LineParser for Parser {
 
     fn finish(&mut self, _last_line: u64, out: &mut Sink) -> Result<(), Fault> {
         if self.stacks > 1 && self.with_two_weights == self.stacks {
-            out.warn(1, "every line has two weights, as in a differential profile; only the second is counted");
+            let reason = "every line has two weights, as in a differential profile";
+            out.leave_out(1, "the first weight", reason);
         }
         self.known.clear();
         let mut profile = Profile::new(FORMAT);
@@ -221,9 +223,9 @@ impl LineParser for Parser {
             push_region(&mut profile, region)?;
             pending.extend(children.iter().rev().map(|&child| (child, depth + 1)));
         }
-        out.content
-            .profiles
-            .extend(Some(profile).filter(|profile| !profile.regions.is_empty()));
+        if !profile.regions.is_empty() {
+            out.content.profiles.push(profile);
+        }
         Ok(())
     }
 }

@@ -69,13 +69,8 @@ impl LineParser for Parser {
             {
                 table.row(line, 0, region, out)?;
             } else if let Some((name, _)) = text.split_once("NOT PRINTED") {
-                out.warn(
-                    line.number,
-                    format_args!(
-                        "timer {} was still running, so GPTL gave no figures for it",
-                        name.trim()
-                    ),
-                );
+                let figure = format!("the time of {}", name.trim());
+                out.leave_out(line.number, figure, "its timer was still running");
                 table.row(
                     line,
                     0,
@@ -85,13 +80,13 @@ impl LineParser for Parser {
                     },
                     out,
                 )?;
-            } else if table.stray(
-                line,
-                text,
-                resembles_row(text, 3) && text.contains('(') || text.starts_with('"'),
-            ) == Next::Cue
-            {
-                self.close(out);
+            } else {
+                let like_a_row =
+                    resembles_row(text, 3) && text.contains('(') || text.starts_with('"');
+                let next = table.stray(line, text, like_a_row);
+                if next == Next::Cue {
+                    self.close(out);
+                }
             }
         }
         Ok(if self.open.is_some() {
@@ -165,7 +160,9 @@ fn row(left: &str, right: &str, columns: &[String]) -> Option<Region> {
             "walltotal" => total = Some(words.decimal()?),
             "mean_time" => region.mean = Some(words.decimal()?),
             "std_dev" => details.std_dev = decimal(words.word()?),
-            _ => drop(words.word()?),
+            _ => {
+                words.word()?;
+            }
         }
     }
     let name = words.name()?;

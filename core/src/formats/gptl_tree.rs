@@ -46,7 +46,7 @@ struct Parser {
     open: Option<(Table, Option<Columns>)>,
     rank: Option<u32>,
     /// A blank line has followed the last row. That ends the table, unless it was a stray one and a row comes next.
-    spaced: bool,
+    after_blank_line: bool,
     /// The title and the header have the same number before them, so that another marks another rank's line.
     prefix_is_rank: bool,
 }
@@ -83,9 +83,10 @@ impl LineParser for Parser {
                 .and_then(|columns| row(text, columns, line.ended))
             {
                 table.row(line, indent, region, out)?;
-                self.spaced = false;
+                self.after_blank_line = false;
             } else if columns.is_none() && text.contains("Called") {
-                (*columns, self.prefix_is_rank) = (header(text), is_same);
+                *columns = header(text);
+                self.prefix_is_rank = is_same;
                 if columns.is_none() {
                     out.warn_or_fail(
                         line.number,
@@ -98,15 +99,15 @@ impl LineParser for Parser {
                 && text.trim().is_empty()
                 && !table.profile.regions.is_empty()
             {
-                self.spaced = true;
-            } else if is_own && self.spaced
-                || table.stray(
-                    line,
-                    text,
-                    is_own && text.contains("  - ") && text.contains('.'),
-                ) == Next::Cue
-            {
+                self.after_blank_line = true;
+            } else if is_own && self.after_blank_line {
                 self.close(out);
+            } else {
+                let like_a_row = is_own && text.contains("  - ") && text.contains('.');
+                let next = table.stray(line, text, like_a_row);
+                if next == Next::Cue {
+                    self.close(out);
+                }
             }
         }
         Ok(if self.open.is_some() {
@@ -124,9 +125,9 @@ impl LineParser for Parser {
 
 impl Parser {
     fn close(&mut self, out: &mut Sink) {
-        let spaced = core::mem::take(&mut self.spaced);
+        let after_blank_line = core::mem::take(&mut self.after_blank_line);
         if let Some((table, Some(_))) = self.open.take() {
-            if spaced {
+            if after_blank_line {
                 table.close(out)
             } else {
                 table.close_cut(out)

@@ -66,7 +66,7 @@ struct Parser {
     bare: Option<MemberLog>,
     prefixed: Option<MemberLog>,
     /// The bracketed name that Hydro's console gave the first prefixed line.
-    speaker: Option<String>,
+    console_name: Option<String>,
     /// A line at which the prefixed lines proved to be those of several members.
     mixed_at: Option<u64>,
 }
@@ -76,11 +76,11 @@ impl Parser {
         if before.is_empty() {
             return self.bare.get_or_insert_default();
         }
-        if before.starts_with('[')
-            && before.contains(" / ")
-            && self.speaker.get_or_insert_with(|| before.into()) != before
-        {
-            self.mixed_at.get_or_insert(line);
+        if before.starts_with('[') && before.contains(" / ") {
+            let first = self.console_name.get_or_insert_with(|| before.into());
+            if first != before {
+                self.mixed_at.get_or_insert(line);
+            }
         }
         self.prefixed.get_or_insert_default()
     }
@@ -91,10 +91,8 @@ impl LineParser for Parser {
         if let Some((before, total)) = cpu_line(line.text) {
             let log = self.log(before, line.number);
             if line.text.contains("Total 100.0000%, User 100.0000%") {
-                out.warn(
-                    line.number,
-                    "Hydro prints this fixed CPU figure where it cannot measure one; it is ignored",
-                );
+                let reason = "Hydro prints this fixed figure where it cannot measure one";
+                out.leave_out(line.number, "the CPU use", reason);
             } else if log.cpu.is_none() {
                 log.cpu = Some(total);
             } else if !before.is_empty() {
@@ -104,10 +102,7 @@ impl LineParser for Parser {
             let counts = &mut self.log(before, line.number).counts;
             // Counts only grow, so a smaller one on an unfinished line has lost digits.
             if !line.ended && counts.get(tag).is_some_and(|&earlier| count < earlier) {
-                out.warn(
-                    line.number,
-                    "the last counter line is cut short, and is skipped",
-                );
+                out.skip_line(line.number, "its count is cut short");
             } else {
                 counts.insert(tag.to_owned(), count);
             }
@@ -119,9 +114,9 @@ impl LineParser for Parser {
         } else if self.bare.is_some()
             && (line.text.starts_with(COUNTER) || line.text.starts_with(CPU))
         {
-            out.warn(
+            out.skip_line(
                 line.number,
-                "this line is skipped: it begins like a CPU or counter line, but has no figure",
+                " it begins like a CPU or counter line, but has no figure",
             );
         }
         Ok(Next::Cue)

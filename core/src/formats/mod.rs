@@ -16,6 +16,7 @@ mod gptl_tree;
 mod hydro_log;
 mod job_folder;
 mod journal;
+mod json;
 mod log_names;
 pub(crate) mod metrics;
 mod payu;

@@ -5,11 +5,10 @@
 use jiff::civil::{Date, DateTime};
 use serde_json::Value;
 
-use super::{JobFolder, JobFolders, job_folder};
-use super::{Reading, Sink, Spec, StreamParser, unix_seconds};
-use crate::formats::read::archive_stem;
-use crate::formats::read::{Fault, MAX_LINE_BYTES};
+use super::{JobFolder, JobFolders, Reading, Sink, Spec, StreamParser, job_folder, unix_seconds};
+use crate::formats::read::{Fault, MAX_LINE_BYTES, archive_stem};
 use crate::model::format::*;
+use crate::model::warning::ReadingProblem;
 use crate::model::{Document, Profile, Region};
 use crate::prelude::*;
 
@@ -109,10 +108,7 @@ impl StreamParser for Parser {
                     line,
                     ..Region::of_one_rank(key, Some(seconds))
                 }),
-                None => file.warn(
-                    line.unwrap_or(1),
-                    format_args!("{key} is not a number, and is left out"),
-                ),
+                None => file.leave_out(line.unwrap_or(1), key, "it is not a number"),
             }
         }
         let status = |key: &str| {
@@ -154,9 +150,11 @@ impl StreamParser for Parser {
                 let line = line_of("model_start_time").map_or(1, |(_, line)| line);
                 file.warn(
                     line,
-                    format_args!(
-                        "{start} to {finish} is no period in the calendar {calendar}; give it with --simulated"
-                    ),
+                    ReadingProblem::NoPeriod {
+                        start: start.to_owned(),
+                        finish: finish.to_owned(),
+                        calendar: calendar.to_owned(),
+                    },
                 );
             }
         }

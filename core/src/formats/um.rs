@@ -51,7 +51,7 @@ const FORMAT: Format = Format(&TableSpec {
 struct Parser {
     table: Option<Table>,
     /// A blank line has followed the last row, so the table may be whole even if nothing else follows.
-    spaced: bool,
+    after_blank_line: bool,
     ranks: Option<u32>,
     /// The elapsed time that no table has taken yet, with its line.
     elapsed: Option<(u64, f64)>,
@@ -71,18 +71,23 @@ impl LineParser for Parser {
         } else if let Some(before) = title(line.text) {
             self.close(out);
             self.table = Some(Table::new(FORMAT, line, Prefix::new(before)));
-            self.spaced = false;
+            self.after_blank_line = false;
         } else if let Some(table) = &mut self.table {
             let text = table.prefix.strip(line.text);
             if let Some(region) = row(text, self.ranks) {
                 table.row(line, 0, region, out)?;
-                self.spaced = false;
+                self.after_blank_line = false;
             } else {
                 let next_table = text.contains("CPU TIMES") || text.contains("SPEEDUP SUMMARY");
-                self.spaced |= next_table || line.ended && text.trim().is_empty();
+                self.after_blank_line |= next_table || line.ended && text.trim().is_empty();
                 let like_a_row = (text.contains('%') || !line.ended)
                     && text.trim_start().starts_with(|c: char| c.is_ascii_digit());
-                if next_table || table.stray(line, text, like_a_row) == Next::Cue {
+                let next = if next_table {
+                    Next::Cue
+                } else {
+                    table.stray(line, text, like_a_row)
+                };
+                if next == Next::Cue {
                     self.close(out);
                 }
             }
@@ -109,7 +114,8 @@ impl LineParser for Parser {
             // With its timers off, the model still gives its length.
             None => {
                 let mut profile = Profile::new(FORMAT);
-                (profile.facts.seconds, profile.facts.ranks) = (Some(seconds), self.ranks);
+                profile.facts.seconds = Some(seconds);
+                profile.facts.ranks = self.ranks;
                 let name = ELAPSED.to_owned();
                 profile.regions.push(Region {
                     name,
@@ -132,7 +138,7 @@ impl Parser {
         };
         table.profile.facts.ranks = self.ranks;
         table.profile.facts.seconds = self.elapsed.take().map(|(_, seconds)| seconds);
-        if self.spaced {
+        if self.after_blank_line {
             table.close(out)
         } else {
             table.close_cut(out)

@@ -1,7 +1,7 @@
 //! What was read from one file.
 
 use super::metrics::Metrics;
-use super::{Graph, MemberLog, Profile};
+use super::{Graph, MemberLog, Profile, Warning};
 use crate::model::recording::Recording;
 use crate::prelude::*;
 
@@ -14,7 +14,7 @@ pub struct Document {
     /// What it holds.
     pub content: Content,
     /// What could not be read.
-    pub warnings: Vec<String>,
+    pub warnings: Vec<Warning>,
     /// It shows that the run is not all there: it stands for the lost end of an archive, or for a lost segment.
     pub(crate) cut_short: bool,
 }
@@ -57,8 +57,8 @@ impl Document {
         }
     }
 
-    /// Stands for a file that could not be read, so that the run's warnings say so.
-    pub(crate) fn unreadable(source: &str, warning: String) -> Self {
+    /// Stands for a file that gave nothing but a warning, so that the run's warnings say so.
+    pub(crate) fn of_warning(source: &str, warning: Warning) -> Self {
         Self {
             warnings: vec![warning],
             ..Self::new(source)

@@ -1,6 +1,6 @@
 //! The files of one run, sorted into its segments.
 
-use super::{Document, Profile};
+use super::{Document, Profile, Warning};
 use crate::model::recording::Recording;
 use crate::prelude::*;
 
@@ -30,7 +30,7 @@ pub struct Run {
     pub(crate) name: String,
     pub(crate) segments: Vec<Segment>,
     pub(crate) placed: Vec<Placed>,
-    pub(crate) warnings: Vec<String>,
+    pub(crate) warnings: Vec<Warning>,
 }
 
 impl Run {

@@ -3,9 +3,9 @@
 
 use super::frames::Samples;
 use crate::analysis::recording;
-use crate::model::MemberLog;
+use crate::model::warning::ClusterWarning;
+use crate::model::{Document, MemberLog, Profile, Run};
 use crate::prelude::*;
-use crate::{Document, Profile, Run};
 
 /// What is known of one member.
 #[derive(Default)]
@@ -85,7 +85,7 @@ pub(super) fn identify(document: &Document) -> (&str, u32) {
 }
 
 /// The ranks of a recorded job, then Hydro's clusters by name.
-pub(super) fn groups<'a>(run: &'a Run, warnings: &mut Vec<String>) -> Vec<Group<'a>> {
+pub(super) fn groups<'a>(run: &'a Run, warnings: &mut Vec<ClusterWarning>) -> Vec<Group<'a>> {
     let ranks = recording::ranks(run);
     // Over its own life, a rank that ended at once would look as busy as one that did all the work.
     let longest = ranks.iter().map(|rank| rank.seconds).fold(0.0, f64::max);
@@ -102,7 +102,7 @@ pub(super) fn groups<'a>(run: &'a Run, warnings: &mut Vec<String>) -> Vec<Group<
             )
         })
         .collect();
-    let mut namesakes: BTreeMap<_, Vec<_>> = BTreeMap::new();
+    let mut by_name: BTreeMap<_, Vec<_>> = BTreeMap::new();
     for document in run
         .documents()
         .filter(|document| document.content.member.is_some() || stacks(document).is_some())
@@ -113,8 +113,10 @@ pub(super) fn groups<'a>(run: &'a Run, warnings: &mut Vec<String>) -> Vec<Group<
             .filter(|_| name == "rank" && document.content.member.is_none())
         {
             // Of a restarted job's stacks, the first segment's stand for the rank.
-            Some(rank) => drop(rank.add(document)),
-            None => namesakes.entry(name).or_default().push((index, document)),
+            Some(rank) => {
+                rank.add(document);
+            }
+            None => by_name.entry(name).or_default().push((index, document)),
         }
     }
     let mut groups = Vec::new();
@@ -125,7 +127,7 @@ pub(super) fn groups<'a>(run: &'a Run, warnings: &mut Vec<String>) -> Vec<Group<
             is_recorded: true,
         });
     }
-    for (name, files) in namesakes {
+    for (name, files) in by_name {
         let deployments = by_deployment(&files);
         for (folder, files) in &deployments {
             let name = if folder.is_empty() {
@@ -141,13 +143,15 @@ pub(super) fn groups<'a>(run: &'a Run, warnings: &mut Vec<String>) -> Vec<Group<
 
 /// Outputs and profiles may lie in different folders, so folders part a cluster only when a member's file recurs.
 fn by_deployment<'a>(files: &[(u32, &'a Document)]) -> BTreeMap<&'a str, Vec<(u32, &'a Document)>> {
-    let mut folders = BTreeMap::new();
-    let recurs = files.iter().any(|&(index, file)| {
-        *folders
-            .entry((index, file.content.member.is_some()))
-            .or_insert(folder(file))
-            != folder(file)
-    });
+    let kinds: BTreeSet<_> = files
+        .iter()
+        .map(|&(index, file)| (index, file.content.member.is_some(), folder(file)))
+        .collect();
+    let roles: BTreeSet<_> = kinds
+        .iter()
+        .map(|&(index, is_output, _)| (index, is_output))
+        .collect();
+    let recurs = kinds.len() > roles.len();
     let mut deployments: BTreeMap<_, Vec<_>> = BTreeMap::new();
     for &(index, file) in files {
         deployments
@@ -162,16 +166,19 @@ fn by_deployment<'a>(files: &[(u32, &'a Document)]) -> BTreeMap<&'a str, Vec<(u3
 fn deployed<'a>(
     name: String,
     files: &[(u32, &'a Document)],
-    warnings: &mut Vec<String>,
+    warnings: &mut Vec<ClusterWarning>,
 ) -> Option<Group<'a>> {
     let mut members: BTreeMap<_, Files<'_>> = BTreeMap::new();
     let mut doubts = Vec::new();
     for &(index, file) in files {
-        if let Some(first) = members.entry(index).or_default().add(file) {
-            doubts.push(format!(
-                "{name}: member {index} already has {}, so {} is not counted in it",
-                first.origin.source, file.origin.source
-            ));
+        let earlier = members.entry(index).or_default().add(file);
+        if let Some(used) = earlier {
+            doubts.push(ClusterWarning::SecondFile {
+                cluster: name.clone(),
+                member: index,
+                used: used.origin.source.clone(),
+                ignored: file.origin.source.clone(),
+            });
         }
     }
     let is_hydro = |files: &Files<'_>| {
@@ -186,18 +193,19 @@ fn deployed<'a>(
             .output
             .or(files.stacks)
             .map_or("", |file| &file.origin.source);
-        let cause = "Hydro prints it at exit, under the runtime_measure feature";
-        warnings.push(format!(
-            "{file}: member {index} of {name} has no CPU line; {cause}"
-        ));
+        warnings.push(ClusterWarning::NoCpuLine {
+            cluster: name.clone(),
+            member: *index,
+            file: file.to_owned(),
+        });
     }
     // A member that printed neither kind of line is known only by the gap that it leaves.
     let mut neighbours = members.keys().zip(members.keys().skip(1));
     if let Some((before, _)) = neighbours.find(|&(before, after)| after - before > 1) {
-        warnings.push(format!(
-            "{name}: member {} has no CPU line, counter or profile, and is left out",
-            before + 1
-        ));
+        warnings.push(ClusterWarning::MemberMissing {
+            cluster: name.clone(),
+            member: before + 1,
+        });
     }
     Some(Group {
         name,

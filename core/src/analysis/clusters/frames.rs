@@ -2,8 +2,8 @@
 //!
 //! An operator's function is named `op_<key>__<operator>__<tag>`, as in `op_18v1__source_stream__recv179`.
 
-use crate::Profile;
 use crate::analysis::regions;
+use crate::model::Profile;
 use crate::model::hydro::split_key;
 use crate::prelude::*;
 
@@ -88,9 +88,10 @@ impl<'a> Samples<'a> {
             let site = Site::in_frame(&region.name).or(innermost.last().copied().flatten());
             innermost.push(site);
             let own = own.unwrap_or(0.0);
-            *site.map_or(&mut samples.outside, |site| {
-                samples.sites.entry(site).or_default()
-            }) += own;
+            match site {
+                Some(site) => *samples.sites.entry(site).or_default() += own,
+                None => samples.outside += own,
+            }
             samples.total += own;
         }
         samples

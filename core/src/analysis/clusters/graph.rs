@@ -1,12 +1,20 @@
 //! DFIR graphs, and which cluster each belongs to.
 
 use super::files::{Group, folder, identify};
+use crate::model::warning::ClusterWarning;
 use crate::model::{Document, Graph, Run};
 use crate::prelude::*;
 
+/// An operator that has one name in a graph and another in a profile.
+struct Mismatch {
+    key: String,
+    in_graph: String,
+    in_profile: String,
+}
+
 impl Graph {
-    /// How many of a group's operators and counters are in the graph; or else an operator that it has otherwise.
-    fn fit(&self, group: &Group<'_>) -> Result<usize, String> {
+    /// How many of a group's operators and counters are in the graph; or else an operator that the two name differently.
+    fn fit(&self, group: &Group<'_>) -> Result<usize, Mismatch> {
         let names: BTreeMap<_, _> = self
             .nodes
             .iter()
@@ -21,10 +29,11 @@ impl Graph {
         {
             match names.get(site.key) {
                 Some(&name) if name != site.name => {
-                    return Err(format!(
-                        "{} is {name} in the graph and {} in the profile",
-                        site.key, site.name
-                    ));
+                    return Err(Mismatch {
+                        key: site.key.to_owned(),
+                        in_graph: name.to_owned(),
+                        in_profile: site.name.to_owned(),
+                    });
                 }
                 known => found += usize::from(known.is_some()),
             }
@@ -39,7 +48,7 @@ impl Graph {
 }
 
 /// A graph and its file.
-pub(super) type Drawn<'a> = (&'a Document, &'a Graph);
+pub(super) type GraphFile<'a> = (&'a Document, &'a Graph);
 
 /// Each group's graph, and the graphs that are left over.
 ///
@@ -48,8 +57,8 @@ pub(super) type Drawn<'a> = (&'a Document, &'a Graph);
 pub(super) fn pair<'a>(
     run: &'a Run,
     groups: &[Group<'_>],
-    warnings: &mut Vec<String>,
-) -> (Vec<Option<Drawn<'a>>>, Vec<Drawn<'a>>) {
+    warnings: &mut Vec<ClusterWarning>,
+) -> (Vec<Option<GraphFile<'a>>>, Vec<GraphFile<'a>>) {
     let graphs: Vec<_> = run
         .documents()
         .filter_map(|file| Some((file, file.content.graph.as_ref()?)))
@@ -80,22 +89,26 @@ pub(super) fn pair<'a>(
         let is_free_fit = |at: &usize| {
             paired[*at].is_none() && graph.fit(&groups[*at]).is_ok_and(|found| found > 0)
         };
-        let problem = match (
-            fits.first(),
-            &(0..groups.len()).filter(is_free_fit).collect::<Vec<_>>()[..],
-        ) {
-            (Some(Err(clash)), _) => format!("{clash}; export it from the build that was profiled"),
-            (_, &[only]) => {
-                paired[only] = Some((file, graph));
-                continue;
-            }
-            _ => "put its members' files beside it, named like worker0.stdout for worker.dfir.txt"
-                .into(),
-        };
-        warnings.push(format!(
-            "{}: this graph has no shares or counts: {problem}",
-            file.origin.source
-        ));
+        let free_fits: Vec<_> = (0..groups.len()).filter(is_free_fit).collect();
+        let source = file.origin.source.clone();
+        if let Some(Err(Mismatch {
+            key,
+            in_graph,
+            in_profile,
+        })) = fits.into_iter().next()
+        {
+            warnings.push(ClusterWarning::GraphOfAnotherBuild {
+                file: source,
+                key,
+                in_graph,
+                in_profile,
+            });
+        } else if let [only] = free_fits[..] {
+            paired[only] = Some((file, graph));
+            continue;
+        } else {
+            warnings.push(ClusterWarning::GraphWithoutCluster { file: source });
+        }
         left_over.push((file, graph));
     }
     (paired, left_over)

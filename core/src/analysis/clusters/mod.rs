@@ -12,10 +12,11 @@ use serde::Serialize;
 use self::files::{Files, Group};
 pub(crate) use self::flow::Flow;
 use self::frames::Samples;
+use crate::model::warning::ClusterWarning;
+use crate::model::{Document, Run, Warning};
 
 pub use self::hottest::{Hottest, hottest};
 use crate::prelude::*;
-use crate::{Document, Run};
 
 /// Processes that run the same program.
 #[derive(Clone, Debug, PartialEq, Serialize)]
@@ -107,7 +108,7 @@ pub(crate) struct Analysis<'a> {
     pub flows: Vec<(&'a Document, Option<usize>, Flow<'a>)>,
 }
 
-pub(crate) fn analyse<'a>(run: &'a Run, warnings: &mut Vec<String>) -> Analysis<'a> {
+pub(crate) fn analyse<'a>(run: &'a Run, warnings: &mut Vec<ClusterWarning>) -> Analysis<'a> {
     let groups = files::groups(run, warnings);
     let (paired, left_over) = graph::pair(run, &groups, warnings);
     let mut analysis = Analysis {
@@ -133,10 +134,11 @@ pub(crate) fn analyse<'a>(run: &'a Run, warnings: &mut Vec<String>) -> Analysis<
             .samples
             .as_ref()
             .filter(|samples| !group.is_recorded || samples.has_operators());
-        analysis.flows.extend(
-            own.zip(flow(files))
-                .map(|((file, _), flow)| (file, Some(analysis.clusters.len()), flow)),
-        );
+        if let Some(((file, _), flow)) = own.zip(flow(files)) {
+            analysis
+                .flows
+                .push((file, Some(analysis.clusters.len()), flow));
+        }
         analysis.clusters.push(Cluster {
             name: group.name.clone(),
             busiest: Some(index),
@@ -157,7 +159,7 @@ pub(crate) fn analyse<'a>(run: &'a Run, warnings: &mut Vec<String>) -> Analysis<
 /// The member with the greatest CPU use, the first on a tie, with its place in the group.
 fn busiest<'g, 'a>(
     group: &'g Group<'a>,
-    warnings: &mut Vec<String>,
+    warnings: &mut Vec<ClusterWarning>,
 ) -> Option<(usize, (&'g u32, &'g Files<'a>))> {
     let has_cpu = group.members.values().any(|files| files.cpu.is_some());
     let load = |files: &Files<'_>| {
@@ -175,20 +177,19 @@ fn busiest<'g, 'a>(
             best
         }
     })?;
-    let (name, (index, files)) = (&group.name, found.1);
+    let (_, (&member, files)) = found;
     if !has_cpu && group.members.len() > 1 {
-        let ground = if files.samples.is_some() {
-            "has the most samples"
-        } else {
-            "is the first"
-        };
-        warnings.push(format!(
-            "{name}: no member's CPU use is known, so member {index}, which {ground}, is shown"
-        ));
+        warnings.push(ClusterWarning::BusiestUnknown {
+            cluster: group.name.clone(),
+            member,
+            by_samples: files.samples.is_some(),
+        });
     }
     if files.stacks.is_none() && !group.is_recorded {
-        warnings
-            .push(format!("{name}: member {index} is the busiest but has no folded profile, so there are no shares"));
+        warnings.push(ClusterWarning::BusiestWithoutStacks {
+            cluster: group.name.clone(),
+            member,
+        });
     }
     Some(found)
 }
@@ -204,6 +205,9 @@ fn balance(members: &[Member]) -> Option<f64> {
 }
 
 /// The summary's `clusters`.
-pub(crate) fn summarise(run: &Run, warnings: &mut Vec<String>) -> Vec<Cluster> {
-    analyse(run, warnings).clusters
+pub(crate) fn summarise(run: &Run, warnings: &mut Vec<Warning>) -> Vec<Cluster> {
+    let mut found = Vec::new();
+    let clusters = analyse(run, &mut found).clusters;
+    warnings.extend(found.into_iter().map(Warning::Cluster));
+    clusters
 }

@@ -5,7 +5,7 @@ use crate::prelude::*;
 
 /// Merges rows of one name and rank count, in place, into the first of them.
 pub(crate) fn flatten(mut rows: Vec<Row>) -> Vec<Row> {
-    let firsts = first_namesakes(&rows);
+    let firsts = first_of_each_name(&rows);
     let mut open: Vec<usize> = Vec::new();
     let mut times_open = vec![0_u32; rows.len()];
     for (index, &first) in firsts.iter().enumerate() {
@@ -46,7 +46,7 @@ pub(crate) fn flatten(mut rows: Vec<Row>) -> Vec<Row> {
 }
 
 /// For each row, the index of the first with its name and rank count.
-fn first_namesakes(rows: &[Row]) -> Vec<usize> {
+fn first_of_each_name(rows: &[Row]) -> Vec<usize> {
     // Sorting hashes is several times quicker than comparing names, which share long beginnings.
     let hash = |name: &str| {
         name.bytes().fold(0xcbf2_9ce4_8422_2325_u64, |hash, byte| {
@@ -64,10 +64,10 @@ fn first_namesakes(rows: &[Row]) -> Vec<usize> {
             .then_with(|| (key(a.1), a.1).cmp(&(key(b.1), b.1)))
     });
     let mut firsts = vec![0; rows.len()];
-    for namesakes in order.chunk_by(|a, b| a.0 == b.0 && key(a.1) == key(b.1)) {
-        namesakes
-            .iter()
-            .for_each(|&(_, index)| firsts[index] = namesakes[0].1);
+    for group in order.chunk_by(|a, b| a.0 == b.0 && key(a.1) == key(b.1)) {
+        for &(_, index) in group {
+            firsts[index] = group[0].1;
+        }
     }
     firsts
 }
@@ -94,13 +94,15 @@ fn join(into: &mut Row, row: &Row, nested_in_itself: bool) {
         .min
         .is_some_and(|min| into.min.is_none_or(|least| min < least))
     {
-        (into.region.min, into.region.min_rank) = (row.min, row.min_rank);
+        into.region.min = row.min;
+        into.region.min_rank = row.min_rank;
     }
     if row
         .max
         .is_some_and(|max| into.max.is_none_or(|greatest| max > greatest))
     {
-        (into.region.max, into.region.max_rank) = (row.max, row.max_rank);
+        into.region.max = row.max;
+        into.region.max_rank = row.max_rank;
     }
     if !nested_in_itself {
         flat.total = add(flat.total, row.mean);

@@ -11,8 +11,8 @@ use serde::Serialize;
 pub(crate) use self::flat::flatten;
 pub use self::pick::{heaviest, matching, most_unbalanced, top};
 pub(crate) use self::sum::add_up;
-use crate::Region;
 pub(crate) use crate::assemble::align;
+use crate::model::Region;
 use crate::prelude::*;
 
 /// A region with what can be worked out about it.
@@ -76,14 +76,13 @@ impl Row {
 /// For each row of a tree, given as depths in file order, the index of its parent.
 pub fn parents(depths: impl IntoIterator<Item = u32>) -> Vec<Option<usize>> {
     let mut ancestors = Vec::new();
-    (depths.into_iter().enumerate())
-        .map(|(index, depth)| {
-            ancestors.truncate(depth as usize);
-            let parent = ancestors.last().copied();
-            ancestors.push(index);
-            parent
-        })
-        .collect()
+    let mut parents = Vec::new();
+    for (index, depth) in depths.into_iter().enumerate() {
+        ancestors.truncate(depth as usize);
+        parents.push(ancestors.last().copied());
+        ancestors.push(index);
+    }
+    parents
 }
 
 /// Each region's rank-seconds less its children's. Rounding, and GPTL's timers with several parents, can make

@@ -1,8 +1,8 @@
 //! Adds one table up over the segments of a restarted run.
 
 use crate::assemble::{align, merge_trees};
+use crate::model::{Details, Region};
 use crate::prelude::*;
-use crate::{Details, Region};
 
 /// Times and calls add. `max` is thus the sum of each segment's slowest rank, which need not be the same rank.
 pub(crate) fn add_up(tables: &[&[Region]]) -> Vec<Region> {

@@ -66,19 +66,23 @@ pub fn downsample(
     let extremes = Buckets::new(span, buckets)
         .into_iter()
         .flat_map(|buckets| buckets.extremes(series));
-    let mut points = (Vec::new(), Vec::new());
+    let (mut times, mut values) = (Vec::new(), Vec::new());
     let mut previous = None;
     for at in extremes.flatten().flat_map(<[usize; 2]>::from) {
-        match previous.replace(at) {
-            Some(before) if before == at => continue,
-            Some(before) if series.index.is_broken(before, at) => {
-                points.extend([(series.times[before].midpoint(series.times[at]), f64::NAN)]);
-            }
-            _ => {}
+        if previous == Some(at) {
+            continue;
         }
-        points.extend([(series.times[at], series.values[at])]);
+        if let Some(before) = previous
+            && series.index.is_broken(before, at)
+        {
+            times.push(series.times[before].midpoint(series.times[at]));
+            values.push(f64::NAN);
+        }
+        times.push(series.times[at]);
+        values.push(series.values[at]);
+        previous = Some(at);
     }
-    points
+    (times, values)
 }
 
 /// Several series downsampled to the same times, as charts with one shared axis need them.
@@ -115,10 +119,7 @@ fn column(series: &Series, buckets: Buckets, times: &[f64]) -> Vec<f64> {
         .filter(|&at| at < series.times.len());
     let mut filled = 0;
     let mut join = |column: &mut [f64], place: usize, (first, last): (usize, usize)| {
-        if let Some(before) = previous
-            .replace(last)
-            .filter(|&before| !series.index.is_broken(before, first))
-        {
+        if let Some(before) = previous.filter(|&before| !series.index.is_broken(before, first)) {
             let (start, length) = (
                 series.times[before],
                 series.times[first] - series.times[before],
@@ -128,6 +129,7 @@ fn column(series: &Series, buckets: Buckets, times: &[f64]) -> Vec<f64> {
                 *value = from + (to - from) * ((time - start) / length).clamp(0.0, 1.0);
             }
         }
+        previous = Some(last);
         filled = place + 2;
     };
     for (bucket, extremes) in buckets.extremes(series).enumerate() {

@@ -62,8 +62,10 @@ pub fn envelope(members: &[(&Series, f64)], seconds: f64, buckets: usize) -> Vec
                 .filter(|value| !value.is_nan());
             let (mut count, mut sum) = (0.0, 0.0);
             for value in readings.chain(range.is_empty().then(crossing).flatten()) {
-                (count, sum) = (count + 1.0, sum + value);
-                (tally.least, tally.greatest) = (tally.least.min(value), tally.greatest.max(value));
+                count += 1.0;
+                sum += value;
+                tally.least = tally.least.min(value);
+                tally.greatest = tally.greatest.max(value);
             }
             if count > 0.0 {
                 tally.series += 1;

@@ -5,9 +5,9 @@ use super::*;
 
 fn series(readings: impl IntoIterator<Item = (f64, f64)>) -> Series {
     let mut series = Series::new(SeriesKey::default());
-    readings
-        .into_iter()
-        .for_each(|(time, value)| series.push(time, value, 1.0, Keep::Readings));
+    for (time, value) in readings {
+        series.push(time, value, 1.0, Keep::Readings);
+    }
     series.finish();
     series
 }

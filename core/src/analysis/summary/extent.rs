@@ -2,10 +2,11 @@
 
 use serde::Serialize;
 
-use super::segment::{evidence, first_failure};
+use super::segment::{by_segment, first_failure};
 use super::{Error, Options, Source};
-use crate::model::Run;
 use crate::model::format::{RunTime, Segments};
+use crate::model::warning::ExtentWarning;
+use crate::model::{Run, Warning};
 use crate::prelude::*;
 
 /// The run as a whole.
@@ -70,10 +71,10 @@ pub struct SegmentSummary {
 pub(super) fn summarise(
     run: &Run,
     options: &Options,
-    warnings: &mut Vec<String>,
+    warnings: &mut Vec<Warning>,
 ) -> Result<RunSummary, Error> {
-    let evidence = evidence(run);
-    let segments: Vec<_> = evidence
+    let files = by_segment(run);
+    let segments: Vec<_> = files
         .iter()
         .zip(&run.segments)
         .map(|(each, segment)| each.summary(segment, options))
@@ -88,9 +89,16 @@ pub(super) fn summarise(
             region,
         });
     }
-    for (each, segment) in evidence.iter().zip(&segments) {
-        warnings.extend(each.job.iter().flat_map(|job| job.warnings.clone()));
-        each.warn_of_rivals(segment.seconds_from, options, warnings);
+    for (each, segment) in files.iter().zip(&segments) {
+        warnings.extend(
+            each.job
+                .iter()
+                .flat_map(|job| job.warnings.clone())
+                .map(Warning::Stored),
+        );
+        if let Some(warning) = each.disagreement(segment.seconds_from, options) {
+            warnings.push(Warning::Extent(warning));
+        }
     }
     let one = |sources: &mut dyn Iterator<Item = Source>| {
         sources.reduce(|a, b| if a == b { a } else { Source::Mixed })
@@ -105,18 +113,22 @@ pub(super) fn summarise(
     let (seconds, seconds_from) = summed
         .or_else(|| workflow_seconds(run).filter(|_| options.region.is_none()))
         .unzip();
+    let mut hosts = Vec::new();
     let mut seen = BTreeSet::new();
-    let hosts = evidence
-        .iter()
-        .filter_map(|each| each.job.as_ref())
-        .flat_map(|job| &job.hosts);
+    for job in files.iter().filter_map(|each| each.job.as_ref()) {
+        for host in &job.hosts {
+            if seen.insert(host) {
+                hosts.push(host.clone());
+            }
+        }
+    }
     let summary = RunSummary {
         name: run.name.clone(),
         seconds,
         seconds_from,
         cores: segments.iter().filter_map(|segment| segment.cores).max(),
         cores_from: one(&mut segments.iter().filter_map(|segment| segment.cores_from)),
-        hosts: hosts.filter(|host| seen.insert(*host)).cloned().collect(),
+        hosts,
         exit_status: first_failure(segments.iter().map(|segment| segment.exit_status)),
         complete: segments.iter().all(|segment| segment.complete)
             && !run.documents().any(|document| document.cut_short),
@@ -135,7 +147,7 @@ fn workflow_seconds(run: &Run) -> Option<(f64, Source)> {
         .max_by(|a, b| a.0.total_cmp(&b.0))
 }
 
-fn warn_of_gaps(run: &Run, summary: &RunSummary, warnings: &mut Vec<String>) {
+fn warn_of_gaps(run: &Run, summary: &RunSummary, warnings: &mut Vec<Warning>) {
     let has_timers = run
         .profiles()
         .any(|(_, profile)| !matches!(profile.format.spec().run_time, RunTime::None));
@@ -145,24 +157,17 @@ fn warn_of_gaps(run: &Run, summary: &RunSummary, warnings: &mut Vec<String>) {
             .iter()
             .find(|segment| segment.seconds.is_none())
             .filter(|_| summary.segments.len() > 1);
-        let what = untimed.map_or("the run".to_owned(), |segment| {
-            format!("segment {}", segment.name)
-        });
-        warnings.push(format!(
-            "no one table gives the time of {what}; name the region that spans it with --region"
-        ));
+        let segment = untimed.map(|segment| segment.name.clone());
+        warnings.push(Warning::Extent(ExtentWarning::NoTime { segment }));
     }
     if summary.seconds_from == Some(Source::Mixed) {
-        warnings
-            .push("the segments' times come from different sources, which leave out different parts of a job".into());
+        warnings.push(Warning::Extent(ExtentWarning::MixedSources));
     }
     if summary
         .segments
         .iter()
         .any(|segment| segment.cores.is_some() && segment.cores != summary.cores)
     {
-        warnings.push(
-            "the segments ran on different numbers of cores; costs use each segment's own".into(),
-        );
+        warnings.push(Warning::Extent(ExtentWarning::UnequalCores));
     }
 }

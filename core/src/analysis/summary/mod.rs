@@ -12,12 +12,11 @@ pub use self::extent::{RunSummary, SegmentSummary};
 pub use self::profiles::ProfileSummary;
 pub use self::source::Source;
 pub use self::throughput::Throughput;
-use crate::analysis::Error;
 use crate::analysis::clusters::{self, Cluster};
 use crate::analysis::energy::{self, Energy, Settings};
 use crate::analysis::recording::{self, Usage};
-use crate::analysis::regions;
 use crate::analysis::series::{self, SeriesSummary};
+use crate::analysis::{Error, regions};
 use crate::model::{FrontEnd, Run, Warning};
 use crate::prelude::*;
 
@@ -88,14 +87,12 @@ impl Figures {
         warnings: &mut Vec<Warning>,
     ) -> Result<Self, Error> {
         for placed in &run.placed {
-            stored(warnings, |texts| {
-                texts.clone_from(&placed.document.warnings)
-            });
+            warnings.extend_from_slice(&placed.document.warnings);
         }
 
-        stored(warnings, |texts| texts.clone_from(&run.warnings));
+        warnings.extend_from_slice(&run.warnings);
 
-        let extent = stored(warnings, |texts| extent::summarise(run, options, texts))?;
+        let extent = extent::summarise(run, options, warnings)?;
 
         let energy = stored(warnings, |texts| {
             energy::summarise(run, &options.model, texts)
@@ -103,7 +100,7 @@ impl Figures {
 
         let totals = profiles::totals(run, &extent, warnings);
 
-        let clusters = stored(warnings, |texts| clusters::summarise(run, texts));
+        let clusters = clusters::summarise(run, warnings);
 
         Ok(Self {
             profiles: profiles::each(run, &extent),

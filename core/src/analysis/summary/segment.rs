@@ -3,22 +3,23 @@
 use super::{Options, SegmentSummary, Source};
 use crate::analysis::recording::Job;
 use crate::model::format::{Cores, TimeFrom, Total};
+use crate::model::warning::ExtentWarning;
 use crate::prelude::*;
 use core::cmp::Reverse;
 
-use crate::{Document, Format, Profile, Region, Run};
+use crate::model::{Document, Format, Profile, Region, Run};
 
 /// Tables of one run agree on its time to well within this factor.
-const SAME_RUN: f64 = 1.05;
+const SAME_RUN_RATIO: f64 = 1.05;
 
-/// What one segment's files say.
-pub(super) struct Evidence<'a> {
+/// One segment's recorded job and tables.
+pub(super) struct SegmentFiles<'a> {
     pub(super) job: Option<Job>,
     tables: Vec<(&'a Document, &'a Profile)>,
 }
 
-pub(super) fn evidence(run: &Run) -> Vec<Evidence<'_>> {
-    let of_recordings = |recordings: Vec<_>| Evidence {
+pub(super) fn by_segment(run: &Run) -> Vec<SegmentFiles<'_>> {
+    let of_recordings = |recordings: Vec<_>| SegmentFiles {
         job: (!recordings.is_empty()).then(|| Job::of(&recordings)),
         tables: Vec::new(),
     };
@@ -77,7 +78,7 @@ fn region_seconds(profile: &Profile, name: &str) -> Option<f64> {
     total
 }
 
-impl Evidence<'_> {
+impl SegmentFiles<'_> {
     /// The formats of its tables, the best timer first.
     fn formats(&self) -> Vec<Format> {
         let formats: BTreeSet<_> = self
@@ -231,10 +232,14 @@ impl Evidence<'_> {
         })
     }
 
-    pub(super) fn summary(&self, segment: &crate::Segment, options: &Options) -> SegmentSummary {
+    pub(super) fn summary(
+        &self,
+        segment: &crate::model::Segment,
+        options: &Options,
+    ) -> SegmentSummary {
         let (seconds_from, seconds) =
             preferring(&self.times(options), options.seconds_from).unzip();
-        let cores = match self.rivals(seconds_from, options) {
+        let cores = match self.disagreeing_files(seconds_from, options) {
             // One run's time with another's cores would give a cost that neither had.
             Some([_, (longest, _)]) => {
                 let tables = self
@@ -243,7 +248,7 @@ impl Evidence<'_> {
                     .filter(|(document, _)| document.origin.source == longest)
                     .copied()
                     .collect();
-                Evidence {
+                SegmentFiles {
                     job: self.job.clone(),
                     tables,
                 }
@@ -288,7 +293,11 @@ impl Evidence<'_> {
     }
 
     /// The files with the shortest and the longest time, if they disagree: those are more likely of two runs than one.
-    fn rivals(&self, source: Option<Source>, options: &Options) -> Option<[(&str, f64); 2]> {
+    fn disagreeing_files(
+        &self,
+        source: Option<Source>,
+        options: &Options,
+    ) -> Option<[(&str, f64); 2]> {
         let mut times = match (source?, &options.region) {
             (Source::Table(format), _) => self.timed_files(format),
             (Source::Region, Some(name)) => self.tables_with(name),
@@ -296,26 +305,24 @@ impl Evidence<'_> {
         };
         times.sort_by(|a, b| a.1.total_cmp(&b.1));
         let is_unique = matches!(source, Some(Source::Table(format)) if format.timer().is_some_and(|timer| timer.once_in_a_run));
-        let slack = if is_unique { 1.0 } else { SAME_RUN };
+        let slack = if is_unique { 1.0 } else { SAME_RUN_RATIO };
         Some([*times.first()?, *times.last()?])
             .filter(|[shortest, longest]| longest.1 > shortest.1 * slack)
     }
 
-    pub(super) fn warn_of_rivals(
+    pub(super) fn disagreement(
         &self,
         source: Option<Source>,
         options: &Options,
-        warnings: &mut Vec<String>,
-    ) {
-        if let Some([(shortest, least), (longest, most)]) = self.rivals(source, options) {
-            warnings.push(format!(
-                "tables give the run's time as {least:.2} s in {shortest} and as {most:.2} s in {longest}, and the longest is used; \
-                 if they are of separate runs, give them to `compare` or `scale` as separate files"
-            ));
-        }
+    ) -> Option<ExtentWarning> {
+        let [shortest, longest] = self
+            .disagreeing_files(source, options)?
+            .map(|(file, seconds)| (file.to_owned(), seconds));
+        Some(ExtentWarning::TimesDisagree { shortest, longest })
     }
 }
 
+/// The wanted source if it is among the candidates, else the best.
 fn preferring<T: Copy>(candidates: &[(Source, T)], wanted: Option<Source>) -> Option<(Source, T)> {
     candidates
         .iter()
@@ -344,7 +351,7 @@ pub(super) fn shared_sources(runs: &[&Run], options: &Options) -> (Option<Source
             .map(|(source, _)| *source)
             .find(in_all)
     }
-    let segments: Vec<_> = runs.iter().flat_map(|run| evidence(run)).collect();
+    let segments: Vec<_> = runs.iter().flat_map(|run| by_segment(run)).collect();
     let (times, cores): (Vec<_>, Vec<_>) = segments
         .iter()
         .map(|each| (each.times(options), each.cores(options)))

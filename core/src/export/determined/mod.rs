@@ -10,10 +10,13 @@ use super::Error;
 use super::series_csv::instant;
 use crate::analysis::recording;
 use crate::analysis::series::Series;
+use crate::analysis::summary::Options;
 use crate::formats::metrics::{Tables, migrated_name, profiler_group};
 use crate::model::metrics::{Kind, Reading};
+use crate::model::warning::MetricsWarning;
+use crate::model::{FrontEnd, Run, Warning};
 use crate::prelude::*;
-use crate::{Options, Run};
+use crate::present::warnings::word;
 
 /// What the migration gives a trial that is not in `trials`.
 const DEFAULT_RUN_ID: i32 = 1;
@@ -21,15 +24,14 @@ const DEFAULT_RUN_ID: i32 = 1;
 /// Writes the rows as JSON lines, and returns warnings. `trial_id` is the trial that recordings are filed under.
 ///
 /// The run must have been read with [`Keep::Migration`](crate::formats::read::Keep), or with every reading.
-pub fn write(run: &Run, trial_id: Option<i64>, out: &mut dyn Write) -> Result<Vec<String>, Error> {
+pub fn write(run: &Run, trial_id: Option<i64>, out: &mut dyn Write) -> Result<Vec<Warning>, Error> {
     let tables = Tables::of(run.documents());
     let recorded = recording::series(run, &Options::default().model);
-    let mut warnings: Vec<_> = tables.overlaps().collect();
+    let mut warnings = tables.overlaps();
     let mut trials = imported(&tables);
     match (recorded.is_empty(), trial_id.map(i32::try_from)) {
         (true, None) => {}
-        (true, Some(_)) => warnings
-            .push("--trial-id is for recordings; imported rows keep their own trials".into()),
+        (true, Some(_)) => warnings.push(MetricsWarning::TrialUnused),
         (false, Some(Ok(trial @ 1..))) => trials
             .entry(trial)
             .or_default()
@@ -47,7 +49,7 @@ pub fn write(run: &Run, trial_id: Option<i64>, out: &mut dyn Write) -> Result<Ve
         let cause = run
             .documents()
             .find_map(|file| file.warnings.first())
-            .map(|first| format!("\n{first}"));
+            .map(|first| format!("\n{}", word(first, FrontEnd::CommandLine)));
         let (name, cause) = (run.name(), cause.unwrap_or_default());
         return Err(Error::Unsuitable(format!(
             "{name} has no system metrics to export; {advice}{cause}"
@@ -57,15 +59,14 @@ pub fn write(run: &Run, trial_id: Option<i64>, out: &mut dyn Write) -> Result<Ve
         .keys()
         .filter(|trial| !tables.restarts.contains_key(trial))
         .collect();
-    if let (Some(first), false) = (absent.first(), tables.restarts.is_empty()) {
-        let which = if absent.len() == 1 {
-            format!("trial {first}")
-        } else {
-            format!("trial {first} and {} more", absent.len() - 1)
-        };
-        warnings.push(format!(
-            "the table of trials lacks {which}; trial_run_id is {DEFAULT_RUN_ID} there"
-        ));
+    if let &[&first, ref others @ ..] = &absent[..]
+        && !tables.restarts.is_empty()
+    {
+        warnings.push(MetricsWarning::TrialsMissing {
+            first,
+            others: others.len(),
+            run_id: DEFAULT_RUN_ID,
+        });
     }
     for (trial, columns) in trials {
         write_trial(
@@ -79,7 +80,7 @@ pub fn write(run: &Run, trial_id: Option<i64>, out: &mut dyn Write) -> Result<Ve
             out,
         )?;
     }
-    Ok(warnings)
+    Ok(warnings.into_iter().map(Warning::Metrics).collect())
 }
 
 /// The readings that the migration keeps, by trial. They are only gathered when their trial's turn comes.

@@ -182,6 +182,8 @@ fn write_members<'a>(
             _ => out.push_str("null"),
         }
     }
-    out.extend(open.map(|_| '}'));
+    if open.is_some() {
+        out.push('}');
+    }
     Ok(())
 }

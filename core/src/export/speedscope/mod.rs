@@ -8,9 +8,10 @@ use serde::Serialize;
 
 use self::nesting::{Span, Width, lanes, widths};
 use super::Error;
-use crate::analysis::summary::ProfileSummary;
+use crate::analysis::summary::{Options, ProfileSummary};
+use crate::model::Run;
 use crate::prelude::*;
-use crate::{Options, Run, Summary};
+use crate::present::Summary;
 
 /// Writes a profile for each table that stands for the run, and a timeline of its windows.
 pub fn write(run: &Run, options: &Options, out: &mut dyn Write) -> Result<(), Error> {

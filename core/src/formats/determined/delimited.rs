@@ -5,9 +5,11 @@
 
 use alloc::borrow::Cow;
 
+use csv_core::{ReadFieldResult, ReaderBuilder};
 use memchr::{memchr_iter, memchr2};
 
-use super::row::{Arrays, Row, Sender, excerpt, json_problem};
+use super::row::{Arrays, Row, Sender, excerpt};
+use crate::formats::json;
 use crate::prelude::*;
 
 /// COPY's, CSV's, that of spreadsheets in much of Europe, and that of psql's own output.
@@ -28,6 +30,8 @@ enum Column {
 pub(super) struct Layout {
     delimiter: char,
     columns: Vec<Column>,
+    /// Reads the quoted fields that are not arrays.
+    csv: csv_core::Reader,
 }
 
 impl Layout {
@@ -51,6 +55,7 @@ impl Layout {
         Self {
             delimiter,
             columns: names.map(column).collect(),
+            csv: ReaderBuilder::new().delimiter(delimiter as u8).build(),
         }
     }
 
@@ -119,12 +124,13 @@ impl Layout {
         Some(is_ours.then_some(layout))
     }
 
-    pub(super) fn read(&self, line: &str, arrays: &mut Arrays) -> Result<Row, String> {
+    pub(super) fn read(&mut self, line: &str, arrays: &mut Arrays) -> Result<Row, String> {
         let is_trials = self.is_of_trials();
         let (mut id, mut run_id, mut labels) = (0, 0, None);
         let mut fields = Fields {
             rest: Some(line),
             delimiter: self.delimiter,
+            csv: &mut self.csv,
         };
         for (position, column) in self.columns.iter().enumerate() {
             let is_last = position + 1 == self.columns.len();
@@ -142,7 +148,9 @@ impl Layout {
                 Column::Labels => labels = Some(fields.text(is_last)?),
                 Column::Id if is_trials => id = integer(&fields.text(is_last)?)?,
                 Column::RunId => run_id = integer(&fields.text(is_last)?)?,
-                Column::Id | Column::Batches | Column::Other => drop(fields.text(is_last)?),
+                Column::Id | Column::Batches | Column::Other => {
+                    fields.text(is_last)?;
+                }
             }
         }
         let Some(labels) = labels.filter(|_| !is_trials) else {
@@ -151,7 +159,7 @@ impl Layout {
         let labels = serde_json::from_str(&labels).map_err(|error| {
             format!(
                 "its labels are not a JSON object ({})",
-                json_problem(&error)
+                json::problem(&error)
             )
         })?;
         Ok(Row::Readings {
@@ -184,7 +192,8 @@ fn read_array<T>(
     let is_wrapping = |at: usize| matches!(bytes[at], b'"' | b' ' | b'\'');
     let mut next = 0;
     for comma in memchr_iter(b',', bytes).chain([bytes.len()]) {
-        let (mut start, mut end) = (core::mem::replace(&mut next, comma + 1), comma);
+        let (mut start, mut end) = (next, comma);
+        next = comma + 1;
         while start < end && is_wrapping(start) {
             start += 1;
         }
@@ -205,6 +214,7 @@ fn read_array<T>(
 struct Fields<'a> {
     rest: Option<&'a str>,
     delimiter: char,
+    csv: &'a mut csv_core::Reader,
 }
 
 impl<'a> Fields<'a> {
@@ -231,20 +241,28 @@ impl<'a> Fields<'a> {
         Ok(inside)
     }
 
+    /// The quoted field that `rest` begins with.
+    fn quoted(&mut self, rest: &'a str) -> Result<String, String> {
+        self.csv.reset();
+        let mut field = vec![0; rest.len()];
+        let (mut result, read, written) = self.csv.read_field(rest.as_bytes(), &mut field);
+        self.rest = rest.get(read..);
+        if result == ReadFieldResult::InputEmpty {
+            // The line's end closes the field, unless it falls within quotes.
+            (result, ..) = self.csv.read_field(b"\n", &mut field[written..]);
+            self.rest = None;
+        }
+        if !matches!(result, ReadFieldResult::Field { .. }) {
+            return Err("a quote is not closed".into());
+        }
+        Ok(String::from_utf8_lossy(&field[..written]).into_owned())
+    }
+
     /// The next field. psql's own output quotes nothing, so a last field runs to the end of the line.
     fn text(&mut self, is_last: bool) -> Result<Cow<'a, str>, String> {
         let rest = self.rest()?;
-        if let Some(quoted) = rest.strip_prefix('"') {
-            let mut quotes = memchr_iter(b'"', quoted.as_bytes());
-            let end = loop {
-                let quote = quotes.next().ok_or("a quote is not closed")?;
-                if quoted.as_bytes().get(quote + 1) != Some(&b'"') {
-                    break quote;
-                }
-                quotes.next();
-            };
-            self.pass_delimiter(&quoted[end..]);
-            return Ok(quoted[..end].replace("\"\"", "\"").into());
+        if rest.starts_with('"') {
+            return self.quoted(rest).map(Cow::Owned);
         }
         self.pass_delimiter(rest);
         let text = if is_last {

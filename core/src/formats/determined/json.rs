@@ -6,7 +6,8 @@ use serde::Deserialize;
 use serde::de::IgnoredAny;
 use serde_json::Value;
 
-use super::row::{Arrays, RawLabels, Row, Sender, json_problem};
+use super::row::{Arrays, RawLabels, Row, Sender};
+use crate::formats::json;
 use crate::model::metrics::Float4;
 use crate::prelude::*;
 
@@ -50,7 +51,7 @@ pub(super) fn read(line: &str, arrays: &mut Arrays) -> Result<Row, String> {
     // `json_agg` also puts each row on a line.
     let line = line.trim_start_matches('[').trim_end_matches([',', ']']);
     let mut object: Object<'_> = serde_json::from_str(line)
-        .map_err(|error| format!("it is not the JSON of a row ({})", json_problem(&error)))?;
+        .map_err(|error| format!("it is not the JSON of a row ({})", json::problem(&error)))?;
     if !object.error.is_null() {
         let said = object
             .error

@@ -12,6 +12,7 @@ use self::row::{Arrays, Row};
 use super::{Line, LineParser, Next, Reading, Sink, Spec};
 use crate::formats::read::{Fault, Keep};
 use crate::model::format::*;
+use crate::model::warning::ReadingProblem;
 use crate::prelude::*;
 
 pub(super) const SPEC: Spec = Spec {
@@ -78,9 +79,15 @@ enum Place {
     /// Before the first row; in a dump, SQL.
     Start,
     Json,
-    Rows(Layout),
+    Rows(Box<Layout>),
     /// The rows of some other table in a dump.
     Foreign,
+}
+
+impl Place {
+    fn rows(layout: Layout) -> Self {
+        Self::Rows(Box::new(layout))
+    }
 }
 
 struct Parser {
@@ -93,13 +100,13 @@ struct Parser {
 impl Parser {
     /// The row that a line holds, if it is meant to hold one.
     fn read(&mut self, line: &str) -> Result<Option<Row>, String> {
-        match &self.place {
+        match &mut self.place {
             _ if line == "\\." => self.place = Place::Start,
             Place::Foreign => {}
             Place::Start if self.is_dump || opens_dump(line) => {
                 self.is_dump = true;
                 self.place = Layout::of_copy(line).map_or(Place::Start, |ours| {
-                    ours.map_or(Place::Foreign, Place::Rows)
+                    ours.map_or(Place::Foreign, Place::rows)
                 });
             }
             _ if is_decoration(line) => {}
@@ -107,12 +114,12 @@ impl Parser {
             Place::Rows(layout) => match layout.read(line, &mut self.arrays) {
                 Ok(row) => return Ok(Some(row)),
                 // Exports that were joined with `cat` have several headers.
-                Err(problem) => self.place = Place::Rows(Layout::of_header(line).ok_or(problem)?),
+                Err(problem) => self.place = Place::rows(Layout::of_header(line).ok_or(problem)?),
             },
             Place::Start => {
                 if let Some(layout) = Layout::of_header(line) {
-                    self.place = Place::Rows(layout);
-                } else if let Some(place) = Layout::of_row(line).map(Place::Rows) {
+                    self.place = Place::rows(layout);
+                } else if let Some(place) = Layout::of_row(line).map(Place::rows) {
                     self.place = place;
                     return self.read(line);
                 } else if line.trim_start_matches('[').starts_with('{') {
@@ -167,7 +174,7 @@ impl LineParser for Parser {
         {
             // The table of trials is optional, so an empty one must not stop a migration.
             out.content.metrics.get_or_insert_default();
-            out.warn(last_line, "the table of trials has no rows");
+            out.warn(last_line, ReadingProblem::NoRows { name: "trials" });
         } else if out.content.metrics.is_none() {
             out.warn_or_fail(
                 last_line,

@@ -8,6 +8,7 @@ use crate::formats::Sink;
 use crate::formats::metrics::{add_row, add_trial};
 use crate::formats::read::Keep;
 use crate::model::metrics::{Kind, Labels, Reading};
+use crate::model::warning::ReadingProblem;
 use crate::prelude::*;
 
 /// The arrays of the row that was last read, which are used again for the next.
@@ -87,16 +88,13 @@ impl Row {
             (.., None) => Some("its labels have no agentId"),
             _ => None,
         };
-        if let Some(flaw) = flaw.filter(|_| labels.kind == Kind::System) {
-            out.warn(
-                line,
-                format!("this row is skipped in the migration: {flaw}"),
-            );
+        if let Some(reason) = flaw.filter(|_| labels.kind == Kind::System) {
+            out.warn(line, ReadingProblem::NotMigrated { reason });
         }
         let Arrays { values, times, .. } = arrays;
         if values.len() != times.len() {
             let (values, times) = (values.len(), times.len());
-            out.warn(line, format!("this row's values number {values} and its times {times}; the rest count as NULL"));
+            out.warn(line, ReadingProblem::UnequalArrays { values, times });
         }
         let reading = |at| {
             Reading::new(
@@ -119,17 +117,5 @@ pub(super) fn excerpt(text: &str) -> String {
     text.chars()
         .take(LENGTH)
         .chain(text.chars().nth(LENGTH).map(|_| '…'))
-        .collect()
-}
-
-/// What serde_json found wrong, without its place within the line.
-pub(super) fn json_problem(error: &serde_json::Error) -> String {
-    error
-        .to_string()
-        .split(" at line ")
-        .next()
-        .unwrap_or_default()
-        .chars()
-        .take(120)
         .collect()
 }

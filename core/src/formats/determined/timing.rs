@@ -3,21 +3,23 @@
 use super::FORMAT;
 use crate::formats::metrics::{Scale, Tables};
 use crate::model::metrics::{Kind, Totals};
-use crate::model::{Details, Document, Profile, Region};
+use crate::model::warning::MetricsWarning;
+use crate::model::{Details, Document, Profile, Region, Warning};
 use crate::prelude::*;
 
 /// What is worked out from all these files together: each trial's timing rows as a profile, and warnings.
 pub(super) fn across_files(documents: &[&Document]) -> Vec<Document> {
     let tables = Tables::of(documents.iter().copied());
     let mut derived = trial_profiles(&tables);
-    let mut warnings: Vec<_> = tables.overlaps().chain(tables.unknown_units()).collect();
+    let mut warnings = tables.overlaps();
+    warnings.extend(tables.unknown_units());
     if tables.tracks.is_empty() && !tables.restarts.is_empty() {
-        warnings.push("a table of trials holds no readings; give the export of trial_profiler_metrics with it".into());
+        warnings.push(MetricsWarning::OnlyTrials);
     }
     derived.extend(
         warnings
             .into_iter()
-            .map(|warning| Document::unreadable("", warning)),
+            .map(|warning| Document::of_warning("", Warning::Metrics(warning))),
     );
     derived
 }

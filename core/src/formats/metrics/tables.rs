@@ -4,6 +4,7 @@ use super::add_trial;
 use super::units::{Scale, base_unit};
 use crate::model::Document;
 use crate::model::metrics::{Labels, Totals, Track};
+use crate::model::warning::MetricsWarning;
 use crate::prelude::*;
 
 /// No machine has this many gigabytes or gigabits a second, and none runs with so few bytes free.
@@ -39,7 +40,7 @@ impl<'a> Tables<'a> {
     }
 
     /// A warning for each pair of files that may repeat some of one another's rows.
-    pub(crate) fn overlaps(&self) -> impl Iterator<Item = String> {
+    pub(crate) fn overlaps(&self) -> Vec<MetricsWarning> {
         let mut files = BTreeMap::new();
         for (labels, parts) in &self.tracks {
             let mut parts = parts.clone();
@@ -57,12 +58,14 @@ impl<'a> Tables<'a> {
                 }
             }
         }
-        files.into_iter().map(|((first, second), name)| {
-            format!(
-                "{first} and {second} hold different readings of {name} for the same time; \
-                 if they are two exports of one table, read only the later, or rows count twice"
-            )
-        })
+        files
+            .into_iter()
+            .map(|((first, second), metric)| MetricsWarning::Overlap {
+                first: first.clone(),
+                second: second.clone(),
+                metric: metric.clone(),
+            })
+            .collect()
     }
 
     pub(crate) fn totals(&self, labels: &Labels) -> Totals {
@@ -107,16 +110,16 @@ impl<'a> Tables<'a> {
     }
 
     /// A warning for each file with a known metric whose unit cannot be told.
-    pub(crate) fn unknown_units(&self) -> Vec<String> {
+    pub(crate) fn unknown_units(&self) -> Vec<MetricsWarning> {
         let mut sources = BTreeSet::new();
         for (labels, parts) in &self.tracks {
             if base_unit(&labels.name).is_some() && self.unit(labels).is_none() {
                 sources.extend(parts.iter().map(|(document, _)| &document.origin.source));
             }
         }
-        let advice = "fetch the agent's memory_free too, whose size tells which";
-        (sources.into_iter())
-            .map(|source| format!("{source}: network rates may be in Gbit/s or bytes/s, and are given no unit; {advice}"))
+        sources
+            .into_iter()
+            .map(|file| MetricsWarning::UnknownRateUnit { file: file.clone() })
             .collect()
     }
 }

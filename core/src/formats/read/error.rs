@@ -3,8 +3,10 @@
 use core::fmt;
 
 use super::{MAX_DEPTH, MAX_LINE_BYTES, MAX_REGIONS, known_formats};
+use crate::model::Warning;
+use crate::model::thousands::with_commas;
+use crate::model::warning::{ReadingProblem, ReadingWarning};
 use crate::prelude::*;
-use crate::present::text::count;
 
 /// A file that could not be read. Its text names the file, the line where there is one, and what to try.
 #[derive(Clone, Debug, PartialEq)]
@@ -36,6 +38,12 @@ pub enum Fault {
     /// No format knows it.
     #[error("no timing table or recording was found in it")]
     Unrecognised,
+    /// No format knows it, and a line that might have begun a table is not UTF-8.
+    #[error(
+        "no timing table was found, and this line is not UTF-8; \
+ if the file is in another encoding, convert it with `iconv -t UTF-8 -f ENCODING`"
+    )]
+    NotUtf8,
     /// It is a folder or an archive, and none of its files is of a known format.
     #[error("none of the files in it holds a timing table or a recording")]
     NothingInside,
@@ -55,10 +63,10 @@ pub enum Fault {
     #[error("a line is longer than the limit of {} MiB; if the file holds a table, cut the table out of it", MAX_LINE_BYTES >> 20)]
     LineTooLong,
     /// A tree is past the limit.
-    #[error("regions nest deeper than the limit of {} levels; profile with a lower depth", count(MAX_DEPTH as u64))]
+    #[error("regions nest deeper than the limit of {} levels; profile with a lower depth", with_commas(MAX_DEPTH as u64))]
     TooDeep,
     /// There are more regions than the limit.
-    #[error("it has more regions than the limit of {}; split the file", count(MAX_REGIONS as u64))]
+    #[error("it has more regions than the limit of {}; split the file", with_commas(MAX_REGIONS as u64))]
     TooManyRegions,
     /// Archives lie within one another past the limit.
     #[error(
@@ -108,7 +116,11 @@ impl Error {
     pub fn is_foreign(&self) -> bool {
         matches!(
             self.fault,
-            Fault::Empty | Fault::Binary | Fault::Unrecognised | Fault::NothingInside
+            Fault::Empty
+                | Fault::Binary
+                | Fault::Unrecognised
+                | Fault::NotUtf8
+                | Fault::NothingInside
         )
     }
 
@@ -136,3 +148,14 @@ impl fmt::Display for Error {
 }
 
 impl core::error::Error for Error {}
+
+/// One bad file among good ones is only a warning.
+impl From<&Error> for Warning {
+    fn from(error: &Error) -> Self {
+        Self::Reading(ReadingWarning {
+            file: error.file.clone(),
+            line: error.line,
+            problem: ReadingProblem::Error(error.fault.to_string()),
+        })
+    }
+}

@@ -1,16 +1,16 @@
 //! Splits text into lines, and shows each parser those that it wants.
 
+use encoding_rs::UTF_8;
 use memchr::{memchr, memchr_iter, memrchr};
 use once_cell::race::OnceBox;
 use regex::bytes::Regex;
 
-use super::{Fault, Keep, MAX_LINE_BYTES, MAX_REGIONS, encoding};
-use crate::formats::Sink;
-use crate::formats::{Line, LineParser, Next, Reading, SPECS};
+use super::{Fault, Keep, MAX_LINE_BYTES, MAX_REGIONS};
+use crate::formats::{Line, LineParser, Next, Reading, SPECS, Sink};
 use crate::model::Document;
 use crate::prelude::*;
 
-struct Listener {
+struct Subscriber {
     parser: Box<dyn LineParser>,
     /// Empty for a parser that has the file to itself.
     cues: &'static [&'static str],
@@ -18,21 +18,23 @@ struct Listener {
 }
 
 pub(super) struct Lines {
-    listeners: Vec<Listener>,
-    /// Finds any listener's cue; none if a parser has the file to itself.
+    subscribers: Vec<Subscriber>,
+    /// Finds any subscriber's cue; none if a parser has the file to itself.
     cues: Option<&'static Regex>,
     /// The start of a line whose end has not come yet.
     partial: Vec<u8>,
     /// How many lines have ended.
     count: u64,
-    /// How many of the document's tables have been counted, and their regions.
-    counted: (usize, usize),
+    /// How many of the file's finished tables have been counted.
+    counted_tables: usize,
+    /// The regions of those tables.
+    regions: usize,
 }
 
 impl Lines {
     pub(super) fn whole(parser: Box<dyn LineParser>) -> Self {
         Self::new(
-            vec![Listener {
+            vec![Subscriber {
                 parser,
                 cues: &[],
                 next: Next::Line,
@@ -43,9 +45,9 @@ impl Lines {
 
     pub(super) fn cued(keep: Keep) -> Self {
         static CUES: OnceBox<Option<Regex>> = OnceBox::new();
-        let listeners: Vec<_> = (SPECS.iter())
+        let subscribers: Vec<_> = (SPECS.iter())
             .filter_map(|spec| match spec.reading {
-                Reading::Cued { cues, start } => Some(Listener {
+                Reading::Cued { cues, start } => Some(Subscriber {
                     parser: start(keep),
                     cues,
                     next: Next::Cue,
@@ -54,23 +56,24 @@ impl Lines {
             })
             .collect();
         let cues = CUES.get_or_init(|| {
-            let literals: Vec<_> = listeners
+            let literals: Vec<_> = subscribers
                 .iter()
                 .flat_map(|each| each.cues)
                 .map(|cue| regex::escape(cue))
                 .collect();
             Box::new(Regex::new(&literals.join("|")).ok())
         });
-        Self::new(listeners, cues.as_ref())
+        Self::new(subscribers, cues.as_ref())
     }
 
-    fn new(listeners: Vec<Listener>, cues: Option<&'static Regex>) -> Self {
+    fn new(subscribers: Vec<Subscriber>, cues: Option<&'static Regex>) -> Self {
         Self {
-            listeners,
+            subscribers,
             cues,
             partial: Vec::new(),
             count: 0,
-            counted: (0, 0),
+            counted_tables: 0,
+            regions: 0,
         }
     }
 
@@ -97,9 +100,9 @@ impl Lines {
         loop {
             if let Some(cues) = self.cues
                 && self
-                    .listeners
+                    .subscribers
                     .iter()
-                    .all(|listener| listener.next == Next::Cue)
+                    .all(|subscriber| subscriber.next == Next::Cue)
             {
                 let cue = cues.find(lines).map_or(lines.len(), |cue| cue.start());
                 let (passed, rest) =
@@ -117,7 +120,10 @@ impl Lines {
 
     fn show(&mut self, bytes: &[u8], ended: bool, out: &mut Sink) -> Result<(), Fault> {
         self.count += 1;
-        let mut text = encoding::text(bytes);
+        let (mut text, has_invalid_bytes) = UTF_8.decode_without_bom_handling(bytes);
+        if has_invalid_bytes {
+            out.note_invalid_bytes(self.count);
+        }
         // Mail and web pages keep a table's columns with these.
         if !text.is_ascii() && text.contains('\u{a0}') {
             text = text.replace('\u{a0}', " ").into();
@@ -128,25 +134,20 @@ impl Lines {
             ended,
         };
         let has_cue = self.cues.is_none_or(|cues| cues.is_match(bytes));
-        for listener in &mut self.listeners {
-            let cued = || has_cue && listener.cues.iter().any(|cue| line.text.contains(cue));
-            if listener.next == Next::Line || listener.cues.is_empty() || cued() {
-                listener.next = listener
+        for subscriber in &mut self.subscribers {
+            let cued = || has_cue && subscriber.cues.iter().any(|cue| line.text.contains(cue));
+            if subscriber.next == Next::Line || subscriber.cues.is_empty() || cued() {
+                subscriber.next = subscriber
                     .parser
                     .line(line, out)
                     .map_err(|fault| fault.at(line.number))?;
             }
         }
-        let (tables, regions) = &mut self.counted;
-        *regions += out
-            .content
-            .profiles
-            .iter()
-            .skip(*tables)
-            .map(|profile| profile.regions.len())
-            .sum::<usize>();
-        *tables = out.content.profiles.len();
-        if *regions > MAX_REGIONS {
+        for profile in out.content.profiles.iter().skip(self.counted_tables) {
+            self.regions += profile.regions.len();
+        }
+        self.counted_tables = out.content.profiles.len();
+        if self.regions > MAX_REGIONS {
             Err(Fault::TooManyRegions.at(line.number))
         } else {
             Ok(())
@@ -158,8 +159,8 @@ impl Lines {
         if !last.is_empty() {
             self.show(&last, false, &mut out)?;
         }
-        for listener in &mut self.listeners {
-            listener.parser.finish(self.count, &mut out)?;
+        for subscriber in &mut self.subscribers {
+            subscriber.parser.finish(self.count, &mut out)?;
         }
         out.finish()
     }

@@ -1,5 +1,6 @@
 //! From the bytes of a file to its [`Document`]s. The format is recognised by content, never by name.
 
+mod binary;
 mod clean;
 mod encoding;
 mod error;
@@ -16,8 +17,7 @@ pub use crate::model::Keep;
 use self::clean::Cleaner;
 use self::encoding::Decoder;
 use self::lines::Lines;
-use crate::formats::Sink;
-use crate::formats::{Reading, SPECS, StreamParser};
+use crate::formats::{Reading, SPECS, Sink, StreamParser};
 use crate::model::Document;
 use crate::prelude::*;
 
@@ -38,7 +38,7 @@ pub struct Reader {
     body: Option<Body>,
 }
 
-/// The stages that bytes pass through once the head has been judged.
+/// The stages that bytes pass through once the head has shown the format.
 struct Body {
     decoder: Decoder,
     cleaner: Cleaner,
@@ -72,16 +72,16 @@ impl Reader {
         if self.body.is_none() {
             let (head, rest) = piece.split_at(piece.len().min(HEAD_BYTES - self.head.len()));
             self.head.extend_from_slice(head);
-            if encoding::has_binary_signature(&self.head) {
+            if binary::has_binary_signature(&self.head) {
                 return Err(self.error(Fault::Binary));
             }
-            if let Some(program) = encoding::other_compression(&self.head) {
+            if let Some(program) = binary::other_compression(&self.head) {
                 return Err(self.error(Fault::OtherCompression(program)));
             }
             if self.head.len() < HEAD_BYTES {
                 return Ok(());
             }
-            self.body = Some(self.judge_head()?);
+            self.body = Some(self.recognise_head()?);
             piece = rest;
         }
         let Some(body) = &mut self.body else {
@@ -97,7 +97,7 @@ impl Reader {
     pub fn finish(mut self) -> Result<Vec<Document>, Error> {
         let body = match self.body.take() {
             Some(body) => body,
-            None => self.judge_head()?,
+            None => self.recognise_head()?,
         };
         let source = self.sink.origin.source.clone();
         let documents = match body.parser {
@@ -107,19 +107,19 @@ impl Reader {
         documents.map_err(|fault| Error::new(&source, fault))
     }
 
-    fn judge_head(&mut self) -> Result<Body, Error> {
+    fn recognise_head(&mut self) -> Result<Body, Error> {
         let head = core::mem::take(&mut self.head);
-        let (mut decoder, unmarked) = Decoder::for_head(&head);
-        let decoded = decoder.decode(unmarked);
+        let mut decoder = Decoder::for_head(&head);
+        let decoded = decoder.decode(&head);
         let mut cleaner = Cleaner::for_head(decoded);
-        if encoding::looks_binary(decoded) {
+        if binary::looks_binary(decoded) {
             return Err(self.error(Fault::Binary));
         }
         let bytes = cleaner.clean(decoded);
         if head.len() < HEAD_BYTES && bytes.trim_ascii().is_empty() {
             return Err(self.error(Fault::Empty));
         }
-        let mut parser = Parser::for_head(&encoding::text(bytes), self.keep);
+        let mut parser = Parser::for_head(&String::from_utf8_lossy(bytes), self.keep);
         parser
             .feed(bytes, &mut self.sink)
             .map_err(|fault| self.error(fault))?;

@@ -64,14 +64,14 @@ pub fn gather(
     if documents.iter().all(Document::is_empty) {
         return Err(first_error.unwrap_or_else(|| Error::new(source, Fault::NothingInside)));
     }
-    documents.extend(crate::assemble::missed(&documents, &foreign));
+    documents.extend(crate::assemble::unread_parts(&documents, &foreign));
     Ok(documents)
 }
 
 fn stand_in(error: &Error) -> Document {
     Document {
         cut_short: matches!(error.fault, Fault::CutShort(_)),
-        ..Document::unreadable(&error.file, error.brief())
+        ..Document::of_warning(&error.file, error.into())
     }
 }
 

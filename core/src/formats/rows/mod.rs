@@ -7,6 +7,7 @@ pub(super) use self::prefix::Prefix;
 pub(super) use self::words::{Words, count, decimal, number_in_name, resembles_row};
 use super::{Line, Next, Sink};
 use crate::formats::read::{Fault, MAX_DEPTH, MAX_REGIONS};
+use crate::model::warning::ReadingProblem;
 use crate::model::{Format, Profile, Region};
 use crate::prelude::*;
 
@@ -60,7 +61,7 @@ impl Table {
     ) -> Result<(), Fault> {
         if !self.damaged.is_empty() {
             let damaged = core::mem::take(&mut self.damaged);
-            damaged.iter().for_each(|each| self.warn_of(each, out));
+            self.warn_of(&damaged, out);
             // Left out altogether, a parent would pass its children to the row above it.
             if let Some(parent) = damaged
                 .into_iter()
@@ -143,14 +144,10 @@ impl Table {
         has_a_column || is_indented && !text.trim().is_empty()
     }
 
-    fn warn_of(&self, damaged: &Damaged, out: &mut Sink) {
-        out.warn(
-            damaged.line,
-            format_args!(
-                "this row of the {} cannot be read, and its figures are left out",
-                self.profile.format.spec().noun
-            ),
-        );
+    fn warn_of(&self, damaged: &[Damaged], out: &mut Sink) {
+        for row in damaged {
+            out.warn(row.line, ReadingProblem::UnreadableRow(self.profile.format));
+        }
     }
 
     /// Ends a table that has no footer, or whose footer has come.
@@ -159,7 +156,7 @@ impl Table {
         if self.damaged.last().is_some_and(|last| last.cut) {
             self.close_cut(out)
         } else {
-            self.hand_over(out)
+            self.add_to_sink(out)
         }
     }
 
@@ -170,19 +167,13 @@ impl Table {
             .retain(|each| each.adjoining && each.line != line);
         self.profile.facts.cut_short = true;
         if !self.profile.regions.is_empty() {
-            out.warn(
-                line,
-                format_args!(
-                    "the {} is cut short; its whole rows are kept",
-                    self.profile.format.spec().noun
-                ),
-            );
+            out.warn(line, ReadingProblem::TableCutShort(self.profile.format));
         }
-        self.hand_over(out);
+        self.add_to_sink(out);
     }
 
-    fn hand_over(self, out: &mut Sink) {
-        self.damaged.iter().for_each(|each| self.warn_of(each, out));
+    fn add_to_sink(self, out: &mut Sink) {
+        self.warn_of(&self.damaged, out);
         if self.profile.regions.is_empty() {
             let advice = "its rows may have gone to another rank's output, or the job was stopped while printing them";
             out.warn_or_fail(

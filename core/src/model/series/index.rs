@@ -8,7 +8,7 @@ use crate::prelude::*;
 const BLOCK: usize = 64;
 /// A pause is a gap when it is this many times the usual interval on both sides of it. The rule is local because a
 /// recording slows down as it grows.
-const SILENCE_RATIO: f64 = 10.0;
+const GAP_RATIO: f64 = 10.0;
 /// A busy machine can hold a sampler up for this many seconds with nothing amiss.
 const LONGEST_DELAY: f64 = 2.0;
 /// How many intervals on each side of a pause say what is usual.
@@ -58,7 +58,7 @@ impl Extremes {
 pub(crate) struct Index {
     /// One for each whole block.
     blocks: Vec<Extremes>,
-    /// The positions that no line leads to: unknown readings, and those that follow one or a silence.
+    /// The positions that no line leads to: unknown readings, and those that follow one or a long pause.
     breaks: Vec<usize>,
 }
 
@@ -67,7 +67,7 @@ impl Index {
         let blocks = (0..values.len() / BLOCK)
             .map(|block| Extremes::of(values, block * BLOCK..(block + 1) * BLOCK));
         let breaks = |&at: &usize| {
-            values[at].is_nan() || values[at - 1].is_nan() || follows_silence(times, at)
+            values[at].is_nan() || values[at - 1].is_nan() || follows_long_pause(times, at)
         };
         Self {
             blocks: blocks.collect(),
@@ -98,16 +98,16 @@ impl Index {
     }
 }
 
-fn follows_silence(times: &[f64], at: usize) -> bool {
+fn follows_long_pause(times: &[f64], at: usize) -> bool {
     let pause = times[at] - times[at - 1];
     if pause <= LONGEST_DELAY {
         return false;
     }
     // At least half of a side's intervals are far shorter.
-    let dwarfs = |side: &[f64]| {
+    let is_far_longer_than = |side: &[f64]| {
         let short = side
             .windows(2)
-            .filter(|pair| (pair[1] - pair[0]) * SILENCE_RATIO < pause)
+            .filter(|pair| (pair[1] - pair[0]) * GAP_RATIO < pause)
             .count();
         short * 2 + 1 >= side.len()
     };
@@ -116,5 +116,5 @@ fn follows_silence(times: &[f64], at: usize) -> bool {
         &before[at.saturating_sub(NEIGHBOURS + 1)..],
         &after[..after.len().min(NEIGHBOURS + 1)],
     );
-    times.len() > 2 && dwarfs(before) && dwarfs(after)
+    times.len() > 2 && is_far_longer_than(before) && is_far_longer_than(after)
 }

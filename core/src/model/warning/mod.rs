@@ -1,8 +1,18 @@
 //! What could not be read, and what to beware of. `present::warnings` words them.
 
+mod assembling;
+mod clusters;
+mod extent;
+mod metrics;
+mod reading;
 mod study;
 mod totals;
 
+pub use self::assembling::AssemblingWarning;
+pub use self::clusters::ClusterWarning;
+pub use self::extent::ExtentWarning;
+pub use self::metrics::MetricsWarning;
+pub use self::reading::{ReadingProblem, ReadingWarning};
 pub(crate) use self::study::{EnergyBasis, StudyWarning};
 pub use self::totals::TotalsWarning;
 use crate::prelude::*;
@@ -13,6 +23,16 @@ use crate::prelude::*;
 pub enum Warning {
     /// One that a bundle or a journal holds, as it was worded when the file was written.
     Stored(String),
+    /// About something in a file that could not be read.
+    Reading(ReadingWarning),
+    /// About how files were joined into a run.
+    Assembling(AssemblingWarning),
+    /// About a run's time or cores.
+    Extent(ExtentWarning),
+    /// About imported metrics.
+    Metrics(MetricsWarning),
+    /// About a cluster.
+    Cluster(ClusterWarning),
     /// About a table that is added up over segments.
     Totals(TotalsWarning),
     /// About a comparison or a scaling study.

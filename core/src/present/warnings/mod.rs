@@ -1,5 +1,10 @@
 //! The wording of every [`Warning`].
 
+mod assembling;
+mod clusters;
+mod extent;
+mod metrics;
+mod reading;
 pub(super) mod study;
 mod totals;
 
@@ -11,6 +16,11 @@ use crate::prelude::*;
 pub fn word(warning: &Warning, front_end: FrontEnd) -> String {
     match warning {
         Warning::Stored(text) => text.clone(),
+        Warning::Reading(warning) => reading::word(warning, front_end),
+        Warning::Assembling(warning) => assembling::word(warning, front_end),
+        Warning::Extent(warning) => extent::word(warning, front_end),
+        Warning::Metrics(warning) => metrics::word(warning),
+        Warning::Cluster(warning) => clusters::word(warning),
         Warning::Study(warning) => study::word(warning, front_end),
         Warning::Totals(warning) => totals::word(warning),
     }

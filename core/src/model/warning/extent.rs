@@ -1,0 +1,21 @@
+//! Warnings about a run's time and cores.
+
+use crate::prelude::*;
+
+/// A doubt about a run's time or cores.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+#[expect(missing_docs, reason = "each variant's comment names its fields")]
+pub enum ExtentWarning {
+    /// Files disagree on the run's time. These are the `shortest` and the `longest`, each with its seconds.
+    TimesDisagree {
+        shortest: (String, f64),
+        longest: (String, f64),
+    },
+    /// No table gives the time of a `segment`, or of a run that has only one.
+    NoTime { segment: Option<String> },
+    /// The segments' times come from different sources.
+    MixedSources,
+    /// The segments ran on different numbers of cores.
+    UnequalCores,
+}
