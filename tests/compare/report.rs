@@ -23,6 +23,15 @@ fn texts(svg: &str) -> Vec<&str> {
         .collect()
 }
 
+/// How many pixels of each row of a PNG have this colour.
+fn pixels_in_each_row(png: &[u8], colour: [u8; 3]) -> Vec<usize> {
+    let mut reader = png::Decoder::new(png).read_info().unwrap();
+    let mut image = vec![0; reader.output_buffer_size()];
+    let width = reader.next_frame(&mut image).unwrap().width as usize;
+    let count = |row: &[u8]| row.chunks(3).filter(|pixel| *pixel == colour).count();
+    image.chunks(width * 3).map(count).collect()
+}
+
 #[track_caller]
 fn assert_shows(folder: &Folder, file: &str, wanted: &[&str]) {
     let svg = folder.text(file);
@@ -84,16 +93,8 @@ fn a_runs_report_is_png_by_default_and_the_same_bytes_each_time() {
         );
     }
 
-    let bytes = folder.read("first/energy.png");
-    let mut reader = png::Decoder::new(&bytes[..]).read_info().unwrap();
-    let mut image = vec![0; reader.output_buffer_size()];
-    let width = reader.next_frame(&mut image).unwrap().width as usize;
-    let longest = |colour: [u8; 3]| {
-        image
-            .chunks(width * 3)
-            .map(|row| row.chunks(3).filter(|pixel| *pixel == colour).count())
-            .max()
-    };
+    let png = folder.read("first/energy.png");
+    let longest = |colour| pixels_in_each_row(&png, colour).into_iter().max();
     let (cpu, gpu) = (
         longest([0, 114, 178]).unwrap() as f64,
         longest([0, 158, 115]).unwrap() as f64,
@@ -133,7 +134,7 @@ fn plots_carry_their_figures_and_units() {
     assert_shows(
         &folder,
         "out/layout.svg",
-        &["Sets the pace", "12.0 s on 12 ranks", "schematic"],
+        &["Bottleneck", "12.0 s on 12 ranks", "schematic"],
     );
     assert_shows(
         &folder,
@@ -196,6 +197,37 @@ fn many_hosts_make_a_band_rather_than_a_line_each() {
     assert_shows(&folder, "out/metrics.svg", &["Mean of 500 nodes"]);
     assert!(folder.text("out/power.svg").matches("<polyline").count() < 40);
     assert!(folder.read("out/report.md").len() < 20_000);
+}
+
+#[test]
+fn a_narrow_spike_is_drawn_in_its_own_direction_only() {
+    let row = |name: &str, seconds: &[u32], values: Vec<u32>| {
+        let time = |second: &u32| format!("2024-01-01T00:{:02}:{:02}Z", second / 60, second % 60);
+        let row = serde_json::json!({
+            "id": seconds.len(),
+            "values": values,
+            "batches": vec![0; seconds.len()],
+            "ts": seconds.iter().map(time).collect::<Vec<_>>(),
+            "labels": {"trialId": 1, "name": name, "metricType": "PROFILER_METRIC_TYPE_SYSTEM"},
+        });
+        format!("{row}\n")
+    };
+    // The last reading is so late that the others are a pixel apart.
+    let seconds: Vec<_> = (0..200).chain([2000]).collect();
+    let spiky = seconds
+        .iter()
+        .map(|second| if second % 37 == 5 { 95 } else { 50 });
+    let folder = Folder::with([("rows", row("gpu_util", &seconds, spiky.collect()))]);
+    folder.run("report rows -o out").ok();
+
+    let mut rows = pixels_in_each_row(&folder.read("out/metrics.png"), [0, 114, 178]);
+    rows.retain(|&pixels| pixels > 0);
+    let level = rows.iter().rposition(|&pixels| pixels > 100).unwrap();
+    let below = rows.len() - 1 - level;
+    assert!(
+        level > 300 && below < 5,
+        "{level} rows above the level, {below} below"
+    );
 }
 
 #[test]

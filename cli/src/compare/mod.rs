@@ -8,11 +8,11 @@ use std::process::ExitCode;
 
 use sampler_core::analysis::compare::{Change, Settings, Verdict};
 use sampler_core::present::Comparison;
+use sampler_core::present::charts;
 
-pub use self::page::signed_percent;
 use self::runs::EachArgs;
 use crate::output::{self, Csv, Format};
-use crate::report::{ReportArgs, plots};
+use crate::report::ReportArgs;
 use crate::show::Detail;
 
 /// Say what changed between runs, and fail on a real slowdown
@@ -65,7 +65,7 @@ pub fn run(args: Args) -> anyhow::Result<ExitCode> {
     };
     let plots = || {
         runs.last()
-            .map(|candidate| plots::of_comparison(&comparison, candidate))
+            .map(|candidate| charts::of_comparison(&comparison, candidate))
             .unwrap_or_default()
     };
     args.report.write(page, &comparison.warnings, plots)?;

@@ -2,7 +2,7 @@
 
 use sampler_core::analysis::compare::{Cause, Causes, Change, RegionChange, Verdict};
 use sampler_core::present::Comparison;
-use sampler_core::present::text::{count, counted, number, percent, quantity};
+use sampler_core::present::text::{count, counted, number, percent, quantity, signed_percent};
 
 use crate::output::{Cell, Column, Page, Table, Tone};
 use crate::show::Detail;
@@ -29,15 +29,6 @@ pub fn page(comparison: &Comparison, detail: Detail) -> Page {
     }
     add_regions(&mut page, comparison, detail);
     page
-}
-
-pub fn signed_percent(change: f64) -> String {
-    let size = percent(change.abs());
-    if size == percent(0.0) {
-        size
-    } else {
-        format!("{}{size}", if change < 0.0 { '-' } else { '+' })
-    }
 }
 
 fn signed(value: f64) -> String {

@@ -1,15 +1,14 @@
 //! `sampler report`, and the `--report` of `compare` and `scale`: plots, and a `report.md` that shows them.
 
 mod draw;
-pub mod plots;
 
 use std::path::{Path, PathBuf};
 
 use anyhow::Context;
 use sampler_core::Summary;
 use sampler_core::formats::read::Keep;
+use sampler_core::present::charts::{self, Chart};
 
-use self::plots::Plot;
 use crate::input::RunArgs;
 use crate::output::{self, Page};
 use crate::show::{self, Selection};
@@ -53,7 +52,7 @@ impl ReportArgs {
         &self,
         page: impl FnOnce() -> Page,
         warnings: &[String],
-        plots: impl FnOnce() -> Vec<Plot>,
+        plots: impl FnOnce() -> Vec<Chart>,
     ) -> anyhow::Result<()> {
         self.report.as_ref().map_or(Ok(()), |folder| {
             write(folder, self.svg, page(), warnings, &plots())
@@ -72,7 +71,7 @@ pub fn run(args: Args) -> anyhow::Result<()> {
         args.svg,
         page,
         &summary.warnings,
-        &plots::of_run(&run, &options, &summary),
+        &charts::of_run(&run, &options, &summary),
     )
 }
 
@@ -82,7 +81,7 @@ fn write(
     svg: bool,
     mut page: Page,
     warnings: &[String],
-    plots: &[Plot],
+    plots: &[Chart],
 ) -> anyhow::Result<()> {
     let mut files = Vec::new();
     if !plots.is_empty() {
@@ -91,9 +90,9 @@ fn write(
     for plot in plots {
         let name = format!("{}.{}", plot.name, if svg { "svg" } else { "png" });
         let bytes = if svg {
-            plot.figure.svg()
+            draw::svg(plot)
         } else {
-            plot.figure.png()
+            draw::png(plot)
         };
         page.image(&plot.title, &name);
         files.push((

@@ -6,10 +6,11 @@ use std::path::PathBuf;
 
 use sampler_core::analysis::scale::Settings;
 use sampler_core::present::Scaling;
+use sampler_core::present::charts;
 
 use crate::compare::runs::{self, EachArgs};
 use crate::output::{self, Csv, Format};
-use crate::report::{ReportArgs, plots};
+use crate::report::ReportArgs;
 use crate::show::Detail;
 
 /// Work out speed-up, efficiency and cost by core count
@@ -60,7 +61,7 @@ pub fn run(args: Args) -> anyhow::Result<()> {
         }
     };
     args.report
-        .write(page, &scaling.warnings, || plots::of_scaling(&scaling))?;
+        .write(page, &scaling.warnings, || charts::of_scaling(&scaling))?;
     output::print(args.format, &scaling, &scaling.warnings, page, csv)
 }
 

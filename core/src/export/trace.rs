@@ -6,13 +6,14 @@ use serde::Serialize;
 use serde_json::json;
 
 use super::Error;
-use super::speedscope::nesting::{Span, lanes, microseconds, widths};
+use super::speedscope::nesting::{Span, lanes, microseconds};
 use super::speedscope::{json, summarise};
 use crate::analysis::energy;
 use crate::analysis::series::{self, Series, SeriesKey};
 use crate::analysis::summary::{Options, ProfileSummary};
 use crate::model::Run;
 use crate::prelude::*;
+use crate::present::charts::flame_layout::widths;
 
 /// Samples have no length, so each is drawn as this many seconds.
 const SAMPLE_SECONDS: f64 = 0.001;

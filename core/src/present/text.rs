@@ -91,6 +91,16 @@ pub fn join(items: impl IntoIterator<Item = impl Into<String>>) -> String {
     }
 }
 
+/// A relative change as a percentage with its sign, unless it rounds to 0.
+pub fn signed_percent(change: f64) -> String {
+    let size = percent(change.abs());
+    if size == percent(0.0) {
+        size
+    } else {
+        format!("{}{size}", if change < 0.0 { '-' } else { '+' })
+    }
+}
+
 /// Whether a character steers a terminal or reorders a line, rather than being shown.
 pub fn steers(character: char) -> bool {
     character.is_control() || matches!(character, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}')

@@ -1,131 +1,126 @@
-//! Level bars, which leave room for long names.
+//! Horizontal bars, with their names on the left and their figures on the right.
 
-use super::axis::Axis;
-use super::palette::{FAINT, GRID, INK};
-use super::{Align, Figure, Font, LEFT, Mark, RIGHT};
+use anyhow::Result;
+use plotters::prelude::DrawingBackend;
+use plotters::style::text_anchor::HPos;
+use sampler_core::present::charts::{Bar, BarGroup, Bars};
 
-const NAME_ROOM: f64 = 300.0;
+use super::axes::{self, X_LABELS_HEIGHT};
+use super::canvas::{Canvas, LEFT, RIGHT};
+use super::font::Font;
+use super::marks;
+use super::palette::{FAINT, INK, PAPER};
+use super::text_fitting::{shorten, wrap};
 
-/// A name and its bars.
-pub struct Row {
-    pub name: String,
-    pub bars: Vec<Bar>,
+const MAX_NAME_WIDTH: f64 = 300.0;
+const MAX_NAME_LINES: usize = 2;
+const NAME_LINE_HEIGHT: f64 = 14.0;
+const NAME_GAP: f64 = 10.0;
+const TEXT_GAP: f64 = 6.0;
+const GROUP_GAP: f64 = 8.0;
+const MIN_AXIS_LENGTH: f64 = 160.0;
+/// From the top of one bar to the top of the next in its group.
+const BAR_PITCH: f64 = 15.0;
+
+/// A group with its name broken into lines.
+struct Row<'a> {
+    name: Vec<String>,
+    bars: &'a [Bar],
 }
 
-#[derive(Default)]
-pub struct Bar {
-    /// Lengths that follow one another from 0.
-    pub parts: Vec<(f64, Mark)>,
-    pub whisker: Option<(f64, f64)>,
-    /// Written after its end.
-    pub text: String,
-}
-
-impl Bar {
-    pub fn new(length: Option<f64>, mark: Mark, text: String) -> Self {
+impl<'a> Row<'a> {
+    fn of(group: &'a BarGroup) -> Self {
         Self {
-            parts: length.map(|length| (length, mark)).into_iter().collect(),
-            whisker: None,
-            text,
+            name: wrap(&group.name, Font::LABEL, MAX_NAME_WIDTH, MAX_NAME_LINES),
+            bars: &group.bars,
         }
     }
 
-    fn reach(&self) -> f64 {
-        self.parts
-            .iter()
-            .map(|(length, _)| length)
-            .sum::<f64>()
-            .max(self.whisker.map_or(0.0, |(_, most)| most))
+    fn height(&self) -> f64 {
+        let of_bars = self.bars.len() as f64 * BAR_PITCH;
+        let of_name = self.name.len() as f64 * NAME_LINE_HEIGHT;
+        of_bars.max(of_name) + GROUP_GAP
     }
 }
 
-impl Figure {
-    /// `quantity` and `unit` make the title of the axis.
-    pub fn bars(&mut self, rows: &[Row], quantity: &str, unit: &str) {
-        let font = Font::LABEL;
-        let all = || rows.iter().flat_map(|row| &row.bars);
-        let most = all().map(Bar::reach).fold(0.0, f64::max);
-        let axis = Axis::exact(quantity, unit, most);
-        let names: Vec<_> = rows
-            .iter()
-            .map(|row| font.wrap(&row.name, NAME_ROOM, 2))
-            .collect();
-        let left = LEFT
-            + names
-                .iter()
-                .flatten()
-                .map(|line| font.width(line))
-                .fold(0.0, f64::max)
-            + 10.0;
-        // The axis is as long as lets every bar's text end within the figure.
-        let longest = |bar: &Bar| {
-            (RIGHT - left - 8.0 - Font::SMALL.width(&bar.text))
-                / axis.place(bar.reach(), (0.0, 1.0))
-        };
-        let ends = (
-            left,
-            left + all()
-                .map(longest)
-                .fold(RIGHT - left - 16.0, f64::min)
-                .max(160.0),
-        );
+pub fn draw<B: DrawingBackend<ErrorType: 'static>>(
+    canvas: &mut Canvas<B>,
+    bars: &Bars,
+) -> Result<()> {
+    let rows: Vec<_> = bars.groups.iter().map(Row::of).collect();
+    let name_widths = rows
+        .iter()
+        .flat_map(|row| &row.name)
+        .map(|line| Font::LABEL.width(line));
+    let left = LEFT + name_widths.fold(0.0, f64::max) + NAME_GAP;
+    let right = left + axis_length(bars, RIGHT - left);
+    let bottom = canvas.y + rows.iter().map(Row::height).sum::<f64>();
+    let context = axes::draw_horizontal(canvas, &bars.axis, left..right, canvas.y..bottom)?;
+    let place = |value| axes::place(&context, (value, 0.0)).0;
 
-        let thickness = if rows.iter().any(|row| row.bars.len() > 1) {
-            13.0
-        } else {
-            16.0
+    for row in &rows {
+        let middle = canvas.y + row.height() / 2.0;
+        // The height of one of `count` things that are `pitch` apart and centred on the row.
+        let centred = |index: usize, count: usize, pitch: f64| {
+            middle + (index as f64 + 0.5 - count as f64 / 2.0) * pitch
         };
-        let bars_height = |row: &Row| row.bars.len() as f64 * (thickness + 1.0);
-        let height = |(row, name): (&Row, &Vec<String>)| {
-            bars_height(row).max(name.len() as f64 * 14.0) + 8.0
-        };
-        let bottom = self.y + rows.iter().zip(&names).map(height).sum::<f64>();
-        for (x, _) in axis.level_ticks(ends) {
-            self.rule((x, self.y), (x, bottom), GRID);
+        for (index, line) in row.name.iter().enumerate() {
+            let y = centred(index, row.name.len(), NAME_LINE_HEIGHT);
+            canvas.text(line, (left - NAME_GAP, y), HPos::Right, Font::LABEL, INK)?;
         }
-        let top = self.y;
-        for (row, name) in rows.iter().zip(&names) {
-            let middle = self.y + height((row, name)) / 2.0;
-            for (index, line) in name.iter().enumerate() {
-                let y = middle + (index as f64 - (name.len() - 1) as f64 / 2.0) * 14.0;
-                self.text((left - 10.0, y), line, font, Align::Right, INK);
-            }
-            for (index, bar) in row.bars.iter().enumerate() {
-                let y = middle - bars_height(row) / 2.0 + (index as f64 + 0.5) * (thickness + 1.0);
-                self.bar(bar, y, thickness, |value| axis.place(value, ends));
-            }
-            self.y += height((row, name));
+        for (index, bar) in row.bars.iter().enumerate() {
+            draw_bar(
+                canvas,
+                bar,
+                centred(index, row.bars.len(), BAR_PITCH),
+                &place,
+            )?;
         }
-        self.rule((left, top), (left, bottom), FAINT);
-        self.y = self.level_axis(&axis, ends, bottom) + 6.0;
+        canvas.y += row.height();
+    }
+    canvas.y += X_LABELS_HEIGHT + 8.0;
+    Ok(())
+}
+
+/// The greatest length at which every bar's text ends within `room`.
+fn axis_length(bars: &Bars, room: f64) -> f64 {
+    let mut length = room - 16.0;
+    for bar in bars.groups.iter().flat_map(|group| &group.bars) {
+        let for_bar = room - TEXT_GAP - 2.0 - Font::SMALL.width(&bar.text);
+        if bar.end() > 0.0 {
+            length = length.min(for_bar * bars.axis.max / bar.end());
+        }
+    }
+    length.max(MIN_AXIS_LENGTH)
+}
+
+fn draw_bar<B: DrawingBackend<ErrorType: 'static>>(
+    canvas: &Canvas<B>,
+    bar: &Bar,
+    y: f64,
+    place: &impl Fn(f64) -> f64,
+) -> Result<()> {
+    let half = (BAR_PITCH - 1.0) / 2.0;
+    let mut start = 0.0;
+    for part in bar.parts.iter().filter(|part| part.length > 0.0) {
+        let end = start + part.length;
+        marks::fill(
+            canvas,
+            (place(start), y - half),
+            (place(end), y + half),
+            part.mark,
+        )?;
+        start = end;
+    }
+    if let Some([least, greatest]) = bar.range {
+        marks::whisker(canvas, (place(least), y), (place(greatest), y))?;
     }
 
-    fn bar(&mut self, bar: &Bar, y: f64, thickness: f64, place: impl Fn(f64) -> f64) {
-        let mut start = 0.0;
-        for &(length, mark) in bar.parts.iter().filter(|(length, _)| *length > 0.0) {
-            self.fill(
-                (place(start), y - thickness / 2.0),
-                (place(start + length), y + thickness / 2.0),
-                mark,
-            );
-            start += length;
-        }
-        if let Some((least, most)) = bar.whisker.filter(|(least, most)| least < most) {
-            self.whisker((place(least), y), (place(most), y));
-        }
-        let x = place(bar.reach()) + 6.0;
-        let text = Font::SMALL.shorten(&bar.text, RIGHT - x + 1.0);
-        self.fill(
-            (x - 2.0, y - 6.0),
-            (x + Font::SMALL.width(&text) + 2.0, y + 6.0),
-            Mark::Solid(super::palette::PAPER),
-        );
-        self.text(
-            (x, y),
-            &text,
-            Font::SMALL,
-            Align::Left,
-            if bar.parts.is_empty() { FAINT } else { INK },
-        );
-    }
+    let x = place(bar.end()) + TEXT_GAP;
+    let text = shorten(&bar.text, Font::SMALL, RIGHT - x + 1.0);
+    // The grid would strike through the text.
+    let text_end = x + Font::SMALL.width(&text);
+    canvas.rectangle((x - 2.0, y - 6.0), (text_end + 2.0, y + 6.0), PAPER)?;
+    let colour = if bar.parts.is_empty() { FAINT } else { INK };
+    canvas.text(&text, (x, y), HPos::Left, Font::SMALL, colour)
 }

@@ -1,275 +1,133 @@
-//! A figure as a list of shapes, laid out from the top down, so that it is as tall as its content needs.
+//! Draws a chart as PNG or SVG with plotters. The same chart gives the same bytes.
 
-pub mod axis;
-pub mod bars;
+mod axes;
+mod bars;
+mod canvas;
+mod flame;
 mod font;
-pub mod lines;
-pub mod palette;
-mod render;
+mod legend;
+mod marks;
+mod palette;
+mod plot;
+mod round_joins;
+mod text_fitting;
 
-use plotters::style::RGBColor;
+use plotters::prelude::{BitMapBackend, DrawingBackend, IntoDrawingArea, SVGBackend};
+use sampler_core::present::charts::{Chart, Panel};
 
-pub use self::font::Font;
-use self::palette::{FAINT, INK};
+use self::canvas::{Canvas, LEFT, MARGIN, RIGHT, SCALE, WIDTH};
+use self::font::Font;
+use self::palette::{FAINT, INK, PAPER};
+use self::round_joins::RoundJoins;
 
-/// Lengths are in CSS pixels. This is the width of a pull request's text, and at 7 inches the labels are 8 points.
-const WIDTH: f64 = 800.0;
-const MARGIN: f64 = 16.0;
-pub const LEFT: f64 = MARGIN;
-pub const RIGHT: f64 = WIDTH - MARGIN;
+/// 300 dots an inch, which makes a plot 8 inches wide in programs that heed it.
+const DOTS_PER_METRE: u32 = 11_811;
+/// Taller than any chart.
+const TRIAL_HEIGHT: u32 = 1 << 24;
+const COLUMN_GAP: f64 = 12.0;
+const TALL_PLOT: f64 = 280.0;
+const SHORT_PLOT: f64 = 100.0;
 
-pub type Point = (f64, f64);
+pub fn png(chart: &Chart) -> anyhow::Result<Vec<u8>> {
+    let (width, height) = size_in_pixels(chart)?;
+    let mut pixels = vec![0; width as usize * height as usize * 3];
+    let bitmap = BitMapBackend::with_buffer(&mut pixels, (width, height));
+    draw(chart, RoundJoins(bitmap))?;
 
-enum Shape {
-    /// Two corners, and the opacity.
-    Box(Point, Point, RGBColor, f64),
-    Area(Vec<Point>, RGBColor, f64),
-    /// The points, and the width.
-    Line(Vec<Point>, RGBColor, f64),
-    /// The centre, and the radius.
-    Dot(Point, f64, RGBColor),
-    Text(Label),
+    // Plotters' own encoder needs the whole `image` crate, and writes no resolution.
+    let mut bytes = Vec::new();
+    let mut encoder = png::Encoder::new(&mut bytes, width, height);
+    encoder.set_color(png::ColorType::Rgb);
+    encoder.set_filter(png::FilterType::Up);
+    encoder.set_compression(png::Compression::Default);
+    encoder.set_pixel_dims(Some(png::PixelDimensions {
+        xppu: DOTS_PER_METRE,
+        yppu: DOTS_PER_METRE,
+        unit: png::Unit::Meter,
+    }));
+    let mut writer = encoder.write_header()?;
+    writer.write_image_data(&pixels)?;
+    writer.finish()?;
+    Ok(bytes)
 }
 
-struct Label {
-    /// At the height of the middle of the line.
-    at: Point,
-    text: String,
-    font: Font,
-    align: Align,
-    colour: RGBColor,
+pub fn svg(chart: &Chart) -> anyhow::Result<Vec<u8>> {
+    let (width, height) = size_in_pixels(chart)?;
+    let mut text = String::new();
+    draw(chart, SVGBackend::with_string(&mut text, (width, height)))?;
+    // The view box keeps the fine grid that plotters drew on, while the picture gets its size on a page.
+    let size = |scale: f64| {
+        let (width, height) = (f64::from(width) / scale, f64::from(height) / scale);
+        format!("width=\"{width}\" height=\"{height}\"")
+    };
+    Ok(text.replacen(&size(1.0), &size(SCALE), 1).into_bytes())
 }
 
-#[derive(Clone, Copy)]
-pub enum Align {
-    Left,
-    Centre,
-    Right,
+/// A chart is as tall as its content needs, but a backend takes its size first. So the chart is drawn once on trial.
+fn size_in_pixels(chart: &Chart) -> anyhow::Result<(u32, u32)> {
+    let width = (WIDTH * SCALE) as u32;
+    let mut discarded = String::new();
+    let height = draw(
+        chart,
+        SVGBackend::with_string(&mut discarded, (width, TRIAL_HEIGHT)),
+    )?;
+    Ok((width, (height.ceil() * SCALE) as u32))
 }
 
-/// How something is drawn, in the plot and in its legend. Whatever is modelled is hatched or dashed.
-#[derive(Clone, Copy, PartialEq)]
-pub enum Mark {
-    Solid(RGBColor),
-    Hatched(RGBColor),
-    Shade(RGBColor),
-    Line(RGBColor),
-    Dashed(RGBColor),
-    /// A line through readings, each of which has a dot.
-    Dots(RGBColor),
-    /// Such a line, dashed and with hollow dots.
-    Rings(RGBColor),
-    Whisker,
+/// Draws the chart from the top down, and returns its height.
+fn draw<B: DrawingBackend<ErrorType: 'static>>(chart: &Chart, backend: B) -> anyhow::Result<f64> {
+    font::register()?;
+    let area = backend.into_drawing_area();
+    area.fill(&PAPER)?;
+    let mut canvas = Canvas::new(area);
+    canvas.paragraph(&chart.title, Font::TITLE, INK)?;
+    canvas.paragraph(&chart.subtitle, Font::LABEL, FAINT)?;
+    canvas.y += 8.0;
+    legend::draw(&mut canvas, &chart.legend, LEFT..RIGHT)?;
+
+    let mut notes = draw_panels(&mut canvas, &chart.panels)?;
+    notes.extend_from_slice(&chart.notes);
+    for note in &notes {
+        canvas.paragraph(note, Font::SMALL, FAINT)?;
+    }
+    canvas.area.present()?;
+    Ok(canvas.y + MARGIN - 4.0)
 }
 
-pub struct Figure {
-    shapes: Vec<Shape>,
-    /// Where the next thing goes.
-    pub y: f64,
-}
-
-impl Figure {
-    pub fn new(title: &str, subtitle: &str) -> Self {
-        let mut figure = Self {
-            shapes: Vec::new(),
-            y: MARGIN - 4.0,
-        };
-        figure.paragraph(title, Font::TITLE, INK, 2);
-        figure.paragraph(subtitle, Font::LABEL, FAINT, 3);
-        figure.y += 8.0;
-        figure
-    }
-
-    pub fn note(&mut self, text: &str) {
-        self.paragraph(text, Font::SMALL, FAINT, 3);
-    }
-
-    fn paragraph(&mut self, text: &str, font: Font, colour: RGBColor, most_lines: usize) {
-        for line in font.wrap(text, RIGHT - LEFT, most_lines) {
-            self.text(
-                (LEFT, self.y + font.line() / 2.0),
-                &line,
-                font,
-                Align::Left,
-                colour,
-            );
-            self.y += font.line();
-        }
-    }
-
-    /// A legend across the figure, where it can cover no data.
-    pub fn legend(&mut self, keys: &[(Mark, String)]) {
-        if !keys.is_empty() {
-            self.y = self.legend_within(keys, (LEFT, self.y), RIGHT) + 6.0;
-        }
-    }
-
-    /// Returns where the legend ends.
-    pub fn legend_within(
-        &mut self,
-        keys: &[(Mark, String)],
-        (left, top): Point,
-        right: f64,
-    ) -> f64 {
-        const SWATCH: f64 = 22.0;
-        let font = Font::LABEL;
-        let (mut x, mut y) = (left, top + font.line() / 2.0);
-        for (mark, label) in keys {
-            let label = font.shorten(label, right - left - SWATCH - 6.0);
-            let width = SWATCH + 6.0 + font.width(&label);
-            if x > left && x + width > right {
-                (x, y) = (left, y + font.line());
-            }
-            match mark {
-                Mark::Solid(_) | Mark::Hatched(_) | Mark::Shade(_) => {
-                    self.fill((x, y - 5.5), (x + SWATCH, y + 5.5), *mark)
-                }
-                Mark::Whisker => self.whisker((x, y), (x + SWATCH, y)),
-                Mark::Dots(colour) | Mark::Rings(colour) => {
-                    self.stroke(
-                        &[(x, y), (x + SWATCH, y)],
-                        if *mark == Mark::Dots(*colour) {
-                            Mark::Line
-                        } else {
-                            Mark::Dashed
-                        }(*colour),
-                    );
-                    self.stroke(&[(x + SWATCH / 2.0, y)], *mark);
-                }
-                Mark::Line(_) | Mark::Dashed(_) => self.stroke(&[(x, y), (x + SWATCH, y)], *mark),
-            }
-            self.text((x + SWATCH + 6.0, y), &label, font, Align::Left, INK);
-            x += width + 18.0;
-        }
-        y + font.line() / 2.0
-    }
-
-    pub fn text(&mut self, at: Point, text: &str, font: Font, align: Align, colour: RGBColor) {
-        if !text.is_empty() {
-            self.shapes.push(Shape::Text(Label {
-                at,
-                text: font::drawable(text),
-                font,
-                align,
-                colour,
-            }));
-        }
-    }
-
-    pub fn rule(&mut self, from: Point, to: Point, colour: RGBColor) {
-        self.shapes.push(Shape::Line(vec![from, to], colour, 0.5));
-    }
-
-    pub fn area(&mut self, outline: Vec<Point>, colour: RGBColor) {
-        self.shapes.push(Shape::Area(outline.clone(), colour, 0.2));
-        self.shapes
-            .push(Shape::Line(outline, palette::tint(colour, 0.6), 0.7));
-    }
-
-    /// A box from its top left to its bottom right corner.
-    pub fn fill(&mut self, (left, top): Point, (right, bottom): Point, mark: Mark) {
-        let (colour, opacity) = match mark {
-            Mark::Solid(colour) => (colour, 1.0),
-            Mark::Hatched(colour) => (colour, 0.18),
-            Mark::Shade(colour) => (colour, 0.12),
-            _ => return,
-        };
-        self.shapes
-            .push(Shape::Box((left, top), (right, bottom), colour, opacity));
-        if mark == Mark::Hatched(colour) {
-            let height = bottom - top;
-            for start in (0..)
-                .map(|step| left - height + f64::from(step) * 6.0)
-                .take_while(|&start| start < right)
-            {
-                let (from, to) = (start.max(left), (start + height).min(right));
-                let ends = vec![(from, bottom - (from - start)), (to, bottom - (to - start))];
-                self.shapes.push(Shape::Line(ends, colour, 1.0));
-            }
-            let outline = vec![
-                (left, top),
-                (right, top),
-                (right, bottom),
-                (left, bottom),
-                (left, top),
-            ];
-            self.shapes.push(Shape::Line(outline, colour, 1.0));
-        }
-    }
-
-    /// A line through the points; a dot, if there is only one.
-    pub fn stroke(&mut self, points: &[Point], mark: Mark) {
-        match mark {
-            Mark::Line(colour) | Mark::Dashed(colour) if points.len() == 1 => {
-                self.shapes.push(Shape::Dot(points[0], 1.5, colour));
-            }
-            Mark::Line(colour) | Mark::Dots(colour) => {
-                self.shapes.push(Shape::Line(points.to_vec(), colour, 1.5))
-            }
-            Mark::Dashed(colour) | Mark::Rings(colour) => {
-                self.shapes.extend(
-                    dashes(points)
-                        .into_iter()
-                        .map(|dash| Shape::Line(dash, colour, 1.5)),
-                );
-            }
-            _ => {}
-        }
-        if let Mark::Dots(colour) | Mark::Rings(colour) = mark {
-            self.shapes
-                .extend(points.iter().map(|&point| Shape::Dot(point, 3.5, colour)));
-        }
-        if let Mark::Rings(_) = mark {
-            self.shapes.extend(
-                points
-                    .iter()
-                    .map(|&point| Shape::Dot(point, 2.0, palette::PAPER)),
-            );
-        }
-    }
-
-    /// A level or upright line with a cap at each end.
-    pub fn whisker(&mut self, from: Point, to: Point) {
-        let (dx, dy) = if from.1 == to.1 {
-            (0.0, 3.0)
-        } else {
-            (3.0, 0.0)
-        };
-        let cap = |(x, y): Point| vec![(x - dx, y - dy), (x + dx, y + dy)];
-        self.shapes.extend(
-            [vec![from, to], cap(from), cap(to)].map(|points| Shape::Line(points, INK, 1.0)),
-        );
-    }
-}
-
-/// Dashes are measured along the x axis, so that a jagged line keeps gaps that can be seen.
-fn dashes(points: &[Point]) -> Vec<Vec<Point>> {
-    const PERIOD: f64 = 8.0;
-    const DASH: f64 = 5.0;
-    let mut dashes: Vec<Vec<Point>> = Vec::new();
-    let origin = points.first().map_or(0.0, |point| point.0);
-    for (from, to) in points.iter().zip(points.iter().skip(1)) {
-        let at = |x: f64| (x, from.1 + (to.1 - from.1) * (x - from.0) / (to.0 - from.0));
-        for period in ((from.0 - origin) / PERIOD) as u32..=((to.0 - origin) / PERIOD) as u32 {
-            let (start, end) = (
-                origin + f64::from(period) * PERIOD,
-                origin + f64::from(period) * PERIOD + DASH,
-            );
-            if end <= from.0 || start > to.0 {
-                continue;
-            }
-            let ends = [
-                if start > from.0 { at(start) } else { *from },
-                if end < to.0 { at(end) } else { *to },
-            ];
-            match dashes
-                .last_mut()
-                .filter(|dash| dash.last() == Some(&ends[0]))
-            {
-                Some(dash) => dash.push(ends[1]),
-                None => dashes.push(ends.to_vec()),
+/// Several plots go in two columns, and many are short. Returns notes on what there was no room to write.
+fn draw_panels<B: DrawingBackend<ErrorType: 'static>>(
+    canvas: &mut Canvas<B>,
+    panels: &[Panel],
+) -> anyhow::Result<Vec<String>> {
+    let plots = panels
+        .iter()
+        .filter(|panel| matches!(panel, Panel::Plot(_)))
+        .count();
+    let height = if plots > 2 { SHORT_PLOT } else { TALL_PLOT };
+    let middle = LEFT.midpoint(RIGHT);
+    let mut notes = Vec::new();
+    // The top of the plot in the left column, while the right one is free.
+    let mut open_row = None;
+    for panel in panels {
+        let beside = open_row.take();
+        match panel {
+            Panel::Bars(bars) => bars::draw(canvas, bars)?,
+            Panel::Flame(flame) => flame::draw(canvas, flame)?,
+            Panel::Plot(plot) => {
+                let bottom = canvas.y;
+                let sides = if plots == 1 {
+                    LEFT..RIGHT
+                } else if let Some(top) = beside {
+                    canvas.y = top;
+                    middle + COLUMN_GAP / 2.0..RIGHT
+                } else {
+                    open_row = Some(canvas.y);
+                    LEFT..middle - COLUMN_GAP / 2.0
+                };
+                notes.extend(plot::draw(canvas, plot, sides, height)?);
+                canvas.y = canvas.y.max(bottom);
             }
         }
     }
-    dashes
+    Ok(notes)
 }

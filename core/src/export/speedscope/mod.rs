@@ -6,12 +6,13 @@ use core::fmt::{self, Write};
 
 use serde::Serialize;
 
-use self::nesting::{Span, Width, lanes, widths};
+use self::nesting::{Span, lanes};
 use super::Error;
 use crate::analysis::summary::{Options, ProfileSummary};
 use crate::model::Run;
 use crate::prelude::*;
 use crate::present::Summary;
+use crate::present::charts::flame_layout::{Width, widths};
 
 /// Writes a profile for each table that stands for the run, and a timeline of its windows.
 pub fn write(run: &Run, options: &Options, out: &mut dyn Write) -> Result<(), Error> {

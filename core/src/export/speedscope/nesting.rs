@@ -1,48 +1,8 @@
-//! Regions and windows made to nest. Both speedscope and Perfetto refuse a file, or drop its slices, if they do not.
+//! Windows made to nest. Both speedscope and Perfetto refuse a file, or drop its slices, if they do not.
 
 use crate::Summary;
 use crate::analysis::energy::Occurrence;
-use crate::analysis::regions::{Row, parents};
 use crate::prelude::*;
-
-/// A region's share of a flame graph.
-#[derive(Clone, Copy)]
-pub(in crate::export) struct Width {
-    pub parent: Option<usize>,
-    /// Its rank-seconds, children included.
-    pub total: f64,
-    /// The part that its children leave.
-    pub own: f64,
-}
-
-/// Rounding, and GPTL's timers with several parents, can make children exceed their parent. They are then shrunk to
-/// fit, so that the run keeps its length. A region with no figure is as wide as its children.
-pub(in crate::export) fn widths(rows: &[Row]) -> Vec<Width> {
-    let parents = parents(rows.iter().map(|row| row.depth));
-    let (mut totals, mut inner) = (vec![0.0; rows.len()], vec![0.0; rows.len()]);
-    for (index, row) in rows.iter().enumerate().rev() {
-        totals[index] = row
-            .rank_seconds()
-            .filter(|time| time.is_finite())
-            .unwrap_or(inner[index])
-            .clamp(0.0, 1e290);
-        if let Some(parent) = parents[index] {
-            inner[parent] += totals[index];
-        }
-    }
-    let mut widths = Vec::with_capacity(rows.len());
-    for (index, parent) in parents.into_iter().enumerate() {
-        if let Some(parent) = parent.filter(|&parent| inner[parent] > totals[parent]) {
-            totals[index] *= totals[parent] / inner[parent];
-        }
-        widths.push(Width {
-            parent,
-            total: totals[index],
-            own: (totals[index] - inner[index]).max(0.0),
-        });
-    }
-    widths
-}
 
 /// One occurrence of a window, in whole microseconds from the run's beginning.
 pub(in crate::export) struct Span<'a> {

@@ -1,0 +1,120 @@
+//! Charts as data: which ones a run or a study has, and their titles, series, order, colours' roles and units.
+//!
+//! A front end draws the few kinds of [`Panel`] and decides nothing else. A new chart is a file here that returns a
+//! [`Chart`], and a line in [`of_run`], [`of_comparison`] or [`of_scaling`]. Names from users' files are passed on as
+//! they are, so the front end must escape them.
+
+#![expect(
+    clippy::exhaustive_enums,
+    reason = "a front end that misses a new variant must fail to compile"
+)]
+
+mod axis;
+mod changes;
+mod chart;
+mod curve;
+mod energy;
+mod flame;
+pub mod flame_layout;
+pub mod heat_map;
+mod layout;
+mod mark;
+mod members;
+mod metrics;
+mod operators;
+mod power;
+mod regions;
+mod scaling;
+pub mod series_names;
+pub mod timeline;
+
+pub use self::axis::{Axis, Scale, tick_label};
+pub use self::changes::region_changes;
+pub use self::chart::{
+    Bar, BarGroup, BarPart, Bars, Block, BlockLabel, Chart, Flame, FlameBox, LegendEntry, Line,
+    Panel, Plot, Point, Shading,
+};
+pub use self::energy::energy;
+pub use self::layout::layout;
+pub use self::mark::{Colour, Mark, Style};
+use super::{Comparison, Scaling, Summary};
+use crate::analysis::series;
+use crate::analysis::summary::{Options, ProfileSummary};
+use crate::model::Run;
+use crate::prelude::*;
+
+/// A run gets charts for this many tables, and this many clusters, at most.
+const MAX_OF_A_KIND: usize = 6;
+
+/// The charts of a run, whose files must have been read with their readings. One that would be empty is left out.
+pub fn of_run(run: &Run, options: &Options, summary: &Summary) -> Vec<Chart> {
+    let series = series::of_run(run, options);
+    let origins = timeline::Origins::of(run, &series);
+    let tables = worth_drawing(summary);
+    let clusters = &summary.clusters;
+    let mut charts = Vec::new();
+    charts.extend(energy(summary));
+    charts.extend(power::power(summary, &series, &origins));
+    charts.extend(layout(summary));
+    charts.extend(numbered(tables.iter().copied().filter_map(regions::top)));
+    charts.extend(numbered(tables.iter().copied().filter_map(flame::of_table)));
+    charts.extend(numbered(clusters.iter().filter_map(members::cpu_use)));
+    charts.extend(numbered(clusters.iter().filter_map(operators::shares)));
+    charts.extend(metrics::metrics(summary, &series, &origins));
+    charts
+}
+
+/// The charts of a comparison. `candidate` is the last of its runs.
+pub fn of_comparison(comparison: &Comparison, candidate: &Run) -> Vec<Chart> {
+    let mut charts = Vec::new();
+    charts.extend(changes::run_change(comparison));
+    charts.extend(region_changes(comparison));
+    charts.extend(flame::of_changes(comparison, candidate));
+    charts
+}
+
+/// The charts of a scaling study.
+pub fn of_scaling(study: &Scaling) -> Vec<Chart> {
+    let mut charts = vec![
+        scaling::speedup(study),
+        scaling::efficiency(study),
+        scaling::cost(study),
+    ];
+    charts.extend(scaling::limiting_regions(study));
+    charts
+}
+
+/// The first few charts of one kind. The second and later get `-2`, `-3` and so on after their names.
+fn numbered(charts: impl Iterator<Item = Chart>) -> Vec<Chart> {
+    let mut charts: Vec<_> = charts.take(MAX_OF_A_KIND).collect();
+    for (index, chart) in charts.iter_mut().enumerate().skip(1) {
+        chart.name = format!("{}-{}", chart.name, index + 1);
+    }
+    charts
+}
+
+/// The tables that stand for the run, less those that repeat another: the PETs' beside ESMF's own summary, and any
+/// member's but the busiest.
+fn worth_drawing(summary: &Summary) -> Vec<&ProfileSummary> {
+    let quieter = summary.clusters.iter().flat_map(|cluster| {
+        let others = cluster.members.iter().filter(|member| {
+            cluster
+                .busiest
+                .is_some_and(|busiest| busiest != member.index)
+        });
+        others.filter_map(|member| member.profile.as_ref())
+    });
+    let quieter: BTreeSet<_> = quieter.collect();
+    let mut tables = summary.overall();
+    let formats: Vec<_> = tables.iter().map(|table| table.format).collect();
+    tables.retain(|table| {
+        let is_summarised = table
+            .format
+            .summarised_by()
+            .is_some_and(|summary| formats.contains(&summary));
+        !quieter.contains(&table.source) && !is_summarised
+    });
+    // The models' own timers say more than those of the workflow around them.
+    tables.sort_by_key(|table| table.format.is_of_workflow());
+    tables
+}

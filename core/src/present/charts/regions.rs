@@ -1,0 +1,134 @@
+//! The regions where most time is spent, with their range across ranks.
+
+use super::mark::WHISKER;
+use super::{Bar, BarGroup, Bars, Chart, Colour, Mark, Style};
+use crate::analysis::regions::{self, Row};
+use crate::analysis::summary::ProfileSummary;
+use crate::prelude::*;
+use crate::present::text::{count, counted, number, percent};
+
+const MAX_REGIONS: usize = 15;
+/// Time in children gets an entry in the legend if it is more than this part of the longest bar.
+const VISIBLE_PART: f64 = 0.01;
+const OWN: Mark = Style::Solid.of(Colour::Main);
+const IN_CHILDREN: Mark = Style::Pale.of(Colour::Secondary);
+
+pub(super) fn top(table: &ProfileSummary) -> Option<Chart> {
+    let rows = &table.regions;
+    let chosen = regions::top(rows, MAX_REGIONS);
+    if chosen.is_empty() {
+        return None;
+    }
+    let is_sampled = table.unit != "s";
+    let bar = if is_sampled { samples_bar } else { time_bar };
+    let bars: Vec<_> = chosen.iter().map(|&index| bar(&rows[index])).collect();
+    let mut chart = Chart::new("regions", "Top regions", subtitle(table, chosen.len()));
+
+    let has_range = bars.iter().any(|bar| bar.range.is_some());
+    if longest(&bars, IN_CHILDREN) > longest(&bars, OWN) * VISIBLE_PART {
+        chart.explain(OWN, "Own time");
+        chart.explain(IN_CHILDREN, "In its children");
+    } else if has_range {
+        chart.explain(OWN, "Mean of the ranks");
+    }
+    if has_range {
+        chart.explain(WHISKER, "Quickest to slowest rank");
+    }
+
+    let (quantity, unit) = if is_sampled {
+        ("Samples", "")
+    } else if rows.iter().all(|row| row.mean.is_none()) {
+        ("The slowest rank's time", "s")
+    } else if has_range {
+        ("Mean time on a rank", "s")
+    } else {
+        ("Time", "s")
+    };
+    let named = distinct_names(rows, &chosen).into_iter().zip(bars);
+    let groups = named
+        .map(|(name, bar)| BarGroup::single(name, bar))
+        .collect();
+    chart.panels.push(Bars::panel(groups, quantity, unit));
+    if !table.tree && chosen.len() > 1 {
+        chart
+            .notes
+            .push("These timers overlap, so they do not add up.".into());
+    }
+    Some(chart)
+}
+
+fn subtitle(table: &ProfileSummary, shown: usize) -> String {
+    let order = if table.unit != "s" {
+        ", by their own samples"
+    } else if !table.tree {
+        ""
+    } else if table.regions.iter().any(|row| row.ranks > Some(1)) {
+        ", by their own share of all ranks' time"
+    } else {
+        ", by their own time"
+    };
+    let all = counted(table.regions.len() as u64, "region");
+    format!("{}: {shown} of {all}{order}", table.title())
+}
+
+fn longest(bars: &[Bar], mark: Mark) -> f64 {
+    let parts = bars.iter().flat_map(|bar| &bar.parts);
+    let lengths = parts
+        .filter(|part| part.mark == mark)
+        .map(|part| part.length);
+    lengths.fold(0.0, f64::max)
+}
+
+fn time_bar(row: &Row) -> Bar {
+    let total = row.spent().unwrap_or(0.0);
+    let own = row.self_time.unwrap_or(total);
+    let amount = if number(own) == number(total) {
+        format!("{} s", number(own))
+    } else {
+        format!("{} of {} s", number(own), number(total))
+    };
+    let parts = [(own, OWN), (total - own, IN_CHILDREN)];
+    Bar::stacked(parts, with_share(amount, row)).with_range(row.range())
+}
+
+/// A caller's inclusive count is left out, since it would dwarf the functions that the samples fell in.
+fn samples_bar(row: &Row) -> Bar {
+    let own = row.self_time.or(row.spent()).unwrap_or(0.0);
+    let amount = if libm::trunc(own) == own {
+        count(own as u64)
+    } else {
+        number(own)
+    };
+    Bar::new(Some(own), OWN, with_share(amount, row))
+}
+
+fn with_share(amount: String, row: &Row) -> String {
+    match row.self_share.or(row.share) {
+        Some(share) => format!("{amount}, {}", percent(share)),
+        None => amount,
+    }
+}
+
+/// The chosen rows' names. Where two are alike, each gains the nearest ancestor that the others lack.
+fn distinct_names(rows: &[Row], chosen: &[usize]) -> Vec<String> {
+    let parents = regions::parents(rows.iter().map(|row| row.depth));
+    let ancestors = |row: usize| {
+        let indices = core::iter::successors(parents[row], |&above| parents[above]);
+        indices.map(|above| &rows[above].name)
+    };
+    let mut names = Vec::new();
+    for &row in chosen {
+        let name = &rows[row].name;
+        let alike: Vec<_> = chosen
+            .iter()
+            .filter(|&&other| other != row && rows[other].name == *name)
+            .collect();
+        let theirs: BTreeSet<_> = alike.iter().flat_map(|&&other| ancestors(other)).collect();
+        let unshared = ancestors(row).find(|outer| !theirs.contains(outer));
+        match unshared.or(ancestors(row).next()) {
+            Some(outer) if !alike.is_empty() => names.push(format!("{name} in {outer}")),
+            _ => names.push(name.clone()),
+        }
+    }
+    names
+}

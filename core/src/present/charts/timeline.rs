@@ -1,0 +1,144 @@
+//! The tracks of a timeline that can be zoomed: which series share one, and what each is called.
+//!
+//! A series is named by its index in the summary. Its readings are fetched apart, for the span in view.
+
+use serde::Serialize;
+
+use super::series_names::{by_quantity, is_node_power, labels};
+use crate::analysis::energy;
+use crate::analysis::series::SeriesSummary;
+use crate::model::{Run, Series};
+use crate::prelude::*;
+
+/// More lines than this could not be told apart by colour.
+const MAX_LINES: usize = 8;
+
+/// The time that each series counts from. Trials may be months apart, so each has its own.
+pub struct Origins(BTreeMap<Option<i64>, f64>);
+
+impl Origins {
+    /// A recording counts from its start, as its windows do, and a trial from its first reading.
+    pub fn of(run: &Run, all: &[Series]) -> Self {
+        let mut origins = BTreeMap::new();
+        for series in all {
+            if let Some(&first) = series.times().first() {
+                let origin = origins.entry(series.key().trial).or_insert(first);
+                *origin = first.min(*origin);
+            }
+        }
+        if let Some(start) = energy::origin(run) {
+            origins.insert(None, start);
+        }
+        Self(origins)
+    }
+
+    /// In seconds since 1970.
+    pub fn of_series(&self, series: &Series) -> f64 {
+        self.0.get(&series.key().trial).copied().unwrap_or(0.0)
+    }
+}
+
+/// The series that measure one thing.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+#[non_exhaustive]
+#[cfg_attr(feature = "schema", schemars(rename = "SeriesGroup"))]
+pub struct Quantity {
+    /// What they measure.
+    pub title: String,
+    /// Their indices.
+    pub series: Vec<usize>,
+}
+
+/// One chart of a timeline.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+#[non_exhaustive]
+pub struct Track {
+    /// What it measures.
+    pub title: String,
+    /// The unit of its readings.
+    pub unit: String,
+    /// In the order of their colours.
+    pub lines: Vec<TrackLine>,
+    /// Says so if series were left out.
+    pub note: Option<String>,
+}
+
+/// One series in a track.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+#[non_exhaustive]
+pub struct TrackLine {
+    /// Its index.
+    pub series: usize,
+    /// What tells it from the others.
+    pub label: String,
+}
+
+/// The `chosen` series by what they measure, in the order of their charts.
+pub fn quantities(all: &[SeriesSummary], chosen: &[usize]) -> Vec<Quantity> {
+    let keyed = chosen
+        .iter()
+        .filter_map(|&index| Some((index, &all.get(index)?.key)));
+    let mut quantities = Vec::new();
+    for (title, members) in by_quantity(keyed.collect(), |(_, key)| key) {
+        let series = members.into_iter().map(|(index, _)| index).collect();
+        quantities.push(Quantity { title, series });
+    }
+    quantities
+}
+
+/// A track for each quantity of the `chosen` series. The components of a node or two share one track of power.
+pub fn tracks(all: &[SeriesSummary], chosen: &[usize]) -> Vec<Track> {
+    let mut quantities = quantities(all, chosen);
+    let is_power = |quantity: &Quantity| {
+        quantity
+            .series
+            .iter()
+            .all(|&index| is_node_power(&all[index].key))
+    };
+    let of_power = quantities.iter().filter(|quantity| is_power(quantity));
+    let series: Vec<_> = of_power
+        .flat_map(|quantity| quantity.series.clone())
+        .collect();
+    if (2..=MAX_LINES).contains(&series.len())
+        && quantities.iter().filter(|each| is_power(each)).count() > 1
+    {
+        quantities.retain(|quantity| !is_power(quantity));
+        let title = "Power".into();
+        quantities.insert(0, Quantity { title, series });
+    }
+    quantities
+        .into_iter()
+        .map(|quantity| track(all, quantity))
+        .collect()
+}
+
+fn track(all: &[SeriesSummary], Quantity { title, series }: Quantity) -> Track {
+    let keys: Vec<_> = series.iter().map(|&index| &all[index].key).collect();
+    let peak = |index: usize| all[index].max.unwrap_or(0.0);
+    let mut highest = series.clone();
+    highest.sort_by(|&a, &b| peak(b).total_cmp(&peak(a)));
+    highest.truncate(MAX_LINES);
+
+    let mut lines = Vec::new();
+    for (&series, label) in series.iter().zip(labels(&keys)) {
+        if highest.contains(&series) {
+            lines.push(TrackLine { series, label });
+        }
+    }
+    let mut note = None;
+    if lines.len() < series.len() {
+        let (shown, total) = (lines.len(), series.len());
+        note = Some(format!(
+            "The {shown} highest of {total} series. Choose a host or a device to see others."
+        ));
+    }
+    Track {
+        title,
+        unit: keys.first().map(|key| key.unit.clone()).unwrap_or_default(),
+        lines,
+        note,
+    }
+}
