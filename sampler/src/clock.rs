@@ -16,6 +16,11 @@ pub(crate) fn monotonic() -> u64 {
     read(ClockId::Monotonic)
 }
 
+/// The CPU time of the calling thread.
+pub(crate) fn thread_cpu() -> u64 {
+    read(ClockId::ThreadCPUTime)
+}
+
 /// How long the machine has been suspended since it booted.
 #[cfg(target_os = "linux")]
 pub(crate) fn suspended() -> u64 {
@@ -42,11 +47,11 @@ pub(crate) fn boot() -> Option<String> {
     )
 }
 
-/// Looks at `is_done`, often at first, until it holds or `patience` runs out.
-pub(crate) fn wait_until(patience: Duration, mut is_done: impl FnMut() -> bool) -> bool {
+/// Looks at `is_done`, often at first, until it holds or `timeout` runs out.
+pub(crate) fn wait_until(timeout: Duration, mut is_done: impl FnMut() -> bool) -> bool {
     let began = Instant::now();
     while !is_done() {
-        if began.elapsed() >= patience {
+        if began.elapsed() >= timeout {
             return false;
         }
         std::thread::sleep(

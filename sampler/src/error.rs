@@ -37,6 +37,12 @@ pub enum Error {
     /// A window was ended that had not begun.
     #[error("the window `{0}` has not begun; call `begin` with the same label first")]
     NotBegun(String),
+    /// A mark could not be written.
+    #[error("the mark is lost: cannot write to the file that SAMPLER_MARKS names: {cause}")]
+    MarkLost {
+        /// What the system said.
+        cause: io::Error,
+    },
     /// This is not Linux.
     #[error("recording needs Linux; recordings made there can be read here")]
     Unsupported,

@@ -35,7 +35,6 @@ pub struct Job {
 impl Job {
     /// A job with the default settings, whose warnings go only into its bundle.
     pub fn new(command: Vec<OsString>, output: PathBuf) -> Self {
-        let (roots, settings) = Default::default();
         Self {
             command,
             output,
@@ -43,8 +42,8 @@ impl Job {
             interval: None,
             logs: Vec::new(),
             stacks: false,
-            roots,
-            settings,
+            roots: Roots::default(),
+            settings: Settings::default(),
             on_warning: |_| {},
         }
     }
@@ -71,9 +70,9 @@ impl Outcome {
     /// hang there too.
     pub fn exit(&self) -> ! {
         #[cfg(target_os = "linux")]
-        self.signal_to_repeat
-            .into_iter()
-            .for_each(crate::record::die_of);
+        if let Some(signal) = self.signal_to_repeat {
+            crate::record::die_of(signal);
+        }
         // SAFETY: the call takes only a number, and does not return.
         unsafe { libc::_exit(self.status.into()) }
     }
@@ -82,7 +81,8 @@ impl Outcome {
 /// Runs a job and records it. An error means that the job was not started.
 ///
 /// This is meant to be all that a program does. It must be called before any thread is started, and from then on
-/// the process passes its signals to the job and reaps every child that it has.
+/// the process passes its signals to the job and reaps every child that it has. Its standard input and output, and
+/// every other descriptor that a child inherits, become the job's alone.
 pub fn record(job: &Job) -> Result<Outcome, Error> {
     job.settings.check().map_err(Error::Invalid)?;
     #[cfg(target_os = "linux")]

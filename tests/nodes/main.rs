@@ -1,4 +1,4 @@
-//! Tests of recording many ranks on many nodes: started by hand, by real MPICH and by a real Slurm.
+//! Tests of recording many ranks on many nodes: started by hand, by real MPI launchers and by a real Slurm.
 
 #![cfg(target_os = "linux")]
 #![allow(clippy::unwrap_used, clippy::expect_used, clippy::panic)]
@@ -6,6 +6,7 @@
 #[path = "../record/host.rs"]
 mod host;
 mod mpich;
+mod other_mpis;
 mod ranks;
 mod slurm;
 mod stacks;

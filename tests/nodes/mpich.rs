@@ -168,7 +168,7 @@ fn wrapping_a_launcher_of_several_nodes_prints_the_right_line() {
     .ok();
     assert!(
         ran.stderr
-            .contains("-hosts a:2,b:2 -n 4 sampler record -o run/ -- echo hi"),
+            .contains("-hosts 'a:2,b:2' -n 4 sampler record -o run/ -- echo hi"),
         "{}",
         ran.stderr
     );

@@ -146,11 +146,12 @@ impl Drop for Slurm {
 
 /// One test, since starting the cluster takes longer than its jobs do.
 #[test]
-fn a_job_that_ends_one_that_crashes_and_one_that_is_cancelled() {
+fn jobs_that_end_crash_are_cancelled_or_are_typed_in_a_shell() {
     let Some(slurm) = Slurm::start() else { return };
     a_job_that_ends(&slurm);
     the_sampling_rank_crashes(&slurm);
     a_job_that_is_cancelled(&slurm);
+    the_shell_of_srun_pty(&slurm);
     slurm.await_idle();
 }
 
@@ -225,4 +226,30 @@ fn a_job_that_is_cancelled(slurm: &Slurm) {
         summary["run"]
     );
     assert_eq!(host.names("run"), ["n1.json", "n2.json"]);
+}
+
+/// A command typed there is no rank. The tasks of an `srun` typed there are, though they inherit its variables.
+fn the_shell_of_srun_pty(slurm: &Slurm) {
+    let Some(script) = support::program("script") else {
+        return;
+    };
+    let host = Host::new();
+    host.write(
+        "typed",
+        r#"[ $SLURM_PROCID = 0 ] || exit 0
+        echo $SLURM_PTY_PORT >port
+        "$SAMPLER" record -o alone.json -- true
+        srun --overlap -N1 -n2 sh -c '"$SAMPLER" record -o ranks/ -- true; exit' </dev/null"#,
+    );
+    let mut terminal = slurm.command(script);
+    host.enter(terminal.args(["-qec", "srun -N1 -n2 --pty bash typed", "/dev/null"]));
+    // At the end of its input, `script` would close the terminal.
+    let mut child = start(terminal.stdin(Stdio::piped()));
+    let _input = child.stdin.take();
+    finish(child).ok();
+    assert_ne!(host.read("port").trim(), "");
+    assert_eq!(host.show("alone.json")["run"]["complete"], true);
+    let ranks = host.show("ranks");
+    assert_eq!(ranks["run"]["complete"], true);
+    assert_eq!(ranks["clusters"][0]["members"].as_array().unwrap().len(), 2);
 }

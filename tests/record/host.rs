@@ -267,3 +267,21 @@ pub fn find<'a>(list: &'a Value, field: &str, name: &str) -> &'a Value {
         .find(|item| item[field] == name)
         .unwrap_or_else(|| panic!("no {name} in {list}"))
 }
+
+/// The state of a process as `ps` shows it, and its parent; none if it is gone.
+pub fn state_and_parent(pid: u32) -> Option<(char, u32)> {
+    let stat = std::fs::read_to_string(format!("/proc/{pid}/stat")).ok()?;
+    let mut fields = stat.rsplit_once(") ")?.1.split(' ');
+    Some((fields.next()?.parse().ok()?, fields.next()?.parse().ok()?))
+}
+
+pub fn children(parent: u32) -> Vec<u32> {
+    let names = names(Path::new("/proc"));
+    let pids = names.iter().filter_map(|name| name.parse().ok());
+    pids.filter(|&pid| state_and_parent(pid).is_some_and(|(_, found)| found == parent))
+        .collect()
+}
+
+pub fn has_ended(pid: u32) -> bool {
+    state_and_parent(pid).is_none_or(|(state, _)| state == 'Z')
+}

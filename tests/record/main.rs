@@ -3,6 +3,7 @@
 #![cfg(target_os = "linux")]
 #![allow(clippy::unwrap_used, clippy::expect_used, clippy::panic)]
 
+mod delivery;
 mod doctor;
 mod esmf;
 mod faults;
@@ -13,6 +14,7 @@ mod marks;
 mod meter;
 mod outputs;
 mod overlaps;
+mod pipes;
 mod properties;
 mod races;
 mod scenarios;

@@ -170,3 +170,38 @@ fn fortrans_padding_is_not_part_of_a_name() {
         (&"ice step".into(), &serde_json::Value::Null)
     );
 }
+
+#[test]
+fn only_the_first_mark_waits_for_a_stopped_sampler() {
+    // If each waited, these would take over three minutes.
+    let marks = "for _ in $(seq 50); do mark begin a; mark end a; done";
+    let script = format!("{MARK}kill -STOP $PPID; {marks}; echo $SECONDS >took; kill -CONT $PPID");
+    let host = Host::with_package();
+    let summary = host.record(&[], &script);
+    assert!(host.read("took").trim().parse::<u32>().unwrap() < 100);
+    assert_eq!(summary["energy"]["windows"][0]["calls"], 50);
+}
+
+#[test]
+fn marks_after_their_file_was_removed_are_warned_of() {
+    for removal in ["rm -r \"${SAMPLER_MARKS%/*}\"", "rm \"$SAMPLER_MARKS\""] {
+        let host = Host::with_package();
+        let script = format!("{MARK}mark begin a; use 2; mark end a; {removal}; mark begin b");
+        let ran = support::run(&mut host.recorder(&[], &script)).ok();
+        assert!(ran.stderr.contains("the mark is lost"), "{ran:?}");
+        let summary = host.show("sampler.json");
+        assert_says(&summary["warnings"], "any later marks are lost");
+        assert_eq!(summary["energy"]["windows"][0]["joules"], 2.0);
+    }
+}
+
+#[test]
+fn marks_that_were_not_written_whole_are_warned_of() {
+    let summary = Host::new().record(&[], "printf 'begin a' >>$SAMPLER_MARKS");
+    assert_says(&summary["warnings"], "the last mark has no newline");
+
+    let fill = "for _ in $(seq 2000); do echo; done >>$SAMPLER_MARKS";
+    let script = format!("{MARK}{fill}; trap '' XFSZ; ulimit -f 1; mark begin a");
+    let summary = Host::new().record(&[], &script);
+    assert_says(&summary["warnings"], "a mark could not be written");
+}

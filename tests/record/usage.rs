@@ -75,3 +75,75 @@ fn bytes_count_at_the_block_layer_less_those_cancelled() {
     let wanted = 4e6 + field("write_bytes:") - field("cancelled_write_bytes:");
     assert!((written - wanted).abs() < 1e6, "{written} is not {wanted}");
 }
+
+/// The peak memory in megabytes of a Python program, which can have the sampler look with `look()`.
+fn peak_megabytes(program: &str) -> Option<f64> {
+    support::program("python3")?;
+    let host = Host::new();
+    let prelude = "import mmap, os, time
+def look():
+    for _ in range(12):
+        os.system('$SAMPLER mark begin a; $SAMPLER mark end a; sleep 0.2')
+def in_children(count, work):
+    (ready, is_ready), (release, go) = os.pipe(), os.pipe()
+    for _ in range(count):
+        if os.fork() == 0:
+            os.close(go); work(); os.write(is_ready, b'.'); os.read(release, 1); os._exit(0)
+    for _ in range(count): os.read(ready, 1)
+    look(); os.close(go)
+    for _ in range(count): os.wait()
+";
+    host.write("job.py", format!("{prelude}{program}"));
+    let summary = host.record(&[], "python3 job.py");
+    Some(summary["usage"]["peak_memory_bytes"].as_f64().unwrap() / 1e6)
+}
+
+#[test]
+fn pages_that_forks_share_count_once() {
+    let program = "held = b'x' * 50_000_000; in_children(6, lambda: None)";
+    if let Some(peak) = peak_megabytes(program) {
+        assert!((50.0..90.0).contains(&peak), "{peak}");
+    }
+}
+
+#[test]
+fn a_shared_segment_counts_once() {
+    let program = "shared = mmap.mmap(-1, 50_000_000)
+in_children(6, lambda: [shared.__setitem__(at, 1) for at in range(0, len(shared), 4096)])";
+    if let Some(peak) = peak_megabytes(program) {
+        assert!((50.0..90.0).contains(&peak), "{peak}");
+    }
+}
+
+#[test]
+fn memory_that_forks_take_for_themselves_adds_up() {
+    let program = "held = []; in_children(3, lambda: held.append(b'x' * 30_000_000))";
+    if let Some(peak) = peak_megabytes(program) {
+        assert!((90.0..130.0).contains(&peak), "{peak}");
+    }
+}
+
+#[test]
+fn cpu_time_that_was_seen_counts_once_whether_or_not_anybody_waits() {
+    let Some(_) = support::program("python3") else {
+        return;
+    };
+    for handler in ["SIG_IGN", "SIG_DFL"] {
+        let host = Host::new();
+        let program = format!(
+            "import os, signal, subprocess, time
+def look(): subprocess.run([os.environ['SAMPLER'], 'mark', 'begin', 'a'])
+signal.signal(signal.SIGCHLD, signal.{handler})
+for _ in range(3):
+    if os.fork() == 0:
+        while time.process_time() < 0.4: pass
+        look(); os._exit(0)
+    try: os.wait()
+    except ChildProcessError: pass"
+        );
+        host.write("job.py", program);
+        let summary = host.record(&[], "exec python3 job.py");
+        let seconds = summary["usage"]["cpu_seconds"].as_f64().unwrap();
+        assert!((1.15..1.58).contains(&seconds), "{handler}: {seconds}");
+    }
+}

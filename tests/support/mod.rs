@@ -31,8 +31,20 @@ pub fn sampler() -> Command {
 pub fn unsteered(program: &str) -> Command {
     let mut command = Command::new(program);
     let steering = [
-        "SLURM", "PMI", "OMPI_", "MPI_", "PALS_", "PBS_", "CUDA_", "SAMPLER_", "COLUMNS",
-        "NO_COLOR", "CLICOLOR",
+        "SLURM",
+        "PMI",
+        "OMPI_",
+        "MPI_",
+        "PALS_",
+        "PBS_",
+        "LSB_",
+        "I_MPI_",
+        "TORCHELASTIC_",
+        "CUDA_",
+        "SAMPLER_",
+        "COLUMNS",
+        "NO_COLOR",
+        "CLICOLOR",
     ];
     for (name, _) in std::env::vars_os() {
         if steering

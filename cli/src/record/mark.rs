@@ -31,5 +31,10 @@ pub fn run(args: Args) -> anyhow::Result<()> {
         Which::Begin => Edge::Begin,
         Which::End => Edge::End,
     };
-    Ok(sampler::mark(edge, &args.name)?)
+    match sampler::try_mark(edge, &args.name) {
+        // A script under `set -e` must go on.
+        Err(lost @ sampler::Error::MarkLost { .. }) => crate::output::warn(&lost.to_string()),
+        result => result?,
+    }
+    Ok(())
 }

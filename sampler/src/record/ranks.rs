@@ -5,42 +5,66 @@ use std::fs::File;
 use std::os::unix::fs::FileExt;
 
 use sampler_core::model::recording::Exit;
+use serde::{Deserialize, Serialize};
 
-use super::process_tree::Trees;
+use super::processes::{Memory, Trees};
 use super::rendezvous::{Member, new_lines};
 use crate::clock::{self, SECOND};
 use crate::sensors::Used;
 
 /// Walking the processes costs more than all the sensors do, so after the first seconds it is done at most this often.
 const WALK_INTERVAL: u64 = SECOND * 95 / 100;
-const WALK_EVERY_SAMPLE_FOR: u64 = 2 * SECOND;
+const FIRST_SECONDS: u64 = 2 * SECOND;
+const FIRST_WALK_INTERVAL: u64 = SECOND / 20;
 /// However many processes there are, walking them takes no more than one part in this many of one core.
 const WALK_BUDGET: u64 = 200;
 
-pub(super) struct Ranks {
+/// The last that is known of one rank.
+#[derive(Clone, Copy, Default, Serialize, Deserialize)]
+struct Seen {
+    used: Used,
+    /// The part of its CPU time that is in no account of the kernel's any more.
+    unwaited_cpu_us: u64,
+    /// On the monotonic clock.
+    time: u64,
+}
+
+impl Seen {
+    /// Totals never fall: what a walk saw was used, even if its process has since gone without a trace.
+    fn update(&mut self, mut used: Used) {
+        used.cpu_us += self.unwaited_cpu_us;
+        self.used = self.used.max(used);
+        self.time = clock::monotonic();
+    }
+}
+
+pub(super) struct Ranks<'a> {
     running: Vec<Member>,
-    /// By rank: the final figures of those that have ended, and for the others the last seen, and when.
-    used: BTreeMap<Option<u32>, (Used, u64)>,
+    seen: BTreeMap<Option<u32>, Seen>,
+    /// Holds `seen` for the rank that samples next.
+    handover: &'a File,
     trees: Trees,
+    memory: Memory,
+    /// False until the first reading, for which new ranks wait before they start their jobs.
+    has_jobs: bool,
     began: u64,
     walk_due: u64,
     report_due: u64,
 }
 
-impl Ranks {
+impl<'a> Ranks<'a> {
     /// Starts from what the last sampler saw, which is all that is left of a rank that was killed.
-    pub(super) fn last_seen(seen: &File) -> Self {
-        let text = new_lines(seen, &mut 0);
-        let used: Vec<_> = text
-            .lines()
-            .next()
-            .and_then(|line| serde_json::from_str(line).ok())
-            .unwrap_or_default();
-        let (used, trees) = (used.into_iter().collect(), Trees::default());
+    pub(super) fn take_over(handover: &'a File, has_jobs: bool) -> Self {
+        let text = new_lines(handover, &mut 0);
+        let line = text.lines().next().unwrap_or_default();
+        let seen: Vec<_> = serde_json::from_str(line).unwrap_or_default();
         Self {
             running: Vec::new(),
-            used,
-            trees,
+            seen: seen.into_iter().collect(),
+            handover,
+            trees: Trees::default(),
+            memory: Memory::default(),
+            has_jobs,
             began: clock::monotonic(),
             walk_due: 0,
             report_due: SECOND,
@@ -51,9 +75,12 @@ impl Ranks {
         self.running.push(member);
     }
 
-    pub(super) fn end(&mut self, rank: Option<u32>, used: Used) {
-        self.running.retain(|member| member.rank != rank);
-        self.used.insert(rank, (used, clock::monotonic()));
+    /// Takes a rank's own account of itself, and adds to its `exit` what only the walks saw.
+    pub(super) fn end(&mut self, exit: &mut Exit, used: Used) {
+        self.running.retain(|member| member.rank != exit.rank);
+        let seen = self.seen.entry(exit.rank).or_default();
+        seen.update(used);
+        seen.used.store_in(exit);
     }
 
     /// The job's living processes on this node, as of the last walk.
@@ -67,59 +94,68 @@ impl Ranks {
     }
 
     /// What all have used together, if it is needed or it is time to look again.
-    pub(super) fn used(&mut self, is_needed: bool, seen: &File) -> Option<Used> {
+    pub(super) fn used(&mut self, is_needed: bool) -> Option<Used> {
         let now = clock::monotonic();
         if !is_needed && now < self.walk_due {
             return None;
         }
-        for (member, found) in self.running.iter().zip(self.trees.walk(&self.running)) {
-            let (used, time) = self
-                .used
-                .entry(member.rank)
-                .or_insert((Used::default(), member.joined));
-            used.resident = None;
-            if let Some(mut found) = found {
-                // A child that is reaped in mid-walk is missed once, and the root's reaped orphans have no I/O to show.
-                found.cpu_us = found.cpu_us.max(used.cpu_us);
-                if found.io.read + found.io.written < used.io.read + used.io.written {
-                    found.io = used.io;
-                }
-                (*used, *time) = (found, now);
-            }
+        if self.has_jobs {
+            self.walk();
         }
-        if self.used.len() > 1 || self.running.iter().any(|member| member.rank.is_some()) {
-            let line = serde_json::to_string(&self.used.iter().collect::<Vec<_>>())
-                .unwrap_or_default()
-                + "\n";
-            // Without it the next sampler only knows less of a killed rank.
-            let _ = seen.write_all_at(line.as_bytes(), 0);
+        self.has_jobs = true;
+        let mut total = Used {
+            resident: self.memory.total(&self.trees),
+            ..Used::default()
+        };
+        for seen in self.seen.values() {
+            total = total.plus(seen.used);
         }
-        let least = if now - self.began < WALK_EVERY_SAMPLE_FOR {
-            SECOND / 20
+        let interval = if now - self.began < FIRST_SECONDS {
+            FIRST_WALK_INTERVAL
         } else {
             WALK_INTERVAL
         };
-        self.walk_due = now + least.max(((clock::monotonic() - now) * WALK_BUDGET).min(least * 10));
-        self.used.values().map(|(used, _)| *used).reduce(Used::plus)
+        let within_budget = (clock::monotonic() - now) * WALK_BUDGET;
+        self.walk_due = now + within_budget.clamp(interval, 10 * interval);
+        Some(total)
+    }
+
+    fn walk(&mut self) {
+        for (member, found) in self.running.iter().zip(self.trees.walk(&self.running)) {
+            if let Some(found) = found {
+                let seen = self.seen.entry(member.rank).or_default();
+                seen.unwaited_cpu_us += found.unwaited_cpu_us;
+                seen.update(found.used);
+            }
+        }
+        let is_launched = self.seen.keys().any(Option::is_some);
+        if is_launched && let Ok(line) = serde_json::to_string(&Vec::from_iter(&self.seen)) {
+            // Without it the next sampler only knows less of a killed rank.
+            let _ = self.handover.write_all_at((line + "\n").as_bytes(), 0);
+        }
     }
 
     /// The figures of the ranks that have not said how they ended.
-    pub(super) fn unended(&self) -> impl Iterator<Item = Exit> {
-        self.running.iter().map(|member| {
-            let (used, seen) = self.used.get(&member.rank).copied().unwrap_or_default();
+    pub(super) fn unended(&self) -> Vec<Exit> {
+        let report = |member: &Member| {
+            let seen = self.seen.get(&member.rank).copied().unwrap_or_default();
             let mut exit = Exit::default();
-            (exit.rank, exit.elapsed_us, exit.cpu_us) =
-                (member.rank, seen.saturating_sub(member.joined), used.cpu_us);
-            (exit.read_bytes, exit.written_bytes) = (used.io.read, used.io.stored());
+            exit.rank = member.rank;
+            exit.elapsed_us = seen.time.saturating_sub(member.joined);
+            seen.used.store_in(&mut exit);
             exit
-        })
+        };
+        self.running.iter().map(report).collect()
     }
 
     /// The same, each time that the run has doubled in length, so that a killed job still shows its busiest rank.
-    pub(super) fn progress_reports(&mut self, now: u64) -> impl Iterator<Item = Exit> {
-        let is_due = now >= self.report_due;
-        self.report_due = if is_due { 2 * now } else { self.report_due };
-        self.unended()
-            .take_while(move |exit| is_due && exit.rank.is_some())
+    pub(super) fn progress_reports(&mut self, now: u64) -> Vec<Exit> {
+        if now < self.report_due {
+            return Vec::new();
+        }
+        self.report_due = 2 * now;
+        let mut reports = self.unended();
+        reports.retain(|exit| exit.rank.is_some());
+        reports
     }
 }

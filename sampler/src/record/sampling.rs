@@ -1,21 +1,21 @@
 //! What the rank that samples the node does: read the sensors on time and at marks, and keep the journal.
 
-use sampler_core::model::recording::Entry;
+use sampler_core::model::recording::{Entry, Exit};
 
-use super::Rank;
 use super::journal::Journal;
+use super::mark_reader::MarkReader;
+use super::rank::Rank;
 use super::ranks::Ranks;
-use super::rendezvous::{Event, Rendezvous, new_lines};
+use super::rendezvous::{Event, new_lines};
 use super::schedule::Schedule;
-
 use crate::clock::{self, SECOND};
-use crate::marks::{self, Edge, Progress};
+use crate::marks::Progress;
 use crate::sensors::Sensors;
 
 /// Readings are held no longer than this, so a kill loses little.
 const FLUSH_INTERVAL: u64 = SECOND;
 /// A reading that comes this long after a mark is not that mark's.
-const LATE: u64 = SECOND / 4;
+const MAX_MARK_DELAY: u64 = SECOND / 4;
 
 /// Why a row is read.
 #[derive(Clone, Copy, PartialEq)]
@@ -28,206 +28,185 @@ enum Occasion {
     Poll,
 }
 
+/// What ranks have announced that the journal does not hold yet.
+#[derive(Default)]
+struct News {
+    has_new_gpus: bool,
+    exits: Vec<Exit>,
+}
+
 pub(super) struct Sampling<'a> {
-    rendezvous: &'a Rendezvous,
-    zero: u64,
-    warn: fn(&str),
+    rank: &'a Rank,
     journal: Journal,
     sensors: Sensors,
-    ranks: Ranks,
+    ranks: Ranks<'a>,
+    marks: MarkReader<'a>,
     schedule: Schedule,
-    /// How far this thread has read, and how far the journal's writers have.
-    read: Progress,
+    /// How many bytes of events this thread has read.
+    events_read: u64,
+    /// How far the journal's writers have read, this one and those before it.
     written: Progress,
     poll_interval: u64,
     /// When the last row was read; none before the first, and while no rank is running.
     last_row: Option<u64>,
     /// When the oldest unwritten row was read.
     unflushed: Option<u64>,
-    has_warned_of_marks: bool,
 }
 
 impl<'a> Sampling<'a> {
     pub(super) fn take_over(rank: &'a Rank, journal: Journal) -> Self {
-        let Rank {
-            job,
-            rendezvous,
-            plan,
-            ..
-        } = rank;
-        let (sensors, written) = (
-            Sensors::discover(&job.roots),
-            Progress::read(&rendezvous.progress),
-        );
+        let sensors = Sensors::discover(&rank.job.roots);
+        let written = Progress::read(&rank.rendezvous.progress);
         Self {
-            rendezvous,
-            zero: plan.zero,
-            warn: rank.tell,
+            rank,
             journal,
             poll_interval: sensors.poll_interval(),
             sensors,
-            ranks: Ranks::last_seen(&rendezvous.seen),
-            schedule: Schedule::new(job.interval),
+            ranks: Ranks::take_over(&rank.rendezvous.seen, written.events > 0),
+            marks: MarkReader::new(&rank.rendezvous, written.marks),
+            schedule: Schedule::new(rank.job.interval),
             // Who the ranks are must be learnt from the beginning.
-            read: Progress {
-                events: 0,
-                ..written
-            },
+            events_read: 0,
             written,
             last_row: None,
             unflushed: None,
-            has_warned_of_marks: false,
         }
     }
 
     fn now(&self) -> u64 {
-        clock::monotonic().saturating_sub(self.zero)
+        clock::monotonic().saturating_sub(self.rank.plan.zero)
     }
 
     /// Deals with what ranks have announced and what the job has marked.
     pub(super) fn catch_up(&mut self) {
-        let (mut offset, mut was_running) = (self.read.events, self.last_row.is_some());
-        let (mut has_new_gpus, mut has_failed, mut ended) = (false, false, Vec::new());
-        for line in new_lines(&self.rendezvous.events, &mut self.read.events).lines() {
+        let news = self.read_events();
+        let was_running = self.last_row.is_some() || !news.exits.is_empty();
+        let is_running = self.ranks.any_running();
+        if is_running && self.last_row.is_none() {
+            self.read_row(Occasion::Edge);
+        } else if is_running && news.has_new_gpus {
+            self.read_row(Occasion::Mark);
+        }
+        let (marks, warnings) = self.marks.read(self.now());
+        if was_running || is_running {
+            self.set_marks(marks);
+            self.add_all(warnings);
+        }
+        if was_running && !is_running {
+            self.read_row(Occasion::Edge);
+            self.last_row = None;
+        } else if news.exits.iter().any(|exit| exit.status != Some(0)) {
+            // The launcher may now kill every other rank, long before the next sample.
+            self.read_row(Occasion::Mark);
+        }
+        self.add_all(news.exits.into_iter().map(Entry::Exit));
+        self.publish_progress();
+    }
+
+    fn read_events(&mut self) -> News {
+        let mut news = News::default();
+        let mut offset = self.events_read;
+        for line in new_lines(&self.rank.rendezvous.events, &mut self.events_read).lines() {
             let is_news = offset >= self.written.events;
             offset += line.len() as u64 + 1;
             match serde_json::from_str(line) {
                 Ok(Event::Joined(member, _)) => {
-                    has_new_gpus |= self.sensors.claim_gpus(member.gpus.as_deref());
+                    news.has_new_gpus |= self.sensors.claim_gpus(member.gpus.as_deref());
                     if is_news {
                         self.journal.add(&Entry::Joined { rank: member.rank });
                     }
                     self.ranks.join(member);
                 }
-                Ok(Event::Ended(exit, used)) => {
-                    was_running |= is_news;
-                    has_failed |= is_news && exit.status != Some(0);
-                    self.ranks.end(exit.rank, used);
-                    ended.extend(is_news.then_some(Entry::Exit(exit)));
+                Ok(Event::Ended(mut exit, used)) => {
+                    self.ranks.end(&mut exit, used);
+                    if is_news {
+                        news.exits.push(exit);
+                    }
                 }
                 Ok(Event::Warning(warning)) if is_news => {
-                    self.journal.add(&Entry::Warning(warning))
+                    self.journal.add(&Entry::Warning(warning));
                 }
                 _ => {}
             }
         }
-        if self.ranks.any_running() && self.last_row.is_none() {
-            self.read_row(Occasion::Edge);
-        } else if self.ranks.any_running() && has_new_gpus {
-            self.read_row(Occasion::Mark);
+        news
+    }
+
+    /// Lets the ranks and the marks that are waiting go on.
+    fn publish_progress(&mut self) {
+        let read = Progress {
+            marks: self.marks.offset,
+            events: self.events_read,
+        };
+        if read == self.written {
+            return;
         }
-        let marks = new_lines(&self.rendezvous.marks, &mut self.read.marks);
-        if was_running || self.ranks.any_running() {
-            self.set_marks(&marks);
-        }
-        if was_running && !self.ranks.any_running() {
-            self.read_row(Occasion::Edge);
-            self.last_row = None;
-        } else if has_failed {
-            // The launcher may now kill every other rank, long before the next sample.
-            self.read_row(Occasion::Mark);
-        }
-        ended.iter().for_each(|exit| self.journal.add(exit));
-        if self.read != self.written {
-            // A rank waits to know that its news is safe, but a mark only for its reading, and not for a disk as well.
-            if self.read.events != self.written.events {
-                self.flush();
-            }
-            self.written = self.read;
-            let _ = self.written.write(&self.rendezvous.progress);
+        // A rank waits to know that its news is safe, but a mark only for its reading, and not for a disk as well.
+        if read.events != self.written.events {
             self.flush();
         }
+        self.written = read;
+        let _ = read.write(&self.rank.rendezvous.progress);
+        self.flush();
     }
 
     /// Marks that arrived together share one reading. Late ones get a row with no readings, so that they are known
     /// to be estimates.
-    fn set_marks(&mut self, lines: &str) {
-        let lines: Vec<_> = lines
-            .lines()
-            .filter(|line| !line.trim().is_empty())
-            .collect();
-        if lines.is_empty() {
+    fn set_marks(&mut self, marks: Vec<Entry>) {
+        if marks.is_empty() {
             return;
         }
-        let late = self.time_if_late(lines.len());
-        match late {
-            Some(time) => self.journal.add_row(time, true, &[], true),
-            None => self.read_row(Occasion::Mark),
-        }
-        for line in lines {
-            match marks::parse(line) {
-                Some((Edge::Begin, name)) => self.journal.add(&Entry::Begin(name.to_owned())),
-                Some((Edge::End, name)) => self.journal.add(&Entry::End(name.to_owned())),
-                None if !std::mem::replace(&mut self.has_warned_of_marks, true) => {
-                    let line: String = line.chars().take(60).collect();
-                    self.note(Entry::Warning(format!(
-                        "a mark is `begin NAME` or `end NAME`, so `{line}` is left out"
-                    )));
-                }
-                None => {}
-            }
-        }
-        if late.is_some() {
+        if let Some(time) = self.time_if_late(marks.len()) {
+            self.journal.add_row(time, true, &[], true);
+            self.add_all(marks);
             self.read_row(Occasion::Mark);
+        } else {
+            self.read_row(Occasion::Mark);
+            self.add_all(marks);
         }
     }
 
     /// When the last of these marks was set, if this thread was stopped or held up while they waited.
     fn time_if_late(&self, marks: usize) -> Option<u64> {
-        let written = self
-            .rendezvous
-            .marks
-            .metadata()
-            .and_then(|metadata| metadata.modified())
-            .ok();
-        let age = written
-            .and_then(|time| time.elapsed().ok())
-            .map_or(0, |age| age.as_micros() as u64);
+        let age = self.marks.age_of_last();
         let now = self.now();
         // The file's time tells only of the last mark.
-        let has_overslept = marks > 1 && now > self.schedule.due + LATE;
-        (age > LATE || has_overslept)
+        let has_overslept = marks > 1 && now > self.schedule.due + MAX_MARK_DELAY;
+        (age > MAX_MARK_DELAY || has_overslept)
             .then(|| now.saturating_sub(age).max(self.last_row.unwrap_or(now)))
     }
 
-    /// Samples, polls and writes if it is time to. Returns the monotonic time at which there is more to do.
-    pub(super) fn do_what_is_due(&mut self) -> u64 {
-        let Some(last_row) = self.last_row else {
-            return u64::MAX;
-        };
+    /// Samples, polls and writes if it is time to. Returns the monotonic time at which there is more to do, if any.
+    pub(super) fn do_what_is_due(&mut self) -> Option<u64> {
+        let last_row = self.last_row?;
         let now = self.now();
         if now >= self.schedule.due {
             self.read_row(Occasion::Sample);
         } else if now >= last_row + self.poll_interval {
             self.read_row(Occasion::Poll);
         }
-        let next = self
-            .schedule
-            .due
-            .min(self.last_row.unwrap_or(now) + self.poll_interval);
+        let next_poll = self.last_row.unwrap_or(now) + self.poll_interval;
+        let next = self.schedule.due.min(next_poll);
         if self
             .unflushed
             .is_some_and(|oldest| next > oldest + FLUSH_INTERVAL)
         {
-            self.ranks
-                .progress_reports(now)
-                .for_each(|report| self.journal.add(&Entry::Exit(report)));
+            let reports = self.ranks.progress_reports(now);
+            self.add_all(reports.into_iter().map(Entry::Exit));
             self.flush();
         }
-        self.zero + next
+        Some(self.rank.plan.zero + next)
     }
 
     fn read_row(&mut self, occasion: Occasion) {
-        let (time, is_sample) = (
-            self.now(),
-            matches!(occasion, Occasion::Sample | Occasion::Edge),
-        );
+        let time = self.now();
+        let is_sample = matches!(occasion, Occasion::Sample | Occasion::Edge);
         let is_needed = matches!(occasion, Occasion::Edge | Occasion::Mark);
-        let used = self.ranks.used(is_needed, &self.rendezvous.seen);
+        let used = self.ranks.used(is_needed);
         let mut entries = Vec::new();
         let values = self.sensors.read(is_sample, used, &mut entries);
         for entry in entries {
-            note(&mut self.journal, self.warn, entry);
+            add(&mut self.journal, self.rank, &entry);
         }
         self.journal.add_row(time, !is_sample, values, is_needed);
         self.last_row = Some(time);
@@ -237,8 +216,10 @@ impl<'a> Sampling<'a> {
         }
     }
 
-    fn note(&mut self, entry: Entry) {
-        note(&mut self.journal, self.warn, entry);
+    fn add_all(&mut self, entries: impl IntoIterator<Item = Entry>) {
+        for entry in entries {
+            add(&mut self.journal, self.rank, &entry);
+        }
     }
 
     fn flush(&mut self) {
@@ -246,22 +227,25 @@ impl<'a> Sampling<'a> {
         self.unflushed = None;
     }
 
-    /// Ends this rank's turn. The last rank also accounts for those whose `record` was killed.
+    /// Stops sampling. The last rank also accounts for those whose `record` was killed.
     pub(super) fn finish(mut self, is_last: bool) -> Journal {
-        if is_last && self.ranks.any_running() {
-            self.read_row(Occasion::Edge);
-            self.ranks
-                .unended()
-                .for_each(|report| self.journal.add(&Entry::Exit(report)));
+        if is_last {
+            if self.ranks.any_running() {
+                self.read_row(Occasion::Edge);
+                self.add_all(self.ranks.unended().into_iter().map(Entry::Exit));
+            }
+            let warnings = self.marks.finish();
+            self.add_all(warnings);
         }
         self.flush();
         self.journal
     }
 }
 
-fn note(journal: &mut Journal, warn: fn(&str), entry: Entry) {
-    if let Entry::Warning(warning) = &entry {
-        warn(warning);
+/// A warning is said as well as stored.
+fn add(journal: &mut Journal, rank: &Rank, entry: &Entry) {
+    if let Entry::Warning(warning) = entry {
+        rank.say_stored(warning);
     }
-    journal.add(&entry);
+    journal.add(entry);
 }

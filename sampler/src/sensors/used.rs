@@ -2,7 +2,7 @@
 
 use std::fmt::Display;
 
-use sampler_core::model::recording::{Channel, Quantity, Source};
+use sampler_core::model::recording::{Channel, Exit, Quantity, Source};
 use serde::{Deserialize, Serialize};
 
 use super::KernelFile;
@@ -83,6 +83,25 @@ impl Used {
                 .chain(other.resident)
                 .reduce(|a, b| a + b),
         }
+    }
+
+    /// The greater of each total.
+    pub(crate) fn max(self, other: Self) -> Self {
+        Self {
+            cpu_us: self.cpu_us.max(other.cpu_us),
+            io: Io {
+                read: self.io.read.max(other.io.read),
+                written: self.io.written.max(other.io.written),
+                cancelled: self.io.cancelled.max(other.io.cancelled),
+            },
+            resident: self.resident.max(other.resident),
+        }
+    }
+
+    pub(crate) fn store_in(self, exit: &mut Exit) {
+        exit.cpu_us = self.cpu_us;
+        exit.read_bytes = self.io.read;
+        exit.written_bytes = self.io.stored();
     }
 
     /// From `getrusage` or `wait4`, which count blocks of 512 bytes and know nothing of cancelled writes.

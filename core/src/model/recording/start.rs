@@ -51,6 +51,9 @@ pub struct Launch {
     /// The launcher's id for this launch within it.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub step: Option<String>,
+    /// What tells this launch from the next on this node, where `step` may be the same for both.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub local_step: Option<String>,
     /// The rank that began this recording.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub rank: Option<u32>,
@@ -63,7 +66,7 @@ pub struct Launch {
     /// The nodes that they were started on, as Slurm lists them: `n[01-04,07]`.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub nodes: Option<String>,
-    /// The cores allocated on all nodes.
+    /// The physical cores allocated on all nodes.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub cores: Option<u32>,
 }

@@ -63,6 +63,8 @@ pub(super) fn first_free(
                     warn(&format!("{reason}, so this recording goes to {name}"));
                 }
                 claim.replaced.extend(search.earlier.into_iter().flatten());
+                let attempts = earlier::attempts_of_other_launches(names, start, &claim.bundle);
+                claim.replaced.extend(attempts);
                 return Ok(claim);
             }
             Ok(Err(Obstacle::OwnJob)) => {}
@@ -150,9 +152,7 @@ impl Search<'_> {
                 None
             };
         };
-        if is_same_job(&other.launch, &own.launch)
-            && (other.launch.rank, &other.host) != (own.launch.rank, &own.host)
-        {
+        if is_other_part_of_job(other, own) {
             Some(Obstacle::OwnJob)
         } else if file.is_live || !self.is_earlier(file) {
             Some(Obstacle::OtherJob)
@@ -181,5 +181,18 @@ impl Search<'_> {
             Some(_) => Obstacle::OwnJob,
             None => Obstacle::OtherJob,
         }
+    }
+}
+
+/// Whether `other` is of another node or rank of the same job, or of its workers before they were restarted.
+fn is_other_part_of_job(other: &Start, own: &Start) -> bool {
+    if !is_same_job(&other.launch, &own.launch) {
+        false
+    } else if other.host != own.host {
+        true
+    } else if own.launch.local_step.is_some() {
+        other.launch.local_step == own.launch.local_step
+    } else {
+        other.launch.rank != own.launch.rank
     }
 }

@@ -1,5 +1,6 @@
 //! Tells the files of earlier jobs, which are moved aside, from those of jobs that run together with this one.
 
+use std::path::Path;
 use std::time::SystemTime;
 
 use sampler_core::model::recording::{Launch, Start};
@@ -68,6 +69,28 @@ pub(super) fn unless_in_use(names: &Names, host: &str, started: u64) -> Vec<Exis
         earlier.push(file);
     }
     earlier
+}
+
+/// This node's further recordings of an earlier launch with the same ids, whose workers were restarted.
+pub(super) fn attempts_of_other_launches(
+    names: &Names,
+    own: &Start,
+    claimed: &Path,
+) -> Vec<Existing> {
+    if own.launch.local_step.is_none() {
+        return Vec::new();
+    }
+    let mut paths = names.existing();
+    paths.retain(|path| path != claimed && names.is_for_host(path, &own.host));
+    let is_earlier = |other: &Start| {
+        other.host == own.host
+            && is_same_job(&other.launch, &own.launch)
+            && other.launch.local_step != own.launch.local_step
+    };
+    let files = paths.iter().filter_map(|path| Existing::at(path));
+    files
+        .filter(|file| !file.is_live && file.start.as_ref().is_some_and(is_earlier))
+        .collect()
 }
 
 /// Other jobs that are still being recorded to the same output.

@@ -1,113 +1,54 @@
 //! Where the ranks of one node meet: a private folder in the node's own memory, never on a shared file system.
 //!
-//! Three locks order them, and the kernel frees each when its holder dies. `gate` lets one rank at a time come or go.
-//! Every rank shares `alive`, so the one that can have it alone is the last. Whoever holds `turn` samples the node,
-//! and the others sleep in the queue for it. Ranks tell the sampler of themselves by appending to `events`.
+//! Three locks order them, and the kernel frees each when its holder dies. The entry lock lets one rank at a time come
+//! or go. Every rank shares the `alive` lock, so the one that can have it alone is the last. Whoever holds the
+//! sampler's lock samples the node, and the others sleep in the queue for it.
+
+mod events;
+mod folder;
+mod plan;
 
 use std::collections::BTreeSet;
 use std::fs::{self, DirBuilder, File};
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::io::{self, ErrorKind, Read, Seek, Write};
-use std::os::unix::fs::{DirBuilderExt, FileExt, MetadataExt};
+use std::os::unix::fs::{DirBuilderExt, MetadataExt};
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use rustix::fs::FlockOperation::{LockExclusive, LockShared, NonBlockingLockExclusive, Unlock};
 use rustix::fs::{Access, FlockOperation};
-use sampler_core::model::recording::Exit;
-use serde::{Deserialize, Serialize};
 
+pub(super) use self::events::{Event, Member, new_lines};
+pub(super) use self::plan::{Plan, enclosing_recordings};
 use super::launcher::Launcher;
 use super::logs::Logs;
 use crate::marks::{self, Progress};
-use crate::sensors::Used;
 use crate::{Error, clock};
 
+const ENTRY_LOCK: &str = "entry";
+const SAMPLER_LOCK: &str = "sampler";
+const EVENTS: &str = "events";
 const MARKS: &str = "marks";
-const PLAN: &str = "plan";
+const SEEN: &str = "seen";
 /// The journal of a node whose ranks all ended before the rest had begun.
 const PARKED: &str = "parked";
-/// A folder that nobody has used for this long is from an earlier job.
-const FORGOTTEN: Duration = Duration::from_secs(60);
-
-/// What the first rank settled for all.
-#[derive(Clone, Debug, Serialize, Deserialize)]
-pub(super) struct Plan {
-    pub id: String,
-    pub name: String,
-    /// The recordings whose jobs this one is a part of.
-    pub within: Vec<String>,
-    /// The monotonic time of the recording's time 0.
-    pub zero: u64,
-    #[serde(with = "any_path")]
-    pub bundle: PathBuf,
-    #[serde(with = "any_path")]
-    pub journal: PathBuf,
-}
-
-/// serde refuses a path that is not UTF-8, but takes any `OsStr`.
-mod any_path {
-    use super::{Deserialize, Path, PathBuf, Serialize};
-
-    pub(super) fn serialize<S: serde::Serializer>(path: &Path, to: S) -> Result<S::Ok, S::Error> {
-        path.as_os_str().serialize(to)
-    }
-
-    pub(super) fn deserialize<'a, D: serde::Deserializer<'a>>(
-        from: D,
-    ) -> Result<PathBuf, D::Error> {
-        std::ffi::OsString::deserialize(from).map(PathBuf::from)
-    }
-}
-
-/// One rank's `record`.
-#[derive(Clone, Debug, Serialize, Deserialize)]
-pub(super) struct Member {
-    pub rank: Option<u32>,
-    pub pid: u32,
-    /// Its value of `CUDA_VISIBLE_DEVICES`.
-    pub gpus: Option<String>,
-    /// Children of its that are not the job's.
-    pub helpers: Vec<u32>,
-    /// The CPU time of children that it had before it became `record`, through `exec`.
-    pub inherited_cpu_us: u64,
-    pub joined: u64,
-}
-
-impl Member {
-    pub(super) fn this_process(rank: Option<u32>, gpus: Option<String>, helpers: Vec<u32>) -> Self {
-        let inherited_cpu_us = Used::by(libc::RUSAGE_CHILDREN).cpu_us;
-        Self {
-            rank,
-            pid: std::process::id(),
-            gpus,
-            helpers,
-            inherited_cpu_us,
-            joined: clock::monotonic(),
-        }
-    }
-}
-
-#[derive(Debug, Serialize, Deserialize)]
-pub(super) enum Event {
-    /// Rank 0 says where the logs will be.
-    Joined(Member, Option<Logs>),
-    Ended(Exit, Used),
-    Warning(String),
-}
+/// A rank that was stopped while it held the entry lock must not keep the others from ending.
+const ENTRY_TIMEOUT: Duration = Duration::from_secs(10);
+/// A mark that is looking for a living sampler holds the `alive` lock for less than this.
+const ALIVE_TIMEOUT: Duration = Duration::from_micros(500);
 
 /// Every file is held open, so that a cleaner of temporary folders cannot end the recording.
 pub(super) struct Rendezvous {
     folder: PathBuf,
-    gate: File,
-    alive: File,
-    turn: File,
+    entry_lock: File,
+    alive_lock: File,
+    sampler_lock: File,
     pub events: File,
     pub marks: File,
     pub progress: File,
     /// What each rank had used when it was last seen.
     pub seen: File,
-    plan: Option<Plan>,
 }
 
 fn lock(file: &File, operation: FlockOperation) -> bool {
@@ -115,120 +56,86 @@ fn lock(file: &File, operation: FlockOperation) -> bool {
 }
 
 impl Rendezvous {
-    /// Joins the other ranks of this job on this node. None can come or go until [`admit_others`](Self::admit_others).
-    pub(super) fn enter(launcher: &Launcher, output: &Path) -> Result<Self, Error> {
+    /// Joins the other ranks of this job on this node, and gives their plan if there are any. None can come or go
+    /// until [`admit_others`](Self::admit_others).
+    pub(super) fn enter(launcher: &Launcher, output: &Path) -> Result<(Self, Option<Plan>), Error> {
         let refuse = Error::system("keep the sampler's own files in /dev/shm or /tmp");
-        let root = root().map_err(&refuse)?;
-        sweep(&root);
-        let launch = &launcher.launch;
-        let mut key = DefaultHasher::new();
-        match launch.rank {
-            Some(_) => (
-                launch.identity(),
-                launch.ranks,
-                &launcher.host,
-                output,
-                reachable_gpus(),
-            )
-                .hash(&mut key),
-            None => (std::process::id(), clock::monotonic()).hash(&mut key),
-        }
+        let root = folder::root().map_err(&refuse)?;
+        folder::remove_stale(&root);
+        let key = key(launcher, output);
         let mut generation = 0;
         loop {
-            let Some(mut rendezvous) =
-                Self::open(root.join(format!("{:016x}-{generation}", key.finish())))
-                    .map_err(&refuse)?
-            else {
-                continue;
+            let rendezvous = match Self::open(root.join(format!("{key:016x}-{generation}"))) {
+                Ok(rendezvous) => rendezvous,
+                // The last rank of an earlier job removed it meanwhile.
+                Err(error)
+                    if matches!(error.kind(), ErrorKind::NotFound | ErrorKind::AlreadyExists) =>
+                {
+                    continue;
+                }
+                Err(error) => return Err(refuse(error)),
             };
-            let is_repeat = rendezvous.ranks().contains(&launch.rank);
-            let is_deserted = lock(&rendezvous.alive, NonBlockingLockExclusive);
-            rendezvous.plan = fs::read(rendezvous.folder.join(PLAN))
-                .ok()
-                .and_then(|text| serde_json::from_slice(&text).ok());
+            let is_repeat = rendezvous.ranks().contains(&launcher.launch.rank);
+            let is_deserted = lock(&rendezvous.alive_lock, NonBlockingLockExclusive);
             if is_repeat && !is_deserted {
                 // Another job that looks just like this one is running here.
                 generation += 1;
-            } else if is_deserted
-                && rendezvous.plan.is_some()
-                && (is_repeat || !rendezvous.resume(launch.identity().is_some()))
-            {
-                rendezvous.remove();
-                // If it cannot be removed, another will do.
-                generation += u32::from(
-                    rendezvous
-                        .gate
-                        .metadata()
-                        .is_ok_and(|gate| gate.nlink() > 0),
-                );
-            } else {
-                lock(&rendezvous.alive, LockShared);
-                return Ok(rendezvous);
+                continue;
             }
+            let plan = Plan::read(&rendezvous.folder);
+            if is_deserted && let Some(plan) = &plan {
+                let is_identified = launcher.launch.identity().is_some();
+                let is_resumed = if is_repeat {
+                    false
+                } else {
+                    rendezvous.resume(plan, is_identified)
+                };
+                if !is_resumed {
+                    rendezvous.remove();
+                    // If it cannot be removed, another will do.
+                    if !is_removed(&rendezvous.entry_lock) {
+                        generation += 1;
+                    }
+                    continue;
+                }
+            }
+            lock(&rendezvous.alive_lock, LockShared);
+            return Ok((rendezvous, plan));
         }
     }
 
-    /// Opens the folder and takes its gate; none if it was removed meanwhile.
-    fn open(folder: PathBuf) -> io::Result<Option<Self>> {
-        let opened = || {
-            DirBuilder::new()
-                .recursive(true)
-                .mode(0o700)
-                .create(&folder)?;
-            let open = |name, appends| {
-                File::options()
-                    .read(true)
-                    .write(true)
-                    .append(appends)
-                    .create(true)
-                    .open(folder.join(name))
-            };
-            let gate = open("gate", false)?;
-            rustix::io::retry_on_intr(|| rustix::fs::flock(&gate, LockExclusive))?;
-            if gate.metadata()?.nlink() == 0 {
-                return Err(ErrorKind::NotFound.into());
-            }
-            let (alive, turn, seen) = (
-                open(marks::ALIVE, false)?,
-                open("turn", false)?,
-                open("seen", false)?,
-            );
-            let (events, marks, progress) = (
-                open("events", true)?,
-                open(MARKS, true)?,
-                open(marks::PROGRESS, false)?,
-            );
-            Ok::<_, io::Error>(Self {
-                folder: folder.clone(),
-                gate,
-                alive,
-                turn,
-                events,
-                marks,
-                progress,
-                seen,
-                plan: None,
-            })
-        };
-        match opened() {
-            Err(error)
-                if matches!(error.kind(), ErrorKind::NotFound | ErrorKind::AlreadyExists) =>
-            {
-                Ok(None)
-            }
-            other => other.map(Some),
+    /// Opens the folder and takes its entry lock.
+    fn open(folder: PathBuf) -> io::Result<Self> {
+        DirBuilder::new()
+            .recursive(true)
+            .mode(0o700)
+            .create(&folder)?;
+        let mut overwriting = File::options();
+        overwriting.read(true).write(true).create(true);
+        let mut appending = overwriting.clone();
+        appending.append(true);
+        let entry_lock = overwriting.open(folder.join(ENTRY_LOCK))?;
+        rustix::io::retry_on_intr(|| rustix::fs::flock(&entry_lock, LockExclusive))?;
+        if is_removed(&entry_lock) {
+            return Err(ErrorKind::NotFound.into());
         }
+        Ok(Self {
+            entry_lock,
+            alive_lock: overwriting.open(folder.join(marks::ALIVE))?,
+            sampler_lock: overwriting.open(folder.join(SAMPLER_LOCK))?,
+            seen: overwriting.open(folder.join(SEEN))?,
+            events: appending.open(folder.join(EVENTS))?,
+            marks: appending.open(folder.join(MARKS))?,
+            progress: overwriting.open(folder.join(marks::PROGRESS))?,
+            folder,
+        })
     }
 
     /// Carries on the recording of ranks that have all gone, if they were of this job.
-    fn resume(&self, is_identified: bool) -> bool {
-        let Some(plan) = self
-            .plan
-            .as_ref()
-            .filter(|_| !is_forgotten(self.events.metadata()))
-        else {
+    fn resume(&self, plan: &Plan, is_identified: bool) -> bool {
+        if folder::is_stale(self.events.metadata()) {
             return false;
-        };
+        }
         let Ok(mut parked) = File::open(self.folder.join(PARKED)) else {
             return is_identified && plan.journal.exists();
         };
@@ -239,87 +146,71 @@ impl Rendezvous {
             .is_ok()
     }
 
+    /// Keeps a finished journal, for a late rank to carry on.
     pub(super) fn park(&self, mut journal: impl Read) -> io::Result<u64> {
         io::copy(&mut journal, &mut File::create(self.folder.join(PARKED))?)
     }
 
-    /// None for the first rank to come.
-    pub(super) fn plan(&mut self) -> Option<Plan> {
-        self.plan.take()
-    }
-
     pub(super) fn set_plan(&self, plan: &Plan) -> Result<(), Error> {
-        let written = serde_json::to_vec(plan)
-            .map_err(io::Error::from)
-            .and_then(|text| fs::write(self.folder.join(PLAN), text));
-        written.map_err(Error::system("write to /dev/shm or /tmp"))
+        plan.write(&self.folder)
+            .map_err(Error::system("write to /dev/shm or /tmp"))
     }
 
     pub(super) fn admit_others(&self) {
-        lock(&self.gate, Unlock);
+        lock(&self.entry_lock, Unlock);
     }
 
     /// Tells the sampler, whichever rank that is. Returns how far it must read to know; 0 if it cannot be told.
     pub(super) fn announce(&self, event: &Event) -> u64 {
-        let Ok(line) = serde_json::to_string(event) else {
-            return 0;
+        let append = || {
+            let mut events = &self.events;
+            events.write_all((serde_json::to_string(event)? + "\n").as_bytes())?;
+            events.stream_position()
         };
-        let mut events = &self.events;
-        events
-            .write_all((line + "\n").as_bytes())
-            .and_then(|()| events.stream_position())
-            .unwrap_or(0)
+        append().unwrap_or(0)
     }
 
-    pub(super) fn await_sampler(&self, announced: u64, patience: Duration) {
-        clock::wait_until(patience, || {
+    /// Waits until the sampler has dealt with an event.
+    pub(super) fn await_sampler(&self, announced: u64, timeout: Duration) {
+        clock::wait_until(timeout, || {
             Progress::read(&self.progress).events >= announced
         });
     }
 
     /// Sleeps until no other rank samples the node.
-    pub(super) fn await_turn(&self) -> bool {
-        lock(&self.turn, LockExclusive)
+    pub(super) fn become_sampler(&self) {
+        lock(&self.sampler_lock, LockExclusive);
     }
 
-    pub(super) fn pass_turn(&self) {
-        lock(&self.turn, Unlock);
+    pub(super) fn resign_as_sampler(&self) {
+        lock(&self.sampler_lock, Unlock);
     }
 
-    /// Says whether this is the node's last rank. If so it keeps the gate, and a late one waits until it has ended.
+    /// Says whether this is the node's last rank. If so it keeps the entry lock, and a late rank waits until it has ended.
     pub(super) fn leave(&self) -> bool {
-        // A rank that was stopped while it held the gate must not keep this one from ending.
-        clock::wait_until(Duration::from_secs(10), || {
-            lock(&self.gate, NonBlockingLockExclusive)
+        clock::wait_until(ENTRY_TIMEOUT, || {
+            lock(&self.entry_lock, NonBlockingLockExclusive)
         });
-        lock(&self.alive, Unlock);
-        // A mark that is looking for a living sampler holds this lock for a moment.
-        let is_last = clock::wait_until(Duration::from_micros(500), || {
-            lock(&self.alive, NonBlockingLockExclusive)
+        lock(&self.alive_lock, Unlock);
+        let is_last = clock::wait_until(ALIVE_TIMEOUT, || {
+            lock(&self.alive_lock, NonBlockingLockExclusive)
         });
-        lock(if is_last { &self.alive } else { &self.gate }, Unlock);
+        if is_last {
+            lock(&self.alive_lock, Unlock);
+        } else {
+            self.admit_others();
+        }
         is_last
     }
 
     pub(super) fn remove(&self) {
-        remove(&self.folder);
+        folder::remove(&self.folder);
     }
 
-    fn history(&self) -> Vec<Event> {
-        history(&self.events)
-    }
-
+    /// The ranks that have come.
     fn ranks(&self) -> BTreeSet<Option<u32>> {
-        self.history()
-            .into_iter()
-            .filter_map(|event| {
-                if let Event::Joined(member, _) = event {
-                    Some(member.rank)
-                } else {
-                    None
-                }
-            })
-            .collect()
+        let arrivals = events::arrivals(&self.events);
+        arrivals.iter().map(|(member, _)| member.rank).collect()
     }
 
     /// How many ranks have come.
@@ -328,153 +219,48 @@ impl Rendezvous {
     }
 
     pub(super) fn logs(&self) -> Option<Logs> {
-        self.history().into_iter().find_map(|event| {
-            if let Event::Joined(_, logs) = event {
-                logs
-            } else {
-                None
-            }
-        })
+        let arrivals = events::arrivals(&self.events);
+        arrivals.into_iter().find_map(|(_, logs)| logs)
     }
 
-    pub(super) fn folder(&self) -> &Path {
-        &self.folder
+    /// The files that the sampler reads as they grow.
+    pub(super) fn growing_files(&self) -> [PathBuf; 2] {
+        [self.marks_path(), self.folder.join(EVENTS)]
     }
 
     pub(super) fn marks_path(&self) -> PathBuf {
         self.folder.join(MARKS)
     }
 
-    pub(super) fn stacks_path(&self, rank: u32) -> PathBuf {
-        self.folder.join(format!("rank{rank}.folded"))
+    pub(super) fn stacks_path(&self, rank: Option<u32>) -> PathBuf {
+        self.folder
+            .join(format!("rank{}.folded", rank.unwrap_or(0)))
     }
 
     pub(super) fn stacks(&self) -> Vec<PathBuf> {
         self.ranks()
             .into_iter()
-            .map(|rank| self.stacks_path(rank.unwrap_or(0)))
+            .map(|rank| self.stacks_path(rank))
             .filter(|path| path.exists())
             .collect()
     }
 }
 
-fn history(events: &File) -> Vec<Event> {
-    let mut offset = 0;
-    let pieces =
-        std::iter::from_fn(|| Some(new_lines(events, &mut offset)).filter(|text| !text.is_empty()));
-    pieces
-        .collect::<String>()
-        .lines()
-        .filter_map(|line| serde_json::from_str(line).ok())
-        .collect()
+pub(super) fn is_removed(file: &File) -> bool {
+    file.metadata().is_ok_and(|metadata| metadata.nlink() == 0)
 }
 
-/// The ids of the recordings that already count this process as their job's.
-pub(super) fn enclosing_recordings() -> Option<Vec<String>> {
-    let marks = PathBuf::from(std::env::var_os(marks::VARIABLE)?);
-    let Plan { id, mut within, .. } =
-        serde_json::from_slice(&fs::read(marks.with_file_name(PLAN)).ok()?).ok()?;
-    // The variable also reaches ranks that a launcher's daemon starts, and those are nobody's descendants.
-    let ancestors = std::iter::successors(Some(std::process::id()), |&pid| {
-        super::process_tree::parent_of(pid)
-    });
-    let ancestors: BTreeSet<_> = ancestors.take(256).collect();
-    let is_ancestor = |event: &Event| matches!(event, Event::Joined(member, _) if ancestors.contains(&member.pid));
-    within.push(id);
-    history(&File::open(marks.with_file_name("events")).ok()?)
-        .iter()
-        .any(is_ancestor)
-        .then_some(within)
-}
-
-/// The whole lines that a file has gained since `offset`, which is moved past them.
-pub(super) fn new_lines(file: &File, offset: &mut u64) -> String {
-    const MOST_BYTES: u64 = 64 << 20;
-    let waiting = file
-        .metadata()
-        .map_or(0, |metadata| metadata.len())
-        .saturating_sub(*offset)
-        .min(MOST_BYTES);
-    let mut bytes = vec![0; waiting as usize];
-    let whole = file
-        .read_exact_at(&mut bytes, *offset)
-        .ok()
-        .and_then(|()| bytes.iter().rposition(|&byte| byte == b'\n'));
-    bytes.truncate(whole.map_or(
-        if waiting == MOST_BYTES {
-            bytes.len()
-        } else {
-            0
-        },
-        |end| end + 1,
-    ));
-    *offset += bytes.len() as u64;
-    String::from_utf8_lossy(&bytes).into_owned()
-}
-
-/// This user's own folder. `TMPDIR` comes last, since clusters often point it at a shared file system.
-fn root() -> io::Result<PathBuf> {
-    let user = rustix::process::geteuid().as_raw();
-    let is_ours = |root: &PathBuf| {
-        let _ = DirBuilder::new().mode(0o700).create(root);
-        let is_private = root
-            .symlink_metadata()
-            .is_ok_and(|it| it.is_dir() && it.uid() == user && it.mode() & 0o077 == 0);
-        is_private
-            && rustix::fs::statvfs(root)
-                .is_ok_and(|space| space.f_bavail > 16 || space.f_blocks == 0)
-    };
-    let places = [
-        PathBuf::from("/dev/shm"),
-        "/tmp".into(),
-        std::env::temp_dir(),
-    ];
-    places
-        .into_iter()
-        .map(|place| place.join(format!("sampler-{user}")))
-        .find(is_ours)
-        .ok_or(ErrorKind::PermissionDenied.into())
-}
-
-fn is_forgotten(metadata: io::Result<fs::Metadata>) -> bool {
-    metadata
-        .and_then(|metadata| metadata.modified())
-        .is_ok_and(|time| time.elapsed().is_ok_and(|age| age > FORGOTTEN))
-}
-
-/// The gate goes last, since a rank that finds none makes a new one and moves in.
-fn remove(folder: &Path) {
-    let inner = fs::read_dir(folder)
-        .into_iter()
-        .flatten()
-        .flatten()
-        .filter(|entry| entry.file_name() != "gate");
-    inner
-        .map(|entry| entry.path())
-        .chain([folder.join("gate")])
-        .for_each(|path| drop(fs::remove_file(path)));
-    let _ = fs::remove_dir(folder);
-}
-
-/// Removes what killed jobs left behind.
-fn sweep(root: &Path) {
-    for entry in fs::read_dir(root)
-        .into_iter()
-        .flatten()
-        .flatten()
-        .filter(|entry| is_forgotten(entry.metadata()))
-    {
-        let hold = |name| {
-            File::open(entry.path().join(name))
-                .ok()
-                .filter(|file| lock(file, NonBlockingLockExclusive))
-        };
-        if let Some(_gate) = hold("gate")
-            && hold(marks::ALIVE).is_some()
-        {
-            remove(&entry.path());
-        }
+/// The same for the ranks that are to share one journal.
+fn key(launcher: &Launcher, output: &Path) -> u64 {
+    let launch = &launcher.launch;
+    let mut key = DefaultHasher::new();
+    if launch.rank.is_some() {
+        (launch.identity(), &launch.local_step, launch.ranks).hash(&mut key);
+        (&launcher.host, output, reachable_gpus()).hash(&mut key);
+    } else {
+        (std::process::id(), clock::monotonic()).hash(&mut key);
     }
+    key.finish()
 }
 
 /// Ranks that a cgroup confines to different GPUs cannot read one another's, and so must each sample their own.

@@ -1,0 +1,39 @@
+//! What can go wrong while a job is recorded. A journal stores these as text, so none may hold an argument of the job.
+
+use std::io;
+use std::path::PathBuf;
+
+use super::stacks::StacksError;
+
+#[derive(Debug, thiserror::Error)]
+pub(super) enum Warning {
+    #[error("no stacks were recorded, since {0}")]
+    NoStacks(StacksError),
+    #[error(
+        "`record` wrapped the launcher of a job on several nodes, so these figures are of one node only"
+    )]
+    WrappedLauncher,
+    /// The same for the terminal alone, since it repeats the command.
+    #[error(
+        "the job spans several nodes, and `record` sees only this one. To record them all, put it inside the \
+         launcher: {better_command}"
+    )]
+    WrappedLauncherAdvice { better_command: String },
+    #[error("a mark is `begin NAME` or `end NAME`, so `{line}` is left out")]
+    MalformedMark { line: String },
+    #[error("the last mark has no newline, so it is left out")]
+    UnfinishedMark,
+    #[error(
+        "the file for marks was removed {seconds:.1} s into the run, perhaps by a cleaner of /dev/shm; any later \
+         marks are lost"
+    )]
+    MarksFileRemoved { seconds: f64 },
+    #[error("a mark could not be written, perhaps because /dev/shm is full; it is lost")]
+    MarkNotWritten,
+    #[error("this node is no longer recorded: cannot open {}: {cause}", path.display())]
+    JournalNotOpened { path: PathBuf, cause: io::Error },
+    #[error("the sampler did not finish; its journal holds what was recorded")]
+    SamplerTimedOut,
+    #[error("cannot write {}: {cause}", path.display())]
+    BundleNotWritten { path: PathBuf, cause: io::Error },
+}
