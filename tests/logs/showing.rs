@@ -1,11 +1,14 @@
 //! What `show` prints.
 
+use std::collections::BTreeSet;
 use std::fs::File;
+use std::path::Path;
 
+use sampler_core::present::show::TableName;
 use serde_json::json;
 use unicode_width::UnicodeWidthStr;
 
-use crate::support::{in_repository, run, sampler, show};
+use crate::support::{in_repository, run, sampler, show, write};
 use crate::{column, log};
 
 fn table(flags: &[&str], environment: &[(&str, &str)]) -> String {
@@ -82,4 +85,100 @@ fn csv_has_every_row_in_full_and_markdown_a_table() {
     assert!(
         table(&["--format", "markdown"], &[]).contains("\n| &nbsp;&nbsp;\\[ESM\\] RunPhase1 | ")
     );
+}
+
+/// The rows of the Markdown tables that `show` prints with these flags.
+fn markdown_rows(path: &Path, flags: &[&str]) -> Vec<String> {
+    let mut command = sampler();
+    command
+        .arg("show")
+        .arg(path)
+        .args(["--all", "--format", "markdown"])
+        .args(flags);
+    let text = run(&mut command).ok().stdout;
+    let rows = text.lines().filter(|line| line.starts_with('|'));
+    rows.map(str::to_owned).collect()
+}
+
+#[test]
+fn every_table_that_is_printed_has_a_name_by_which_it_can_be_had() {
+    let stacks = tempfile::tempdir().unwrap();
+    let lines: String = (1..=40)
+        .map(|index| format!("main;step{index} {index}\n"))
+        .collect();
+    let examples = [
+        "experiment",
+        "hydro",
+        "recording/train.json",
+        "recording/nodes",
+    ];
+    let mut paths = Vec::from(examples.map(|name| in_repository("examples").join(name)));
+    paths.push(write(&stacks, "large.folded", lines));
+    let mut found = BTreeSet::new();
+    for path in paths {
+        let mut named = BTreeSet::new();
+        for name in TableName::ALL.map(TableName::as_str) {
+            let rows = markdown_rows(&path, &["--table", name]);
+            if !rows.is_empty() {
+                found.insert(name);
+            }
+            named.extend(rows);
+        }
+        for row in markdown_rows(&path, &[]) {
+            assert!(named.contains(&row), "no --table of {path:?} has {row}");
+        }
+    }
+    assert_eq!(
+        found.len(),
+        TableName::ALL.len(),
+        "only {found:?} have rows"
+    );
+}
+
+#[test]
+fn a_named_table_is_for_reading_unless_csv_is_asked_for() {
+    let text = table(&["--table", "components"], &[]);
+    assert!(text.starts_with("Components\n  Component  Ranks"), "{text}");
+    assert!(!text.contains("Region"), "{text}");
+    let csv = table(&["--table", "components", "--format", "csv"], &[]);
+    assert!(
+        csv.starts_with("name,model,ranks,first_rank,seconds,waiting_seconds,sets_pace\nATM,,192,"),
+        "{csv}"
+    );
+    assert_eq!(
+        table(&["--table", "energy"], &[]),
+        "ESMF_Profile.summary has no `energy` table.\n"
+    );
+}
+
+#[test]
+fn csv_keeps_its_columns_even_without_rows() {
+    let headers = [
+        (
+            "regions",
+            "source,segment,format,label,unit,name,depth,calls,ranks,mean,min,max,min_rank,max_rank,share,balance,self,total,merged",
+        ),
+        (
+            "windows",
+            "window,occurrence,start,seconds,joules,cpu_joules,dram_joules,gpu_joules,disk_joules",
+        ),
+        (
+            "energy",
+            "component,joules,active_joules,method,scope,coverage,reason",
+        ),
+        (
+            "series",
+            "host,trial,group,device,name,unit,samples,min,mean,max",
+        ),
+        ("operators", "cluster,member,id,name,share,recv_share,count"),
+        ("members", "cluster,member,host,cpu,busiest,profile"),
+        (
+            "segments",
+            "number,name,seconds,seconds_from,cores,simulated_days,sypd,exit_status,complete",
+        ),
+    ];
+    for (name, header) in headers {
+        let csv = table(&["--table", name, "--format", "csv"], &[]);
+        assert_eq!(csv.lines().next(), Some(header));
+    }
 }

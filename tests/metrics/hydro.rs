@@ -50,9 +50,12 @@ fn every_member_is_kept_and_the_skew_is_shown() {
         page.contains("member 1 is the busiest") && page.contains("950 to 3,100"),
         "{page}"
     );
-    let csv = support::run_in(fixture("hydro"), &["show", "v0.14", "--table", "members"])
-        .ok()
-        .stdout;
+    let csv = support::run_in(
+        fixture("hydro"),
+        &["show", "v0.14", "--table", "members", "--format", "csv"],
+    )
+    .ok()
+    .stdout;
     assert!(
         csv.contains("\nworker,1,,0.9312,true,worker1.data.folded\n"),
         "{csv}"

@@ -26,9 +26,16 @@ fn nested_and_repeated_windows_have_their_own_joules() {
     assert_eq!(joules, [11.0, 21.0, 31.0]);
     assert_eq!(summary["energy"]["windows"][1]["joules"], 3.0);
 
-    let csv = support::run(&mut host.sampler(&["show", "sampler.json", "--table", "windows"]))
-        .ok()
-        .stdout;
+    let csv = support::run(&mut host.sampler(&[
+        "show",
+        "sampler.json",
+        "--table",
+        "windows",
+        "--format",
+        "csv",
+    ]))
+    .ok()
+    .stdout;
     let lines: Vec<_> = csv.lines().collect();
     assert!(
         lines[2].starts_with("epoch,2,")

@@ -6,7 +6,7 @@ use std::collections::BTreeSet;
 use sampler_core::Summary;
 use sampler_core::analysis::clusters::Cluster;
 use sampler_core::analysis::series::{self, Pooled, SeriesSummary};
-use sampler_core::analysis::summary::Source;
+use sampler_core::present::{FrontEnd, sources};
 use serde::Serialize;
 use wasm_bindgen::JsValue;
 use wasm_bindgen::prelude::wasm_bindgen;
@@ -95,8 +95,14 @@ impl OpenRun {
                 .filter_map(|each| each.key.host.as_deref())
                 .collect::<BTreeSet<_>>()
                 .len(),
-            time_from: whole.run.seconds_from.map(Source::of_time),
-            cores_from: whole.run.cores_from.map(Source::of_cores),
+            time_from: whole
+                .run
+                .seconds_from
+                .map(|source| sources::of_time(source, FrontEnd::Page)),
+            cores_from: whole
+                .run
+                .cores_from
+                .map(|source| sources::of_cores(source, FrontEnd::Page)),
             files: parts(false),
             folders: parts(true),
         })

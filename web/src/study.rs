@@ -3,9 +3,9 @@
 use std::rc::Rc;
 
 use sampler_core::Run;
-use sampler_core::analysis::summary::Source;
 use sampler_core::present::Comparison;
 use sampler_core::present::Scaling;
+use sampler_core::present::{FrontEnd, sources};
 use serde::Serialize;
 use wasm_bindgen::JsValue;
 use wasm_bindgen::prelude::wasm_bindgen;
@@ -50,7 +50,9 @@ impl Study {
         let mut result =
             Comparison::of(&self.runs(), &page_options(options)?, &from_js(settings)?)?;
         let (time_from, regions_left_out) = (
-            result.seconds_from.map(Source::of_time),
+            result
+                .seconds_from
+                .map(|source| sources::of_time(source, FrontEnd::Page)),
             cut(&mut result.figures.regions),
         );
         to_js(&Outcome {
@@ -63,7 +65,7 @@ impl Study {
     pub fn scale(&self, options: JsValue, settings: JsValue) -> Result<JsValue> {
         let mut result = Scaling::of(&self.runs(), &page_options(options)?, &from_js(settings)?)?;
         let (time_from, regions_left_out) = (
-            Some(result.seconds_from.of_time()),
+            Some(sources::of_time(result.seconds_from, FrontEnd::Page)),
             cut(&mut result.figures.regions),
         );
         to_js(&Outcome {

@@ -1,7 +1,7 @@
 //! The core's wording of numbers and names, so that the page reads like the terminal.
 
 use sampler_core::formats::read;
-use sampler_core::present::text;
+use sampler_core::present::{csv, text};
 use wasm_bindgen::prelude::wasm_bindgen;
 
 #[wasm_bindgen]
@@ -41,7 +41,7 @@ pub fn printable(name: &str) -> String {
 
 #[wasm_bindgen(js_name = csvField)]
 pub fn csv_field(name: &str) -> String {
-    text::csv_field(name).into_owned()
+    csv::Writer::default().field(name).into_owned()
 }
 
 #[wasm_bindgen(js_name = knownFormats)]

@@ -1,19 +1,17 @@
 //! `sampler compare`: what changed between runs, and a gate for CI.
 
-mod page;
 pub mod runs;
 
 use std::path::PathBuf;
 use std::process::ExitCode;
 
-use sampler_core::analysis::compare::{Change, Settings, Verdict};
+use sampler_core::analysis::compare::{Settings, Verdict};
 use sampler_core::present::Comparison;
 use sampler_core::present::charts;
 
 use self::runs::EachArgs;
-use crate::output::{self, Csv, Format};
+use crate::output::{self, Format};
 use crate::report::ReportArgs;
-use crate::show::Detail;
 
 /// Say what changed between runs, and fail on a real slowdown
 #[derive(clap::Args)]
@@ -50,28 +48,29 @@ pub struct Args {
 pub fn run(args: Args) -> anyhow::Result<ExitCode> {
     let runs = args.each.load(&args.paths)?;
     let mut settings = Settings::default();
-    (settings.fail_over, settings.regions) = (args.fail_over, args.region);
-    (settings.cores, settings.simulated_days) = (args.each.cores(), args.each.lengths());
+    settings.fail_over = args.fail_over;
+    settings.regions = args.region;
+    settings.cores = args.each.cores();
+    settings.simulated_days = args.each.lengths();
     let comparison = Comparison::of(
         &runs.iter().collect::<Vec<_>>(),
         &args.each.options(),
         &settings,
     )?;
-    let page = || {
-        page::page(
-            &comparison,
-            if args.all { Detail::All } else { Detail::Brief },
-        )
-    };
+    let document = || comparison.document(output::view(args.all));
     let plots = || {
         runs.last()
             .map(|candidate| charts::of_comparison(&comparison, candidate))
             .unwrap_or_default()
     };
-    args.report.write(page, &comparison.warnings, plots)?;
-    output::print(args.format, &comparison, &comparison.warnings, page, || {
-        csv(&comparison)
-    })?;
+    args.report.write(document, &comparison.warnings, plots)?;
+    output::print(
+        args.format,
+        &comparison,
+        &comparison.warnings,
+        document,
+        || comparison.csv(),
+    )?;
     let failed = comparison.verdict == Verdict::Regression;
     if failed && matches!(args.format, Format::Json | Format::Csv) {
         output::note(&format!("The gate failed. {}", comparison.lead));
@@ -81,102 +80,4 @@ pub fn run(args: Args) -> anyhow::Result<ExitCode> {
     } else {
         ExitCode::SUCCESS
     })
-}
-
-/// One row for each figure of the run, then one for each region.
-fn csv(comparison: &Comparison) -> Csv {
-    let header = [
-        "kind",
-        "profile",
-        "path",
-        "occurrence",
-        "unit",
-        "base",
-        "base_min",
-        "base_max",
-        "new",
-        "change",
-        "verdict",
-    ];
-    let mut csv = Csv::new(&header);
-    let per_day = |unit: &str| {
-        if comparison.per_simulated_day {
-            format!("{unit}/day")
-        } else {
-            unit.to_owned()
-        }
-    };
-    let mut row = |kind: &str,
-                   profile: &str,
-                   path: &str,
-                   occurrence: Option<u32>,
-                   unit: &str,
-                   each: &Change| {
-        let Change {
-            base,
-            base_min,
-            base_max,
-            new,
-            change,
-            verdict,
-            ..
-        } = each;
-        csv.row(&[
-            &kind,
-            &profile,
-            &path,
-            &occurrence,
-            &unit,
-            base,
-            base_min,
-            base_max,
-            new,
-            change,
-            &verdict.to_string(),
-        ]);
-    };
-    row("run", "", "time", None, &per_day("s"), &comparison.seconds);
-    if let Some(energy) = &comparison.energy {
-        let components = energy
-            .components
-            .iter()
-            .map(|component| (component.name, &component.figures));
-        for (name, figures) in [("total", &energy.joules), ("gated", &energy.gated)]
-            .into_iter()
-            .chain(components)
-        {
-            row("energy", "", name, None, &per_day("J"), figures);
-        }
-    }
-    if let Some(throughput) = &comparison.throughput {
-        row(
-            "throughput",
-            "",
-            "sypd",
-            None,
-            "years/day",
-            &throughput.sypd,
-        );
-        row(
-            "throughput",
-            "",
-            "chsy",
-            None,
-            "core-hours/year",
-            &throughput.chsy,
-        );
-        row("throughput", "", "jpsy", None, "J/year", &throughput.jpsy);
-    }
-    for region in &comparison.regions {
-        let path = region.path.join(" > ");
-        row(
-            "region",
-            &region.profile,
-            &path,
-            Some(region.occurrence),
-            &per_day(region.unit),
-            &region.figures,
-        );
-    }
-    csv
 }

@@ -1,6 +1,6 @@
 //! Reads each path as a run of its own, for `compare` and `scale`.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use anyhow::ensure;
 use sampler_core::formats::read::Keep;
@@ -57,22 +57,26 @@ impl EachArgs {
         let mut runs = paths.iter().map(read).collect::<anyhow::Result<Vec<_>>>()?;
         let names: std::collections::BTreeSet<_> = runs.iter().map(Run::name).collect();
         if names.len() < runs.len() {
-            let folders = paths[0].ancestors().skip(1);
-            let shared = folders.into_iter().find(|folder| {
-                paths
-                    .iter()
-                    .all(|path| path.starts_with(folder) && path != folder)
-            });
-            for (run, path) in runs.iter_mut().zip(paths) {
-                run.rename(
-                    &shared
-                        .and_then(|folder| path.strip_prefix(folder).ok())
-                        .unwrap_or(path)
-                        .to_string_lossy(),
-                );
-            }
+            name_by_paths(&mut runs, paths);
         }
         Ok(runs)
+    }
+}
+
+/// Names each run by its path, less the folders that all the paths share.
+fn name_by_paths(runs: &mut [Run], paths: &[PathBuf]) {
+    let holds_all = |folder: &&Path| {
+        paths
+            .iter()
+            .all(|path| path.starts_with(folder) && path != folder)
+    };
+    let shared = paths[0]
+        .ancestors()
+        .skip(1)
+        .find(holds_all)
+        .unwrap_or(Path::new(""));
+    for (run, path) in runs.iter_mut().zip(paths) {
+        run.rename(&path.strip_prefix(shared).unwrap_or(path).to_string_lossy());
     }
 }
 

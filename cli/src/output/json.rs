@@ -11,20 +11,20 @@ pub(super) fn write(out: &mut dyn Write, result: &impl Serialize) -> io::Result<
     let mut out = BufWriter::with_capacity(1 << 16, out);
     if io::stdout().is_terminal() {
         for line in serde_json::to_string_pretty(result)?.lines() {
-            Inert.write_string_fragment(&mut out, line)?;
+            EscapeControls.write_string_fragment(&mut out, line)?;
             out.write_all(b"\n")?;
         }
     } else {
-        result.serialize(&mut Serializer::with_formatter(&mut out, Inert))?;
+        result.serialize(&mut Serializer::with_formatter(&mut out, EscapeControls))?;
         out.write_all(b"\n")?;
     }
     out.flush()
 }
 
 /// JSON itself escapes only the first 32 characters, and some later ones steer terminals too.
-struct Inert;
+struct EscapeControls;
 
-impl Formatter for Inert {
+impl Formatter for EscapeControls {
     #[inline]
     fn write_string_fragment<W: ?Sized + Write>(
         &mut self,
@@ -34,12 +34,13 @@ impl Formatter for Inert {
         if fragment.is_ascii() {
             return out.write_all(fragment.as_bytes());
         }
-        fragment.chars().try_for_each(|c| {
-            if steers(c) {
-                write!(out, "\\u{:04x}", u32::from(c))
+        for character in fragment.chars() {
+            if steers(character) {
+                write!(out, "\\u{:04x}", u32::from(character))?;
             } else {
-                write!(out, "{c}")
+                write!(out, "{character}")?;
             }
-        })
+        }
+        Ok(())
     }
 }

@@ -1,55 +1,56 @@
-//! A page as GitHub's Markdown.
+//! A document as GitHub's Markdown.
 
+use sampler_core::present::table::{Table, Tone};
 use sampler_core::present::text::printable;
+use sampler_core::present::{Block, Document, Fact};
 
-use super::page::{Block, Cell, Page, Table, Tone};
+use super::grid::{self, TextCell, TextColumn};
 
-impl Page {
-    pub fn markdown(&self) -> String {
-        let list = |items: &mut dyn Iterator<Item = String>| {
-            items
-                .map(|item| format!("- {item}"))
-                .collect::<Vec<_>>()
-                .join("\n")
-        };
-        let blocks = self.blocks.iter().map(|block| match block {
-            Block::Title(text) => format!("## {}", escape(text)),
-            Block::Heading(text) => format!("### {}", escape(text)),
-            Block::Text(text, tone) => toned(text, *tone),
-            Block::Code(text) => text
-                .lines()
-                .map(|line| format!("    {}", printable(line)))
-                .collect::<Vec<_>>()
-                .join("\n"),
-            Block::Facts(facts) => list(
-                &mut facts
-                    .iter()
-                    .map(|(label, value)| format!("**{}:** {}", escape(label), escape(value))),
-            ),
-            Block::List(items) => list(&mut items.iter().map(|item| escape(item))),
-            Block::Table(table) => table_text(table),
-            Block::Image(caption, file) => format!("![{}]({file})", escape(caption)),
-        });
-        blocks.collect::<Vec<_>>().join("\n\n") + "\n"
+pub fn markdown(document: &Document) -> String {
+    let blocks: Vec<_> = document.blocks.iter().map(block).collect();
+    blocks.join("\n\n") + "\n"
+}
+
+fn block(block: &Block) -> String {
+    let fact = |fact: &Fact| format!("- **{}:** {}", escape(&fact.label), escape(&fact.text()));
+    match block {
+        Block::Title(text) => format!("## {}", escape(text)),
+        Block::Heading(text) => format!("### {}", escape(text)),
+        Block::Text(text, tone) => toned(text, *tone),
+        Block::Code(text) => lines(text.lines().map(|line| format!("    {}", printable(line)))),
+        Block::Facts(facts) => lines(facts.iter().map(fact)),
+        Block::List(items) => lines(items.iter().map(|item| format!("- {}", escape(item)))),
+        Block::Table(table) => table_text(table),
+        Block::Image { caption, file } => format!("![{}]({file})", escape(caption)),
     }
 }
 
+fn lines(lines: impl Iterator<Item = String>) -> String {
+    lines.collect::<Vec<_>>().join("\n")
+}
+
 fn table_text(table: &Table) -> String {
-    let line = |cells: &mut dyn Iterator<Item = String>| {
-        format!("| {} |", cells.collect::<Vec<_>>().join(" | "))
+    let columns = grid::columns(table);
+    let line = |cell: &dyn Fn(&TextColumn) -> String| {
+        let cells: Vec<_> = columns.iter().map(cell).collect();
+        format!("| {} |", cells.join(" | "))
     };
-    let cell = |cell: &Cell| "&nbsp;&nbsp;".repeat(cell.indent) + &toned(&cell.text, cell.tone);
-    let mut lines = vec![
-        line(&mut table.columns.iter().map(|column| escape(&column.title))),
-        line(
-            &mut table
-                .columns
-                .iter()
-                .map(|column| if column.is_text { "---" } else { "---:" }.to_owned()),
-        ),
-    ];
-    lines.extend(table.rows.iter().map(|row| line(&mut row.iter().map(cell))));
-    lines.join("\n")
+    let cell = |cell: &TextCell| "&nbsp;&nbsp;".repeat(cell.indent) + &toned(&cell.text, cell.tone);
+    let mut rows: Vec<_> = (0..=table.rows)
+        .map(|index| line(&|column| cell(&column.cells[index])))
+        .collect();
+    rows.insert(
+        1,
+        line(&|column| {
+            if column.kind.is_left_aligned() {
+                "---"
+            } else {
+                "---:"
+            }
+            .into()
+        }),
+    );
+    rows.join("\n")
 }
 
 fn toned(text: &str, tone: Tone) -> String {
@@ -76,10 +77,10 @@ fn escape(text: &str) -> String {
             // Within a word it marks nothing, and region names are full of it.
             '_' if word(previous) && word(next) => escaped.push('_'),
             '\\' | '`' | '*' | '_' | '[' | ']' | '|' | '#' | '~' | '$' | '@' => {
-                escaped.extend(['\\', character])
+                escaped.extend(['\\', character]);
             }
             '-' | '+' if previous.is_none() && next == Some(' ') => {
-                escaped.extend(['\\', character])
+                escaped.extend(['\\', character]);
             }
             _ => escaped.push(character),
         }

@@ -1,21 +1,24 @@
 //! Everything that the command prints or writes. Users' text passes through here, and stays text.
 
-mod csv;
 mod file;
+mod fit;
+mod grid;
 mod json;
 mod markdown;
-mod page;
 mod terminal;
 
-use std::io::Write;
+use std::io::{self, Write};
 
-use anstyle::{AnsiColor, Style};
+use sampler_core::present::Document;
+use sampler_core::present::table::{Tone, View};
 use sampler_core::present::text::printable;
 use serde::Serialize;
 
-pub use self::csv::Csv;
 pub use self::file::{Written, write, write_text};
-pub use self::page::{Cell, Column, Page, Table, Tone};
+pub use self::markdown::markdown;
+
+/// Past this many warnings, standard error only says how many are left.
+const SHOWN_WARNINGS: usize = 20;
 
 /// The forms that a result can be printed in.
 #[derive(Clone, Copy, Default, PartialEq, clap::ValueEnum)]
@@ -36,18 +39,19 @@ pub fn print(
     format: Format,
     result: &impl Serialize,
     warnings: &[String],
-    page: impl FnOnce() -> Page,
-    csv: impl FnOnce() -> Csv,
+    document: impl FnOnce() -> Document,
+    csv: impl FnOnce() -> String,
 ) -> anyhow::Result<()> {
     write(None, |out| {
         match format {
             Format::Json => json::write(out, result)?,
-            Format::Csv => out.write_all(csv().text().as_bytes())?,
+            Format::Csv => out.write_all(csv().as_bytes())?,
             Format::Markdown => {
-                out.write_all(page().with_warnings(warnings).markdown().as_bytes())?
+                out.write_all(markdown(&document().with_warnings(warnings)).as_bytes())?
             }
             Format::Table => {
-                out.write_all(terminal::render(&page(), &std::io::stdout()).as_bytes())?
+                let styled = terminal::render(&document(), io::stdout());
+                out.write_all(&terminal::for_stream(&styled, &io::stdout())?)?;
             }
         }
         Ok(())
@@ -58,41 +62,38 @@ pub fn print(
     Ok(())
 }
 
-/// Prints a page to standard error, as `record` does with its summary.
-pub fn print_aside(page: &Page) {
-    say(&terminal::render(page, &std::io::stderr()));
+/// The rows that a command prints, given its `--all`.
+pub fn view(all: bool) -> View {
+    if all { View::All } else { View::Brief }
 }
 
-/// Prints warnings to standard error; past a screenful, only how many are left.
+/// Prints a document to standard error, as `record` does with its summary.
+pub fn print_aside(document: &Document) {
+    say(&terminal::render(document, io::stderr()));
+}
+
+/// Prints warnings to standard error.
 pub fn warn_all(warnings: &[String]) {
-    const SHOWN: usize = 20;
-    warnings
-        .iter()
-        .take(SHOWN)
-        .for_each(|warning| warn(warning));
-    if warnings.len() > SHOWN {
+    for warning in warnings.iter().take(SHOWN_WARNINGS) {
+        warn(warning);
+    }
+    if warnings.len() > SHOWN_WARNINGS {
         warn(&format!(
             "{} more; --format json lists them all",
-            warnings.len() - SHOWN
+            warnings.len() - SHOWN_WARNINGS
         ));
     }
 }
 
 pub fn warn(message: &str) {
-    labelled(
-        "warning",
-        AnsiColor::Yellow.on_default().bold(),
-        &printable(message),
-    );
+    let label = terminal::styled("warning:", Tone::Caution);
+    say(&format!("{label} {}\n", printable(message)));
 }
 
 pub fn error(message: &str) {
+    let label = terminal::styled("error:", Tone::Bad);
     let lines: Vec<_> = message.lines().map(printable).collect();
-    labelled(
-        "error",
-        AnsiColor::Red.on_default().bold(),
-        &lines.join("\n"),
-    );
+    say(&format!("{label} {}\n", lines.join("\n")));
 }
 
 /// Says on standard error what was done.
@@ -100,18 +101,9 @@ pub fn note(message: &str) {
     say(&format!("{}\n", printable(message)));
 }
 
-fn labelled(label: &str, style: Style, message: &str) {
-    say(&format!("{style}{label}:{style:#} {message}\n"));
-}
-
 /// One write, so that the lines of several ranks do not mingle. A closed standard error is no reason to stop.
-fn say(text: &str) {
-    let plain;
-    let text = if terminal::has_colour(&std::io::stderr()) {
-        text
-    } else {
-        plain = anstream::adapter::strip_str(text).to_string();
-        &plain
-    };
-    let _ = std::io::stderr().write_all(text.as_bytes());
+fn say(styled: &str) {
+    if let Ok(bytes) = terminal::for_stream(styled, &io::stderr()) {
+        let _ = io::stderr().write_all(&bytes);
+    }
 }

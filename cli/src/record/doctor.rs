@@ -1,10 +1,12 @@
 //! `sampler doctor`.
 
 use sampler::{Finding, Status};
+use sampler_core::present::table::{Builder, Tone};
+use sampler_core::present::{Document, Fact};
 use serde::Serialize;
 
 use super::settings::RootArgs;
-use crate::output::{self, Csv, Format, Page, Tone};
+use crate::output::{self, Format};
 
 /// Say what can be measured on this host, what cannot, why, and how to fix it
 ///
@@ -36,7 +38,7 @@ pub fn run(args: Args) -> anyhow::Result<()> {
         args.format,
         &report,
         &[],
-        || page(&report.sources),
+        || document(&report.sources),
         || csv(&report.sources),
     )
 }
@@ -50,37 +52,39 @@ fn word(status: Status) -> &'static str {
     }
 }
 
-fn page(findings: &[Finding]) -> Page {
-    let mut page = Page::default();
-    page.title("What can be measured here");
-    for finding in findings {
-        page.fact(
-            finding.what,
-            format!(
-                "{}, {}: {}",
-                finding.source,
-                word(finding.status),
-                finding.detail
-            ),
-        );
+fn document(findings: &[Finding]) -> Document {
+    let mut document = Document::default();
+    document.title("What can be measured here");
+    for Finding {
+        what,
+        source,
+        status,
+        detail,
+        ..
+    } in findings
+    {
+        document.facts([Fact::new(
+            what,
+            format!("{source}, {}: {detail}", word(*status)),
+        )]);
     }
-    page.fact(
+    document.facts([Fact::new(
         "Disk energy",
         "modelled, given --disk or the three --disk-* settings",
-    );
+    )]);
     let is_measured = |what| {
         findings
             .iter()
             .any(|finding| finding.what == what && finding.status == Status::Ready)
     };
-    page.heading("So");
+    document.heading("What that means");
     if is_measured("CPU energy") {
-        page.text(
+        document.text(
             "`record` will measure the CPU's energy, for the whole node.",
             Tone::Good,
         );
     } else {
-        page.text(
+        document.text(
             "`record` will work, but the CPU's energy will be modelled from the job's CPU time.",
             Tone::Caution,
         );
@@ -92,22 +96,18 @@ fn page(findings: &[Finding]) -> Page {
         .collect();
     fixes.dedup();
     if !fixes.is_empty() {
-        page.heading("To send to an administrator");
-        page.code(fixes.join("\n\n"));
+        document.heading("To send to an administrator");
+        document.code(fixes.join("\n\n"));
     }
-    page
+    document
 }
 
-fn csv(findings: &[Finding]) -> Csv {
-    let mut csv = Csv::new(&["what", "source", "status", "detail", "fix"]);
-    findings.iter().for_each(|each| {
-        csv.row(&[
-            &each.what,
-            &each.source,
-            &word(each.status),
-            &each.detail,
-            &each.fix,
-        ])
-    });
-    csv
+fn csv(findings: &[Finding]) -> String {
+    let mut table = Builder::new("sources", "Sources", findings);
+    table.save("what", |each| each.what);
+    table.save("source", |each| each.source);
+    table.save("status", |each| word(each.status));
+    table.save("detail", |each| &each.detail);
+    table.save("fix", |each| each.fix.as_ref());
+    table.finish().csv()
 }

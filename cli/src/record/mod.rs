@@ -12,17 +12,17 @@ use std::time::Duration;
 
 use sampler::{Job, Outcome};
 use sampler_core::present::text::counted;
+use sampler_core::present::{Document, Fact, show};
 use sampler_core::{Options, Run, Summary};
 
 use self::settings::{ModelArgs, RootArgs};
-use crate::output::{self, Page};
-use crate::show;
+use crate::output;
 
 /// The status for a failure of the sampler's own.
 pub const OWN_FAILURE: u8 = 125;
 
 /// The warnings given while the job ran, which the summary need not repeat.
-static SAID: Mutex<Vec<String>> = Mutex::new(Vec::new());
+static PRINTED_WARNINGS: Mutex<Vec<String>> = Mutex::new(Vec::new());
 
 /// Run a command, and record its time, its energy and its timing logs
 ///
@@ -98,13 +98,16 @@ fn interval(text: &str) -> Result<Interval, String> {
 
 pub fn run(args: Args) -> anyhow::Result<ExitCode> {
     let mut job = Job::new(args.command, args.output);
-    (job.name, job.interval, job.logs, job.stacks) =
-        (args.name, args.interval.0, args.logs, args.stacks);
-    (job.roots, job.settings) = (args.roots.roots(), args.model.settings());
+    job.name = args.name;
+    job.interval = args.interval.0;
+    job.logs = args.logs;
+    job.stacks = args.stacks;
+    job.roots = args.roots.roots();
+    job.settings = args.model.settings();
     job.on_warning = |warning| {
-        SAID.lock()
-            .iter_mut()
-            .for_each(|said| said.push(warning.to_owned()));
+        if let Ok(mut printed) = PRINTED_WARNINGS.lock() {
+            printed.push(warning.to_owned());
+        }
         output::warn(warning);
     };
     let outcome = match sampler::record(&job) {
@@ -150,55 +153,25 @@ fn report(job: &Job, outcome: &Outcome) {
         }
         (Some(_), _) => {}
         (None, saved) => {
-            let mut page = outcome
-                .run
-                .as_ref()
-                .and_then(summary_page)
-                .unwrap_or_default();
-            page.fact(
-                "Saved",
-                saved.as_deref().map_or("nothing could be".into(), |saved| {
-                    format!("{0}; `sampler show {0}` has the rest", shown(saved))
-                }),
-            );
-            output::print_aside(&page);
+            let mut document = outcome.run.as_ref().and_then(summary).unwrap_or_default();
+            let place = match saved {
+                Some(saved) => format!("{0}; `sampler show {0}` has the rest", shown(saved)),
+                None => "nothing could be saved".into(),
+            };
+            document.facts([Fact::new("Saved", place)]);
+            output::print_aside(&document);
         }
     }
 }
 
-fn summary_page(run: &Run) -> Option<Page> {
+/// Prints the run's warnings, and returns the rest of its summary.
+fn summary(run: &Run) -> Option<Document> {
     let mut summary = Summary::of(run, &Options::default()).ok()?;
-    if let Ok(said) = SAID.lock() {
-        summary.warnings.retain(|warning| !said.contains(warning));
+    if let Ok(printed) = PRINTED_WARNINGS.lock() {
+        summary
+            .warnings
+            .retain(|warning| !printed.contains(warning));
     }
     output::warn_all(&summary.warnings);
-    let mut page = Page::default();
-    let time = summary.run.seconds.map_or(String::new(), |seconds| {
-        format!(
-            " ran for {}",
-            sampler_core::present::text::duration(seconds)
-        )
-    });
-    let status = summary
-        .run
-        .exit_status
-        .filter(|&status| status != 0)
-        .map_or(String::new(), |status| {
-            format!(" and ended with status {status}")
-        });
-    page.title(format!("sampler: {}{time}{status}", summary.run.name));
-    show::energy::add_in_short(&mut page, &summary);
-    show::usage::add(&mut page, &summary, show::Detail::Brief);
-    let mut sources: Vec<_> = summary
-        .profiles
-        .iter()
-        .map(|profile| profile.source.as_str())
-        .collect();
-    sources.dedup();
-    match sources[..] {
-        [] => {}
-        [_, _, _, _, _, ..] => page.fact("Logs", counted(sources.len() as u64, "file")),
-        _ => page.fact("Logs", sources.join(", ")),
-    }
-    Some(page)
+    Some(show::after_recording(&summary))
 }

@@ -10,8 +10,9 @@ use sampler_core::formats::read::Keep;
 use sampler_core::present::charts::{self, Chart};
 
 use crate::input::RunArgs;
-use crate::output::{self, Page};
-use crate::show::{self, Selection};
+use crate::output;
+use sampler_core::present::Document;
+use sampler_core::present::show::{self, Selection};
 
 /// GitHub takes 65,536 characters in a comment, and a damaged run can have thousands of warnings.
 const MAX_WARNINGS: usize = 20;
@@ -50,7 +51,7 @@ impl ReportArgs {
     /// Writes the report, if one was asked for.
     pub fn write(
         &self,
-        page: impl FnOnce() -> Page,
+        page: impl FnOnce() -> Document,
         warnings: &[String],
         plots: impl FnOnce() -> Vec<Chart>,
     ) -> anyhow::Result<()> {
@@ -64,7 +65,7 @@ pub fn run(args: Args) -> anyhow::Result<()> {
     let run = args.run.load(&args.paths, Keep::Readings)?;
     let options = args.run.options();
     let summary = Summary::of(&run, &options)?;
-    let page = show::page(&summary, &Selection::default());
+    let page = show::document(&summary, &Selection::default());
     output::warn_all(&summary.warnings);
     write(
         &args.output,
@@ -79,7 +80,7 @@ pub fn run(args: Args) -> anyhow::Result<()> {
 fn write(
     folder: &Path,
     svg: bool,
-    mut page: Page,
+    mut page: Document,
     warnings: &[String],
     plots: &[Chart],
 ) -> anyhow::Result<()> {
@@ -110,7 +111,7 @@ fn write(
     let index = folder.join("report.md");
     files.push((
         index.clone(),
-        page.with_warnings(&listed).markdown().into_bytes(),
+        output::markdown(&page.with_warnings(&listed)).into_bytes(),
     ));
 
     std::fs::create_dir_all(folder).with_context(|| {

@@ -11,7 +11,7 @@ use crate::analysis::series::{self, Series, SeriesKey};
 use crate::analysis::summary::Options;
 use crate::model::Run;
 use crate::prelude::*;
-use crate::present::text::csv_field;
+use crate::present::csv;
 
 /// Writes every reading of the run, which must have been read with [`Keep::Readings`](crate::formats::read::Keep).
 ///
@@ -87,12 +87,17 @@ pub(super) fn instant(seconds: f64) -> Option<Timestamp> {
 
 /// The columns from `host` to `unit`, with a comma on each side.
 fn names(key: &SeriesKey) -> String {
-    let field = |text: &Option<String>| csv_field(text.as_deref().unwrap_or_default()).into_owned();
+    let writer = csv::Writer::default();
+    let field = |text: &Option<String>| {
+        writer
+            .field(text.as_deref().unwrap_or_default())
+            .into_owned()
+    };
     let trial = key.trial.map(|trial| trial.to_string()).unwrap_or_default();
     let (host, group, device) = (field(&key.host), field(&key.group), field(&key.device));
     format!(
         ",{host},{trial},{group},{device},{},{},",
-        csv_field(&key.name),
-        csv_field(&key.unit)
+        writer.field(&key.name),
+        writer.field(&key.unit)
     )
 }

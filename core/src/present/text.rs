@@ -34,6 +34,33 @@ pub fn number(value: f64) -> String {
     }
 }
 
+/// A count if it is whole, as samples and days mostly are, and otherwise a number.
+pub fn amount(value: f64) -> String {
+    let is_count = (0.0..1e15).contains(&value) && libm::trunc(value) == value;
+    if is_count {
+        count(value as u64)
+    } else {
+        number(value)
+    }
+}
+
+/// A number with its sign: `+2.50`, `-1,234`, `0`.
+pub fn signed(value: f64) -> String {
+    format!("{}{}", if value > 0.0 { "+" } else { "" }, number(value))
+}
+
+/// A figure in any unit that a series may have: `33.2%`, `920/s`, `512 B`, `149 MB/s`.
+pub fn reading(value: f64, unit: &str) -> String {
+    match unit {
+        "" => number(value),
+        "%" if value.abs() < 99.95 => format!("{value:.1}%"),
+        "%" => format!("{}%", number(value)),
+        "1/s" => format!("{}/s", number(value)),
+        "B" if value.abs() < 999.5 => format!("{} B", amount(value)),
+        unit => quantity(value, unit),
+    }
+}
+
 /// A quantity with an SI prefix: `1.25 kJ`, `3.20 GB`.
 pub fn quantity(value: f64, unit: &str) -> String {
     let mut scaled = value;
@@ -114,25 +141,12 @@ pub fn printable(text: &str) -> Cow<'_, str> {
     let mut safe = String::new();
     for c in text.chars() {
         if steers(c) {
-            safe.extend(c.escape_default())
+            safe.extend(c.escape_default());
         } else {
-            safe.push(c)
+            safe.push(c);
         }
     }
     Cow::Owned(safe)
-}
-
-/// A user's text as a CSV field: quoted where needed, and never taken for a formula by a spreadsheet.
-pub fn csv_field(text: &str) -> Cow<'_, str> {
-    let mut field = printable(text);
-    if field.trim_start().starts_with(['=', '+', '-', '@']) {
-        field.to_mut().insert(0, '\'');
-    }
-    if field.contains([',', '"', ';']) {
-        Cow::Owned(format!("\"{}\"", field.replace('"', "\"\"")))
-    } else {
-        field
-    }
 }
 
 #[cfg(test)]
@@ -170,7 +184,5 @@ mod tests {
     #[test]
     fn names_stay_text() {
         assert_eq!(printable("a\u{1b}[2Jb\u{202e}"), "a\\u{1b}[2Jb\\u{202e}");
-        assert_eq!(csv_field("=1+1"), "'=1+1");
-        assert_eq!(csv_field("@a,\"b\""), "\"'@a,\"\"b\"\"\"");
     }
 }

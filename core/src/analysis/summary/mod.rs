@@ -122,14 +122,15 @@ impl Figures {
         }
     }
 
+    /// Every table: the sums over segments, then the profiles.
+    pub fn tables(&self) -> impl Iterator<Item = &ProfileSummary> {
+        self.totals.iter().chain(&self.profiles)
+    }
+
     /// The tables that stand for the whole run: sums in place of single segments' tables, and tables across ranks
     /// in place of single ranks'.
     pub fn overall(&self) -> Vec<&ProfileSummary> {
-        self.totals
-            .iter()
-            .chain(&self.profiles)
-            .filter(|profile| profile.overall)
-            .collect()
+        self.tables().filter(|profile| profile.overall).collect()
     }
 }
 

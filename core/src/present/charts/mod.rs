@@ -37,9 +37,9 @@ pub use self::chart::{
 pub use self::energy::energy;
 pub use self::layout::layout;
 pub use self::mark::{Colour, Mark, Style};
-use super::{Comparison, Scaling, Summary};
+use super::{Comparison, Scaling, Summary, profiles};
 use crate::analysis::series;
-use crate::analysis::summary::{Options, ProfileSummary};
+use crate::analysis::summary::Options;
 use crate::model::Run;
 use crate::prelude::*;
 
@@ -50,7 +50,10 @@ const MAX_OF_A_KIND: usize = 6;
 pub fn of_run(run: &Run, options: &Options, summary: &Summary) -> Vec<Chart> {
     let series = series::of_run(run, options);
     let origins = timeline::Origins::of(run, &series);
-    let tables = worth_drawing(summary);
+    let tables: Vec<_> = profiles::worth_showing(summary)
+        .into_iter()
+        .map(|(_, table)| table)
+        .collect();
     let clusters = &summary.clusters;
     let mut charts = Vec::new();
     charts.extend(energy(summary));
@@ -91,30 +94,4 @@ fn numbered(charts: impl Iterator<Item = Chart>) -> Vec<Chart> {
         chart.name = format!("{}-{}", chart.name, index + 1);
     }
     charts
-}
-
-/// The tables that stand for the run, less those that repeat another: the PETs' beside ESMF's own summary, and any
-/// member's but the busiest.
-fn worth_drawing(summary: &Summary) -> Vec<&ProfileSummary> {
-    let quieter = summary.clusters.iter().flat_map(|cluster| {
-        let others = cluster.members.iter().filter(|member| {
-            cluster
-                .busiest
-                .is_some_and(|busiest| busiest != member.index)
-        });
-        others.filter_map(|member| member.profile.as_ref())
-    });
-    let quieter: BTreeSet<_> = quieter.collect();
-    let mut tables = summary.overall();
-    let formats: Vec<_> = tables.iter().map(|table| table.format).collect();
-    tables.retain(|table| {
-        let is_summarised = table
-            .format
-            .summarised_by()
-            .is_some_and(|summary| formats.contains(&summary));
-        !quieter.contains(&table.source) && !is_summarised
-    });
-    // The models' own timers say more than those of the workflow around them.
-    tables.sort_by_key(|table| table.format.is_of_workflow());
-    tables
 }

@@ -4,9 +4,10 @@ use super::axis::SHARE;
 use super::mark::{SERIES_COLOURS, WHISKER};
 use super::{Axis, Chart, Colour, LegendEntry, Line, Mark, Panel, Plot, Point, Style};
 use crate::analysis::scale::{self, Amdahl, RegionScaling};
+use crate::model::FrontEnd;
 use crate::prelude::*;
-use crate::present::Scaling;
 use crate::present::text::{counted, given_percent, percent};
+use crate::present::{Scaling, sources};
 
 /// How many straight pieces draw Amdahl's curve.
 const CURVE_STEPS: u32 = 48;
@@ -164,7 +165,7 @@ fn new_chart(study: &Scaling, name: &str, title: &str) -> Chart {
     let source = study
         .region
         .as_deref()
-        .unwrap_or(study.seconds_from.of_time());
+        .unwrap_or(sources::of_time(study.seconds_from, FrontEnd::CommandLine));
     let subtitle = format!("{kind} scaling against {fewest}{per_day}; time is from {source}");
     Chart::new(name, title, subtitle)
 }

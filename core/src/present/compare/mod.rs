@@ -1,12 +1,18 @@
 //! A comparison with its sentences. Its JSON is what `sampler compare --format json` prints.
 
+mod causes;
+mod columns;
+mod csv;
+mod regions;
 mod sentences;
+mod totals;
 
 use core::ops::Deref;
 
 use serde::Serialize;
 
-use super::{Error, warnings};
+use super::table::{Tone, View};
+use super::{Document, Error, warnings};
 use crate::analysis::compare::{Causes, Changes, RegionChange, Settings, Verdict};
 use crate::analysis::summary::Options;
 use crate::model::Run;
@@ -58,6 +64,37 @@ impl Comparison {
             }
             [] => String::new(),
         }
+    }
+
+    /// All that is worth saying of the comparison.
+    pub fn document(&self, view: View) -> Document {
+        let mut document = Document::default();
+        document.title(self.title());
+        document.text(&self.lead, Tone::Plain);
+        if let Some((verdict, tone)) = self.gate() {
+            document.text(verdict, tone);
+        }
+        document.tables([self.run_table(view)]);
+        document.tables(self.causes_table(view));
+        document.tables(self.waiting_table(view));
+        if let Some(note) = self.no_change_note() {
+            document.note(note);
+        }
+        document.tables(self.region_tables(view));
+        document
+    }
+
+    /// A unit of time or energy as it is compared.
+    fn unit(&self, unit: &str) -> String {
+        if self.per_simulated_day {
+            format!("{unit}/day")
+        } else {
+            unit.to_owned()
+        }
+    }
+
+    fn unit_in_heading(&self, unit: &str) -> String {
+        format!(" ({})", self.unit(unit))
     }
 
     /// Whether the wall time changed visibly, and to outside the baselines' range.

@@ -1,13 +1,15 @@
 //! A scaling study with its sentences. Its JSON is what `sampler scale --format json` prints.
 
 mod sentences;
+mod tables;
 
 use core::ops::Deref;
 
 use serde::Serialize;
 
 use super::provenance::Provenance;
-use super::{Error, warnings};
+use super::table::{Tone, View};
+use super::{Document, Error, warnings};
 use crate::analysis::scale::{ScalingFigures, Settings};
 use crate::analysis::summary::Options;
 use crate::model::Run;
@@ -53,6 +55,18 @@ impl Scaling {
         } else {
             "Strong scaling"
         }
+    }
+
+    /// All that is worth saying of the study.
+    pub fn document(&self, view: View) -> Document {
+        let mut document = Document::default();
+        document.title(self.title());
+        document.text(&self.lead, Tone::Plain);
+        for finding in &self.findings {
+            document.text(finding, Tone::Plain);
+        }
+        document.tables([self.runs_table(view), self.regions_table(view)]);
+        document
     }
 
     /// Where the runs' energy came from, taken together.

@@ -1,0 +1,99 @@
+//! Which of a run's tables matter, and how their regions are judged.
+
+use super::table::Tone;
+use crate::analysis::regions::Row;
+use crate::analysis::summary::{Figures, ProfileSummary};
+use crate::model::format::Components;
+use crate::prelude::*;
+
+/// A balance (mean / max) below this is marked as poor.
+pub const POOR_BALANCE: f64 = 0.9;
+/// A balance below this is marked as bad.
+pub const BAD_BALANCE: f64 = 0.7;
+
+/// How much attention a region's balance deserves.
+pub fn balance_tone(balance: Option<f64>) -> Tone {
+    match balance {
+        Some(balance) if balance < BAD_BALANCE => Tone::Bad,
+        Some(balance) if balance < POOR_BALANCE => Tone::Caution,
+        _ => Tone::Plain,
+    }
+}
+
+/// Whether the rows tell the quickest and the slowest of several ranks.
+pub fn has_spread<'a>(rows: impl IntoIterator<Item = &'a Row>) -> bool {
+    rows.into_iter()
+        .any(|row| row.ranks != Some(1) && row.min.is_some())
+}
+
+/// The tables that stand for the whole run, the most informative first, each with its index in [`Figures::tables`].
+pub fn ranked(figures: &Figures) -> Vec<(usize, &ProfileSummary)> {
+    let mut tables: Vec<_> = figures
+        .tables()
+        .enumerate()
+        .filter(|(_, table)| table.overall)
+        .collect();
+    tables.sort_by_cached_key(|(_, table)| {
+        let format = table.format;
+        let lacks_components = matches!(format.spec().components, Components::None);
+        (
+            format.is_of_workflow(),
+            format.counts_samples(),
+            lacks_components,
+            !has_spread(&table.regions),
+        )
+    });
+    tables
+}
+
+/// The [`ranked`] tables less those that repeat another: the ranks' own beside the program's summary of them, and any
+/// cluster member's but the busiest's.
+pub fn worth_showing(figures: &Figures) -> Vec<(usize, &ProfileSummary)> {
+    let mut less_busy = BTreeSet::new();
+    for cluster in &figures.clusters {
+        for member in &cluster.members {
+            if cluster
+                .busiest
+                .is_some_and(|busiest| busiest != member.index)
+            {
+                less_busy.extend(&member.profile);
+            }
+        }
+    }
+    let mut tables = ranked(figures);
+    let formats: BTreeSet<_> = tables.iter().map(|(_, table)| table.format).collect();
+    tables.retain(|(_, table)| {
+        let summary = table.format.summarised_by();
+        let is_summarised = summary.is_some_and(|format| formats.contains(&format));
+        !is_summarised && !less_busy.contains(&table.source)
+    });
+    tables
+}
+
+/// A table's file, its format, and the segments that it is added over.
+pub fn full_title(table: &ProfileSummary) -> String {
+    let title = format!("{} [{}]", table.title(), table.format);
+    match table.segments {
+        0 | 1 => title,
+        segments => format!("{title}, added over {segments} segments"),
+    }
+}
+
+/// The heading for [`Row::spent`] of these rows of a table.
+pub fn time_heading(table: &ProfileSummary, rows: &[&Row]) -> &'static str {
+    let has_mean = |row: &&Row| row.flat.map_or(row.mean, |flat| flat.total).is_some();
+    if table.format.counts_samples() {
+        "Samples"
+    } else if !rows.iter().any(has_mean) {
+        "Slowest (s)"
+    } else if rows.iter().any(|row| row.flat.is_some()) {
+        "Total (s)"
+    } else if rows
+        .iter()
+        .any(|row| row.ranks != Some(1) && row.mean.is_some())
+    {
+        "Mean (s)"
+    } else {
+        "Time (s)"
+    }
+}

@@ -1,0 +1,90 @@
+//! The facts and tables of one run, and the document that `sampler show` makes of them.
+
+pub mod clusters;
+pub mod components;
+pub mod energy;
+pub mod highlights;
+mod names;
+pub mod overview;
+mod recorded;
+mod regions;
+mod selection;
+pub mod series;
+pub mod usage;
+pub mod windows;
+
+use core::slice;
+
+pub use self::names::TableName;
+pub use self::recorded::after_recording;
+pub use self::selection::Selection;
+use super::table::{Tone, View};
+use super::{Document, Summary};
+use crate::prelude::*;
+
+/// All that is worth saying of a run.
+pub fn document(summary: &Summary, selection: &Selection) -> Document {
+    let view = selection.view();
+    let mut document = Document::default();
+    document.title(&summary.run.name);
+    if let Some(problem) = overview::problem(&summary.run) {
+        document.text(problem, Tone::Bad);
+    }
+    document.facts(overview::facts(summary, view.front_end()));
+    document.facts(overview::hosts_fact(&summary.run.hosts, view));
+    document.facts(usage::facts(summary));
+    add_energy(&mut document, summary, view);
+    if summary.run.segments.len() > 1 {
+        document.tables([overview::segments(&summary.run, view)]);
+    }
+    if let Some(coupling) = &summary.coupling {
+        let table = components::table(summary);
+        document.heading(&table.title);
+        document.text(&coupling.lead, Tone::Plain);
+        document.table_without_title(table);
+    }
+    for cluster in &summary.clusters {
+        let alone = slice::from_ref(cluster);
+        if cluster.members.iter().any(|member| member.cpu.is_some()) {
+            document.tables([clusters::members(summary, alone, view)]);
+        }
+        document.tables([clusters::operators(alone, view)]);
+    }
+    document.tables(highlights::functions_of_large_profiles(summary));
+    regions::add(&mut document, summary, selection);
+    document.tables([series::for_reading(summary, view)]);
+    document
+}
+
+fn add_energy(document: &mut Document, summary: &Summary, view: View) {
+    let Some(energy) = &summary.energy else {
+        return;
+    };
+    document.tables([energy::components(summary)]);
+    document.facts(energy::facts_beside_total(energy));
+    if energy.hosts.len() > 1 {
+        document.tables([energy::nodes(&energy.hosts, view)]);
+    }
+    if view == View::All || energy::has_several_devices(energy) {
+        document.tables([energy::devices(&energy.devices, view)]);
+    }
+    document.tables([windows::totals(Some(energy), view)]);
+}
+
+/// One kind of table by itself, with every row. Regions follow the selection, since there may be millions.
+pub fn document_of_table(summary: &Summary, name: TableName, selection: &Selection) -> Document {
+    let mut document = Document::default();
+    if name == TableName::Regions {
+        regions::add(&mut document, summary, selection);
+    } else {
+        document.tables(name.tables(summary, View::All));
+    }
+    if document.blocks.is_empty() {
+        document.heading(format!(
+            "{} has no `{}` table.",
+            summary.run.name,
+            name.as_str()
+        ));
+    }
+    document
+}

@@ -1,0 +1,111 @@
+//! The windows that a job marked.
+
+use super::TableName;
+use super::energy::{add_component_columns, mean_power};
+use crate::analysis::energy::{Energy, Occurrence, Window};
+use crate::prelude::*;
+use crate::present::provenance::Provenance;
+use crate::present::table::{Builder, Cell, Kind, Link, Table, View};
+
+const BRIEF_ROWS: usize = 12;
+
+fn windows(energy: Option<&Energy>) -> &[Window] {
+    energy.map_or(&[], |energy| &energy.windows)
+}
+
+fn name(window: &Window) -> Cell {
+    Cell::from(&window.name).with_aside(window.interpolated.then_some("*"))
+}
+
+fn add_caveats<R: Copy>(table: &mut Builder<R>, energy: Option<&Energy>) {
+    if let Some(caveat) = energy.and_then(|energy| Provenance::of(energy).caveat()) {
+        table.note(&format!("The energy is {caveat}."));
+    }
+    if windows(energy).iter().any(|window| window.interpolated) {
+        table.note("* marks an estimate from the readings around a window, where some node took none at its marks.");
+    }
+}
+
+/// One row for each name, its occurrences together.
+pub(super) fn totals(energy: Option<&Energy>, view: View) -> Table {
+    let mut table = Builder::new(TableName::WindowTotals.as_str(), "Windows", windows(energy));
+    table.limit(view, BRIEF_ROWS, "window");
+    table.show("Window", Kind::Name, name).saved_as("window");
+    table
+        .show("Calls", Kind::Count, |window| window.calls)
+        .saved_as("calls");
+    table
+        .show("Time (s)", Kind::Number, |window| window.seconds)
+        .saved_as("seconds");
+    table
+        .show("Energy", Kind::JOULES, |window| window.joules)
+        .saved_as("joules");
+    let each =
+        |window: &Window| Some(window.joules? / window.calls as f64).filter(|_| window.calls > 1);
+    table.show("Each", Kind::JOULES, each).optional();
+    add_component_columns(&mut table, |window| &window.components);
+    table
+        .show("Mean power", Kind::WATTS, |window| {
+            mean_power(window.joules, window.seconds)
+        })
+        .optional();
+    table.save("interpolated", |window| window.interpolated);
+    add_caveats(&mut table, energy);
+    if windows(energy).iter().any(|window| window.calls > 1) {
+        table.note("--table windows lists each occurrence.");
+    }
+    table.finish()
+}
+
+#[derive(Clone, Copy)]
+struct Line<'a> {
+    window: &'a Window,
+    /// Counts from 1.
+    number: u64,
+    span: &'a Occurrence,
+}
+
+/// One row for each occurrence of each window.
+pub fn occurrences(energy: Option<&Energy>, view: View) -> Table {
+    let mut lines = Vec::new();
+    for window in windows(energy) {
+        for (number, span) in (1..).zip(&window.occurrences) {
+            lines.push(Line {
+                window,
+                number,
+                span,
+            });
+        }
+    }
+    let numbered_name = |Line {
+                             window,
+                             number,
+                             span,
+                         }: Line<'_>| {
+        name(window)
+            .shown_as(format!("{} {number}", window.name))
+            .linked_to(Link::Span {
+                start: span.start,
+                end: span.start + span.seconds,
+            })
+    };
+    let mut table = Builder::new(TableName::Windows.as_str(), "Each window", lines);
+    table.limit(view, BRIEF_ROWS, "occurrence");
+    table
+        .show("Window", Kind::Name, numbered_name)
+        .saved_as("window");
+    table.save("occurrence", |line| line.number);
+    table
+        .show("Start", Kind::Duration, |line| line.span.start)
+        .saved_as("start")
+        .optional();
+    table
+        .show("Length", Kind::Duration, |line| line.span.seconds)
+        .saved_as("seconds");
+    table
+        .show("Energy", Kind::JOULES, |line| line.span.joules)
+        .saved_as("joules");
+    add_component_columns(&mut table, |line| &line.span.components);
+    add_caveats(&mut table, energy);
+    table.finish()
+}
