@@ -113,7 +113,7 @@ fn a_cycle_ends_and_a_loose_edge_is_named() {
     let graph = "1v1 = _counter (\"0\" , d);\n2v1 = defer_tick ();\n1v1 -> 2v1;\n2v1 -> 1v1;\n2v1 -> 9v1;\n";
     assert_warns(
         &summary_of(&[("w.txt", graph), ("w0.stdout", COUNTERS)]),
-        "w.txt:5: this edge is skipped",
+        "w.txt:5: this line is skipped: the graph has no operator 9v1",
     );
 }
 
