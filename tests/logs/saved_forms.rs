@@ -314,7 +314,7 @@ fn bytes_that_are_not_utf_8_change_a_name_and_no_figure() {
         for (name, word) in [
             ("esmf-banner.summary", "idle"),
             ("fms-same-grain-nested.out", "slow"),
-            ("fms-one-column.out", "Init"),
+            ("fms-one-column.out", "loop"),
             ("cice-one-line-timers.log", "TimeLoop"),
             ("um13.out", "Step"),
             ("gptl-cime-dialect.txt", "column"),

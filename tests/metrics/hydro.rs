@@ -154,7 +154,10 @@ fn a_member_with_no_cpu_line_is_unknown_and_named() {
         [&Value::Null; 2]
     );
     assert_warns(&summary, "w0.stdout: member 0 of w has no CPU line");
-    assert_warns(&summary, "w2.stdout:1: the CPU use is left out: Hydro prints this fixed figure");
+    assert_warns(
+        &summary,
+        "w2.stdout:1: the CPU use is left out: Hydro prints this fixed figure",
+    );
 }
 
 #[test]
@@ -171,7 +174,10 @@ fn only_hydros_own_lines_count() {
     let summary = summary_of(&[("w0.stdout", output)]);
     let member = find(&summary["clusters"][0]["members"], json!({"cpu": 0.5}));
     find(&member["operators"], json!({"id": "4", "count": 70}));
-    assert_warns(&summary, "w0.stdout:7: this line is skipped: its count is cut short");
+    assert_warns(
+        &summary,
+        "w0.stdout:7: this line is skipped: its count is cut short",
+    );
 }
 
 #[test]

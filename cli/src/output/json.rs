@@ -4,43 +4,43 @@ use std::io::{self, BufWriter, IsTerminal, Write};
 
 use sampler_core::present::text::steers;
 use serde::Serialize;
-use serde_json::ser::{Formatter, Serializer};
 
 pub(super) fn write(out: &mut dyn Write, result: &impl Serialize) -> io::Result<()> {
     // A buffer of a known type lets the serialiser's many small writes be inlined.
-    let mut out = BufWriter::with_capacity(1 << 16, out);
+    let mut out = BufWriter::with_capacity(1 << 16, EscapeControls(out));
     if io::stdout().is_terminal() {
-        for line in serde_json::to_string_pretty(result)?.lines() {
-            EscapeControls.write_string_fragment(&mut out, line)?;
-            out.write_all(b"\n")?;
-        }
+        serde_json::to_writer_pretty(&mut out, result)?;
     } else {
-        result.serialize(&mut Serializer::with_formatter(&mut out, EscapeControls))?;
-        out.write_all(b"\n")?;
+        serde_json::to_writer(&mut out, result)?;
     }
+    out.write_all(b"\n")?;
     out.flush()
 }
 
 /// JSON itself escapes only the first 32 characters, and some later ones steer terminals too.
-struct EscapeControls;
+///
+/// Those can only stand within strings, and serde_json never splits a character between two writes.
+struct EscapeControls<'a>(&'a mut dyn Write);
 
-impl Formatter for EscapeControls {
-    #[inline]
-    fn write_string_fragment<W: ?Sized + Write>(
-        &mut self,
-        out: &mut W,
-        fragment: &str,
-    ) -> io::Result<()> {
-        if fragment.is_ascii() {
-            return out.write_all(fragment.as_bytes());
+impl Write for EscapeControls<'_> {
+    fn write(&mut self, json: &[u8]) -> io::Result<usize> {
+        if json.is_ascii() {
+            self.0.write_all(json)?;
+            return Ok(json.len());
         }
-        for character in fragment.chars() {
-            if steers(character) {
-                write!(out, "\\u{:04x}", u32::from(character))?;
+        let mut escaped = String::with_capacity(json.len());
+        for character in String::from_utf8_lossy(json).chars() {
+            if !character.is_ascii() && steers(character) {
+                escaped += &format!("\\u{:04x}", u32::from(character));
             } else {
-                write!(out, "{character}")?;
+                escaped.push(character);
             }
         }
-        Ok(())
+        self.0.write_all(escaped.as_bytes())?;
+        Ok(json.len())
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        self.0.flush()
     }
 }

@@ -67,7 +67,7 @@ pub(crate) enum Next {
 }
 
 /// A parser of lines. It warns of a row that it cannot read; a [`Fault`] refuses the whole file.
-pub(crate) trait LineParser {
+pub(crate) trait LineParser: Send {
     fn line(&mut self, line: Line<'_>, out: &mut Sink) -> Result<Next, Fault>;
 
     /// The file has ended; `last_line` is the number of its last line.
@@ -75,7 +75,7 @@ pub(crate) trait LineParser {
 }
 
 /// A parser of bytes. The first piece is what `recognises` saw; the rest may be split anywhere.
-pub(crate) trait StreamParser {
+pub(crate) trait StreamParser: Send {
     fn feed(&mut self, bytes: &[u8]) -> Result<(), Fault>;
 
     /// The file has ended. `file` is empty but for its name.

@@ -87,19 +87,19 @@ pub fn parents(depths: impl IntoIterator<Item = u32>) -> Vec<Option<usize>> {
 
 /// Each region's rank-seconds less its children's. Rounding, and GPTL's timers with several parents, can make
 /// children exceed their parent; that gives 0.
-pub(crate) fn own_rank_seconds<'a>(
-    regions: impl Iterator<Item = &'a Region> + Clone,
-) -> Vec<Option<f64>> {
-    let mut own: Vec<_> = regions.clone().map(Region::rank_seconds).collect();
-    for (region, parent) in regions
-        .clone()
-        .zip(parents(regions.map(|region| region.depth)))
-    {
-        if let Some(parent) = parent {
+pub(crate) fn own_rank_seconds<'a>(regions: impl Iterator<Item = &'a Region>) -> Vec<Option<f64>> {
+    let mut own: Vec<Option<f64>> = Vec::with_capacity(regions.size_hint().0);
+    let mut ancestors: Vec<usize> = Vec::new();
+    for region in regions {
+        let seconds = region.rank_seconds();
+        ancestors.truncate(region.depth as usize);
+        if let Some(&parent) = ancestors.last() {
             own[parent] = own[parent]
-                .zip(region.rank_seconds())
+                .zip(seconds)
                 .map(|(rest, child)| (rest - child).max(0.0));
         }
+        ancestors.push(own.len());
+        own.push(seconds);
     }
     own
 }

@@ -1,5 +1,7 @@
 //! Splits text into lines, and shows each parser those that it wants.
 
+use alloc::borrow::Cow;
+
 use encoding_rs::UTF_8;
 use memchr::{memchr, memchr_iter, memrchr};
 use once_cell::race::OnceBox;
@@ -83,7 +85,7 @@ impl Lines {
         {
             let mut line = core::mem::take(&mut self.partial);
             line.extend_from_slice(&bytes[..end]);
-            self.show(&line, true, out)?;
+            self.show_alone(&line, true, out)?;
             bytes = &bytes[end + 1..];
         }
         let (whole, partial) = bytes.split_at(memrchr(b'\n', bytes).map_or(0, |end| end + 1));
@@ -95,45 +97,59 @@ impl Lines {
         Ok(())
     }
 
-    /// Goes through whole lines, leaping from cue to cue while no table is being read.
-    fn scan(&mut self, mut lines: &[u8], out: &mut Sink) -> Result<(), Fault> {
+    /// Goes through whole lines, skipping from cue to cue while no table is being read.
+    fn scan(&mut self, lines: &[u8], out: &mut Sink) -> Result<(), Fault> {
+        let mut start = 0;
+        let mut cue = self.next_cue(lines, 0);
         loop {
-            if let Some(cues) = self.cues
-                && self
-                    .subscribers
-                    .iter()
-                    .all(|subscriber| subscriber.next == Next::Cue)
-            {
-                let cue = cues.find(lines).map_or(lines.len(), |cue| cue.start());
-                let (passed, rest) =
-                    lines.split_at(memrchr(b'\n', &lines[..cue]).map_or(0, |end| end + 1));
-                self.count += memchr_iter(b'\n', passed).count() as u64;
-                lines = rest;
+            if cue < start {
+                cue = self.next_cue(lines, start);
             }
-            let Some(end) = memchr(b'\n', lines) else {
+            if self.can_skip() {
+                let skipped = &lines[start..cue];
+                self.count += memchr_iter(b'\n', skipped).count() as u64;
+                start += memrchr(b'\n', skipped).map_or(0, |end| end + 1);
+            }
+            let Some(length) = memchr(b'\n', &lines[start..]) else {
                 return Ok(());
             };
-            self.show(&lines[..end], true, out)?;
-            lines = &lines[end + 1..];
+            let end = start + length;
+            self.show(&lines[start..end], true, cue < end, out)?;
+            start = end + 1;
         }
     }
 
-    fn show(&mut self, bytes: &[u8], ended: bool, out: &mut Sink) -> Result<(), Fault> {
+    /// Where the first cue from `start` on begins; the end of the text if there is none.
+    fn next_cue(&self, text: &[u8], start: usize) -> usize {
+        let found = self.cues.and_then(|cues| cues.find_at(text, start));
+        found.map_or(text.len(), |cue| cue.start())
+    }
+
+    /// Whether every parser waits for a cue.
+    fn can_skip(&self) -> bool {
+        self.cues.is_some() && self.subscribers.iter().all(|each| each.next == Next::Cue)
+    }
+
+    /// Shows a line that has not been searched.
+    fn show_alone(&mut self, bytes: &[u8], ended: bool, out: &mut Sink) -> Result<(), Fault> {
+        self.show(bytes, ended, self.next_cue(bytes, 0) < bytes.len(), out)
+    }
+
+    fn show(
+        &mut self,
+        bytes: &[u8],
+        ended: bool,
+        has_cue: bool,
+        out: &mut Sink,
+    ) -> Result<(), Fault> {
         self.count += 1;
-        let (mut text, has_invalid_bytes) = UTF_8.decode_without_bom_handling(bytes);
-        if has_invalid_bytes {
-            out.note_invalid_bytes(self.count);
-        }
-        // Mail and web pages keep a table's columns with these.
-        if !text.is_ascii() && text.contains('\u{a0}') {
-            text = text.replace('\u{a0}', " ").into();
-        }
+        let text = decode(bytes, self.count, out);
         let line = Line {
             number: self.count,
             text: &text,
             ended,
         };
-        let has_cue = self.cues.is_none_or(|cues| cues.is_match(bytes));
+
         for subscriber in &mut self.subscribers {
             let cued = || has_cue && subscriber.cues.iter().any(|cue| line.text.contains(cue));
             if subscriber.next == Next::Line || subscriber.cues.is_empty() || cued() {
@@ -157,11 +173,23 @@ impl Lines {
     pub(super) fn finish(mut self, mut out: Sink) -> Result<Document, Fault> {
         let last = core::mem::take(&mut self.partial);
         if !last.is_empty() {
-            self.show(&last, false, &mut out)?;
+            self.show_alone(&last, false, &mut out)?;
         }
         for subscriber in &mut self.subscribers {
             subscriber.parser.finish(self.count, &mut out)?;
         }
         out.finish()
     }
+}
+
+fn decode<'a>(line: &'a [u8], number: u64, out: &mut Sink) -> Cow<'a, str> {
+    let (text, has_invalid_bytes) = UTF_8.decode_without_bom_handling(line);
+    if has_invalid_bytes {
+        out.note_invalid_bytes(number);
+    }
+    // Mail and web pages keep a table's columns with no-break spaces.
+    if !text.is_ascii() && text.contains('\u{a0}') {
+        return text.replace('\u{a0}', " ").into();
+    }
+    text
 }

@@ -201,10 +201,10 @@ impl Table {
 /// The column at which the text starts.
 pub(super) fn indent(text: &str) -> usize {
     let mut column = 0;
-    for character in text.chars() {
-        match character {
-            '\t' => column += 8 - column % 8,
-            ' ' => column += 1,
+    for byte in text.bytes() {
+        match byte {
+            b'\t' => column += 8 - column % 8,
+            b' ' => column += 1,
             _ => break,
         }
     }

@@ -27,6 +27,9 @@ impl Prefix {
 
     /// The line's own prefix and the rest of it; none if it has no prefix of this shape.
     pub fn split<'a>(&self, line: &'a str) -> Option<(&'a str, &'a str)> {
+        if self.0.is_empty() {
+            return Some(("", line));
+        }
         // Without a number it is no rank or time, so its words are not expected to vary.
         let varies = self.0.contains(|c: char| c.is_ascii_digit());
         let (mut shape, mut rest) = (self.0.as_str(), line);

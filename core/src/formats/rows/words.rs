@@ -3,20 +3,21 @@
 /// No time is this long, and sums of smaller ones cannot overflow.
 const MAX_FIGURE: f64 = 1e15;
 
-/// What is left of a row as words are taken from its end.
+/// What is left of a row as words are taken from its end. Only ASCII blanks part words.
 pub(crate) struct Words<'a>(pub &'a str);
 
 impl<'a> Words<'a> {
     pub fn word(&mut self) -> Option<&'a str> {
-        let text = self.0.trim_end();
-        let (rest, word) = text.split_at(text.trim_end_matches(|c: char| !c.is_whitespace()).len());
+        let text = self.0.trim_ascii_end();
+        let blank = text.bytes().rposition(|byte| byte <= b' ');
+        let (rest, word) = text.split_at(blank.map_or(0, |at| at + 1));
         self.0 = rest;
         (!word.is_empty()).then_some(word)
     }
 
     pub fn decimal(&mut self) -> Option<f64> {
         self.word()
-            .filter(|word| word.contains('.'))
+            .filter(|word| word.bytes().any(|byte| byte == b'.'))
             .and_then(decimal)
     }
 
@@ -33,13 +34,13 @@ impl<'a> Words<'a> {
 
     /// All that is left, if anything is.
     pub fn name(self) -> Option<&'a str> {
-        Some(self.0.trim()).filter(|name| !name.is_empty())
+        Some(self.0.trim_ascii()).filter(|name| !name.is_empty())
     }
 }
 
 /// A number in any notation, but not `nan` or `inf`.
 pub(crate) fn decimal(word: &str) -> Option<f64> {
-    word.trim()
+    word.trim_ascii()
         .parse()
         .ok()
         .filter(|value: &f64| value.abs() < MAX_FIGURE)
@@ -47,6 +48,9 @@ pub(crate) fn decimal(word: &str) -> Option<f64> {
 
 /// A count, which GPTL prints as a rounded float once it is large.
 pub(crate) fn count(word: &str) -> Option<u64> {
+    if let Ok(small) = word.parse::<u32>() {
+        return Some(small.into());
+    }
     decimal(word)
         .filter(|value| *value >= 0.0)
         .map(|value| libm::round(value) as u64)
