@@ -51,7 +51,7 @@ def main(binary: str, python: str = str(CACHE / "bench-python/bin/python")) -> i
         for megabytes in (200, 2000):
             log = generate(folder, "stdout", megabytes)
             (floor, _), (ours, peak) = measure(["wc", "-l", log], 7), show(log, 7)
-            check(f"{megabytes} MB of output, times wc -l", ours / floor, "<=", 4, f"{ours:.3f} s against {floor:.3f} s")
+            check(f"{megabytes} MB of output, times wc -l", ours / floor, "<=", 2, f"{ours:.3f} s against {floor:.3f} s")
             check(f"{megabytes} MB of output, peak MB", peak, "<=", 32)
             log.unlink()
 
@@ -60,7 +60,7 @@ def main(binary: str, python: str = str(CACHE / "bench-python/bin/python")) -> i
         for view, flags in (("tree", ()), ("flat", ("--flat",))):
             (ours, peak), (tenth, _) = show(large, 7, *flags), show(small, 15, *flags)
             basis = f"{ours:.3f} s against {peer:.2f} s"
-            check(f"200,000 rows, {view}, times faster than access-profiling", peer / ours, ">=", 10, basis)
+            check(f"200,000 rows, {view}, times faster than access-profiling", peer / ours, ">=", 20, basis)
             check(f"200,000 rows, {view}, peak MB", peak, "<=", 150, f"against {peer_peak:.0f} MB")
             check(f"200,000 rows, {view}, times the cost of 20,000", ours / tenth, "<=", 12)
 

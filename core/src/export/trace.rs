@@ -12,6 +12,7 @@ use crate::analysis::energy;
 use crate::analysis::series::{self, Series, SeriesKey};
 use crate::analysis::summary::{Options, ProfileSummary};
 use crate::model::Run;
+use crate::model::format::Unit;
 use crate::prelude::*;
 use crate::present::charts::flame_layout::widths;
 
@@ -21,11 +22,9 @@ const SAMPLE_SECONDS: f64 = 0.001;
 /// Writes the run. Its files must have been read with [`Keep::Readings`](crate::formats::read::Keep).
 pub fn write(run: &Run, options: &Options, out: &mut dyn Write) -> Result<(), Error> {
     let summary = summarise(run, options)?;
-    let (series, lanes, tables) = (
-        series::of_run(run, options),
-        lanes(&summary),
-        summary.overall(),
-    );
+    let series = series::of_run(run, options);
+    let lanes = lanes(&summary);
+    let tables = summary.overall();
     let first_reading = series::span(&series).map(|span| *span.start());
     if first_reading.is_none() && lanes.is_empty() && tables.is_empty() {
         return Err(Error::Unsuitable(format!(
@@ -54,12 +53,10 @@ pub fn write(run: &Run, options: &Options, out: &mut dyn Write) -> Result<(), Er
         )?;
     }
     let mut places: BTreeMap<_, Vec<_>> = BTreeMap::new();
-    series.iter().for_each(|each| {
-        places
-            .entry((each.key().trial, &each.key().host))
-            .or_default()
-            .push(each)
-    });
+    for each in &series {
+        let place = (each.key().trial, &each.key().host);
+        places.entry(place).or_default().push(each);
+    }
     for ((trial, host), series) in places {
         let name: Vec<_> = trial
             .map(|trial| format!("trial {trial}"))
@@ -71,13 +68,13 @@ pub fn write(run: &Run, options: &Options, out: &mut dyn Write) -> Result<(), Er
         } else {
             name.join(", ")
         })?;
-        series
-            .into_iter()
-            .try_for_each(|series| trace.counter(series, origin.unwrap_or(0.0)))?;
+        for each in series {
+            trace.counter(each, origin.unwrap_or(0.0))?;
+        }
     }
-    tables
-        .into_iter()
-        .try_for_each(|table| trace.regions(table))?;
+    for table in tables {
+        trace.regions(table)?;
+    }
     Ok(trace.out.write_str("\n]}\n")?)
 }
 
@@ -90,7 +87,8 @@ struct Trace<'a> {
 
 impl Trace<'_> {
     fn event(&mut self, fields: fmt::Arguments<'_>) -> fmt::Result {
-        let separator = core::mem::replace(&mut self.separator, ",\n");
+        let separator = self.separator;
+        self.separator = ",\n";
         write!(
             self.out,
             r#"{separator}{{"pid":{},{fields}}}"#,
@@ -201,9 +199,9 @@ impl Trace<'_> {
             .iter()
             .filter_map(|row| Some(row.rank_seconds()? / row.typical()?))
             .fold(1.0, f64::max);
-        let (scale, what) = match table.unit {
-            "s" => (1.0 / ranks, "time averaged over all ranks"),
-            _ => (SAMPLE_SECONDS, "samples, each drawn as 1 ms"),
+        let (scale, what) = match table.format.spec().unit {
+            Unit::Seconds => (1.0 / ranks, "time averaged over all ranks"),
+            Unit::Samples => (SAMPLE_SECONDS, "samples, each drawn as 1 ms"),
         };
         self.name("thread_name", 1, what)?;
         // For each row and then the whole, where its next child starts and where it ends.
@@ -214,7 +212,8 @@ impl Trace<'_> {
             let end = microseconds(width.total * scale)
                 .saturating_add(start)
                 .min(limit);
-            (free[parent].0, free[index]) = (end, (start, end));
+            free[parent].0 = end;
+            free[index] = (start, end);
             if end > start {
                 self.slice(1, &row.name, (start, end), row)?;
             }

@@ -4,7 +4,7 @@
 //! if they do not. The time in connectors between components that share none is one waiting for the other.
 
 use super::{Basis, CLOSE, Chain, Component, Coupling, Finding, MINOR, RankSet, groups};
-use crate::analysis::regions::{Row, parents};
+use crate::analysis::regions::Row;
 use crate::analysis::summary::ProfileSummary;
 use crate::model::format::PhaseNames;
 use crate::prelude::*;
@@ -71,12 +71,16 @@ pub(super) fn balance(profile: &ProfileSummary, names: PhaseNames) -> Option<Cou
 fn run_loop(rows: &[Row], names: PhaseNames) -> Option<(&Row, Vec<&Row>)> {
     let is_run = |row: &Row| (names.is_run_phase)(&row.name);
     let mut steps: BTreeMap<usize, Vec<&Row>> = BTreeMap::new();
-    for (row, parent) in rows.iter().zip(parents(rows.iter().map(|row| row.depth))) {
-        if let Some(parent) = parent.filter(|&parent| is_run(row) || is_run(&rows[parent]))
+    let mut ancestors = Vec::new();
+    for (index, row) in rows.iter().enumerate() {
+        ancestors.truncate(row.depth as usize);
+        if let Some(&parent) = ancestors.last()
             && (names.owner)(&row.name).is_some()
+            && (is_run(row) || is_run(&rows[parent]))
         {
             steps.entry(parent).or_default().push(row);
         }
+        ancestors.push(index);
     }
     let is_coupled = |steps: &Vec<&Row>| {
         let phases = steps

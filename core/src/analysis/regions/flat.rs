@@ -59,14 +59,14 @@ fn first_of_each_name(rows: &[Row]) -> Vec<usize> {
         .enumerate()
         .map(|(index, row)| (hash(&row.name), index))
         .collect();
-    order.sort_unstable_by(|a, b| {
-        a.0.cmp(&b.0)
-            .then_with(|| (key(a.1), a.1).cmp(&(key(b.1), b.1)))
-    });
+    order.sort_unstable();
     let mut firsts = vec![0; rows.len()];
-    for group in order.chunk_by(|a, b| a.0 == b.0 && key(a.1) == key(b.1)) {
-        for &(_, index) in group {
-            firsts[index] = group[0].1;
+    for same_hash in order.chunk_by_mut(|a, b| a.0 == b.0) {
+        same_hash.sort_by_key(|&(_, index)| key(index));
+        for group in same_hash.chunk_by(|a, b| key(a.1) == key(b.1)) {
+            for &(_, index) in group {
+                firsts[index] = group[0].1;
+            }
         }
     }
     firsts

@@ -10,6 +10,7 @@ use self::nesting::{Span, lanes};
 use super::Error;
 use crate::analysis::summary::{Options, ProfileSummary};
 use crate::model::Run;
+use crate::model::format::Unit;
 use crate::prelude::*;
 use crate::present::Summary;
 use crate::present::charts::flame_layout::{Width, widths};
@@ -42,13 +43,16 @@ pub fn write(run: &Run, options: &Options, out: &mut dyn Write) -> Result<(), Er
         out,
         r#""exporter":"sampler@{version}","name":{name},"activeProfileIndex":0,"profiles":["#
     )?;
-    let (mut frames, mut separator) = (Frames::default(), "\n");
+    let mut frames = Frames::default();
+    let mut separator = "\n";
     for (table, widths) in &tables {
-        out.write_str(core::mem::replace(&mut separator, ",\n"))?;
+        out.write_str(separator)?;
+        separator = ",\n";
         sampled(table, widths, &mut frames, out)?;
     }
     for (index, lane) in lanes.iter().enumerate() {
-        out.write_str(core::mem::replace(&mut separator, ",\n"))?;
+        out.write_str(separator)?;
+        separator = ",\n";
         let name = if index == 0 {
             "Windows".into()
         } else {
@@ -87,10 +91,12 @@ struct Frames<'a> {
 
 impl<'a> Frames<'a> {
     fn index(&mut self, name: &'a str) -> usize {
-        *self.indices.entry(name).or_insert_with(|| {
+        let next = self.list.len();
+        let index = *self.indices.entry(name).or_insert(next);
+        if index == next {
             self.list.push(Frame { name });
-            self.list.len() - 1
-        })
+        }
+        index
     }
 }
 
@@ -118,8 +124,8 @@ fn sampled<'a>(
     frames: &mut Frames<'a>,
     out: &mut dyn Write,
 ) -> fmt::Result {
-    let (unit, remark) = match (table.unit, table.tree) {
-        ("s", true)
+    let (unit, remark) = match (table.format.spec().unit, table.tree) {
+        (Unit::Seconds, true)
             if table
                 .regions
                 .iter()
@@ -127,9 +133,9 @@ fn sampled<'a>(
         {
             ("seconds", ", all ranks added")
         }
-        ("s", true) => ("seconds", ""),
-        ("s", false) => ("seconds", ", timers that overlap and do not add up"),
-        _ => ("none", ", in samples"),
+        (Unit::Seconds, true) => ("seconds", ""),
+        (Unit::Seconds, false) => ("seconds", ", timers that overlap and do not add up"),
+        (Unit::Samples, _) => ("none", ", in samples"),
     };
     let name = json(&format!("{}{remark}", table.title()))?;
     write!(
@@ -171,11 +177,9 @@ fn evented<'a>(
     )?;
     let mut separator = "";
     let mut event = |kind: char, (at, frame): (u64, usize)| {
-        write!(
-            out,
-            r#"{}{{"type":"{kind}","at":{at},"frame":{frame}}}"#,
-            core::mem::replace(&mut separator, ",")
-        )
+        out.write_str(separator)?;
+        separator = ",";
+        write!(out, r#"{{"type":"{kind}","at":{at},"frame":{frame}}}"#)
     };
     let mut open: Vec<(u64, usize)> = Vec::new();
     for span in lane {
@@ -186,8 +190,8 @@ fn evented<'a>(
         event('O', (span.start, frame))?;
         open.push((span.end, frame));
     }
-    open.into_iter()
-        .rev()
-        .try_for_each(|closed| event('C', closed))?;
+    while let Some(closed) = open.pop() {
+        event('C', closed)?;
+    }
     out.write_str("]}")
 }

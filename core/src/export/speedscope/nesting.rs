@@ -1,8 +1,8 @@
 //! Windows made to nest. Both speedscope and Perfetto refuse a file, or drop its slices, if they do not.
 
-use crate::Summary;
 use crate::analysis::energy::Occurrence;
 use crate::prelude::*;
+use crate::present::Summary;
 
 /// One occurrence of a window, in whole microseconds from the run's beginning.
 pub(in crate::export) struct Span<'a> {
@@ -37,11 +37,15 @@ pub(in crate::export) fn lanes(summary: &Summary) -> Vec<Vec<Span<'_>>> {
     // Beside each lane, the ends of the spans that are open in it.
     let mut lanes: Vec<(Vec<Span<'_>>, Vec<u64>)> = Vec::new();
     for span in spans {
-        let free = lanes.iter_mut().position(|(_, open)| {
-            while open.pop_if(|end| *end <= span.start).is_some() {}
-            open.last().is_none_or(|&end| span.end <= end)
-        });
-        let lane = free.unwrap_or(lanes.len());
+        let mut lane = 0;
+        for (_, open) in &mut lanes {
+            // Spans nest, so the ends fall from the outermost to the innermost.
+            open.truncate(open.partition_point(|&end| end > span.start));
+            if open.last().is_none_or(|&end| span.end <= end) {
+                break;
+            }
+            lane += 1;
+        }
         lanes.resize_with(lanes.len().max(lane + 1), Default::default);
         lanes[lane].1.push(span.end);
         lanes[lane].0.push(span);

@@ -1,7 +1,7 @@
 //! Rows as CSV or as COPY text.
 //!
-//! Nearly all of a row is arrays, and CSV doubles the quotes around each time in them. Leaping to an array's closing
-//! brace and reading its elements in place is several times faster than unquoting it with a general CSV reader.
+//! Nearly all of a row is arrays, whose elements are read in place, and csv-core reads only the other quoted fields.
+//! Unquoting everything with it took 0.23 s for two million readings, beside 0.47 s for the whole migration.
 
 use alloc::borrow::Cow;
 

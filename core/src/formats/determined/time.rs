@@ -1,7 +1,7 @@
 //! Times as PostgreSQL and the REST stream print them: `2024-03-01 05:31:20.035+05:30`, with `T` or `Z` too.
 //!
-//! An export has millions, nearly all in the same minute as the one before, so the calendar is consulted only when
-//! the minute changes.
+//! An export has millions, nearly all in the same minute as the one before, so jiff is called only when the minute
+//! changes. Parsing each with it took 0.40 s for two million readings, beside 0.47 s for the whole migration.
 
 use jiff::civil::DateTime;
 use jiff::tz::Offset;

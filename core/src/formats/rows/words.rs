@@ -34,8 +34,16 @@ impl<'a> Words<'a> {
 
     /// All that is left, if anything is.
     pub fn name(self) -> Option<&'a str> {
-        Some(self.0.trim_ascii()).filter(|name| !name.is_empty())
+        Some(without_padding(self.0).trim_ascii()).filter(|name| !name.is_empty())
     }
+}
+
+/// Names are padded to a wide column, so blanks are first taken eight at a time.
+fn without_padding(mut text: &str) -> &str {
+    while let Some(rest) = text.strip_suffix("        ") {
+        text = rest;
+    }
+    text
 }
 
 /// A number in any notation, but not `nan` or `inf`.
