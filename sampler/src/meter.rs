@@ -4,11 +4,11 @@ use std::sync::mpsc::{self, RecvTimeoutError, Sender};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 
-use sampler_core::analysis::energy;
-use sampler_core::formats::read::Keep;
-use sampler_core::model::recording::{ChunkBuilder, Entry, Recording, Start};
+use sampler_core::formats::recording::RecordingBuilder;
+use sampler_core::model::recording::{ChunkBuilder, Entry, Start};
+use sampler_core::present::energy_reasons;
 
-use crate::sensors::{Sensors, Used, visible_gpus};
+use crate::sensors::{DeviceLists, Sensors, Used};
 use crate::{Components, Error, Roots, Settings, clock};
 
 /// Often enough to integrate the power of a GPU that has no energy counter.
@@ -20,7 +20,6 @@ const INTERVAL: Duration = Duration::from_millis(100);
 /// between, so that no wrap is missed. See [the crate's page](crate) for an example.
 pub struct Meter {
     readings: Arc<Mutex<Readings>>,
-
     /// Dropping it ends the thread.
     _running: Sender<()>,
 }
@@ -51,7 +50,7 @@ impl Meter {
     pub fn with_roots(settings: Settings, roots: &Roots) -> Result<Self, Error> {
         settings.check().map_err(Error::Invalid)?;
         let mut sensors = Sensors::discover(roots);
-        sensors.claim_gpus(visible_gpus().as_deref());
+        sensors.claim(&DeviceLists::of_this_process());
         let readings = Arc::new(Mutex::new(Readings {
             sensors,
             settings,
@@ -81,11 +80,10 @@ impl Meter {
     pub fn begin(&mut self, label: &str) {
         let mut readings = lock(&self.readings);
         let mut start = Start::default();
-        (start.name, start.settings) = (label.to_owned(), readings.settings.clone());
-        let mut window = Recording::default();
-        add(&mut window, Entry::Start(start.into()));
-        readings.open.push(window);
-        readings.sensors.introduce_again();
+        start.name = label.to_owned();
+        start.settings = readings.settings.clone();
+        readings.open.push(RecordingBuilder::live(start));
+        readings.sensors.declare_again();
         readings.take();
     }
 
@@ -98,19 +96,13 @@ impl Meter {
             .rposition(|window| window.start().name == label);
         let index = index.ok_or_else(|| Error::NotBegun(label.to_owned()))?;
         readings.take();
-        let energy::Spent {
-            seconds,
-            joules,
-            node_joules,
-            components,
-            ..
-        } = energy::spent(&readings.open.remove(index));
+        let spent = energy_reasons::spent(&readings.open.remove(index).finish());
         Ok(Measurement {
             label: label.to_owned(),
-            seconds,
-            joules,
-            node_joules,
-            components,
+            seconds: spent.seconds,
+            joules: spent.joules,
+            node_joules: spent.node_joules,
+            components: spent.components,
         })
     }
 }
@@ -123,7 +115,7 @@ struct Readings {
     sensors: Sensors,
     settings: Settings,
     /// A recording for each open window, named by its label, so that memory is freed as each ends.
-    open: Vec<Recording>,
+    open: Vec<RecordingBuilder>,
 }
 
 impl Readings {
@@ -132,29 +124,21 @@ impl Readings {
         if self.open.is_empty() {
             return;
         }
-        let (time, mut entries, mut rows) =
-            (clock::monotonic(), Vec::new(), ChunkBuilder::default());
-        let values = self
-            .sensors
-            .read(false, Some(Used::by_this_process()), &mut entries);
-        entries.extend(
-            rows.push(time, true, values)
-                .or(rows.take())
-                .map(Entry::Chunk),
-        );
+        self.sensors.survey([std::process::id()].into_iter());
+        let used = Used::by_this_process();
+        let time = clock::monotonic();
+        let mut entries = Vec::new();
+        let values = self.sensors.read(false, Some(used), &mut entries);
+        let mut rows = ChunkBuilder::default();
+        entries.extend(rows.push(time, true, values).map(Entry::Chunk));
+        entries.extend(rows.take().map(Entry::Chunk));
         // Warnings would pile up unread; each component's reason and coverage say what they would.
-        for entry in entries
-            .iter()
-            .filter(|entry| !matches!(entry, Entry::Warning(_)))
-        {
-            self.open
-                .iter_mut()
-                .for_each(|window| add(window, entry.clone()));
+        entries.retain(|entry| !matches!(entry, Entry::Warning(_)));
+        for window in &mut self.open {
+            for entry in &entries {
+                // Only a damaged file's entries are refused, and these were made just now.
+                let _ = window.add(entry.clone());
+            }
         }
     }
-}
-
-fn add(window: &mut Recording, entry: Entry) {
-    // Only a damaged file is refused, and this entry was made just now.
-    let _ = window.apply(entry, Keep::Totals);
 }

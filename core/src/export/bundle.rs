@@ -66,8 +66,8 @@ impl<'a> Writer<'a> {
             }
         }
         if let Some(recording) = &content.recording {
-            for entry in recording.entries() {
-                self.entry(&entry)?;
+            for entry in &recording.entries {
+                self.entry(entry)?;
             }
         }
         if let Some(metrics) = &content.metrics {

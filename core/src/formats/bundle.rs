@@ -3,6 +3,7 @@
 use super::rows::push_region;
 use super::{Folder, Reading, Sink, Spec, StreamParser, json, metrics};
 use crate::formats::read::{Fault, Keep, MAX_LINE_BYTES};
+use crate::formats::recording::RecordingBuilder;
 use crate::model::bundle::{Section, VERSION};
 use crate::model::{Details, Document, Profile, Region, Warning};
 use crate::prelude::*;
@@ -55,6 +56,7 @@ fn start(keep: Keep) -> Box<dyn StreamParser> {
         checked: false,
         name: None,
         documents: Vec::new(),
+        recording: None,
     })
 }
 
@@ -130,6 +132,8 @@ struct Parser {
     checked: bool,
     name: Option<String>,
     documents: Vec<Document>,
+    /// The recording of the last document.
+    recording: Option<RecordingBuilder>,
 }
 
 impl Parser {
@@ -150,6 +154,13 @@ impl Parser {
         Ok(())
     }
 
+    fn end_recording(&mut self) {
+        if let (Some(builder), Some(document)) = (self.recording.take(), self.documents.last_mut())
+        {
+            document.content.recording = Some(builder.finish());
+        }
+    }
+
     fn apply(&mut self, section: Section<'_>) -> Result<(), Fault> {
         match (section, self.documents.last_mut()) {
             (Section::Run { name }, _) => self.name = Some(name.into()),
@@ -162,6 +173,7 @@ impl Parser {
                 },
                 _,
             ) => {
+                self.end_recording();
                 let mut document = Document::new(&source);
                 document.origin.path = path.into();
                 document.origin.recorded_by = recorded_by.map(String::from);
@@ -196,12 +208,8 @@ impl Parser {
                     add_region(profile, region)?;
                 }
             }
-            (Section::Recording(entry), Some(document)) => {
-                document
-                    .content
-                    .recording
-                    .get_or_insert_default()
-                    .apply(entry.into_owned(), self.keep)
+            (Section::Recording(entry), Some(_)) => {
+                RecordingBuilder::add_to(&mut self.recording, entry.into_owned(), self.keep)
                     .map_err(damaged)?;
             }
             (Section::Metrics(entry), Some(document)) => {
@@ -249,6 +257,7 @@ impl StreamParser for Parser {
                 Fault::CutShort("the bundle has no end".into()).at(self.splitter.lines_ended + 1)
             );
         }
+        self.end_recording();
         if self.documents.iter().all(Document::is_empty) {
             return Err(damaged("it holds nothing"));
         }

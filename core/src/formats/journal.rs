@@ -2,7 +2,7 @@
 
 use super::{Line, LineParser, Next, Reading, Sink, Spec};
 use crate::formats::read::{Fault, Keep};
-use crate::model::recording::Recording;
+use crate::formats::recording::RecordingBuilder;
 use crate::prelude::*;
 
 const VERSION: u32 = 1;
@@ -11,7 +11,12 @@ pub(super) const SPEC: Spec = Spec {
     title: "Sampler journals",
     reading: Reading::Lines {
         recognises: |head| version(head).is_some(),
-        start: |keep| Box::new(Parser { keep }),
+        start: |keep| {
+            Box::new(Parser {
+                keep,
+                builder: None,
+            })
+        },
     },
     tables: &[],
     job_folders: None,
@@ -37,6 +42,7 @@ fn version(head: &str) -> Option<u32> {
 
 struct Parser {
     keep: Keep,
+    builder: Option<RecordingBuilder>,
 }
 
 impl LineParser for Parser {
@@ -45,7 +51,7 @@ impl LineParser for Parser {
             Some(version) if version > VERSION => {
                 return Err(Fault::Newer(format!("sampler.journal/{version}")));
             }
-            Some(_) if out.content.recording.is_some() => {
+            Some(_) if self.builder.is_some() => {
                 return Err(Fault::Malformed(
                     "a second journal begins here; give each as a file of its own".into(),
                 ));
@@ -53,17 +59,12 @@ impl LineParser for Parser {
             None if !line.text.trim().is_empty() => {}
             _ => return Ok(Next::Line),
         }
-        let applied = match (serde_json::from_str(line.text), &mut out.content.recording) {
-            (Ok(entry), Some(recording)) => recording.apply(entry, self.keep),
-            (Ok(entry), None) => {
-                let mut recording = Recording::default();
-                recording
-                    .apply(entry, self.keep)
-                    .map(|()| out.content.recording = Some(recording))
-            }
+        let applied = match serde_json::from_str(line.text) {
+            Ok(entry) => RecordingBuilder::add_to(&mut self.builder, entry, self.keep)
+                .map_err(|error| error.to_string()),
             // The sampler is writing this line now, or was killed while it did; the summary says that it has no end.
-            (Err(_), _) if !line.ended => Ok(()),
-            (Err(error), _) => Err(error
+            Err(_) if !line.ended => Ok(()),
+            Err(error) => Err(error
                 .to_string()
                 .split(" at line ")
                 .next()
@@ -80,8 +81,11 @@ impl LineParser for Parser {
     }
 
     fn finish(&mut self, last_line: u64, out: &mut Sink) -> Result<(), Fault> {
-        match &out.content.recording {
-            Some(recording) => out.origin.run_name = Some(recording.start().name.clone()),
+        match self.builder.take() {
+            Some(builder) => {
+                out.origin.run_name = Some(builder.start().name.clone());
+                out.content.recording = Some(builder.finish());
+            }
             None => out.warn_or_fail(
                 last_line,
                 "the journal ends before its first reading; record the job again",

@@ -21,6 +21,7 @@ mod log_names;
 pub(crate) mod metrics;
 mod payu;
 pub mod read;
+pub mod recording;
 mod rows;
 mod sink;
 mod spec;

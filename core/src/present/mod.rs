@@ -6,6 +6,7 @@ mod controls;
 pub mod coupling;
 pub mod csv;
 mod document;
+pub mod energy_reasons;
 mod error;
 pub mod profiles;
 pub mod provenance;

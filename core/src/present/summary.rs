@@ -38,6 +38,9 @@ impl Summary {
         if options.flat {
             figures.flatten();
         }
+        if let Some(energy) = &mut figures.energy {
+            super::energy_reasons::add_to(&mut energy.components, options.front_end);
+        }
         Ok(Self {
             schema: "sampler.summary/1",
             figures,

@@ -53,7 +53,7 @@ impl Child {
         let mut command = Command::new(&words[0]);
         command.args(&words[1..]).env(marks::VARIABLE, marks);
         signals.restore_in(&mut command);
-        let root = Member::this_process(None, None, helpers);
+        let root = Member::this_process(None, helpers);
         let cancelled_before = cancelled_bytes();
         let early = signals.take_pending();
         let child = command.spawn().map_err(|cause| Error::Command {

@@ -42,7 +42,7 @@ pub(crate) use self::signals::die_of;
 use self::signals::{Relay, Signals};
 use self::stacks::Stacks;
 use self::warning::Warning;
-use crate::sensors::{is_network_folder, visible_gpus};
+use crate::sensors::is_network_folder;
 use crate::{Error, Job, Outcome, clock};
 
 /// How long a job waits for the first reading. The driver of a GPU may need most of it.
@@ -73,7 +73,7 @@ pub(crate) fn run(job: &Job) -> Result<Outcome, Error> {
     warn_of_wrapped_launcher(&rank);
     let mut helpers: Vec<_> = relay.processes().collect();
     helpers.extend(stacks.iter().flat_map(Stacks::processes));
-    let member = Member::this_process(rank.launcher.launch.rank, visible_gpus(), helpers.clone());
+    let member = Member::this_process(rank.launcher.launch.rank, helpers.clone());
     let joined = rank.rendezvous.announce(&Event::Joined(member, logs));
     rank.rendezvous.admit_others();
 

@@ -84,7 +84,6 @@ impl<'a> Ranks<'a> {
     }
 
     /// The job's living processes on this node, as of the last walk.
-    #[allow(dead_code)]
     pub(super) fn pids(&self) -> impl Iterator<Item = u32> {
         self.trees.pids()
     }

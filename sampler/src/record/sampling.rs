@@ -31,7 +31,7 @@ enum Occasion {
 /// What ranks have announced that the journal does not hold yet.
 #[derive(Default)]
 struct News {
-    has_new_gpus: bool,
+    has_new_devices: bool,
     exits: Vec<Exit>,
 }
 
@@ -84,7 +84,7 @@ impl<'a> Sampling<'a> {
         let is_running = self.ranks.any_running();
         if is_running && self.last_row.is_none() {
             self.read_row(Occasion::Edge);
-        } else if is_running && news.has_new_gpus {
+        } else if is_running && news.has_new_devices {
             self.read_row(Occasion::Mark);
         }
         let (marks, warnings) = self.marks.read(self.now());
@@ -111,7 +111,7 @@ impl<'a> Sampling<'a> {
             offset += line.len() as u64 + 1;
             match serde_json::from_str(line) {
                 Ok(Event::Joined(member, _)) => {
-                    news.has_new_gpus |= self.sensors.claim_gpus(member.gpus.as_deref());
+                    news.has_new_devices |= self.sensors.claim(&member.devices);
                     if is_news {
                         self.journal.add(&Entry::Joined { rank: member.rank });
                     }
@@ -199,10 +199,12 @@ impl<'a> Sampling<'a> {
     }
 
     fn read_row(&mut self, occasion: Occasion) {
-        let time = self.now();
         let is_sample = matches!(occasion, Occasion::Sample | Occasion::Edge);
         let is_needed = matches!(occasion, Occasion::Edge | Occasion::Mark);
         let used = self.ranks.used(is_needed);
+        self.sensors.survey(self.ranks.pids());
+        // Looking at the processes takes a while, and the time is that of the counters.
+        let time = self.now();
         let mut entries = Vec::new();
         let values = self.sensors.read(is_sample, used, &mut entries);
         for entry in entries {

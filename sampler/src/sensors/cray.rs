@@ -1,110 +1,176 @@
 //! The `pm_counters` of HPE Cray nodes, which any user may read.
+//!
+//! <https://cray-hpe.github.io/docs-csm/en-15/operations/power_management/user_access_to_compute_node_power_data>
 
-use sampler_core::model::recording::{Channel, Part, Quantity, Role, Source};
+use std::path::Path;
 
-use super::{Discovery, Finding, KernelFile, Roots, Sensor, Status, names_in};
-use crate::clock::{self, SECOND};
+use sampler_core::model::recording::{Channel, EnergyCounter, Module, Owner, Part, Role, Silicon};
 
-const SOURCE: &str = "Cray pm_counters";
-/// They are refreshed about ten times a second, so a set that stands for longer than this is stale.
-const STALE: u64 = SECOND / 2;
+use super::kernel_file::{KernelFile, names_in};
+use super::{DeviceLists, Finding, Reading, Roots, Sensor, Status};
+
+const TITLE: &str = "Cray pm_counters";
+const FOLDER: &str = "cray/pm_counters";
+/// How often a set is read again because it was refreshed meanwhile.
 const TRIES: usize = 3;
 
-struct Counters {
-    files: Vec<KernelFile>,
-    freshness: KernelFile,
-    startup: KernelFile,
-    last_startup: Option<u64>,
-    /// The last set with its freshness, and when it was first seen.
-    last: (Vec<Option<u64>>, Option<u64>, u64),
+struct Counter {
+    name: String,
+    energy: EnergyCounter,
+    file: KernelFile,
 }
 
-impl Sensor for Counters {
-    fn read(&mut self, _is_sample: bool, values: &mut [Option<u64>]) {
-        let mut freshness = self.freshness.number();
-        // A refresh in the middle would mix two sets.
+struct Cray {
+    counters: Vec<Counter>,
+    findings: Vec<Finding>,
+    /// Counts the refreshes.
+    freshness: KernelFile,
+    /// Changes when the counters restart.
+    startup: KernelFile,
+    last_startup: Option<u64>,
+}
+
+impl Sensor for Cray {
+    fn channels(&self) -> Vec<Channel> {
+        let channel =
+            |counter: &Counter| Channel::counter("cray", &counter.name, counter.energy.clone());
+        self.counters.iter().map(channel).collect()
+    }
+
+    fn findings(&self) -> Vec<Finding> {
+        self.findings.clone()
+    }
+
+    fn read(&mut self, reading: &mut Reading<'_>) {
+        if self.counters.is_empty() {
+            return;
+        }
         for _ in 0..TRIES {
-            self.files
-                .iter_mut()
-                .zip(&mut *values)
-                .for_each(|(file, value)| *value = file.number());
-            if std::mem::replace(&mut freshness, self.freshness.number()) == freshness {
+            let freshness = self.freshness.number();
+            for (counter, value) in self.counters.iter_mut().zip(&mut *reading.values) {
+                *value = counter.file.number();
+            }
+            if self.freshness.number() == freshness {
                 break;
             }
         }
-        if self.last.0 != values || self.last.1 != freshness {
-            self.last = (values.to_vec(), freshness, clock::monotonic());
-        } else if freshness.is_some() && clock::monotonic() - self.last.2 > STALE {
-            values.fill(None);
+        if let Some(startup) = self.startup.number() {
+            reading.has_restarted = self.last_startup.is_some_and(|last| last != startup);
+            self.last_startup = Some(startup);
         }
     }
 
-    fn has_restarted(&mut self) -> bool {
-        let Some(startup) = self.startup.number() else {
-            return false;
-        };
-        self.last_startup
-            .replace(startup)
-            .is_some_and(|last| last != startup)
+    /// The counters do not say whose an accelerator is, so all count unless every rank was given none.
+    fn claim(&mut self, lists: &DeviceLists) {
+        if lists.get("CUDA_VISIBLE_DEVICES") != Some("") {
+            for counter in &mut self.counters {
+                counter.energy.owner = Owner::Node;
+            }
+        }
     }
 }
 
-pub(super) fn discover(roots: &Roots) -> Discovery {
-    let folder = roots.sysfs.join("cray/pm_counters");
-    let open = |name: &str| KernelFile::new(folder.join(name));
-    let mut names = names_in(&folder);
-    names.retain(|name| name == "energy" || name.ends_with("_energy"));
-    let whole_node = |status, detail: String| Finding::new("Node energy", SOURCE, status, detail);
-    let files: Vec<_> = names.iter().map(|name| open(name)).collect();
-    if !files.iter().any(KernelFile::is_open) {
-        let finding = match files.first().and_then(KernelFile::refusal) {
-            Some(error) => whole_node(
-                Status::Denied,
-                format!("{} cannot be read: {error}", folder.display()),
-            )
-            .fixed_by(
-                "ask for access",
-                format!("chmod a+r {}/*", folder.display()),
-            ),
-            None => whole_node(Status::Absent, "this is not a Cray compute node".into()),
-        };
-        return Discovery {
-            sensor: None,
-            findings: vec![finding],
-        };
-    }
-    let channels: Vec<_> = names
+pub(super) fn discover(roots: &Roots) -> Box<dyn Sensor> {
+    let folder = roots.sysfs.join(FOLDER);
+    let names = names_in(&folder);
+    let has_cpu_counter = names
         .iter()
-        .map(|name| Channel::new(Quantity::Energy, Source::Cray, Some(name)))
-        .collect();
-    let of_role = |role| {
-        let own = channels
-            .iter()
-            .filter(|channel| channel.role() == role)
-            .filter_map(|channel| channel.device.as_deref());
-        Some(own.collect::<Vec<_>>().join(", ")).filter(|names| !names.is_empty())
+        .any(|name| name.starts_with("cpu") && name.ends_with("_energy"));
+    let mut counters = Vec::new();
+    for name in names {
+        if let Some(energy) = describe(&name, has_cpu_counter) {
+            let file = KernelFile::new(folder.join(&name));
+            counters.push(Counter { name, energy, file });
+        }
+    }
+    let findings = findings(&counters, &folder);
+    if counters
+        .iter()
+        .all(|counter| counter.file.refusal().is_some())
+    {
+        counters.clear();
+    }
+    Box::new(Cray {
+        counters,
+        findings,
+        freshness: KernelFile::new(folder.join("freshness")),
+        startup: KernelFile::new(folder.join("startup")),
+        last_startup: None,
+    })
+}
+
+/// None for a file that is not a known energy counter.
+fn describe(file: &str, has_cpu_counter: bool) -> Option<EnergyCounter> {
+    let part = file.strip_suffix("energy")?.trim_end_matches('_');
+    let kind = part.trim_end_matches(|c: char| c.is_ascii_digit());
+    let number = &part[kind.len()..];
+    // There may be both a sum and its parts. `cpu_energy` is the one that every node has, while `accelN_energy`
+    // tells accelerators apart.
+    let (covers, max_watts, priority) = match (kind, number) {
+        ("", "") => (Silicon::new(Role::Node, &[]), 20_000.0, 40),
+        ("cpu", "") => (Silicon::new(Role::Cpu, &[]), 8000.0, 40),
+        ("cpu", _) => (Silicon::new(Role::Cpu, &["socket", number]), 2000.0, 50),
+        ("memory", "") => (Silicon::new(Role::Dram, &[]), 4000.0, 40),
+        ("memory", _) => (Silicon::new(Role::Dram, &["socket", number]), 1000.0, 50),
+        ("accel", "") => (Silicon::new(Role::Gpu, &[]), 20_000.0, 50),
+        ("accel", _) => (Silicon::new(Role::Gpu, &["slot", number]), 2500.0, 40),
+        _ => return None,
     };
-    let parts = [
+    let mut counter = EnergyCounter {
+        units_per_joule: 1.0,
+        update_us: 100_000,
+        max_watts,
+        owner: if covers.role == Role::Gpu {
+            Owner::Others
+        } else {
+            Owner::Node
+        },
+        covers,
+        module: None,
+        priority,
+    };
+    // A node of MI300As has no counter for its CPUs, since each accelerator is a whole APU. The job runs on those
+    // whatever GPUs it is given, and they hold whatever RAPL reads.
+    if kind == "accel" && !number.is_empty() && !has_cpu_counter {
+        let within = |role| Silicon::new(role, &["slot", number]);
+        counter.module = Some(Module {
+            name: "APU".into(),
+            also_covers: vec![within(Role::Cpu), within(Role::Dram)],
+        });
+        counter.owner = Owner::Node;
+        counter.priority = 15;
+    }
+    Some(counter)
+}
+
+fn findings(counters: &[Counter], folder: &Path) -> Vec<Finding> {
+    let of_node = |status, detail: String| Finding::new("Node energy", TITLE, status, detail);
+    let Some(first) = counters.first() else {
+        return vec![of_node(
+            Status::Absent,
+            "this is not a Cray compute node".into(),
+        )];
+    };
+    if let Some(error) = first.file.refusal() {
+        let folder = folder.display();
+        let denied = of_node(Status::Denied, format!("{folder} cannot be read: {error}"));
+        return vec![denied.fixed_by("ask for access", format!("chmod a+r {folder}/*"))];
+    }
+    let names_of = |role| {
+        let own = counters
+            .iter()
+            .filter(|counter| counter.energy.covers.role == role);
+        let names: Vec<&str> = own.map(|counter| counter.name.as_str()).collect();
+        (!names.is_empty()).then(|| names.join(", "))
+    };
+    let mut findings = Vec::new();
+    for (part, role) in [
         (Part::Cpu, Role::Cpu),
         (Part::Dram, Role::Dram),
         (Part::Gpu, Role::Gpu),
-    ];
-    let parts = parts
-        .into_iter()
-        .filter_map(|(part, role)| Some(Finding::of(part, SOURCE, Status::Ready, of_role(role)?)));
-    let findings = parts
-        .chain(of_role(Role::Node).map(|names| whole_node(Status::Ready, names)))
-        .collect();
-    let (freshness, startup) = (open("freshness"), open("startup"));
-    let counters = Counters {
-        files,
-        freshness,
-        startup,
-        last_startup: None,
-        last: Default::default(),
-    };
-    Discovery {
-        sensor: Some((channels, Box::new(counters))),
-        findings,
+    ] {
+        findings.extend(names_of(role).map(|names| Finding::of(part, TITLE, Status::Ready, names)));
     }
+    findings.extend(names_of(Role::Node).map(|names| of_node(Status::Ready, names)));
+    findings
 }

@@ -3,7 +3,8 @@
 use sampler_core::model::recording::Part;
 use serde::Serialize;
 
-use super::{Io, Roots, file};
+use super::kernel_file::line;
+use super::{Io, Roots};
 
 /// What one source can measure on this host.
 #[derive(Clone, Debug, PartialEq, Serialize)]
@@ -19,9 +20,9 @@ pub struct Finding {
     pub detail: String,
     /// The commands that an administrator should run.
     pub fix: Option<String>,
-    /// The shortest form of `fix`.
+    /// The cause and the cure in one line, as a recording keeps them.
     #[serde(skip)]
-    pub(super) advice: Option<String>,
+    pub(super) reason: String,
     #[serde(skip)]
     pub(super) part: Option<Part>,
 }
@@ -48,13 +49,14 @@ impl Finding {
         status: Status,
         detail: impl Into<String>,
     ) -> Self {
+        let detail = detail.into();
         Self {
             what,
             source,
             status,
-            detail: detail.into(),
+            reason: detail.clone(),
+            detail,
             fix: None,
-            advice: None,
             part: None,
         }
     }
@@ -76,20 +78,22 @@ impl Finding {
         }
     }
 
-    pub(super) fn fixed_by(self, advice: impl Into<String>, commands: impl Into<String>) -> Self {
+    /// `advice` is the shortest form of `commands`.
+    pub(super) fn fixed_by(self, advice: &str, commands: impl Into<String>) -> Self {
         Self {
-            advice: Some(advice.into()),
+            reason: format!("{}; {advice}", self.detail),
             fix: Some(commands.into()),
             ..self
         }
     }
 
-    /// The cause and the cure in one line, as a recording keeps them.
-    pub(super) fn reason(&self) -> String {
-        self.advice.as_ref().map_or_else(
-            || self.detail.clone(),
-            |advice| format!("{}; {advice}", self.detail),
-        )
+    /// Has the stored reason name `folder` as the host has it in `/sys`, wherever `--sysfs` found it.
+    pub(super) fn under(self, roots: &Roots, folder: &str) -> Self {
+        let given = roots.sysfs.join(folder).display().to_string();
+        Self {
+            reason: self.reason.replace(&given, &format!("/sys/{folder}")),
+            ..self
+        }
     }
 }
 
@@ -119,7 +123,7 @@ pub(super) fn of_perf(roots: &Roots) -> Finding {
             "perf is not on the PATH; only `record --stacks` needs it".into(),
         );
     };
-    let level = file::line(roots.procfs.join("sys/kernel/perf_event_paranoid"))
+    let level = line(roots.procfs.join("sys/kernel/perf_event_paranoid"))
         .and_then(|level| level.parse::<i32>().ok());
     match level {
         Some(level @ 3..) if !rustix::process::geteuid().is_root() => finding(

@@ -1,134 +1,201 @@
 //! RAPL's energy counters, through powercap. Intel's and AMD's both appear as `intel-rapl`.
+//!
+//! The layout is that of the kernel's `drivers/powercap/intel_rapl_common.c`. Which zones lie within which is reported
+//! in <https://github.com/powercap/powercap/issues/3>.
 
-use std::io::ErrorKind;
+use std::fs::File;
+use std::io::{BufRead, BufReader, ErrorKind};
 use std::path::Path;
 
 use sampler_core::model::recording::{
-    Caveat, Channel, INTEGER_LIMIT, Part, Quantity, Role, Source,
+    Channel, EnergyCounter, INTEGER_LIMIT, Owner, Part, Role, Silicon,
 };
 
-use super::{Discovery, Finding, KernelFile, Roots, Sensor, Status, file, names_in};
+use super::kernel_file::{KernelFile, line, names_in};
+use super::{Finding, Reading, Roots, Sensor, Status};
 
-const SOURCE: &str = "RAPL";
+const TITLE: &str = "RAPL";
+const CLASS: &str = "class/powercap";
+/// The two routes to the same counters: a folder's name, the stored name, and the priority.
+const ROUTES: [(&str, &str, u32); 2] = [
+    ("intel-rapl", "rapl", 20),
+    ("intel-rapl-mmio", "rapl_mmio", 30),
+];
 
-struct Zones(Vec<KernelFile>);
+struct Zone {
+    channel: Channel,
+    file: KernelFile,
+}
 
-impl Sensor for Zones {
-    fn read(&mut self, _is_sample: bool, values: &mut [Option<u64>]) {
-        self.0
-            .iter_mut()
-            .zip(values)
-            .for_each(|(file, value)| *value = file.number());
+impl Zone {
+    fn role(&self) -> Option<Role> {
+        Some(self.channel.energy.as_ref()?.covers.role)
     }
 }
 
-pub(super) fn discover(roots: &Roots) -> Discovery {
-    let class = roots.sysfs.join("class/powercap");
+struct Rapl {
+    zones: Vec<Zone>,
+    findings: Vec<Finding>,
+}
+
+impl Sensor for Rapl {
+    fn channels(&self) -> Vec<Channel> {
+        self.zones.iter().map(|zone| zone.channel.clone()).collect()
+    }
+
+    fn findings(&self) -> Vec<Finding> {
+        self.findings.clone()
+    }
+
+    fn read(&mut self, reading: &mut Reading<'_>) {
+        for (zone, value) in self.zones.iter_mut().zip(&mut *reading.values) {
+            *value = zone.file.number();
+        }
+    }
+}
+
+pub(super) fn discover(roots: &Roots) -> Box<dyn Sensor> {
+    let class = roots.sysfs.join(CLASS);
     let mut zones = Vec::new();
     for name in names_in(&class) {
-        visit(&class, &name, &class, &mut zones);
+        visit(roots, &class, &name, &mut zones);
     }
-    zones.sort_by(|(a, _), (b, _)| (a.source, &a.device).cmp(&(b.source, &b.device)));
+    let key = |zone: &Zone| (zone.channel.source.clone(), zone.channel.device.clone());
+    zones.sort_by_key(key);
     // The class lists every zone flat, and each is met again under its parent.
-    zones.dedup_by(|(a, _), (b, _)| (a.source, &a.device) == (b.source, &b.device));
-    let is_die = |channel: &Channel| {
-        channel
-            .device
-            .as_ref()
-            .is_some_and(|name| name.contains("-die-"))
-    };
-    if zones.iter().any(|(channel, _)| is_die(channel)) && dies_share_a_counter(roots) {
-        zones
-            .iter_mut()
-            .for_each(|(channel, _)| channel.caveats.push(Caveat::WholeSocket));
-    }
-    let findings = [(Part::Cpu, Role::Cpu), (Part::Dram, Role::Dram)]
-        .map(|(part, role)| judge(part, role, &zones, &class));
+    zones.dedup_by_key(|zone| key(zone));
+
+    let parts = [(Part::Cpu, Role::Cpu), (Part::Dram, Role::Dram)];
+    let findings =
+        parts.map(|(part, role)| finding(part, role, &zones, &class).under(roots, CLASS));
     // An unreadable zone beside readable ones is kept, so that the result shows what it lacks.
-    let is_usable = zones.iter().any(|(_, file)| file.is_open());
-    let (channels, files) = zones.into_iter().unzip();
-    Discovery {
-        sensor: is_usable.then(|| (channels, Box::new(Zones(files)) as _)),
-        findings: findings.into(),
+    if zones.iter().all(|zone| zone.file.refusal().is_some()) {
+        zones.clear();
     }
+    Box::new(Rapl {
+        zones,
+        findings: findings.into(),
+    })
 }
 
 /// Adds the zone called `name` in `folder`, and those within it. Only names of zones are followed, since the other
 /// links lead back up.
-fn visit(folder: &Path, name: &str, class: &Path, zones: &mut Vec<(Channel, KernelFile)>) {
-    let source = match name.split(':').next() {
-        Some("intel-rapl") => Source::Rapl,
-        Some("intel-rapl-mmio") => Source::RaplMmio,
-        _ => return,
+fn visit(roots: &Roots, folder: &Path, name: &str, zones: &mut Vec<Zone>) {
+    let route = name.split(':').next();
+    let Some(&(_, source, priority)) = ROUTES.iter().find(|(own, ..)| route == Some(own)) else {
+        return;
     };
     let path = folder.join(name);
-    if let Some(own) = file::line(path.join("name")) {
-        // The numbers in a folder's name say nothing of sockets, and every socket's memory is called `dram`.
-        let parent = name
-            .rsplit_once(':')
-            .map(|(parent, _)| parent)
-            .filter(|parent| parent.contains(':'));
-        let above = parent.map(|parent| {
-            let named = if folder == class {
-                class.join(parent)
-            } else {
-                folder.to_owned()
-            };
-            file::line(named.join("name")).unwrap_or_else(|| parent.to_owned())
-        });
-        let device = above.map_or(own.clone(), |above| format!("{above}/{own}"));
-        let mut channel = Channel::new(Quantity::Energy, source, Some(&device));
+    if let Some(own) = line(path.join("name")) {
+        let parent = parent_name(folder, name);
+        let device = match &parent {
+            Some(parent) => format!("{parent}/{own}"),
+            None => own.clone(),
+        };
+        let counter = describe(roots, parent.as_deref(), &own, priority);
+        let mut channel = Channel::counter(source, &device, counter);
         let range = KernelFile::new(path.join("max_energy_range_uj")).number();
         channel.range = range.filter(|range| (1..INTEGER_LIMIT).contains(range));
-        zones.push((channel, KernelFile::new(path.join("energy_uj"))));
+        let file = KernelFile::new(path.join("energy_uj"));
+        zones.push(Zone { channel, file });
     }
     let prefix = format!("{name}:");
     for inner in names_in(&path)
         .iter()
         .filter(|inner| inner.starts_with(&prefix))
     {
-        visit(&path, inner, class, zones);
+        visit(roots, &path, inner, zones);
     }
 }
 
-/// AMD's and Hygon's counter covers the socket, yet some kernels show it once for each die.
-fn dies_share_a_counter(roots: &Roots) -> bool {
-    let mut buffer = [0; 1024];
-    let head = KernelFile::new(roots.procfs.join("cpuinfo"))
-        .head(&mut buffer)
-        .map(String::from_utf8_lossy);
-    head.is_some_and(|head| head.contains("AuthenticAMD") || head.contains("HygonGenuine"))
+/// The name of the zone that holds the zone `id`. The numbers in an id say nothing of sockets, and every socket's
+/// memory is called `dram`.
+fn parent_name(folder: &Path, id: &str) -> Option<String> {
+    let (parent, _) = id
+        .rsplit_once(':')
+        .filter(|(parent, _)| parent.contains(':'))?;
+    let path = if folder.ends_with(parent) {
+        folder.to_owned()
+    } else {
+        folder.join(parent)
+    };
+    line(path.join("name")).or_else(|| Some(parent.to_owned()))
 }
 
-fn judge(part: Part, role: Role, zones: &[(Channel, KernelFile)], class: &Path) -> Finding {
-    let own: Vec<_> = zones
-        .iter()
-        .filter(|(channel, _)| channel.role() == role)
+fn describe(roots: &Roots, parent: Option<&str>, name: &str, priority: u32) -> EnergyCounter {
+    let package = parent.unwrap_or(name).trim_start_matches("package-");
+    let mut place = match package.split_once("-die-") {
+        Some((socket, _)) if dies_share_a_counter(roots) => vec!["socket", socket],
+        Some((socket, die)) => vec!["socket", socket, die],
+        None => vec!["socket", package],
+    };
+    // The limits leave ample room above the largest sockets, which are rated at 500 to 800 W.
+    let (role, max_watts) = if name == "dram" {
+        (Role::Dram, 1000.0)
+    } else if name.starts_with("package") {
+        (Role::Cpu, 2000.0)
+    } else if name.starts_with("psys") {
+        (Role::Platform, 20_000.0)
+    } else {
+        // `core` and `uncore`. A zone is shown and never added, which is also safe for a name that is new.
+        place.push(name);
+        (Role::Zone, 2000.0)
+    };
+    EnergyCounter {
+        units_per_joule: 1e6,
+        update_us: 1000,
+        max_watts,
+        covers: Silicon::new(role, &place),
+        module: None,
+        priority,
+        owner: Owner::Node,
+    }
+}
+
+/// AMD's and Hygon's counter covers the socket, yet some kernels show it once for each die
+/// (<https://github.com/mlco2/codecarbon/issues/1274>).
+fn dies_share_a_counter(roots: &Roots) -> bool {
+    let Ok(file) = File::open(roots.procfs.join("cpuinfo")) else {
+        return false;
+    };
+    // The vendor is on the second line, and the kernel works the rest out for each CPU as it is read.
+    let mut first_lines = BufReader::new(file).lines().map_while(Result::ok).take(5);
+    first_lines.any(|line| line.contains("AuthenticAMD") || line.contains("HygonGenuine"))
+}
+
+fn finding(part: Part, role: Role, zones: &[Zone], class: &Path) -> Finding {
+    let finding = |status, detail: String| Finding::of(part, TITLE, status, detail);
+    let own = || zones.iter().filter(|zone| zone.role() == Some(role));
+    let class = class.display();
+    if let Some((path, error)) =
+        own().find_map(|zone| Some((zone.file.path(), zone.file.refusal()?)))
+    {
+        let path = path.display();
+        if error.kind() != ErrorKind::PermissionDenied {
+            return finding(Status::Broken, format!("{path} cannot be opened: {error}"));
+        }
+        let chmod = format!("chmod a+r {class}/intel-rapl*:*/energy_uj");
+        let advice = format!("an administrator can run `{chmod}` (see `sampler doctor`)");
+        return finding(
+            Status::Denied,
+            format!("permission to read {path} is denied"),
+        )
+        .fixed_by(&advice, lasting_fix(&chmod));
+    }
+    let mut names: Vec<_> = own()
+        .filter_map(|zone| zone.channel.device.as_deref())
         .collect();
-    let finding = |status, detail: String| Finding::of(part, SOURCE, status, detail);
-    let refusal = own
-        .iter()
-        .find_map(|(_, file)| Some((file.path().display(), file.refusal()?)));
-    match refusal {
-        Some((path, error)) if error.kind() == ErrorKind::PermissionDenied => {
-            let now = format!("chmod a+r {}/intel-rapl*:*/energy_uj", class.display());
-            finding(Status::Denied, format!("permission to read {path} is denied"))
-                .fixed_by(format!("an administrator can run `{now}` (see `sampler doctor`)"), lasting_fix(&now))
-        }
-        Some((path, error)) => finding(Status::Broken, format!("{path} cannot be opened: {error}")),
-        None if !own.is_empty() => {
-            let mut names: Vec<_> = own.iter().filter_map(|(channel, _)| channel.device.as_deref()).collect();
-            names.sort_unstable();
-            names.dedup();
-            finding(Status::Ready, names.join(", "))
-        }
-        None if !zones.is_empty() => {
-            let (zone, remark) =
-                if part == Part::Dram { ("dram", ", as is usual on AMD and on desktops") } else { ("package", "") };
-            finding(Status::Absent, format!("RAPL has no {zone} zone here{remark}"))
-        }
-        None if part == Part::Dram => finding(Status::Absent, "there are no RAPL counters".into()),
-        None => finding(Status::Absent, format!("there are no RAPL counters in {}", class.display())).fixed_by(
+    names.sort_unstable();
+    names.dedup();
+    if !names.is_empty() {
+        return finding(Status::Ready, names.join(", "));
+    }
+    let absent = |detail: &str| finding(Status::Absent, detail.to_owned());
+    match (zones.is_empty(), part == Part::Dram) {
+        (false, true) => absent("RAPL has no dram zone here, as is usual on AMD and on desktops"),
+        (false, false) => absent("RAPL has no package zone here"),
+        (true, true) => absent("there are no RAPL counters"),
+        (true, false) => absent(&format!("there are no RAPL counters in {class}")).fixed_by(
             "`sampler doctor` says how to get a measured figure",
             "# On Intel or AMD hardware. A virtual machine has no counters, and a container needs the host's /sys.\n\
              modprobe intel_rapl_msr",
@@ -136,11 +203,11 @@ fn judge(part: Part, role: Role, zones: &[(Channel, KernelFile)], class: &Path) 
     }
 }
 
-fn lasting_fix(now: &str) -> String {
+fn lasting_fix(chmod: &str) -> String {
     format!(
         "# Since Linux 5.10 only root may read these, as they can leak secrets (CVE-2020-8694).\n\
          # Where all users are trusted, or have a node to themselves:\n\
-         {now}\n\
+         {chmod}\n\
          # To keep it so after a reboot:\n\
          echo 'ACTION==\"add\", SUBSYSTEM==\"powercap\", KERNEL==\"intel-rapl*:*\", \
          RUN+=\"/bin/chmod a+r /sys%p/energy_uj\"' > /etc/udev/rules.d/70-rapl.rules"

@@ -2,10 +2,11 @@
 
 use std::fmt::Display;
 
-use sampler_core::model::recording::{Channel, Exit, Quantity, Source};
+use procfs_core::FromRead;
+use sampler_core::model::recording::{Channel, Exit, Quantity};
 use serde::{Deserialize, Serialize};
 
-use super::KernelFile;
+use super::system::SOURCE;
 use crate::clock::SECOND;
 
 /// The use of some processes, with that of the children whom they have waited for.
@@ -28,18 +29,11 @@ pub(crate) struct Io {
 
 impl Io {
     pub(crate) fn of(process: impl Display) -> Option<Self> {
-        let mut buffer = [0; 512];
-        let text =
-            str::from_utf8(KernelFile::new(format!("/proc/{process}/io")).head(&mut buffer)?)
-                .ok()?;
-        let field = |name| {
-            text.lines()
-                .find_map(|line| line.strip_prefix(name)?.trim().parse().ok())
-        };
+        let io = procfs_core::process::Io::from_file(format!("/proc/{process}/io")).ok()?;
         Some(Self {
-            read: field("read_bytes:")?,
-            written: field("write_bytes:")?,
-            cancelled: field("cancelled_write_bytes:")?,
+            read: io.read_bytes,
+            written: io.write_bytes,
+            cancelled: io.cancelled_write_bytes,
         })
     }
 
@@ -56,7 +50,7 @@ impl Used {
             Quantity::JobWritten,
             Quantity::JobMemory,
         ]
-        .map(|quantity| Channel::new(quantity, Source::System, None))
+        .map(|quantity| Channel::new(quantity, SOURCE, None))
     }
 
     pub(super) fn values(self) -> [Option<u64>; 4] {

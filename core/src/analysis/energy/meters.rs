@@ -2,15 +2,18 @@
 
 use core::ops::Range;
 
+use super::node_meter::Fit;
 use super::{Components, Method, Settings};
-use crate::analysis::recording::{Node, Resolution, Role, Sensor, Trace, choose};
-use crate::model::recording::{Caveat, Channel, Quantity, Source};
+use crate::analysis::recording::{JoinedTrack, Node, Resolution};
+use crate::model::recording::{
+    CounterFault, EnergyCounter, Health, Owner, Quantity, Role, Sums, Trace, choose,
+};
 use crate::prelude::*;
 
-/// A GPU's power readings stand in for a counter that covered less than this share of what they did.
-const LEAST_COUNTER_COVERAGE: f64 = 0.1;
-/// No working processor uses nothing for this many seconds.
-pub(super) const STUCK_AFTER: f64 = 1.0;
+/// A counter gives way to another of the same silicon if it covered less than this share of what the other did.
+const PATCHY_SHARE: f64 = 0.5;
+/// A method that gave less than this share of a figure's time is not named.
+const NEGLIGIBLE_SHARE: f64 = 0.01;
 
 /// What one device or component used.
 #[derive(Clone, Copy, Debug)]
@@ -30,45 +33,81 @@ impl Figure {
                 .active_joules
                 .zip(other.active_joules)
                 .map(|(a, b)| a + b),
-            method: if self.method == other.method {
-                self.method
-            } else {
-                Method::Mixed
-            },
+            method: self.method.and(other.method),
             covered: self.covered + other.covered,
         }
     }
 }
 
-/// An energy counter, or the power readings that stand in for it.
+impl Method {
+    /// The method of a sum of two figures.
+    pub(super) fn and(self, other: Self) -> Self {
+        if self == other { self } else { Self::Mixed }
+    }
+
+    fn of(sums: &Sums) -> Self {
+        if sums.integrated <= sums.covered * NEGLIGIBLE_SHARE {
+            Self::Counter
+        } else if sums.integrated >= sums.covered * (1.0 - NEGLIGIBLE_SHARE) {
+            Self::Integrated
+        } else {
+            Self::Mixed
+        }
+    }
+}
+
+/// An energy counter, with the power readings that stand in for it.
 pub(super) struct Meter<'a> {
-    pub channel: &'a Channel,
-    pub sensor: Sensor<'a>,
-    pub role: Role,
+    pub track: JoinedTrack<'a>,
+    pub counter: &'a EnergyCounter,
     /// Whether it counts toward its role.
     pub counted: bool,
-    /// Whether it stood still, as did all that would have counted with it.
-    pub is_stuck: bool,
-    pub answers: bool,
     knows_activity: bool,
 }
 
 impl Meter<'_> {
+    pub(super) fn role(&self) -> Role {
+        self.counter.role()
+    }
+
+    /// Whether it gave a figure. No working device uses nothing.
+    pub(super) fn works(&self) -> bool {
+        self.track.trace.whole().total > 0.0
+    }
+
+    /// Whether it was read again and again, and gave no figure.
+    pub(super) fn never_moved(&self) -> bool {
+        !self.works() && self.track.faults.contains(&CounterFault::Stall)
+    }
+
     pub(super) fn over(&self, span: &Range<i64>) -> Option<Figure> {
-        let (sums, scale) = (self.sensor.trace.over(span), self.sensor.channel.scale());
-        let is_integrated = self.sensor.channel.quantity == Quantity::Power;
-        (self.answers && (sums.covered > 0.0 || sums.total > 0.0 || span.is_empty())).then(|| {
-            Figure {
-                joules: sums.total / scale,
-                active_joules: self.knows_activity.then_some(sums.active / scale),
-                method: if is_integrated {
-                    Method::Integrated
-                } else {
-                    Method::Counter
-                },
-                covered: sums.covered / 1e6,
-            }
+        let sums = self.track.trace.over(span);
+        let is_known = sums.covered > 0.0 || sums.total > 0.0 || span.is_empty();
+        let scale = self.counter.units_per_joule;
+        (self.works() && is_known).then(|| Figure {
+            joules: sums.total / scale,
+            active_joules: self.knows_activity.then_some(sums.active / scale),
+            method: Method::of(&sums),
+            covered: sums.covered / 1e6,
         })
+    }
+
+    fn health(&self, all: &[Meter<'_>]) -> Health {
+        let covered = |meter: &Meter<'_>| meter.track.trace.whole().covered;
+        let is_far_better = |other: &Meter<'_>| {
+            other.works()
+                && other.role() == self.role()
+                && other.counter.owner == self.counter.owner
+                && covered(self) < covered(other) * PATCHY_SHARE
+                && other.counter.overlaps(self.counter)
+        };
+        if !self.works() {
+            Health::Silent
+        } else if all.iter().any(is_far_better) {
+            Health::Patchy
+        } else {
+            Health::Working
+        }
     }
 }
 
@@ -83,107 +122,95 @@ pub(super) struct Meters<'a> {
     job_bytes: Vec<Trace>,
     /// The part of the job's bytes that can have gone to a local disk.
     pub local_share: f64,
+    /// How the components compare with the node's own meter.
+    pub fit: Fit,
 }
 
 impl<'a> Meters<'a> {
     pub(super) fn of(node: &'a Node<'a>, settings: &Settings, resolution: Resolution) -> Self {
-        let (counters, mut others): (Vec<_>, Vec<_>) = node
-            .sensors(resolution)
-            .into_iter()
-            .partition(|sensor| sensor.channel.quantity == Quantity::Energy);
-        let mut take = |quantity, source, device| {
-            let at = others
-                .iter()
-                .position(|other| other.channel.key() == (quantity, source, device))?;
-            Some(others.swap_remove(at))
-        };
-        let covered = |sensor: &Sensor<'_>| sensor.trace.whole().covered;
-        let mut meters = Vec::new();
-        for counter in counters {
-            let channel = counter.channel;
-            let (_, source, device) = channel.key();
-            let power = take(Quantity::Power, source, device);
-            let sensor = power
-                .filter(|power| covered(&counter) < covered(power) * LEAST_COUNTER_COVERAGE)
-                .unwrap_or(counter);
-            let total = sensor.trace.whole().total;
-            // Cray's counters stand still when their controller has stopped, and that is not zero energy.
-            let answers = total > 0.0 || covered(&sensor) > 0.0 && source != Source::Cray;
-            let knows_activity =
-                take(Quantity::GpuUtil, source, device).is_some_and(|sensor| sensor.was_read);
-            meters.push(Meter {
-                channel,
-                sensor,
-                role: channel.role(),
-                counted: false,
-                is_stuck: false,
-                answers,
-                knows_activity,
-            });
-        }
-        choose_among(&mut meters);
-        if node.seconds() >= STUCK_AFTER && pass_over_stuck(&mut meters, Role::Cpu) {
-            pass_over_stuck(&mut meters, Role::Dram);
-        }
+        let tracks = node.tracks(resolution);
+        let busy = tracks
+            .iter()
+            .find(|track| track.channel.quantity == Quantity::CpuBusy);
+        let busy_seconds = busy
+            .filter(|busy| busy.trace.whole().covered > 0.0)
+            .map(|busy| busy.trace.whole().total / busy.channel.scale());
 
-        let busy = take(Quantity::CpuBusy, Source::System, None).filter(|busy| covered(busy) > 0.0);
         let job_bytes = node.tallies(&[Quantity::JobRead, Quantity::JobWritten], resolution);
-        let (all_bytes, local_bytes) = (
-            job_bytes.iter().map(|trace| trace.whole().total).sum(),
-            node.disk_bytes(),
-        );
+        let all_bytes: f64 = job_bytes.iter().map(|trace| trace.whole().total).sum();
+        let local_bytes = node.disk_bytes();
         let start = node.recordings[0].1.start();
-        Self {
+        let is_partly_remote = start.network_folder && local_bytes < all_bytes;
+        let mut meters = Self {
             node,
             settings: settings.over(&start.settings),
-            meters,
-            busy_seconds: busy.map(|busy| busy.trace.whole().total / busy.channel.scale()),
+            meters: chosen_meters(tracks),
+            busy_seconds,
             job_cpu: node.tallies(&[Quantity::JobCpu], resolution),
             job_bytes,
-            local_share: if start.network_folder && local_bytes < all_bytes {
+            local_share: if is_partly_remote {
                 local_bytes / all_bytes
             } else {
                 1.0
             },
-        }
+            fit: Fit::Within,
+        };
+        let node_meter = meters.measured(Role::Node, &node.span);
+        meters.fit = Fit::of(&meters.components(&node.span), node_meter, node.seconds());
+        meters
+    }
+
+    pub(super) fn of_role(&self, role: Role) -> impl Iterator<Item = &Meter<'a>> {
+        self.meters.iter().filter(move |meter| meter.role() == role)
     }
 
     pub(super) fn counted(&self, role: Role) -> impl Iterator<Item = &Meter<'a>> {
-        self.meters
-            .iter()
-            .filter(move |meter| meter.counted && meter.role == role)
+        self.of_role(role).filter(|meter| meter.counted)
     }
 
-    pub(super) fn is_stuck(&self, role: Role) -> bool {
-        self.meters
-            .iter()
-            .any(|meter| meter.is_stuck && meter.role == role)
+    /// Whether the node has a GPU that is, or may be, the job's.
+    pub(super) fn has_gpus(&self) -> bool {
+        self.of_role(Role::Gpu)
+            .any(|meter| meter.counter.owner != Owner::Others)
     }
 
-    pub(super) fn has_gpu_that(&self, caveat: Caveat) -> bool {
-        self.counted(Role::Gpu)
-            .any(|meter| meter.channel.has(caveat))
+    /// The name of the module whose counted GPU holds some silicon of this role too.
+    pub(super) fn module_that_holds(&self, role: Role) -> Option<&'a str> {
+        let holds = |meter: &&Meter<'a>| {
+            meter.works()
+                && meter
+                    .counter
+                    .also_covers()
+                    .iter()
+                    .any(|part| part.role == role)
+        };
+        let module = self
+            .counted(Role::Gpu)
+            .find(holds)?
+            .counter
+            .module
+            .as_ref()?;
+        Some(&module.name)
     }
 
     pub(super) fn components(&self, span: &Range<i64>) -> Components<Option<Figure>> {
-        let span = &(span.start.clamp(self.node.span.start, self.node.span.end)
-            ..span.end.clamp(self.node.span.start, self.node.span.end));
-        Components {
+        let clamp = |time: i64| time.clamp(self.node.span.start, self.node.span.end);
+        let span = &(clamp(span.start)..clamp(span.end));
+        let figures = Components {
             cpu: self
                 .measured(Role::Cpu, span)
                 .or_else(|| self.modelled_cpu(span)),
             dram: self.measured(Role::Dram, span),
             gpu: self.measured(Role::Gpu, span),
             disk: self.disk(span),
-        }
+        };
+        figures.map(|&figure| self.fit.apply(figure?))
     }
 
     /// The sum of a role's counters, each unwrapped alone.
     pub(super) fn measured(&self, role: Role, span: &Range<i64>) -> Option<Figure> {
-        let sum = self
-            .counted(role)
-            .filter_map(|meter| meter.over(span))
-            .reduce(Figure::plus)?;
+        let figures = self.counted(role).filter_map(|meter| meter.over(span));
+        let sum = figures.reduce(Figure::plus)?;
         Some(Figure {
             covered: sum.covered / self.counted(role).count() as f64,
             ..sum
@@ -193,14 +220,13 @@ impl<'a> Meters<'a> {
     /// The watts of a busy core, where no counter covers the CPU and it may be modelled.
     pub(super) fn core_watts(&self) -> Option<f64> {
         let is_measured =
-            self.counted(Role::Cpu).next().is_some() || self.has_gpu_that(Caveat::IncludesCpu);
+            self.counted(Role::Cpu).next().is_some() || self.module_that_holds(Role::Cpu).is_some();
         self.settings.modelled_core_watts().filter(|_| !is_measured)
     }
 
     fn modelled_cpu(&self, span: &Range<i64>) -> Option<Figure> {
-        let joules = self.core_watts()? * self.job_cpu_seconds(span)?;
         Some(Figure {
-            joules,
+            joules: self.core_watts()? * self.job_cpu_seconds(span)?,
             active_joules: None,
             method: Method::Model,
             covered: seconds(span),
@@ -213,16 +239,17 @@ impl<'a> Meters<'a> {
 
     /// How long the disk would need for the job's bytes.
     pub(super) fn disk_seconds(&self, span: &Range<i64>) -> Option<f64> {
-        Some(amount(&self.job_bytes, span)? * self.local_share / self.settings.disk_model()?.0)
+        let (speed, ..) = self.settings.disk_model()?;
+        Some(amount(&self.job_bytes, span)? * self.local_share / speed)
     }
 
     /// Kansal et al. 2010: the disk is active for as long as it needs to move the bytes, and idle otherwise.
     fn disk(&self, span: &Range<i64>) -> Option<Figure> {
         let (_, active_watts, idle_watts) = self.settings.disk_model()?;
-        let (all, active) = (seconds(span), self.disk_seconds(span)?.min(seconds(span)));
-        let joules = active * active_watts + (all - active) * idle_watts;
+        let all = seconds(span);
+        let active = self.disk_seconds(span)?.min(all);
         Some(Figure {
-            joules,
+            joules: active * active_watts + (all - active) * idle_watts,
             active_joules: Some(active * active_watts),
             method: Method::Model,
             covered: all,
@@ -230,60 +257,44 @@ impl<'a> Meters<'a> {
     }
 }
 
-fn choose_among(meters: &mut [Meter<'_>]) {
-    let counted = choose(
-        &meters
-            .iter()
-            .map(|meter| (meter.channel, meter.answers))
-            .collect::<Vec<_>>(),
-    );
-    meters
-        .iter_mut()
-        .zip(counted)
-        .for_each(|(meter, counted)| meter.counted = counted);
-}
-
-/// While none of a role's chosen counters moved, takes them as silent and chooses again. Says whether it did.
-fn pass_over_stuck(meters: &mut [Meter<'_>], role: Role) -> bool {
-    let is_chosen = |meter: &Meter<'_>| meter.counted && meter.answers && meter.role == role;
-    let mut found = false;
-    while meters
-        .iter()
-        .filter(|meter| is_chosen(meter))
-        .map(|meter| meter.sensor.trace.whole().total)
-        .reduce(f64::max)
-        == Some(0.0)
-    {
-        for meter in meters.iter_mut().filter(|meter| is_chosen(meter)) {
-            (meter.answers, meter.is_stuck) = (false, true);
+/// The energy counters among a node's tracks, each knowing whether it counts.
+fn chosen_meters(tracks: Vec<JoinedTrack<'_>>) -> Vec<Meter<'_>> {
+    let read: BTreeSet<_> = (tracks.iter())
+        .filter(|track| track.was_read)
+        .map(|track| track.channel.key())
+        .collect();
+    let mut meters = Vec::new();
+    for track in tracks {
+        let channel = track.channel;
+        if let Some(counter) = &channel.energy {
+            meters.push(Meter {
+                track,
+                counter,
+                counted: false,
+                knows_activity: read.contains(&channel.sibling_key(Quantity::GpuUtil)),
+            });
         }
-        choose_among(meters);
-        found = true;
     }
-    found
+    let counters: Vec<_> = (meters.iter())
+        .map(|meter| (meter.counter, meter.health(&meters)))
+        .collect();
+    for (meter, counted) in meters.iter_mut().zip(choose(&counters)) {
+        meter.counted = counted;
+    }
+    meters
 }
 
 fn amount(tallies: &[Trace], span: &Range<i64>) -> Option<f64> {
-    tallies
-        .iter()
-        .map(|trace| trace.over(span).total)
-        .reduce(|a, b| a + b)
-        .map(|amount| amount.max(0.0))
+    let amounts = tallies.iter().map(|trace| trace.over(span).total);
+    amounts.reduce(|a, b| a + b).map(|amount| amount.max(0.0))
 }
 
 pub(super) fn seconds(span: &Range<i64>) -> f64 {
     (span.end - span.start) as f64 / 1e6
 }
 
-/// The watts of a busy core, if this node's CPU energy is modelled, and the roles whose counters all stood still.
-pub(crate) fn unmeasured(node: &Node<'_>, settings: &Settings) -> (Option<f64>, Vec<Role>) {
+/// The watts of a busy core, if this node's CPU energy is modelled.
+pub(crate) fn modelled_core_watts(node: &Node<'_>, settings: &Settings) -> Option<f64> {
     let meters = Meters::of(node, settings, Resolution::Thinned);
-    let is_lost = |&role: &Role| meters.is_stuck(role) && meters.counted(role).next().is_none();
-    (
-        meters.core_watts(),
-        [Role::Cpu, Role::Dram]
-            .into_iter()
-            .filter(is_lost)
-            .collect(),
-    )
+    Some(meters.core_watts()? * meters.fit.factor(Method::Model))
 }

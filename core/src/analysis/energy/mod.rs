@@ -1,18 +1,23 @@
 //! Joules from a recording's readings. `docs/energy.md` explains each formula.
 
+mod devices;
+mod doubts;
 mod meters;
+mod node_meter;
 mod reasons;
+mod tally;
 mod total;
 mod windows;
 
 use serde::Serialize;
 
-pub(crate) use self::meters::unmeasured;
-pub(crate) use self::total::summarise;
-pub use self::total::{Spent, spent};
+pub(crate) use self::meters::modelled_core_watts;
+pub(crate) use self::reasons::Reason;
+pub use self::total::Spent;
+pub(crate) use self::total::{spent, summarise};
 pub use self::windows::{between, origin};
 pub use crate::model::energy_settings::{Disk, Settings};
-use crate::model::recording::{Role, Source};
+use crate::model::recording::Role;
 use crate::prelude::*;
 
 /// A run's energy.
@@ -28,7 +33,7 @@ pub struct Energy {
     pub modelled_joules: Option<f64>,
     /// What a whole-node meter read. Never added.
     pub node_joules: Option<f64>,
-    /// RAPL's `psys`. Never added.
+    /// What a platform counter read, which overlaps the CPU's. Never added.
     pub platform_joules: Option<f64>,
     /// Whether a node that was measured whole also ran other jobs; unknown if nothing tells.
     pub shared_node: Option<bool>,
@@ -70,12 +75,12 @@ pub struct Device {
     pub host: String,
     /// What it covers.
     pub component: Role,
-    /// A RAPL zone, one of Cray's files, or a GPU's UUID.
+    /// The sensor's name for it, such as `package-0` or a GPU's UUID.
     pub device: String,
     /// What people call it.
     pub label: Option<String>,
-    /// Where it was read.
-    pub source: Source,
+    /// The sensor that read it.
+    pub source: String,
     /// Whether it is a part of the run's `joules`, rather than within or around another.
     pub counted: bool,
     /// Its energy over the run.
@@ -139,7 +144,7 @@ impl<T> Components<T> {
         }
     }
 
-    fn each_mut(&mut self) -> [&mut T; 4] {
+    pub(crate) fn each_mut(&mut self) -> [&mut T; 4] {
         [&mut self.cpu, &mut self.dram, &mut self.gpu, &mut self.disk]
     }
 
@@ -156,10 +161,9 @@ impl Components<Option<f64>> {
     }
 
     fn add(&mut self, other: &Self) {
-        self.each_mut()
-            .into_iter()
-            .zip(other.each())
-            .for_each(|(total, &joules)| *total = sum(*total, joules));
+        for (total, &joules) in self.each_mut().into_iter().zip(other.each()) {
+            *total = sum(*total, joules);
+        }
     }
 }
 
@@ -188,6 +192,9 @@ pub struct Component {
     pub coverage: Option<f64>,
     /// Why it is not simply measured, and what to do about it.
     pub reason: Option<String>,
+    /// What `present` makes `reason` of.
+    #[serde(skip)]
+    pub(crate) reasons: Vec<Reason>,
 }
 
 /// How a figure was arrived at.
@@ -202,7 +209,7 @@ pub enum Method {
     Integrated,
     /// From a model.
     Model,
-    /// In different ways on different hosts or devices.
+    /// In different ways on different hosts or devices, or at different times.
     Mixed,
     /// There is no figure.
     Missing,

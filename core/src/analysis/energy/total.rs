@@ -1,98 +1,25 @@
 //! Adds nodes and segments up to the energy of a run.
 
-use super::meters::{Figure, Meters, seconds};
+use super::devices::Devices;
+use super::doubts::doubts;
+use super::meters::{Meters, seconds};
+use super::node_meter::Fit;
+use super::tally::Tally;
 use super::windows::Windows;
-use super::{
-    Component, Components, Device, Emissions, Energy, Host, Method, Scope, Settings, Window,
-    reasons, sum,
-};
-use crate::Run;
-use crate::analysis::recording::{Job, Node, Recording, Resolution, Role, named};
+use super::{Components, Emissions, Energy, Host, Method, Settings, Window, reasons, sum};
+use crate::analysis::recording::{Job, Node, Resolution};
+use crate::model::recording::{Recording, Role};
+use crate::model::warning::{EnergyDoubt, EnergyWarning};
+use crate::model::{Run, Warning};
 use crate::prelude::*;
 
 const JOULES_IN_KWH: f64 = 3.6e6;
-/// A node counts as shared when other work kept this many cores busy, and for this share of all busy time.
-const SHARED: (f64, f64) = (0.25, 0.1);
-
-/// One component, over the nodes seen so far.
-#[derive(Default)]
-struct Tally {
-    /// `covered` is added, not averaged.
-    figure: Option<Figure>,
-    /// The node-seconds that readings should have covered.
-    due: f64,
-    measured: Option<f64>,
-    modelled: Option<f64>,
-    is_lacking: bool,
-    is_node_wide: bool,
-    /// Each with whether a node that has a figure gave it.
-    reasons: Vec<(String, bool)>,
-}
-
-impl Tally {
-    /// `due` is none for a node that need not have this component.
-    fn add(
-        &mut self,
-        figure: Option<Figure>,
-        due: Option<f64>,
-        (reasons, scope): &(Vec<String>, Scope),
-    ) {
-        self.due += due.unwrap_or(0.0);
-        for reason in reasons {
-            let reason = (reason.clone(), due.is_some());
-            if !self.reasons.contains(&reason) && self.reasons.len() < 8 {
-                self.reasons.push(reason);
-            }
-        }
-        let Some(new) = figure else {
-            self.is_lacking |= due.is_some();
-            return;
-        };
-        let kind = if new.method == Method::Model {
-            &mut self.modelled
-        } else {
-            &mut self.measured
-        };
-        *kind = sum(*kind, Some(new.joules));
-        self.is_node_wide |= *scope == Scope::Node;
-        self.figure = Some(self.figure.map_or(new, |old| old.plus(new)));
-    }
-
-    fn component(&self) -> Component {
-        let figure = self.figure;
-        let reasons = self
-            .reasons
-            .iter()
-            .filter(|(_, matters)| *matters || figure.is_none());
-        let reasons: Vec<_> = reasons.map(|(reason, _)| reason.as_str()).collect();
-        Component {
-            joules: figure.map(|figure| figure.joules),
-            active_joules: figure.and_then(|figure| figure.active_joules),
-            job_joules: None,
-            method: figure.map_or(Method::Missing, |figure| {
-                if self.is_lacking {
-                    Method::Mixed
-                } else {
-                    figure.method
-                }
-            }),
-            scope: figure.map(|_| {
-                if self.is_node_wide {
-                    Scope::Node
-                } else {
-                    Scope::Job
-                }
-            }),
-            coverage: figure.and_then(|figure| coverage(figure.covered, self.due)),
-            reason: (!reasons.is_empty()).then(|| reasons.join("; ")),
-        }
-    }
-}
-
-/// Rounded, so that full coverage is 1 and not a hair less.
-fn coverage(covered: f64, due: f64) -> Option<f64> {
-    (due > 0.0).then(|| (libm::round(covered / due * 1e9) / 1e9).min(1.0))
-}
+/// A node counts as shared when other work kept this many cores busy on average,
+const SHARED_CORES: f64 = 0.25;
+/// and took this share of all busy time,
+const SHARED_SHARE: f64 = 0.1;
+/// and this many seconds. Busy time moves in ticks of 10 ms, and a short job's launch is itself other work.
+const SHARED_SECONDS: f64 = 1.0;
 
 #[derive(Default)]
 struct Totals {
@@ -103,135 +30,104 @@ struct Totals {
     own_cpu: Vec<Option<f64>>,
     shared_node: Option<bool>,
     hosts: Vec<Host>,
-    /// Each with the seconds that it covered and should have.
-    devices: Vec<(Device, f64, f64)>,
     host_indices: BTreeMap<String, usize>,
-    device_indices: BTreeMap<(String, &'static str, String), usize>,
+    devices: Devices,
     /// Each node's joules and settings.
     billed: Vec<(f64, Settings)>,
 }
 
 impl Totals {
+    /// Adds a node whose readings should have covered `due` seconds.
     fn add(&mut self, meters: &Meters<'_>, due: f64) {
         let span = &meters.node.span;
         let figures = meters.components(span);
-        let reasons = reasons::explain(meters, &figures);
-        let has_gpus = meters.meters.iter().any(|meter| meter.role == Role::Gpu);
-        let dues = [Some(due), Some(due), has_gpus.then_some(due), Some(due)];
-        for (at, tally) in self.components.each_mut().into_iter().enumerate() {
-            tally.add(*figures.each()[at], dues[at], reasons.each()[at]);
-        }
-        let joules = figures.map(|figure| figure.map(|figure| figure.joules));
-        let whole = |role| meters.measured(role, span).map(|figure| figure.joules);
-        self.node_joules = sum(self.node_joules, whole(Role::Node));
-        self.platform_joules = sum(self.platform_joules, whole(Role::Platform));
-        self.billed.extend(
-            joules
-                .total()
-                .map(|joules| (joules, meters.settings.clone())),
-        );
+        let explanations = reasons::explain(meters, &figures);
+        let gpu_due = meters.has_gpus().then_some(due);
+        let tallies = &mut self.components;
+        tallies.cpu.add(figures.cpu, Some(due), &explanations.cpu);
+        tallies
+            .dram
+            .add(figures.dram, Some(due), &explanations.dram);
+        tallies.gpu.add(figures.gpu, gpu_due, &explanations.gpu);
+        tallies
+            .disk
+            .add(figures.disk, Some(due), &explanations.disk);
 
-        let name = meters.node.host;
+        let whole = |role| meters.measured(role, span).map(|figure| figure.joules);
+        let node_joules = whole(Role::Node).filter(|_| meters.fit != Fit::MeterTooLow);
+        self.node_joules = sum(self.node_joules, node_joules);
+        self.platform_joules = sum(self.platform_joules, whole(Role::Platform));
+        let joules = figures.map(|figure| figure.map(|figure| figure.joules));
+        if let Some(total) = joules.total() {
+            self.billed.push((total, meters.settings.clone()));
+        }
+
+        let host = self.host(&meters.node.host);
+        host.seconds += seconds(span);
+        host.components.add(&joules);
+        host.joules = host.components.total();
+        host.node_joules = sum(host.node_joules, node_joules);
+    }
+
+    fn host(&mut self, name: &str) -> &mut Host {
         let index = *self
             .host_indices
             .entry(name.to_owned())
             .or_insert(self.hosts.len());
         if index == self.hosts.len() {
-            let components = Components::default();
             self.hosts.push(Host {
                 host: name.to_owned(),
                 seconds: 0.0,
                 joules: None,
                 node_joules: None,
-                components,
+                components: Components::default(),
             });
         }
-        let host = &mut self.hosts[index];
-        host.seconds += seconds(span);
-        host.components.add(&joules);
-        (host.joules, host.node_joules) = (
-            host.components.total(),
-            sum(host.node_joules, whole(Role::Node)),
-        );
+        &mut self.hosts[index]
     }
 
+    /// Estimates the job's own part of a node's CPU energy, by its share of the busy time.
     fn add_share(&mut self, meters: &Meters<'_>) {
         let span = &meters.node.span;
-        let Some(cpu) = meters.measured(Role::Cpu, span) else {
-            self.own_cpu
-                .extend(meters.components(span).cpu.map(|model| Some(model.joules)));
+        let Some(cpu) = meters.components(span).cpu else {
             return;
         };
-        let times = meters
-            .job_cpu_seconds(span)
-            .zip(meters.busy_seconds)
-            .filter(|&(_, busy)| busy > 0.0);
+        if cpu.method == Method::Model {
+            return self.own_cpu.push(Some(cpu.joules));
+        }
+        let busy = meters.busy_seconds.filter(|&busy| busy > 0.0);
+        let Some((own, busy)) = meters.job_cpu_seconds(span).zip(busy) else {
+            return self.own_cpu.push(None);
+        };
+        // The sockets that are within a module's figure did some of the work, and how much is unknown.
+        let is_every_socket = meters.module_that_holds(Role::Cpu).is_none();
         self.own_cpu
-            .push(times.map(|(own, busy)| cpu.joules * (own / busy).min(1.0)));
-        if let Some((own, busy)) = times {
-            // Busy time moves in ticks of 10 ms, and a short job's launch is itself other work.
-            let is_shared = busy - own > (SHARED.0 * seconds(span)).max(SHARED.1 * busy).max(1.0);
-            self.shared_node = Some(is_shared || self.shared_node == Some(true));
-        }
-    }
-
-    fn add_devices(&mut self, meters: &Meters<'_>) {
-        let Node { host, span, .. } = meters.node;
-        for meter in &meters.meters {
-            let (channel, figure) = (meter.channel, meter.over(span));
-            let key = (
-                host.to_string(),
-                channel.source.name(),
-                channel.name().to_owned(),
-            );
-            let new = Device {
-                host: key.0.clone(),
-                component: meter.role,
-                device: key.2.clone(),
-                label: channel.label.clone(),
-                source: channel.source,
-                counted: meter.counted && matches!(meter.role, Role::Cpu | Role::Dram | Role::Gpu),
-                joules: figure.map(|figure| figure.joules),
-                active_joules: figure.and_then(|figure| figure.active_joules),
-                method: figure.map_or(Method::Missing, |figure| figure.method),
-                coverage: None,
-            };
-            let (covered, due) = (figure.map_or(0.0, |figure| figure.covered), seconds(span));
-            let index = *self.device_indices.entry(key).or_insert(self.devices.len());
-            let Some((old, all_covered, all_due)) = self.devices.get_mut(index) else {
-                self.devices.push((new, covered, due));
-                continue;
-            };
-            (old.joules, old.active_joules) = (
-                sum(old.joules, new.joules),
-                sum(old.active_joules, new.active_joules),
-            );
-            old.method = if old.method == new.method {
-                old.method
-            } else {
-                Method::Mixed
-            };
-            old.counted |= new.counted;
-            (*all_covered, *all_due) = (*all_covered + covered, *all_due + due);
-        }
+            .push(is_every_socket.then(|| cpu.joules * (own / busy).min(1.0)));
+        let others = busy - own;
+        let is_shared = others > SHARED_CORES * seconds(span)
+            && others > SHARED_SHARE * busy
+            && others > SHARED_SECONDS;
+        self.shared_node = Some(is_shared || self.shared_node == Some(true));
     }
 
     fn emissions(&self) -> Option<Emissions> {
-        let (_, first) = self
-            .billed
-            .iter()
-            .find(|(_, settings)| settings.carbon_intensity.or(settings.pue).is_some())?;
+        let mut settings = self.billed.iter().map(|(_, settings)| settings);
+        let first =
+            settings.find(|settings| settings.carbon_intensity.or(settings.pue).is_some())?;
         let common = |of: fn(&Settings) -> Option<f64>| {
             of(first).filter(|_| self.billed.iter().all(|(_, each)| of(each) == of(first)))
         };
-        let facility = |(joules, settings): &(f64, Settings)| joules * settings.pue.unwrap_or(1.0);
+        let mut facility_joules = 0.0;
+        let mut grams = Some(0.0);
+        for (joules, settings) in &self.billed {
+            let at_the_meter = joules * settings.pue.unwrap_or(1.0);
+            facility_joules += at_the_meter;
+            grams = (grams.zip(settings.carbon_intensity))
+                .map(|(grams, intensity)| grams + at_the_meter / JOULES_IN_KWH * intensity);
+        }
         Some(Emissions {
-            grams: self
-                .billed
-                .iter()
-                .map(|node| Some(facility(node) / JOULES_IN_KWH * node.1.carbon_intensity?))
-                .sum(),
-            facility_joules: self.billed.iter().map(facility).sum(),
+            grams,
+            facility_joules,
             carbon_intensity: common(|settings| settings.carbon_intensity),
             pue: common(|settings| settings.pue),
         })
@@ -239,34 +135,25 @@ impl Totals {
 
     fn finish(self, windows: Vec<Window>) -> Energy {
         let mut components = self.components.map(Tally::component);
-        let own_cpu = self.own_cpu.iter().copied().sum::<Option<f64>>();
-        components.cpu.job_joules = own_cpu.filter(|_| self.components.cpu.measured.is_some());
+        if self.components.cpu.measured.is_some() {
+            components.cpu.job_joules = self.own_cpu.iter().copied().sum();
+        }
         let joules = components.map(|component| component.joules).total();
-        let emissions = self.emissions();
-        let finished = |(device, covered, due): (Device, f64, f64)| Device {
-            coverage: device.joules.and(coverage(covered, due)),
-            ..device
+        let part = |of: fn(&Tally) -> Option<f64>| {
+            joules.map(|_| self.components.map(of).total().unwrap_or(0.0))
         };
         Energy {
             joules,
-            measured_joules: self
-                .components
-                .map(|tally| tally.measured)
-                .total()
-                .or(joules.map(|_| 0.0)),
-            modelled_joules: self
-                .components
-                .map(|tally| tally.modelled)
-                .total()
-                .or(joules.map(|_| 0.0)),
+            measured_joules: part(|tally| tally.measured),
+            modelled_joules: part(|tally| tally.modelled),
             node_joules: self.node_joules,
             platform_joules: self.platform_joules,
             shared_node: self.shared_node,
+            emissions: self.emissions(),
             components,
             windows,
             hosts: self.hosts,
-            devices: self.devices.into_iter().map(finished).collect(),
-            emissions,
+            devices: self.devices.finish(),
         }
     }
 }
@@ -275,66 +162,65 @@ impl Totals {
 pub(crate) fn summarise(
     run: &Run,
     settings: &Settings,
-    warnings: &mut Vec<String>,
+    warnings: &mut Vec<Warning>,
 ) -> Option<Energy> {
     let segments = run.recordings();
     let mut windows = Windows::new(&segments)?;
     let mut totals = Totals::default();
-    let mut doubts: BTreeMap<String, Vec<&str>> = BTreeMap::new();
+    let mut found = Vec::new();
+    let mut hosts_in_doubt: BTreeMap<EnergyDoubt, Vec<String>> = BTreeMap::new();
     for recordings in segments.iter().filter(|recordings| !recordings.is_empty()) {
-        let (job, nodes) = (Job::of(recordings), Node::all(recordings));
-        let (longest, marked) = (job.seconds.unwrap_or(0.0), windows.mark(&nodes, warnings));
+        let job = Job::of(recordings);
+        let nodes = Node::all(recordings);
+        let longest = job.seconds.unwrap_or(0.0);
+        let marked = windows.mark(&nodes, &mut found);
         for node in &nodes {
             let meters = Meters::of(node, settings, Resolution::Thinned);
             // A node whose sampler was killed went on for as long as the others, for all that is known.
             let ended = node
                 .recordings
                 .iter()
-                .any(|(_, recording)| recording.is_finished());
+                .any(|(_, recording)| recording.finished);
             totals.add(&meters, if ended { node.seconds() } else { longest });
             totals.add_share(&meters);
-            totals.add_devices(&meters);
+            totals.devices.add(&meters);
             windows.add(&marked, &meters);
-            reasons::doubts(&meters)
-                .into_iter()
-                .for_each(|doubt| doubts.entry(doubt).or_default().push(node.host));
+            for doubt in doubts(&meters) {
+                hosts_in_doubt
+                    .entry(doubt)
+                    .or_default()
+                    .push(node.host.to_string());
+            }
         }
-        totals
-            .components
-            .each_mut()
-            .into_iter()
-            .for_each(|tally| tally.due += job.missing_nodes as f64 * longest);
+        for tally in totals.components.each_mut() {
+            tally.due += job.missing_nodes as f64 * longest;
+        }
     }
-    for (doubt, hosts) in doubts {
-        warnings.push(if totals.hosts.len() > 1 {
-            format!("{}: {doubt}", named(hosts.len(), hosts.iter()))
-        } else {
-            doubt
-        });
+
+    let nodes = totals.hosts.len();
+    for (doubt, hosts) in hosts_in_doubt {
+        let hosts = if nodes > 1 { hosts } else { Vec::new() };
+        found.push(EnergyWarning::Doubt { hosts, doubt });
     }
-    let unrecorded = segments
+    let recorded = segments
         .iter()
-        .filter(|recordings| recordings.is_empty())
+        .filter(|recordings| !recordings.is_empty())
         .count();
-    if unrecorded > 0 {
-        warnings.push(format!(
-            "energy covers only the recorded segments: {} of {}",
-            segments.len() - unrecorded,
-            segments.len()
-        ));
+    if recorded < segments.len() {
+        let segments = segments.len();
+        found.push(EnergyWarning::UnrecordedSegments { recorded, segments });
     }
     let metered = totals
         .hosts
         .iter()
         .filter(|host| host.node_joules.is_some())
         .count();
-    if (1..totals.hosts.len()).contains(&metered) {
-        warnings.push(format!(
-            "only {metered} of {} nodes have a whole-node meter, so node_joules is partial",
-            totals.hosts.len()
-        ));
+    if (1..nodes).contains(&metered) {
+        found.push(EnergyWarning::UnmeteredNodes { metered, nodes });
     }
-    Some(totals.finish(windows.finish(warnings)))
+    let windows = windows.finish(&mut found);
+    warnings.extend(found.into_iter().map(Warning::Energy));
+    Some(totals.finish(windows))
 }
 
 /// What was used during one recording.
@@ -352,19 +238,16 @@ pub struct Spent {
 }
 
 /// What was used over the whole of one recording, by its own settings.
-pub fn spent(recording: &Recording) -> Spent {
+pub(crate) fn spent(recording: &Recording) -> Spent {
     let mut totals = Totals::default();
     for node in &Node::all(&[recording]) {
-        totals.add(
-            &Meters::of(node, &Settings::default(), Resolution::Thinned),
-            node.seconds(),
-        );
+        let meters = Meters::of(node, &Settings::default(), Resolution::Thinned);
+        totals.add(&meters, node.seconds());
     }
     let components = totals.components.map(Tally::component);
-    let joules = components.map(|component| component.joules).total();
     Spent {
         seconds: seconds(&recording.span()),
-        joules,
+        joules: components.map(|component| component.joules).total(),
         node_joules: totals.node_joules,
         components,
     }

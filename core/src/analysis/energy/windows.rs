@@ -4,9 +4,10 @@ use core::ops::{Range, RangeInclusive};
 
 use super::meters::{Meters, seconds};
 use super::{Components, Occurrence, Settings, Window};
-use crate::Run;
-use crate::analysis::recording::{Node, Recording, Resolution, Role, named};
-use crate::model::recording::INTEGER_LIMIT;
+use crate::analysis::recording::{Node, Resolution};
+use crate::model::Run;
+use crate::model::recording::{INTEGER_LIMIT, Recording, Role};
+use crate::model::warning::EnergyWarning;
 use crate::prelude::*;
 
 /// The windows of a run, filled in job by job and node by node.
@@ -38,53 +39,51 @@ impl Windows {
     }
 
     /// Adds a job's occurrences, as yet without energy. Those of one name that overlap, on any nodes, become one.
-    pub(super) fn mark(&mut self, nodes: &[Node<'_>], warnings: &mut Vec<String>) -> Vec<Marked> {
-        let mut found: BTreeMap<usize, (Vec<Range<i64>>, BTreeSet<&str>)> = BTreeMap::new();
-        for node in nodes {
+    pub(super) fn mark(
+        &mut self,
+        nodes: &[Node<'_>],
+        warnings: &mut Vec<EnergyWarning>,
+    ) -> Vec<Marked> {
+        // For each window, its spans and the nodes that marked it.
+        let mut found: BTreeMap<usize, (Vec<Range<i64>>, BTreeSet<usize>)> = BTreeMap::new();
+        for (node_index, node) in nodes.iter().enumerate() {
             for &(zero, recording) in &node.recordings {
-                for marks in recording.windows() {
-                    let name = &marks.name;
-                    if marks.strays > 0 {
-                        warnings.push(format!(
-                            "window `{name}` was ended without having begun; that mark is left out"
-                        ));
+                for marks in &recording.windows {
+                    if marks.stray_ends > 0 {
+                        warnings.push(EnergyWarning::StrayEnd(marks.name.clone()));
                     }
-                    let open = marks.open.map(|(began, _)| began..recording.span().end);
+                    let open = marks.open_since.map(|began| began..recording.span().end);
                     if open.is_some() {
-                        warnings.push(format!(
-                            "window `{name}` was never ended, and is taken to last to the end of the recording"
-                        ));
+                        warnings.push(EnergyWarning::NeverEnded(marks.name.clone()));
                     }
                     if !marks.closed.is_empty() || open.is_some() {
-                        let (spans, hosts) = found.entry(self.index(name)).or_default();
-                        spans.extend(
-                            marks
-                                .closed
-                                .iter()
-                                .chain(&open)
-                                .map(|span| zero + span.start..zero + span.end),
-                        );
-                        hosts.insert(node.host);
+                        let (spans, marking_nodes) =
+                            found.entry(self.index(&marks.name)).or_default();
+                        let own = marks.closed.iter().chain(&open);
+                        spans.extend(own.map(|span| zero + span.start..zero + span.end));
+                        marking_nodes.insert(node_index);
                     }
                 }
             }
         }
-        let each = |(index, (spans, hosts)): (usize, (Vec<Range<i64>>, BTreeSet<&str>))| {
-            let (window, spans) = (&mut self.windows[index], union(spans));
+        let mut marked = Vec::new();
+        for (index, (spans, marking_nodes)) in found {
+            let spans = union(spans);
+            let window = &mut self.windows[index];
             let first = window.occurrences.len();
-            window.interpolated |= hosts.len() < nodes.len();
-            window.occurrences.extend(
-                spans
-                    .iter()
-                    .map(|span| Occurrence::empty(self.origin, span)),
-            );
-            Marked {
+            window.interpolated |= marking_nodes.len() < nodes.len();
+            for span in &spans {
+                window
+                    .occurrences
+                    .push(Occurrence::empty(self.origin, span));
+            }
+            marked.push(Marked {
                 window: index,
                 first,
                 spans,
-            }
-        };
-        found.into_iter().map(each).collect()
+            });
+        }
+        marked
     }
 
     fn index(&mut self, name: &str) -> usize {
@@ -104,29 +103,23 @@ impl Windows {
 
     /// Adds one node's energy to a job's occurrences.
     pub(super) fn add(&mut self, marked: &[Marked], meters: &Meters<'_>) {
-        for Marked {
-            window,
-            first,
-            spans,
-        } in marked
-        {
-            let occurrences = &mut self.windows[*window].occurrences[*first..];
-            occurrences
-                .iter_mut()
-                .zip(spans)
-                .for_each(|(occurrence, span)| occurrence.add(meters, span));
+        for each in marked {
+            let occurrences = &mut self.windows[each.window].occurrences[each.first..];
+            for (occurrence, span) in occurrences.iter_mut().zip(&each.spans) {
+                occurrence.add(meters, span);
+            }
         }
-        let added = [Role::Cpu, Role::Dram, Role::Gpu]
+        let added = Role::COMPONENTS
             .into_iter()
             .flat_map(|role| meters.counted(role));
         let unread: BTreeSet<_> = added
-            .filter(|meter| meter.answers)
-            .flat_map(|meter| &meter.sensor.unread_marks)
+            .filter(|meter| meter.works())
+            .flat_map(|meter| &meter.track.unread_marks)
             .collect();
         for &(zero, recording) in &meters.node.recordings {
-            for marks in recording.windows() {
+            for marks in &recording.windows {
                 let closed = marks.closed.iter().flat_map(|span| [span.start, span.end]);
-                let mut edges = closed.chain(marks.open.map(|(began, _)| began));
+                let mut edges = closed.chain(marks.open_since);
                 if marks.was_unread || edges.any(|time| unread.contains(&(zero + time))) {
                     self.unread.extend(self.indices.get(&marks.name));
                 }
@@ -134,46 +127,29 @@ impl Windows {
         }
     }
 
-    pub(super) fn finish(mut self, warnings: &mut Vec<String>) -> Vec<Window> {
+    pub(super) fn finish(mut self, warnings: &mut Vec<EnergyWarning>) -> Vec<Window> {
+        let mut unread_names = Vec::new();
         for &index in &self.unread {
             let window = &mut self.windows[index];
             window.interpolated = true;
-            // Both marks were seen at once, and nothing tells what lay between them.
-            for occurrence in window
-                .occurrences
-                .iter_mut()
-                .filter(|occurrence| occurrence.seconds == 0.0)
-            {
-                (occurrence.joules, occurrence.components) = (None, Components::default());
+            unread_names.push(window.name.clone());
+            for occurrence in &mut window.occurrences {
+                // Both marks were seen at once, and nothing tells what lay between them.
+                if occurrence.seconds == 0.0 {
+                    occurrence.joules = None;
+                    occurrence.components = Components::default();
+                }
             }
         }
-        if !self.unread.is_empty() {
-            let names = named(
-                self.unread.len(),
-                self.unread
-                    .iter()
-                    .map(|&at| format!("`{}`", self.windows[at].name)),
-            );
-            let noun = if self.unread.len() == 1 {
-                "window"
-            } else {
-                "windows"
-            };
-            warnings.push(format!(
-                "at a mark of {noun} {names} a reading failed or came late, so the figures are estimates and may be far off"
-            ));
+        if !unread_names.is_empty() {
+            warnings.push(EnergyWarning::UnreadMarks(unread_names));
         }
         for window in &mut self.windows {
             window.calls = window.occurrences.len() as u64;
-            window.seconds = window
-                .occurrences
-                .iter()
-                .map(|occurrence| occurrence.seconds)
-                .sum();
-            window
-                .occurrences
-                .iter()
-                .for_each(|occurrence| window.components.add(&occurrence.components));
+            for occurrence in &window.occurrences {
+                window.seconds += occurrence.seconds;
+                window.components.add(&occurrence.components);
+            }
             window.joules = window.components.total();
         }
         self.windows
@@ -183,16 +159,14 @@ impl Windows {
 /// Spans that only touch stay apart, as one epoch and the next do.
 fn union(mut spans: Vec<Range<i64>>) -> Vec<Range<i64>> {
     spans.sort_by_key(|span| (span.start, span.end));
-    spans.dedup_by(|next, kept| {
-        let overlaps = next.start < kept.end;
-        kept.end = if overlaps {
-            kept.end.max(next.end)
-        } else {
-            kept.end
-        };
-        overlaps
-    });
-    spans
+    let mut merged: Vec<Range<i64>> = Vec::new();
+    for span in spans {
+        match merged.last_mut() {
+            Some(last) if span.start < last.end => last.end = last.end.max(span.end),
+            _ => merged.push(span),
+        }
+    }
+    merged
 }
 
 impl Occurrence {

@@ -1,7 +1,8 @@
 //! What the recordings of one job say of it together.
 
-use super::{Exit, Launch, Node, Recording, hostlist};
+use super::{Node, hostlist};
 use crate::assemble::launches::launches;
+use crate::model::recording::{Exit, Launch, Recording};
 use crate::prelude::*;
 use crate::present::text::counted;
 

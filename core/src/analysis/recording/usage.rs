@@ -2,8 +2,9 @@
 
 use serde::Serialize;
 
-use super::{Launch, Node, Quantity, Recording};
+use super::Node;
 use crate::Run;
+use crate::model::recording::{Launch, Quantity, Recording};
 use crate::prelude::*;
 
 /// What the job and the sampler used: the summary's `usage`.
@@ -36,7 +37,7 @@ pub(crate) fn usage(run: &Run) -> Option<Usage> {
     let outermost = || nodes.iter().flat_map(Node::outermost);
     let total = |quantity| {
         outermost()
-            .filter_map(|(_, each)| Some(each.track(quantity)?.last?.raw))
+            .filter_map(|(_, each)| Some(each.track(quantity)?.last?))
             .reduce(u64::saturating_add)
     };
     let peak = |recording: &Recording| {
@@ -67,7 +68,7 @@ pub(crate) fn usage(run: &Run) -> Option<Usage> {
             .map(|exit| exit.sampler_cpu_us)
             .reduce(u64::saturating_add)
             .map(seconds),
-        samples: all().map(|recording| recording.plots.samples()).sum(),
+        samples: all().map(|recording| recording.samples).sum(),
     })
 }
 

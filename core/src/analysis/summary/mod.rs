@@ -94,9 +94,7 @@ impl Figures {
 
         let extent = extent::summarise(run, options, warnings)?;
 
-        let energy = stored(warnings, |texts| {
-            energy::summarise(run, &options.model, texts)
-        });
+        let energy = energy::summarise(run, &options.model, warnings);
 
         let totals = profiles::totals(run, &extent, warnings);
 
@@ -132,12 +130,4 @@ impl Figures {
     pub fn overall(&self) -> Vec<&ProfileSummary> {
         self.tables().filter(|profile| profile.overall).collect()
     }
-}
-
-/// Runs a step that still gives its warnings as text. A step that takes `&mut Vec<Warning>` is called directly.
-fn stored<T>(warnings: &mut Vec<Warning>, step: impl FnOnce(&mut Vec<String>) -> T) -> T {
-    let mut texts = Vec::new();
-    let result = step(&mut texts);
-    warnings.extend(texts.into_iter().map(Warning::Stored));
-    result
 }

@@ -2,6 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::EnergyCounter;
 use crate::prelude::*;
 
 /// One thing that is read again and again.
@@ -11,9 +12,9 @@ use crate::prelude::*;
 pub struct Channel {
     /// What it measures.
     pub quantity: Quantity,
-    /// Where it is read.
-    pub source: Source,
-    /// A RAPL zone such as `package-0/dram`, one of Cray's files, a GPU's UUID or a mount point.
+    /// The name of its sensor, such as `rapl`, or `system` for the kernel's own accounts.
+    pub source: String,
+    /// The sensor's name for the device, such as `package-0/dram` or a GPU's UUID.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub device: Option<String>,
     /// What people call the device.
@@ -25,28 +26,61 @@ pub struct Channel {
     /// Ways in which it covers more than its name says.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub caveats: Vec<Caveat>,
+    /// What an energy counter covers and can do. Files of release 0.1.0 lack it, and get it when they are read.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub energy: Option<EnergyCounter>,
 }
 
 impl Channel {
-    /// A channel with no label, range or caveat.
-    pub fn new(quantity: Quantity, source: Source, device: Option<&str>) -> Self {
+    /// A channel with no label, range or caveat. An energy counter is made with [`counter`](Self::counter).
+    pub fn new(quantity: Quantity, source: &str, device: Option<&str>) -> Self {
         Self {
             quantity,
-            source,
+            source: source.to_owned(),
             device: device.map(str::to_owned),
             label: None,
             range: None,
             caveats: Vec::new(),
+            energy: None,
         }
     }
 
-    /// The same for every declaration of one sensor.
-    pub(crate) fn key(&self) -> (Quantity, Source, Option<&str>) {
-        (self.quantity, self.source, self.device.as_deref())
+    /// An energy counter that does not wrap.
+    pub fn counter(source: &str, device: &str, energy: EnergyCounter) -> Self {
+        Self {
+            energy: Some(energy),
+            ..Self::new(Quantity::Energy, source, Some(device))
+        }
     }
 
-    pub(crate) fn has(&self, caveat: Caveat) -> bool {
-        self.caveats.contains(&caveat)
+    /// The same for every declaration of one channel.
+    pub(crate) fn key(&self) -> (Quantity, &str, Option<&str>) {
+        (self.quantity, &self.source, self.device.as_deref())
+    }
+
+    /// The key of the channel that measures `quantity` on the same device.
+    pub(crate) fn sibling_key(&self, quantity: Quantity) -> (Quantity, &str, Option<&str>) {
+        (quantity, &self.source, self.device.as_deref())
+    }
+
+    /// What messages call its device.
+    pub(crate) fn name(&self) -> &str {
+        let name = self.label.as_deref().or(self.device.as_deref());
+        name.unwrap_or_default()
+    }
+
+    /// How many of its units make a joule, a watt, a second, a byte or a percent.
+    pub(crate) fn scale(&self) -> f64 {
+        use Quantity::*;
+        match self.quantity {
+            // A recording refuses an energy counter that has no description.
+            Energy => (self.energy.as_ref()).map_or(f64::NAN, |energy| energy.units_per_joule),
+            JobCpu => 1e6,
+            DiskUsed => 1e4,
+            Power | CpuBusy | CpuTotal => 1e3,
+            GpuUtil | GpuFreeMemory | MemoryFree | DiskRead | DiskWritten | DiskOperations
+            | NetSent | NetReceived | JobRead | JobWritten | JobMemory => 1.0,
+        }
     }
 }
 
@@ -56,9 +90,9 @@ impl Channel {
 #[serde(rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum Quantity {
-    /// A counter of microjoules (RAPL), millijoules (NVML) or joules (Cray).
+    /// A counter of energy, in the unit that its `energy` states.
     Energy,
-    /// Milliwatts.
+    /// Milliwatts. They stand in for the energy counter of the same source and device where that fails.
     Power,
     /// The percentage of the time in which a kernel ran.
     GpuUtil,
@@ -92,34 +126,28 @@ pub enum Quantity {
     JobMemory,
 }
 
-/// Where a channel is read.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
-#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
-#[cfg_attr(feature = "schema", schemars(rename = "SensorSource"))]
-#[serde(rename_all = "snake_case")]
-#[non_exhaustive]
-pub enum Source {
-    /// RAPL through powercap.
-    Rapl,
-    /// The second route to the same counters.
-    RaplMmio,
-    /// Cray's `pm_counters`.
-    Cray,
-    /// NVIDIA's management library.
-    Nvml,
-    /// The kernel's own accounts.
-    System,
+/// How a channel's readings add up.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Kind {
+    /// It only rises, until it wraps or restarts.
+    Counter,
+    /// The job's own amount so far, which may be corrected downward.
+    Tally,
+    /// A rate, to be integrated.
+    Power,
+    /// It does not add up.
+    Level,
 }
 
-impl Source {
-    /// Its name in the stored form and in the summary.
-    pub fn name(self) -> &'static str {
+impl Quantity {
+    pub(crate) fn kind(self) -> Kind {
+        use Quantity::*;
         match self {
-            Self::Rapl => "rapl",
-            Self::RaplMmio => "rapl_mmio",
-            Self::Cray => "cray",
-            Self::Nvml => "nvml",
-            Self::System => "system",
+            Energy | CpuBusy | CpuTotal | DiskRead | DiskWritten | DiskOperations | NetSent
+            | NetReceived => Kind::Counter,
+            JobCpu | JobRead | JobWritten => Kind::Tally,
+            Power => Kind::Power,
+            GpuUtil | GpuFreeMemory | MemoryFree | DiskUsed | JobMemory => Kind::Level,
         }
     }
 }
@@ -130,12 +158,12 @@ impl Source {
 #[serde(rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum Caveat {
-    /// Every die of the socket shows this one counter, as on AMD.
-    WholeSocket,
-    /// Nothing said which GPUs are the job's, so all were taken.
-    Assumed,
-    /// The job has only MIG slices of this GPU.
+    /// The job has only slices of this GPU.
     Sliced,
-    /// The counter covers a Grace Hopper module, its CPU included.
+    /// Every die of the socket shows this one counter. Only in a channel without `energy`.
+    WholeSocket,
+    /// Nothing said which GPUs are the job's. Only in a channel without `energy`.
+    Assumed,
+    /// The counter covers the GPU's module, its CPU included. Only in a channel without `energy`.
     IncludesCpu,
 }

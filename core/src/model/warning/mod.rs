@@ -2,6 +2,7 @@
 
 mod assembling;
 mod clusters;
+mod energy;
 mod extent;
 mod metrics;
 mod reading;
@@ -10,6 +11,7 @@ mod totals;
 
 pub use self::assembling::AssemblingWarning;
 pub use self::clusters::ClusterWarning;
+pub use self::energy::{EnergyDoubt, EnergyWarning};
 pub use self::extent::ExtentWarning;
 pub use self::metrics::MetricsWarning;
 pub use self::reading::{ReadingProblem, ReadingWarning};
@@ -29,6 +31,8 @@ pub enum Warning {
     Assembling(AssemblingWarning),
     /// About a run's time or cores.
     Extent(ExtentWarning),
+    /// About energy, or a marked window.
+    Energy(EnergyWarning),
     /// About imported metrics.
     Metrics(MetricsWarning),
     /// About a cluster.

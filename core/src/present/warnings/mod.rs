@@ -2,6 +2,7 @@
 
 mod assembling;
 mod clusters;
+mod energy;
 mod extent;
 mod metrics;
 mod reading;
@@ -19,6 +20,7 @@ pub fn word(warning: &Warning, front_end: FrontEnd) -> String {
         Warning::Reading(warning) => reading::word(warning, front_end),
         Warning::Assembling(warning) => assembling::word(warning, front_end),
         Warning::Extent(warning) => extent::word(warning, front_end),
+        Warning::Energy(warning) => energy::word(warning, front_end),
         Warning::Metrics(warning) => metrics::word(warning),
         Warning::Cluster(warning) => clusters::word(warning),
         Warning::Study(warning) => study::word(warning, front_end),

@@ -29,7 +29,7 @@ pub(super) fn ancestors() -> impl Iterator<Item = Stat> {
 /// This process's descendants, other than its helpers.
 pub(super) fn descendants(helpers: &[u32]) -> Vec<u32> {
     let mut trees = Trees::default();
-    trees.walk(&[Member::this_process(None, None, helpers.to_vec())]);
+    trees.walk(&[Member::this_process(None, helpers.to_vec())]);
     trees.pids().collect()
 }
 

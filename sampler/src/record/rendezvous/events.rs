@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::clock;
 use crate::record::logs::Logs;
-use crate::sensors::Used;
+use crate::sensors::{DeviceLists, Used};
 
 /// The most that is read at once.
 const MAX_READ_BYTES: u64 = 64 << 20;
@@ -26,8 +26,8 @@ pub(in crate::record) enum Event {
 pub(in crate::record) struct Member {
     pub rank: Option<u32>,
     pub pid: u32,
-    /// Its value of `CUDA_VISIBLE_DEVICES`.
-    pub gpus: Option<String>,
+    /// The devices that it was given.
+    pub devices: DeviceLists,
     /// Children of its that are not the job's.
     pub helpers: Vec<u32>,
     /// The CPU time of children that it had before it became `record`, through `exec`.
@@ -36,15 +36,11 @@ pub(in crate::record) struct Member {
 }
 
 impl Member {
-    pub(in crate::record) fn this_process(
-        rank: Option<u32>,
-        gpus: Option<String>,
-        helpers: Vec<u32>,
-    ) -> Self {
+    pub(in crate::record) fn this_process(rank: Option<u32>, helpers: Vec<u32>) -> Self {
         Self {
             rank,
             pid: std::process::id(),
-            gpus,
+            devices: DeviceLists::of_this_process(),
             helpers,
             inherited_cpu_us: Used::by(libc::RUSAGE_CHILDREN).cpu_us,
             joined: clock::monotonic(),

@@ -1,0 +1,63 @@
+//! Warnings about a run's energy and its marked windows.
+
+use crate::model::recording::CounterFault;
+use crate::prelude::*;
+
+/// A doubt about a run's energy.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub enum EnergyWarning {
+    /// The same is wrong on these nodes.
+    Doubt {
+        /// Their names; none if the run has only one.
+        hosts: Vec<String>,
+        /// What is wrong.
+        doubt: EnergyDoubt,
+    },
+    /// Some segments have no recording.
+    UnrecordedSegments {
+        /// How many have one.
+        recorded: usize,
+        /// How many the run has.
+        segments: usize,
+    },
+    /// Some nodes have no meter of their own.
+    UnmeteredNodes {
+        /// How many have one.
+        metered: usize,
+        /// How many the run has.
+        nodes: usize,
+    },
+    /// The window of this name was ended without having begun.
+    StrayEnd(String),
+    /// The window of this name was never ended.
+    NeverEnded(String),
+    /// At a mark of each of these windows, a reading failed or came late.
+    UnreadMarks(Vec<String>),
+}
+
+/// A doubt about one node's energy.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[non_exhaustive]
+pub enum EnergyDoubt {
+    /// A counter gave the same reading throughout.
+    NeverMoved {
+        /// Its device.
+        device: String,
+    },
+    /// A counter's readings cover only a part of the run.
+    Partial {
+        /// Its device.
+        device: String,
+        /// Why.
+        fault: CounterFault,
+        /// That part, rounded down.
+        covered_thousandths: u32,
+    },
+    /// The measured components came to a little more than the node's meter.
+    PartsAboveNodeMeter,
+    /// They came to far more.
+    NodeMeterTooLow,
+    /// The job moved more bytes than the disk's model could in the time.
+    DiskTooSlow,
+}

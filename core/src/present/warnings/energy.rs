@@ -1,0 +1,84 @@
+//! The wording of warnings about energy.
+
+use crate::analysis::recording::named;
+use crate::model::FrontEnd;
+use crate::model::recording::CounterFault;
+use crate::model::warning::{EnergyDoubt, EnergyWarning};
+use crate::prelude::*;
+use crate::present::text::percent;
+
+pub(super) fn word(warning: &EnergyWarning, front_end: FrontEnd) -> String {
+    match warning {
+        EnergyWarning::Doubt { hosts, doubt } if hosts.is_empty() => word_doubt(doubt, front_end),
+        EnergyWarning::Doubt { hosts, doubt } => {
+            let hosts = named(hosts.len(), hosts.iter());
+            format!("{hosts}: {}", word_doubt(doubt, front_end))
+        }
+        EnergyWarning::UnrecordedSegments { recorded, segments } => {
+            format!("energy covers only the recorded segments: {recorded} of {segments}")
+        }
+        EnergyWarning::UnmeteredNodes { metered, nodes } => format!(
+            "only {metered} of {nodes} nodes have a whole-node meter, so node_joules is partial"
+        ),
+        EnergyWarning::StrayEnd(name) => {
+            format!("window `{name}` was ended without having begun; that mark is left out")
+        }
+        EnergyWarning::NeverEnded(name) => format!(
+            "window `{name}` was never ended, and is taken to last to the end of the recording"
+        ),
+        EnergyWarning::UnreadMarks(windows) => {
+            let noun = if windows.len() == 1 {
+                "window"
+            } else {
+                "windows"
+            };
+            let names = named(
+                windows.len(),
+                windows.iter().map(|name| format!("`{name}`")),
+            );
+            format!(
+                "at a mark of {noun} {names} a reading failed or came late, \
+                 so the figures are estimates and may be far off"
+            )
+        }
+    }
+}
+
+fn word_doubt(doubt: &EnergyDoubt, front_end: FrontEnd) -> String {
+    match doubt {
+        EnergyDoubt::NeverMoved { device } => {
+            format!("the counter of {device} never moved, so its energy is not measured")
+        }
+        EnergyDoubt::Partial {
+            device,
+            fault,
+            covered_thousandths,
+        } => {
+            let cause = match fault {
+                CounterFault::LongSilence => "was left unread for long enough to wrap unseen",
+                CounterFault::Stall => "had its counter stand still",
+                CounterFault::Jump => "had its counter restart or jump",
+                CounterFault::NoAnswer => "did not always answer",
+            };
+            let coverage = percent(f64::from(*covered_thousandths) / 1000.0);
+            format!("{device} {cause}, so its energy may be too low: readings cover {coverage} of the run")
+        }
+        EnergyDoubt::PartsAboveNodeMeter => {
+            "the components' counters came to more than the node's own meter, and are scaled down to it"
+                .into()
+        }
+        EnergyDoubt::NodeMeterTooLow => {
+            "the node's own meter read far less than its components' counters, and is left out".into()
+        }
+        EnergyDoubt::DiskTooSlow => {
+            let setting = match front_end {
+                FrontEnd::CommandLine => "--disk-speed",
+                FrontEnd::Page => "the disk's speed",
+            };
+            format!(
+                "the job moved more bytes than the disk could have in the time, so {setting} is set too low; \
+                 the disk is taken as active throughout"
+            )
+        }
+    }
+}
