@@ -3,7 +3,8 @@
 use sampler_core::analysis::scale;
 use sampler_core::analysis::series;
 use sampler_core::export::bundle;
-use sampler_core::formats::read::{Keep, stream};
+use sampler_core::formats::read::Keep;
+use sampler_core::load;
 use sampler_core::present::Comparison;
 use sampler_core::present::Scaling;
 use sampler_core::{Options, Run, Summary, export};
@@ -11,7 +12,7 @@ use sampler_core::{Options, Run, Summary, export};
 fn read(content: &[u8], keep: Keep) -> Option<Run> {
     Some(Run::assemble(
         "run",
-        stream::read("input", "input", content, keep).ok()?,
+        load::read("input", "input", content, keep).ok()?,
     ))
 }
 

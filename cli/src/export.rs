@@ -51,15 +51,6 @@ enum Target {
 
 pub fn run(args: Args) -> anyhow::Result<()> {
     if let Some(output) = &args.output {
-        let same = |path: &PathBuf| {
-            path.canonicalize()
-                .is_ok_and(|path| output.canonicalize().is_ok_and(|output| output == path))
-        };
-        ensure!(
-            !args.paths.iter().any(same),
-            "{} is being read; give -o another name",
-            output.display()
-        );
         let name = output.to_string_lossy();
         let is_archive = archive_stem(&name).is_some();
         ensure!(

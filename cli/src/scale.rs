@@ -41,7 +41,7 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> anyhow::Result<()> {
-    let runs = args.each.load(&args.paths)?;
+    let runs = args.each.load(&args.paths, args.report.naming())?;
     let mut options = args.each.options();
     options.region = args.region;
     let mut settings = Settings::default();

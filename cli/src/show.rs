@@ -76,7 +76,7 @@ fn table_name() -> impl TypedValueParser<Value = TableName> {
 }
 
 pub fn run(args: Args) -> anyhow::Result<()> {
-    let run = args.run.load(&args.paths, Keep::Totals)?;
+    let run = args.run.load_to_print(&args.paths, Keep::Totals)?;
     let mut options = args.run.options();
     options.flat = args.flat;
     let selection = args.rows.selection();

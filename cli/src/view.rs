@@ -7,7 +7,7 @@ use std::process::{Command, Stdio};
 use std::time::{Duration, Instant};
 use std::{env, thread};
 
-use anyhow::{Context, ensure};
+use anyhow::Context;
 use base64::Engine;
 use base64::engine::general_purpose::STANDARD;
 use sampler::files::{self, Access, NewFile};
@@ -44,21 +44,6 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> anyhow::Result<()> {
-    if let Some(output) = args
-        .output
-        .as_ref()
-        .and_then(|output| output.canonicalize().ok())
-    {
-        let is_read = args
-            .paths
-            .iter()
-            .any(|path| path.canonicalize().is_ok_and(|path| path == output));
-        ensure!(
-            !is_read,
-            "{} is being read; give -o another name",
-            output.display()
-        );
-    }
     let options = args.run.options();
     let paths_in_run = if args.each {
         1

@@ -1,7 +1,7 @@
 //! Reads timing logs and recordings, and works out where a run's time and energy went.
 //!
 //! Bytes become [`Document`]s in [`formats::read`], documents become a [`Run`] in [`Run::assemble`], and a run becomes a
-//! [`Summary`]. The crate touches no file, clock or thread, so the command line and the browser run the same code.
+//! [`Summary`]. Outside `load` the crate touches no file, clock or thread, so the command line and the browser run the same code.
 //!
 //! ```
 //! use sampler_core::formats::read::{Keep, Reader};
@@ -15,7 +15,7 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 //!
-//! The `std` feature adds `read::stream`, which also opens gzip and tar.
+//! The `std` feature adds `load`, which reads paths, folders and archives.
 
 #![no_std]
 #![forbid(unsafe_code)]
@@ -28,6 +28,8 @@ pub mod analysis;
 mod assemble;
 pub mod export;
 pub mod formats;
+#[cfg(feature = "std")]
+pub mod load;
 pub mod model;
 pub mod present;
 

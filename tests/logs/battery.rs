@@ -116,13 +116,13 @@ fn a_bundle_gives_the_summary_of_what_it_was_made_from() {
     let folder = tempfile::tempdir().unwrap();
     let bundle = folder.path().join("bundle.json.gz");
     let check = |path: &Path| {
-        run(sampler()
-            .arg("export")
-            .arg(path)
-            .args(["--to", "bundle", "-o"])
-            .arg(&bundle))
-        .ok();
-        assert_eq!(show(&bundle, &[]), show(path, &[]), "{path:?}");
+        // A bundle names no folder above the path, and `show` names those that it is given.
+        let (parent, name) = (path.parent().unwrap(), path.file_name().unwrap());
+        let command =
+            |words: &[&str]| run(sampler().current_dir(parent).args(words).arg(name)).ok();
+        command(&["export", "--to", "bundle", "-o", bundle.to_str().unwrap()]);
+        let direct = command(&["show", "--format", "json"]).json();
+        assert_eq!(show(&bundle, &[]), direct, "{path:?}");
     };
     for (path, _) in readable_files() {
         check(&path);

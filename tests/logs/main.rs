@@ -6,6 +6,8 @@ mod archives;
 mod battery;
 mod figures;
 mod folders;
+mod links;
+mod private_paths;
 mod saved_forms;
 mod showing;
 #[path = "../support/mod.rs"]

@@ -1,13 +1,14 @@
 //! A log gives the same result however it was printed, saved or pasted.
 
-use sampler_core::formats::read::{Keep, stream};
+use sampler_core::formats::read::Keep;
+use sampler_core::load;
 use sampler_core::{Options, Run, Summary};
 use serde_json::{Value, json};
 
 use crate::{gzip, log_text, logs, show_content, without_lines};
 
 fn read(content: &[u8]) -> Option<Value> {
-    let documents = stream::read("input", "input", content, Keep::Totals).ok()?;
+    let documents = load::read("input", "input", content, Keep::Totals).ok()?;
     Some(json!(
         Summary::of(&Run::assemble("input", documents), &Options::default()).unwrap()
     ))

@@ -1,9 +1,14 @@
 //! What every command's output keeps to: no temporary file, the mode of the file before, and nothing destroyed.
 
-use std::os::unix::fs::PermissionsExt;
+use std::os::unix::fs::{PermissionsExt, symlink};
+use std::path::Path;
 
 use crate::log_text;
-use crate::support::{run_in, write};
+use crate::support::{Ran, fixture, in_repository, run_in, show, write};
+
+fn run_line(folder: impl AsRef<Path>, line: &str) -> Ran {
+    run_in(folder, &Vec::from_iter(line.split(' ')))
+}
 
 #[cfg(target_os = "linux")]
 #[test]
@@ -64,10 +69,90 @@ fn a_replaced_file_keeps_its_mode() {
         for mode in [0o600, 0o664] {
             let path = write(&folder, file, "earlier");
             std::fs::set_permissions(&path, PermissionsExt::from_mode(mode)).unwrap();
-            run_in(&folder, &Vec::from_iter(command.split(' '))).ok();
+            run_line(&folder, command).ok();
             let now = path.metadata().unwrap();
             assert!(now.len() > 100);
             assert_eq!(now.permissions().mode() & 0o777, mode, "{command}");
         }
     }
+}
+
+/// Each command that writes `exp/report.md`, from the run in `exp`.
+const WRITERS: [&str; 7] = [
+    "export exp --to speedscope -o exp/report.md",
+    "export exp --to bundle -o exp/report.md",
+    "view exp -o exp/report.md",
+    "archive exp --overwrite --follow-symlinks -o exp/report.md",
+    "report exp --svg -o exp",
+    "compare exp exp --svg --report exp",
+    "scale exp exp --cores 1,2 --svg --report exp",
+];
+
+#[test]
+fn no_output_replaces_a_log_that_is_being_read() {
+    let log = log_text("um7.out");
+    for is_link in [false, true] {
+        let folder = tempfile::tempdir().unwrap();
+        let file = if is_link { "store/o" } else { "exp/report.md" };
+        let file = write(&folder, file, &log);
+        if is_link {
+            std::fs::create_dir(folder.path().join("exp")).unwrap();
+            symlink("../store/o", folder.path().join("exp/report.md")).unwrap();
+        }
+        let by_own_name = format!("export exp --to trace -o {}", file.display());
+        for command in WRITERS.into_iter().chain([&*by_own_name]) {
+            run_line(&folder, command).refused(&["is being read"]);
+            assert_eq!(std::fs::read_to_string(&file).unwrap(), log, "{command}");
+            assert_eq!(folder.path().join("exp").read_dir().unwrap().count(), 1);
+        }
+    }
+}
+
+#[test]
+fn no_output_replaces_a_recording() {
+    let bundle = std::fs::read(in_repository("examples/recording/train.json")).unwrap();
+    let journal = std::fs::read(fixture("frozen/v1.json.partial")).unwrap();
+    for recording in [&bundle[..], &bundle[..bundle.len() / 2], &journal] {
+        let folder = tempfile::tempdir().unwrap();
+        write(&folder, "exp/um.out", log_text("um7.out"));
+        let file = write(&folder, "out/report.md", recording);
+        for command in WRITERS {
+            let (start, output) = command.rsplit_once(' ').unwrap();
+            let command = format!("{start} {}", output.replace("exp", "out"));
+            run_line(&folder, &command).refused(&["holds a recording"]);
+            assert_eq!(std::fs::read(&file).unwrap(), recording, "{command}");
+        }
+    }
+}
+
+#[test]
+fn the_same_output_can_be_written_twice_where_that_loses_nothing() {
+    let folder = tempfile::tempdir().unwrap();
+    let recording = std::fs::read(in_repository("examples/recording/train.json")).unwrap();
+    write(&folder, "exp/output000/train.json", recording);
+    write(&folder, "exp/output001/um.out", log_text("um7.out"));
+    let before = show(folder.path().join("exp"), &[]);
+    for command in [
+        "export exp --to bundle -o exp/all.json",
+        "export exp --to bundle -o all.json.gz",
+        "export exp --to speedscope -o exp/speedscope.json",
+        "export exp --to trace -o exp/trace.json",
+        "export exp --to series-csv -o exp/series.csv",
+        "view exp -o exp/page.html",
+        "report exp --svg -o exp/report",
+        "archive exp --overwrite -o exp/all.tar.gz",
+    ] {
+        run_line(&folder, command).ok();
+        run_line(&folder, command).ok();
+    }
+    for path in ["exp/all.json", "all.json.gz"] {
+        let after = show(folder.path().join(path), &[]);
+        assert_eq!(after["run"]["segments"], before["run"]["segments"]);
+    }
+    let part = "export exp --to bundle --segments 0 -o exp/all.json";
+    run_line(&folder, part).refused(&["is being read"]);
+    let part = "export exp --to bundle --segments 1 -o all.json.gz";
+    run_line(&folder, part).refused(&["holds a recording"]);
+    let itself = "export all.json.gz --to bundle -o all.json.gz";
+    run_line(&folder, itself).refused(&["is being read"]);
 }

@@ -204,3 +204,35 @@ fn another_users_file_in_a_sticky_folder_is_left_and_another_name_taken() {
     );
     assert_eq!(host.names("out").len(), 2);
 }
+
+#[test]
+fn logs_outside_the_working_folder_are_stored_without_their_folders() {
+    let host = Host::new();
+    host.write("table", ICE);
+    host.write("alice/a/.keep", "");
+    host.write("alice/b/.keep", "");
+    let paths =
+        ["alice/a/o.out", "alice/b/o.out", "alice/b/absent.out"].map(|name| host.path(name));
+    let mut flags = vec!["-o", "run.tar"];
+    for path in &paths {
+        flags.extend(["--log", path.to_str().unwrap()]);
+    }
+    let script = "cp table alice/a/o.out; sed s/20/30/ table >alice/b/o.out";
+    support::run(&mut host.recorder(&flags, script)).ok();
+    assert!(!host.read("run.tar").contains("alice"));
+    let summary = host.show("run.tar");
+    assert_eq!(sources(&summary), ["folder1/o.out", "folder2/o.out"]);
+    assert_says(
+        &summary["warnings"],
+        "absent.out: the job wrote no such log",
+    );
+}
+
+#[test]
+fn an_export_of_a_folder_does_not_replace_a_recording_in_it() {
+    let host = Host::new();
+    host.write("out/.keep", "");
+    support::run(&mut host.recorder(&["-o", "out/run.json"], ":")).ok();
+    let export = ["export", "out", "--to", "bundle", "-o", "out/run.json"];
+    support::run(&mut host.sampler(&export)).refused(&["is being read"]);
+}

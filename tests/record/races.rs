@@ -7,7 +7,8 @@ use std::path::Path;
 use std::process::{Child, Command, Stdio};
 use std::time::{Duration, UNIX_EPOCH};
 
-use sampler_core::formats::read::{Keep, stream};
+use sampler_core::formats::read::Keep;
+use sampler_core::load;
 use sampler_core::{Options, Run, Summary};
 
 use crate::host::{Host, finish, signal, start};
@@ -33,7 +34,7 @@ fn recordings(host: &Host) -> BTreeMap<String, (String, Option<i32>)> {
     let mut found = BTreeMap::new();
     for name in host.names("out") {
         let file = File::open(host.path("out").join(&name)).unwrap();
-        match stream::read(&name, &name, file, Keep::Totals) {
+        match load::read(&name, &name, file, Keep::Totals) {
             Ok(documents) => {
                 let run = Run::assemble("", documents);
                 let run = Summary::of(&run, &Options::default()).unwrap().run.clone();

@@ -6,7 +6,8 @@ use proptest::prelude::*;
 use proptest::sample::Index;
 use proptest::test_runner::{Config, RngSeed};
 use sampler_core::export::bundle;
-use sampler_core::formats::read::{Keep, stream};
+use sampler_core::formats::read::Keep;
+use sampler_core::load;
 use sampler_core::{Options, Run, Summary};
 use serde_json::{Value, json};
 
@@ -32,7 +33,7 @@ static SEEDS: LazyLock<Vec<Vec<u8>>> = LazyLock::new(|| {
 fn assemble(files: &[(&str, &[u8])]) -> Option<Run> {
     let documents = files
         .iter()
-        .map(|(name, content)| stream::read(name, name, *content, Keep::Readings).ok());
+        .map(|(name, content)| load::read(name, name, *content, Keep::Readings).ok());
     Some(Run::assemble(
         "run",
         documents.collect::<Option<Vec<_>>>()?.concat(),

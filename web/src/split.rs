@@ -3,8 +3,7 @@
 use std::collections::BTreeMap;
 
 use sampler_core::Document;
-
-use crate::open::without_packing;
+use sampler_core::load::run_name;
 
 /// A document, with the path that the user knows it by.
 #[derive(Clone)]
@@ -79,9 +78,9 @@ pub fn parts<'a>(
     };
 
     let mut parts: BTreeMap<_, Vec<_>> = BTreeMap::new();
-    useful
-        .iter()
-        .for_each(|&each| parts.entry(part_of(each)).or_default().push(each));
+    for &each in &useful {
+        parts.entry(part_of(each)).or_default().push(each);
+    }
     // A warning with no part of its own to go to must still be seen.
     for each in unreadable {
         let part = Some(part_of(each))
@@ -91,6 +90,6 @@ pub fn parts<'a>(
     }
     parts
         .into_iter()
-        .map(|(name, files)| (without_packing(name), files))
+        .map(|(name, files)| (run_name(name), files))
         .collect()
 }

@@ -1,5 +1,6 @@
 //! `sampler archive`: packs an experiment in access-profiling's layout.
 
+mod lost_logs;
 mod pattern;
 mod plan;
 
@@ -8,12 +9,16 @@ use std::io::{self, Read, Write};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, ensure};
+use flate2::read::GzDecoder;
 use sampler_core::present::text::{counted, quantity};
 
 use self::pattern::Pattern;
 use self::plan::{Entry, Kind, Rules};
-use crate::input::Progress;
-use crate::output::{self, Written};
+use crate::input::{Progress, ReadAs};
+use crate::output::{self, Written, overwrite};
+
+const EXPERIMENT: &str = "experiment";
+const RUNS: &str = "runs";
 
 /// Pack an experiment into one file that every command reads
 #[derive(clap::Args)]
@@ -36,7 +41,7 @@ pub struct Args {
     /// Leave out the files whose paths end in this pattern
     #[arg(long, value_name = "PATTERN")]
     exclude_file: Vec<Pattern>,
-    /// Store what links lead to, where that is outside the experiment
+    /// Store what links lead to outside the experiment; needed if there are logs there
     #[arg(long)]
     follow_symlinks: bool,
     /// Replace the archive if it exists
@@ -56,14 +61,8 @@ pub fn run(args: Args) -> anyhow::Result<()> {
             "{name} is not a plain file; give -o another name"
         );
     }
-    let roots = [
-        ("experiment", Some(&args.experiment)),
-        ("runs", args.runs.as_ref()),
-    ];
-    let roots: Vec<_> = roots
-        .into_iter()
-        .filter_map(|(name, folder)| Some((name, folder?.as_path())))
-        .collect();
+    let mut roots = vec![(EXPERIMENT, args.experiment.as_path())];
+    roots.extend(args.runs.as_deref().map(|folder| (RUNS, folder)));
     let rules = Rules {
         folders: &args.exclude_dir,
         files: &args.exclude_file,
@@ -71,8 +70,13 @@ pub fn run(args: Args) -> anyhow::Result<()> {
         own_output: args.output.canonicalize().ok(),
     };
     // Listed before the output is begun, so that it cannot be among them.
-    let (entries, warnings) = plan::list(&roots, &rules)?;
-    output::warn_all(&warnings);
+    let plan = plan::make(&roots, &rules)?;
+    if args.output.is_file() && !is_earlier_archive(&args.output) {
+        let read_as = || plan.met_own_output.then_some(ReadAs::Named);
+        overwrite::check_as(&args.output, read_as, None)?;
+    }
+    output::warn_all(&plan.warnings);
+    let entries = plan.entries;
 
     let compress = args.output.extension().is_none_or(|ending| ending != "tar");
     let written = Written::new(&args.output, compress, |out| pack(&entries, out))?;
@@ -94,6 +98,19 @@ pub fn run(args: Args) -> anyhow::Result<()> {
     Ok(())
 }
 
+/// Whether this command wrote the file, whose first member is then the experiment's folder.
+fn is_earlier_archive(path: &Path) -> bool {
+    let begins_so = |input: &mut dyn Read| {
+        let mut header = tar::Header::new_old();
+        input.read_exact(header.as_mut_bytes()).is_ok()
+            && header
+                .path()
+                .is_ok_and(|name| name == Path::new(EXPERIMENT))
+    };
+    File::open(path).is_ok_and(|mut file| begins_so(&mut file))
+        || File::open(path).is_ok_and(|file| begins_so(&mut GzDecoder::new(file)))
+}
+
 fn pack(entries: &[Entry], out: &mut dyn Write) -> anyhow::Result<()> {
     let files = entries.iter().filter(|entry| entry.kind == Kind::File);
     let progress = Progress::new("packing", files.map(|entry| entry.metadata.len()).sum());
@@ -109,8 +126,10 @@ fn pack(entries: &[Entry], out: &mut dyn Write) -> anyhow::Result<()> {
                 archive.append_link(&mut header, &entry.name, target)
             }
             Kind::File => {
-                let size = entry.metadata.len();
-                let content = Exact(progress.watch(open(&entry.path)?, size).take(size));
+                let content = Content {
+                    file: open(&entry.path)?.take(entry.metadata.len()),
+                    progress: &progress,
+                };
                 archive.append_data(&mut header, &entry.name, content)
             }
         };
@@ -130,15 +149,20 @@ fn open(path: &Path) -> anyhow::Result<File> {
 }
 
 /// Gives exactly the size that the header states: any other would garble the rest of the archive.
-struct Exact<R>(io::Take<R>);
+struct Content<'a> {
+    file: io::Take<File>,
+    progress: &'a Progress,
+}
 
-impl<R: Read> Read for Exact<R> {
+impl Read for Content<'_> {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        match self.0.read(buffer)? {
-            0 if self.0.limit() > 0 && !buffer.is_empty() => Err(io::Error::other(
+        let length = self.file.read(buffer)?;
+        if length == 0 && self.file.limit() > 0 && !buffer.is_empty() {
+            return Err(io::Error::other(
                 "it shrank meanwhile; try again when its job has ended",
-            )),
-            length => Ok(length),
+            ));
         }
+        self.progress.advance(length as u64);
+        Ok(length)
     }
 }

@@ -46,7 +46,7 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> anyhow::Result<ExitCode> {
-    let runs = args.each.load(&args.paths)?;
+    let runs = args.each.load(&args.paths, args.report.naming())?;
     let mut settings = Settings::default();
     settings.fail_over = args.fail_over;
     settings.regions = args.region;

@@ -1,9 +1,10 @@
 //! Reads each path as a run of its own, for `compare` and `scale`.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use anyhow::ensure;
 use sampler_core::formats::read::Keep;
+use sampler_core::load::{self, Naming};
 use sampler_core::{Options, Run};
 
 use crate::input::{self, TimeArgs};
@@ -47,36 +48,24 @@ impl EachArgs {
     }
 
     /// If two runs have one name, as `a/run.json` and `b/run.json` do, all are named by their paths.
-    pub fn load(&self, paths: &[PathBuf]) -> anyhow::Result<Vec<Run>> {
+    pub fn load(&self, paths: &[PathBuf], naming: Naming) -> anyhow::Result<Vec<Run>> {
         let from_standard_input = paths.iter().filter(|path| path.as_os_str() == "-").count();
         ensure!(
             from_standard_input < 2,
             "standard input holds only one run; give the others as files"
         );
-        let read = |path| self.time.load(std::slice::from_ref(path), Keep::Totals);
+        let read = |path| {
+            self.time
+                .load(std::slice::from_ref(path), naming, Keep::Totals)
+        };
         let mut runs = paths.iter().map(read).collect::<anyhow::Result<Vec<_>>>()?;
         let names: std::collections::BTreeSet<_> = runs.iter().map(Run::name).collect();
         if names.len() < runs.len() {
-            name_by_paths(&mut runs, paths);
+            for (run, name) in runs.iter_mut().zip(load::distinct_names(paths, naming)) {
+                run.rename(&name);
+            }
         }
         Ok(runs)
-    }
-}
-
-/// Names each run by its path, less the folders that all the paths share.
-fn name_by_paths(runs: &mut [Run], paths: &[PathBuf]) {
-    let holds_all = |folder: &&Path| {
-        paths
-            .iter()
-            .all(|path| path.starts_with(folder) && path != folder)
-    };
-    let shared = paths[0]
-        .ancestors()
-        .skip(1)
-        .find(holds_all)
-        .unwrap_or(Path::new(""));
-    for (run, path) in runs.iter_mut().zip(paths) {
-        run.rename(&path.strip_prefix(shared).unwrap_or(path).to_string_lossy());
     }
 }
 

@@ -5,6 +5,7 @@ use std::path::PathBuf;
 
 use anyhow::Context;
 use sampler_core::formats::read::Keep;
+use sampler_core::load::Naming;
 use sampler_core::{Options, Run};
 
 use crate::record::settings::ModelArgs;
@@ -43,9 +44,14 @@ impl RunArgs {
         options
     }
 
-    /// Reads all these paths as one run.
+    /// Reads all these paths as one run, whose names tell nothing of the folders above them.
     pub fn load(&self, paths: &[PathBuf], keep: Keep) -> anyhow::Result<Run> {
-        self.time.load(paths, keep)
+        self.time.load(paths, Naming::WithoutParents, keep)
+    }
+
+    /// [`load`](Self::load) for a result that is only printed, and so names files as the user did.
+    pub fn load_to_print(&self, paths: &[PathBuf], keep: Keep) -> anyhow::Result<Run> {
+        self.time.load(paths, Naming::AsGiven, keep)
     }
 }
 
@@ -58,17 +64,15 @@ impl TimeArgs {
     }
 
     /// Reads all these paths as one run.
-    pub fn load(&self, paths: &[PathBuf], keep: Keep) -> anyhow::Result<Run> {
-        let run = super::load(paths, keep)?;
+    pub fn load(&self, paths: &[PathBuf], naming: Naming, keep: Keep) -> anyhow::Result<Run> {
+        let run = super::load(paths, naming, keep)?;
         if self.segments.is_empty() {
             return Ok(run);
         }
         let numbers = || run.segments().iter().map(|segment| segment.number);
-        let (name, first, last) = (
-            run.name().to_owned(),
-            numbers().min().unwrap_or(0),
-            numbers().max().unwrap_or(0),
-        );
+        let name = run.name().to_owned();
+        let first = numbers().min().unwrap_or(0);
+        let last = numbers().max().unwrap_or(0);
         run.select(&self.segments).with_context(|| {
             format!("--segments selects nothing: those of {name} are numbered {first} to {last}")
         })

@@ -1,6 +1,6 @@
 //! A progress bar for long reads, drawn only on a terminal.
 
-use std::io::{self, Read};
+use std::sync::Once;
 use std::time::{Duration, Instant};
 
 use indicatif::{ProgressBar, ProgressDrawTarget, ProgressFinish, ProgressStyle};
@@ -11,7 +11,7 @@ const DELAY: Duration = Duration::from_millis(200);
 pub struct Progress {
     bar: ProgressBar,
     started: Instant,
-    shown: std::sync::Once,
+    shown: Once,
 }
 
 impl Progress {
@@ -28,46 +28,15 @@ impl Progress {
         Self {
             bar,
             started: Instant::now(),
-            shown: std::sync::Once::new(),
+            shown: Once::new(),
         }
     }
 
-    /// Counts what is read from `input`. Whatever is left of its `bytes` when it is dropped counts as done.
-    pub fn watch<R: Read>(&self, input: R, bytes: u64) -> impl Read {
-        Watched {
-            input,
-            left: bytes,
-            progress: self,
-        }
-    }
-
-    fn advance(&self, bytes: u64) {
+    pub fn advance(&self, bytes: u64) {
         if self.started.elapsed() > DELAY {
             self.shown
                 .call_once(|| self.bar.set_draw_target(ProgressDrawTarget::stderr()));
         }
         self.bar.inc(bytes);
-    }
-}
-
-struct Watched<'a, R> {
-    input: R,
-    left: u64,
-    progress: &'a Progress,
-}
-
-impl<R: Read> Read for Watched<'_, R> {
-    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        let length = self.input.read(buffer)?;
-        let counted = self.left.min(length as u64);
-        self.left -= counted;
-        self.progress.advance(counted);
-        Ok(length)
-    }
-}
-
-impl<R> Drop for Watched<'_, R> {
-    fn drop(&mut self) {
-        self.progress.advance(self.left);
     }
 }

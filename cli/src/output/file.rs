@@ -8,7 +8,10 @@ use std::path::{Path, PathBuf};
 use anyhow::Context;
 use sampler::files::{self, Access, NewFile};
 
+use super::overwrite;
+
 /// Has `fill` write to a file, compressed if its name ends in `.gz`, or without one to standard output.
+/// It replaces no input and no recording.
 pub fn write(
     path: Option<&Path>,
     fill: impl FnOnce(&mut dyn Write) -> anyhow::Result<()>,
@@ -22,7 +25,9 @@ pub fn write(
         let device = File::create(path).with_context(|| cannot_write(path))?;
         return files::write_bytes(device, compress, fill).map_err(|error| explain(error, path));
     }
-    Written::new(path, compress, fill)?.replace()
+    let written = Written::new(path, compress, fill)?;
+    overwrite::check(path, Some(written.new.file()))?;
+    written.replace()
 }
 
 /// [`write`] for the core's writers, which know nothing of files.

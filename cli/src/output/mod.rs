@@ -5,6 +5,7 @@ mod fit;
 mod grid;
 mod json;
 mod markdown;
+pub mod overwrite;
 mod terminal;
 
 use std::io::{self, Write};

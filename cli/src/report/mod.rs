@@ -7,6 +7,7 @@ use std::path::{Path, PathBuf};
 use anyhow::Context;
 use sampler_core::Summary;
 use sampler_core::formats::read::Keep;
+use sampler_core::load::Naming;
 use sampler_core::present::charts::{self, Chart};
 
 use crate::input::RunArgs;
@@ -48,6 +49,14 @@ pub struct ReportArgs {
 }
 
 impl ReportArgs {
+    /// A report is passed on, so it must not name the folders above its runs.
+    pub fn naming(&self) -> Naming {
+        match self.report {
+            Some(_) => Naming::WithoutParents,
+            None => Naming::AsGiven,
+        }
+    }
+
     /// Writes the report, if one was asked for.
     pub fn write(
         &self,
@@ -120,6 +129,9 @@ fn write(
             folder.display()
         )
     })?;
+    for (path, _) in &files {
+        output::overwrite::check(path, None)?;
+    }
     for (path, bytes) in files {
         output::write(Some(&path), |out| Ok(out.write_all(&bytes)?))?;
     }

@@ -261,18 +261,8 @@ impl StreamParser for Parser {
         if self.documents.iter().all(Document::is_empty) {
             return Err(damaged("it holds nothing"));
         }
-        // Where the bundle lies now may tell its segment, as it would for the files themselves.
-        let folder = file
-            .origin
-            .path
-            .rfind('/')
-            .map_or("", |slash| &file.origin.path[..=slash]);
         for document in &mut self.documents {
-            if Folder::of(&document.origin.path).is_none()
-                && Folder::of(&file.origin.path).is_some()
-            {
-                document.origin.path.insert_str(0, folder);
-            }
+            Folder::inherit(&mut document.origin.path, &file.origin.path);
             document.origin.run_name.clone_from(&self.name);
         }
         Ok(self.documents)

@@ -68,6 +68,26 @@ impl Folder {
         })
     }
 
+    /// How many of these nested folders make up a job's folder, if one begins with the first.
+    #[cfg(feature = "std")]
+    pub(crate) fn depth(folders: &[&str]) -> Option<usize> {
+        let is_job = |folders| managers().any(|manager| (manager.job)(folders).is_some());
+        if !is_job(folders) {
+            return None;
+        }
+        (1..=folders.len()).find(|&depth| is_job(&folders[..depth]))
+    }
+
+    /// Where a bundle lies now may tell the segment of a path in it, as it would for the file itself.
+    pub(crate) fn inherit(stored: &mut String, bundle: &str) {
+        if Self::of(stored).is_none()
+            && Self::of(bundle).is_some()
+            && let Some(slash) = bundle.rfind('/')
+        {
+            stored.insert_str(0, &bundle[..=slash]);
+        }
+    }
+
     /// The number of the job whose folder holds a file, if jobs are numbered there.
     pub(crate) fn number_of(path: &str) -> Option<u32> {
         Self::of(path)?.job.number()

@@ -9,7 +9,8 @@ use std::time::SystemTime;
 
 use sampler_core::Run;
 use sampler_core::export::bundle::Writer;
-use sampler_core::formats::read::{Keep, archive_stem, stream};
+use sampler_core::formats::read::{Keep, archive_stem};
+use sampler_core::load;
 use sampler_core::model::recording::{Chunk, ChunkBuilder, Entry};
 
 use super::journal::{CHUNK_ROWS, Journal};
@@ -19,7 +20,7 @@ use super::rendezvous::Plan;
 use crate::files::{Access, NewFile, write_bytes, write_text};
 
 /// The bundle's name within an archive.
-const IN_ARCHIVE: &str = "sampler.json";
+pub(super) const IN_ARCHIVE: &str = "sampler.json";
 
 /// Writes the bundle and then removes the journal. Returns the bundle's path.
 pub(super) fn write(
@@ -170,7 +171,7 @@ fn source(plan: &Plan) -> String {
 /// What the bundle holds, for the summary at the job's end.
 pub(super) fn run(plan: &Plan, journal: &Journal, logs: Collected) -> Option<Run> {
     let mut documents =
-        stream::read(&source(plan), &source(plan), journal.text(), Keep::Totals).ok()?;
+        load::read(&source(plan), &source(plan), journal.text(), Keep::Totals).ok()?;
     documents.extend(logs.documents);
     Some(Run::assemble(&plan.name, documents))
 }

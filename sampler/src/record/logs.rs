@@ -7,10 +7,13 @@ use std::io::Read;
 use std::os::unix::fs::{FileExt, MetadataExt};
 use std::path::{Component, Path, PathBuf};
 
-use sampler_core::formats::read::{Keep, stream};
+use sampler_core::formats::read::Keep;
 use sampler_core::formats::{log_folders, log_format};
+use sampler_core::load;
 use sampler_core::model::{Document, Format};
 use serde::{Deserialize, Serialize};
+
+use super::bundle::IN_ARCHIVE;
 
 /// How far below a folder given by `--log` files are looked for.
 const DEEPEST: usize = 6;
@@ -47,6 +50,15 @@ pub(super) struct Logs {
     given: Vec<String>,
     /// Each with its fingerprint.
     before: BTreeMap<String, (Version, Option<u64>)>,
+}
+
+/// A file that may be a log.
+struct Log {
+    path: PathBuf,
+    /// What the recording calls it.
+    name: String,
+    /// Only a file that the user named is complained of for holding no table.
+    is_named: bool,
 }
 
 /// The logs that were read.
@@ -112,130 +124,152 @@ impl Logs {
     /// Reads those that the job wrote, as documents of the recording `id`.
     pub(super) fn collect(&self, id: &str) -> Collected {
         let mut collected = Collected::default();
-        let (mut seen, mut stale, mut appended) = (BTreeSet::new(), Vec::new(), Vec::new());
-        let is_stale = |path: &Path| {
-            self.before.get(&text(path)).map(|&(version, _)| version) == version(path)
-        };
-        let mut take = |path: PathBuf, is_named: bool, collected: &mut Collected| {
-            if version(&path).is_none()
-                || !seen.insert(path.canonicalize().unwrap_or_else(|_| path.clone()))
-            {
-                return;
+        let mut real_paths = BTreeSet::new();
+        let mut names = BTreeSet::from([IN_ARCHIVE.to_owned()]);
+        let mut stale = Vec::new();
+        let mut appended = Vec::new();
+        for mut log in self.candidates(&mut collected.warnings) {
+            let real = log.path.canonicalize().unwrap_or_else(|_| log.path.clone());
+            let is_new = real_paths.insert(real);
+            if !is_new || version(&log.path).is_none() {
+                continue;
             }
-            let name = self.name_of(&path);
-            appended.extend(self.keeps_an_old_table(&path, &name).then(|| name.clone()));
-            if is_stale(&path) {
-                stale.push(name)
+            while names.contains(&log.name) {
+                log.name.insert_str(0, "other/");
+            }
+            names.insert(log.name.clone());
+            if self.keeps_an_old_table(&log.path) {
+                appended.push(log.name.clone());
+            }
+            if self.is_stale(&log.path) {
+                stale.push(log.name);
             } else {
-                collected.read(path, name, id, is_named)
-            }
-        };
-        for given in &self.given {
-            let (files, is_file) = (
-                self.files_of(given),
-                Path::new(&self.folder).join(given).is_file(),
-            );
-            if files.is_empty() {
-                collected
-                    .warnings
-                    .push(format!("{given}: the job wrote no such log"));
-            }
-            files
-                .into_iter()
-                .for_each(|path| take(path, is_file, &mut collected));
-        }
-        let known = self.well_known();
-        let written: BTreeSet<_> = known
-            .iter()
-            .filter(|(path, _)| !is_stale(path))
-            .map(|(_, &format)| format)
-            .collect();
-        for (path, format) in known {
-            // A summary holds what the thousands of single ranks' logs do.
-            if format
-                .summarised_by()
-                .is_none_or(|summary| !written.contains(&summary))
-            {
-                take(path, false, &mut collected);
+                collected.read(log, id);
             }
         }
-        collected.warnings.extend(match &stale[..] {
-            [] => None,
-            [name] => Some(format!("{name} is older than the job, and is left out")),
-            [name, rest @ ..] => Some(format!(
-                "{name} and {} more logs are older than the job, and are left out",
-                rest.len()
-            )),
-        });
-        collected.warnings.extend(appended.first().map(|name| {
-            let others = if appended.len() > 1 {
-                format!(" and {} more", appended.len() - 1)
-            } else {
-                String::new()
-            };
-            format!(
-                "the job only appended to {name}{others}, which already held a timing table; \
-                 timings from there may be an earlier run's"
-            )
-        }));
+        collected.warnings.extend(stale_warning(&stale));
+        collected.warnings.extend(appended_warning(&appended));
         collected
     }
 
+    /// The files that `--log` names, and then the well-known ones.
+    fn candidates(&self, warnings: &mut Vec<String>) -> Vec<Log> {
+        let mut logs = Vec::new();
+        for (given, label) in self.given.iter().zip(self.labels()) {
+            let top = Path::new(&self.folder).join(given);
+            let files = self.files_of(given);
+            if files.is_empty() {
+                warnings.push(format!("{label}: the job wrote no such log"));
+            }
+            for path in files {
+                let below = path.strip_prefix(&top).unwrap_or(&path);
+                logs.push(Log {
+                    name: plain(&Path::new(&label).join(below)),
+                    is_named: path == top,
+                    path,
+                });
+            }
+        }
+        let known = self.well_known();
+        let written = known.iter().filter(|(path, _)| !self.is_stale(path));
+        let written: BTreeSet<_> = written.map(|(_, &format)| format).collect();
+        for (path, format) in known {
+            // A summary holds what the thousands of single ranks' logs do.
+            let summary = format.summarised_by();
+            if summary.is_none_or(|summary| !written.contains(&summary)) {
+                logs.push(Log {
+                    name: plain(path.strip_prefix(&self.folder).unwrap_or(&path)),
+                    is_named: false,
+                    path,
+                });
+            }
+        }
+        logs
+    }
+
+    /// What stands for each `--log` in the recording: itself, unless it names folders outside the working one.
+    fn labels(&self) -> Vec<String> {
+        let given = self.given.iter().map(String::as_str);
+        let outside = given.filter(|path| load::leaves_working_folder(path));
+        let outside: Vec<_> = outside.collect();
+        let short: BTreeMap<_, _> = outside.iter().zip(load::short_names(&outside)).collect();
+        let label = |path: &String| short.get(&path.as_str()).unwrap_or(path).clone();
+        self.given.iter().map(label).collect()
+    }
+
+    fn is_stale(&self, path: &Path) -> bool {
+        self.before.get(&text(path)).map(|&(version, _)| version) == version(path)
+    }
+
     /// Whether the job only appended to a file that had a table in it.
-    fn keeps_an_old_table(&self, path: &Path, name: &str) -> bool {
+    fn keeps_an_old_table(&self, path: &Path) -> bool {
         let Some(&((_, length, ..), before @ Some(_))) = self.before.get(&text(path)) else {
             return false;
         };
-        let old_part = || {
-            stream::read(
-                name,
-                name,
-                File::open(path).ok()?.take(length),
-                Keep::Totals,
-            )
-            .ok()
+        let has_grown = version(path).is_some_and(|(_, now, ..)| now > length);
+        if !has_grown || fingerprint(path, length) != before {
+            return false;
+        }
+        let Ok(file) = File::open(path) else {
+            return false;
         };
-        version(path).is_some_and(|(_, now, ..)| now > length)
-            && fingerprint(path, length) == before
-            && old_part().is_some_and(|documents| {
-                documents
-                    .iter()
-                    .any(|document| !document.content.profiles.is_empty())
-            })
-    }
-
-    /// Its path from the working folder, or from the root if it lies elsewhere; never one that leads up.
-    fn name_of(&self, path: &Path) -> String {
-        let parts = path.strip_prefix(&self.folder).unwrap_or(path).components();
-        text(
-            &parts
-                .filter(|part| matches!(part, Component::Normal(_)))
-                .collect::<PathBuf>(),
-        )
+        let old_part = load::read("", "", file.take(length), Keep::Totals).unwrap_or_default();
+        old_part.iter().any(|old| !old.content.profiles.is_empty())
     }
 }
 
+/// A path without any `.` in it.
+fn plain(path: &Path) -> String {
+    let names = path.components().filter(|part| *part != Component::CurDir);
+    text(&names.collect::<PathBuf>())
+}
+
+fn stale_warning(names: &[String]) -> Option<String> {
+    let (name, others) = names.split_first()?;
+    Some(match others.len() {
+        0 => format!("{name} is older than the job, and is left out"),
+        more => format!("{name} and {more} more logs are older than the job, and are left out"),
+    })
+}
+
+fn appended_warning(names: &[String]) -> Option<String> {
+    let (name, others) = names.split_first()?;
+    let others = match others.len() {
+        0 => String::new(),
+        more => format!(" and {more} more"),
+    };
+    Some(format!(
+        "the job only appended to {name}{others}, which already held a timing table; \
+         timings from there may be an earlier run's"
+    ))
+}
+
+/// Links to folders are not followed, since a run's folder often has one to all of its inputs or earlier outputs.
 fn walk(path: &Path, depth: usize, files: &mut Vec<PathBuf>) {
     if path.is_file() {
         files.push(path.to_owned());
     } else if depth > 0 {
         let entries = fs::read_dir(path).into_iter().flatten().flatten();
-        let wanted =
-            entries.filter(|entry| !stream::is_ignored(&entry.file_name().to_string_lossy()));
-        let mut inner: Vec<_> = wanted
-            .map(|entry| entry.path())
-            .filter(|path| path.is_file() || !path.is_symlink())
-            .collect();
-        inner.sort();
-        inner.iter().for_each(|path| walk(path, depth - 1, files));
+        let mut children: Vec<_> = entries.map(|entry| entry.path()).collect();
+        children.sort();
+        for child in children {
+            let name = child.file_name().unwrap_or_default().to_string_lossy();
+            if !load::is_ignored(&name) && (child.is_file() || !child.is_symlink()) {
+                walk(&child, depth - 1, files);
+            }
+        }
     }
 }
 
 impl Collected {
-    /// Only a file that the user named is complained of for holding no table.
-    fn read(&mut self, path: PathBuf, name: String, id: &str, is_named: bool) {
+    fn read(&mut self, log: Log, id: &str) {
+        let Log {
+            path,
+            name,
+            is_named,
+        } = log;
         let documents =
-            match File::open(&path).map(|file| stream::read(&name, &name, file, Keep::Readings)) {
+            match File::open(&path).map(|file| load::read(&name, &name, file, Keep::Readings)) {
                 Ok(Ok(documents)) => documents,
                 Ok(Err(error)) if error.is_foreign() && !is_named => return,
                 Ok(Err(error)) => {
@@ -243,9 +277,9 @@ impl Collected {
                     Vec::new()
                 }
                 Err(error) => {
-                    return self
-                        .warnings
+                    self.warnings
                         .push(format!("{name}: it cannot be read: {error}"));
+                    return;
                 }
             };
         // A folder of logs may be the one that the recordings go to.
@@ -264,7 +298,14 @@ impl Collected {
     pub(super) fn add_stacks(&mut self, files: Vec<PathBuf>, id: &str) {
         for path in files {
             let name = text(Path::new(path.file_name().unwrap_or_default()));
-            self.read(path, name, id, true);
+            self.read(
+                Log {
+                    path,
+                    name,
+                    is_named: true,
+                },
+                id,
+            );
         }
     }
 }

@@ -19,13 +19,7 @@ export interface Files {
   read(file: number, offset: number, buffer: Uint8Array): number;
 }
 
-export interface Item {
-  name: string;
-  files: [path: string, number: number][];
-  folder: boolean;
-}
-
-export function open(items: Item[], files: Files, readings: boolean): OpenRun;
+export function open(paths: string[], folders: string[], files: Files): OpenRun;
 
 export interface Options {
   cores?: number | null;

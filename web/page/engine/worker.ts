@@ -24,14 +24,14 @@ const service = {
     core.initSync({ module: await WebAssembly.compile(wasm) });
   },
 
-  open(items: core.Item[], blobs: Blob[], readings: boolean) {
+  open(paths: string[], folders: string[], blobs: Blob[]) {
     let told = performance.now();
     const files = readerOf(blobs, (progress) => {
       if (performance.now() - told < PROGRESS_MS) return;
       told = performance.now();
       postMessage({ progress } satisfies Reply);
     });
-    return adopt(core.open(items, files, readings));
+    return adopt(core.open(paths, folders, files));
   },
 
   ask: (id: number, question: keyof core.Questions, args: unknown[]): unknown =>

@@ -1,7 +1,7 @@
 // The runs that are open, and the reads that will become runs.
 
 import { batch, computed, type Signal, signal } from "@preact/signals";
-import type { Digest, Item, Options, Outline, Questions } from "sampler-web";
+import type { Digest, Options, Outline, Questions } from "sampler-web";
 import { type Engine, takeEngine } from "../engine/engine";
 import type { Profile } from "../engine/summary";
 import { type Dropped, fromBlob } from "../input/dropped";
@@ -48,23 +48,13 @@ export function tablesOf({ summary, tables }: Run): RunTable[] {
   return tables.map((outline, index) => ({ ...outline, ...(profiles[index] as Profile), index }));
 }
 
-function itemsOf({ files, folders }: Dropped): Item[] {
-  const numbered = files.map(({ path }, number): Item["files"][0] => [path, number]);
-  const inside = (name: string) => numbered.filter(([path]) => path.startsWith(`${name}/`));
-  return [
-    ...folders.map((name) => ({ name, files: inside(name), folder: true })),
-    ...numbered
-      .filter(([path]) => !path.includes("/"))
-      .map((file) => ({ name: file[0], files: [file], folder: false })),
-  ].sort((a, b) => (a.name < b.name ? -1 : 1));
-}
-
 /** Reads files as one run. Gives nothing if that fails or is cancelled. */
 async function read(dropped: Dropped, options: Options): Promise<Run | undefined> {
   const engine = takeEngine();
-  const [items, blobs] = [itemsOf(dropped), dropped.files.map((file) => file.blob)];
+  const paths = dropped.files.map((file) => file.path);
+  const blobs = dropped.files.map((file) => file.blob);
   const reading: Reading = {
-    name: items.map((item) => item.name).join(", "),
+    name: [...dropped.folders, ...paths.filter((path) => !path.includes("/"))].join(", "),
     bytes: blobs.reduce((sum, blob) => sum + blob.size, 0),
     done: signal(0),
     cancel: () => engine.stop(),
@@ -74,7 +64,7 @@ async function read(dropped: Dropped, options: Options): Promise<Run | undefined
   };
   readings.value = [...readings.value, reading];
   try {
-    const { id, digest } = await engine.call("open", items, blobs, true);
+    const { id, digest } = await engine.call("open", paths, dropped.folders, blobs);
     return await configured({ ...digest, key: ++lastKey, engine, id, options: {}, dropped }, options);
   } catch (error) {
     engine.stop();

@@ -4,11 +4,7 @@ mod binary;
 mod clean;
 mod encoding;
 mod error;
-#[cfg(feature = "std")]
-mod layers;
 mod lines;
-#[cfg(feature = "std")]
-pub mod stream;
 
 pub use error::{Error, Fault};
 
@@ -157,25 +153,11 @@ impl Parser {
     }
 }
 
-/// Whether a file's path ties it to a segment of a restarted run, as `output003/ocean.out` does.
-pub fn is_in_segment(path: &str) -> bool {
-    super::Folder::of(path).is_some()
-}
-
 /// A name without its `.tar`, `.tar.gz` or `.tgz`; none if it is not an archive's.
 pub fn archive_stem(name: &str) -> Option<&str> {
     [".tar.gz", ".tgz", ".tar"]
         .iter()
         .find_map(|ending| name.strip_suffix(ending))
-}
-
-/// What a run that is read from one file is called: the file's name without the endings of gzip and tar.
-pub fn run_name(file_name: &str) -> &str {
-    [".gz", ".tgz", ".tar"]
-        .iter()
-        .fold(file_name, |name, ending| {
-            name.strip_suffix(ending).unwrap_or(name)
-        })
 }
 
 /// The formats that can be read, as a list for messages.

@@ -1,0 +1,136 @@
+//! Reads a file from any [`Read`], opening gzip and tar on the way. Nothing is unpacked or held whole.
+
+use std::io::{self, BufReader, Cursor, Read};
+
+use super::gather::{Outcome, stand_in};
+use super::layers::{Counted, Gunzip, Sizes};
+use super::tar_archive;
+use crate::formats::read::{Error, Fault, Reader};
+use crate::model::{Document, Keep};
+use crate::prelude::*;
+
+/// A `.tar.gz` is two levels, so this allows three of them within one another, and a `.gz` inside.
+const MAX_NESTING: usize = 7;
+/// Small enough to stay in the processor's cache between being read and being searched.
+const PIECE_BYTES: usize = 128 << 10;
+const GZIP_SIGNATURE: [u8; 2] = [0x1f, 0x8b];
+
+/// Reads everything in `input`. Messages call it `source`; `path` is its full path.
+///
+/// An archive's members are named by their paths within it. Those of no known format are passed over, and one that
+/// is damaged becomes a warning.
+pub fn read(
+    source: &str,
+    path: &str,
+    input: impl Read,
+    keep: Keep,
+) -> Result<Vec<Document>, Error> {
+    let sizes = Sizes::default();
+    let stream = Stream {
+        source,
+        path,
+        level: 0,
+        keep,
+        sizes: &sizes,
+    };
+    stream.open(&mut Counted::new(input, &sizes))
+}
+
+/// A file, or what one layer of packing holds.
+#[derive(Clone, Copy)]
+pub(super) struct Stream<'a> {
+    pub source: &'a str,
+    pub path: &'a str,
+    /// How many layers of gzip and tar are around it.
+    pub level: usize,
+    pub keep: Keep,
+    pub sizes: &'a Sizes,
+}
+
+impl Stream<'_> {
+    pub(super) fn open(self, input: &mut dyn Read) -> Outcome {
+        let mut head = Vec::new();
+        let head_read = input.take(tar_archive::BLOCK).read_to_end(&mut head);
+        if let Err(error) = head_read
+            && head.is_empty()
+        {
+            return Err(self.broken(&error));
+        }
+        let is_gzip = head.starts_with(&GZIP_SIGNATURE);
+        let is_tar = tar_archive::is_header(&head);
+        if (is_gzip || is_tar) && self.level >= MAX_NESTING {
+            return Err(self.error(Fault::NestedTooDeep(MAX_NESTING)));
+        }
+        let mut input = Cursor::new(head).chain(input);
+        if is_gzip {
+            let input = BufReader::with_capacity(PIECE_BYTES / 4, input);
+            let level = self.level + 1;
+            Self { level, ..self }.open(&mut Gunzip::new(input, self.sizes))
+        } else if is_tar {
+            tar_archive::read(self, &mut input)
+        } else {
+            self.parse(&mut input)
+        }
+    }
+
+    fn parse(self, input: &mut dyn Read) -> Outcome {
+        let mut reader = Reader::new(self.source, self.keep).at(self.path);
+        let mut piece = vec![0; PIECE_BYTES];
+        loop {
+            match input.read(&mut piece) {
+                Ok(0) => return reader.finish(),
+                Ok(length) => {
+                    reader.feed(&piece[..length])?;
+                    self.sizes.add_parsed(length as u64);
+                    self.check_sizes()?;
+                }
+                Err(error) if error.kind() == io::ErrorKind::Interrupted => {}
+                // What came before a cut is sound, unlike what fails a checksum.
+                Err(error) if error.kind() == io::ErrorKind::UnexpectedEof => {
+                    let broken = self.broken(&error);
+                    let mut documents = reader.finish().map_err(|_| broken.clone())?;
+                    documents.push(stand_in(&broken));
+                    return Ok(documents);
+                }
+                Err(error) => return Err(self.broken(&error)),
+            }
+        }
+    }
+
+    pub(super) fn check_sizes(self) -> Result<(), Error> {
+        self.sizes.check().map_err(|fault| self.error(fault))
+    }
+
+    pub(super) fn error(self, fault: Fault) -> Error {
+        Error::new(self.source, fault)
+    }
+
+    pub(super) fn broken(self, error: &io::Error) -> Error {
+        self.error(match self.sizes.check() {
+            Err(fault) => fault,
+            Ok(()) if error.raw_os_error().is_some() => super::unreadable(error),
+            Ok(()) if is_corrupt(error) => {
+                Fault::Malformed(format!("it is damaged ({error}); copy it again"))
+            }
+            Ok(()) => Fault::CutShort(error.to_string()),
+        })
+    }
+}
+
+/// Whether flate2 found wrong data, rather than too little.
+pub(super) fn is_corrupt(error: &io::Error) -> bool {
+    matches!(
+        error.kind(),
+        io::ErrorKind::InvalidInput | io::ErrorKind::InvalidData
+    )
+}
+
+/// Gives a path that is `old`, or lies under it, the start `new`. Returns false for any other path.
+pub(super) fn rename(path: &mut String, old: &str, new: &str) -> bool {
+    let rest = path.strip_prefix(old);
+    let is_under = rest.is_some_and(|rest| rest.is_empty() || rest.starts_with('/'));
+    if is_under {
+        path.replace_range(..old.len(), new);
+    }
+    is_under
+}
