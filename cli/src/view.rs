@@ -1,11 +1,10 @@
 //! `sampler view`: the viewer's page with runs inside it.
 
 use std::hash::{BuildHasher, RandomState};
-use std::io::{self, Write};
+use std::env;
+use std::io::Write;
 use std::path::{Path, PathBuf};
-use std::process::{Command, Stdio};
-use std::time::{Duration, Instant};
-use std::{env, thread};
+use std::time::Duration;
 
 use anyhow::Context;
 use base64::Engine;
@@ -129,51 +128,19 @@ fn compressed_bundle(run: &Run) -> anyhow::Result<Vec<u8>> {
     Ok(bytes)
 }
 
-/// Tries those that `BROWSER` lists, else the desktop's own.
+/// Starts the first of those that `BROWSER` lists that exists, or else the desktop's own. Says whether there was one.
 fn open_browser(page: &Path) -> bool {
-    let is_set = |name| env::var_os(name).is_some_and(|value| !value.is_empty());
-    let commands = match env::var("BROWSER") {
-        Ok(listed) if !listed.is_empty() => listed,
-        _ if cfg!(target_os = "macos") => "open".into(),
-        // Without a display, xdg-open would start a text browser, which cannot run the page.
-        _ if is_set("DISPLAY") || is_set("WAYLAND_DISPLAY") => "xdg-open".into(),
-        _ => return false,
-    };
-    commands
-        .split(':')
-        .any(|command| starts(command, page).unwrap_or(false))
-}
-
-/// Runs a program with any arguments, where `%s` stands for the page.
-fn starts(command: &str, page: &Path) -> io::Result<bool> {
-    let words: Vec<_> = if Path::new(command).is_file() {
-        vec![command]
-    } else {
-        command.split_whitespace().collect()
-    };
-    let Some((program, arguments)) = words.split_first() else {
-        return Ok(false);
-    };
-    let mut browser = Command::new(program);
-    browser.args(
-        arguments
-            .iter()
-            .map(|word| word.replace("%s", &page.to_string_lossy())),
-    );
-    if !arguments.iter().any(|word| word.contains("%s")) {
-        browser.arg(page);
-    }
-    let mut child = browser
-        .stdin(Stdio::null())
-        .stdout(Stdio::null())
-        .stderr(Stdio::null())
-        .spawn()?;
-    let started = Instant::now();
-    while started.elapsed() < BROWSER_START {
-        if let Some(status) = child.try_wait()? {
-            return Ok(status.success());
+    let setting = |name| env::var(name).ok().filter(|value| !value.is_empty());
+    if let Some(listed) = setting("BROWSER") {
+        for browser in listed.split(':') {
+            if open::with_detached(page, browser).is_ok() {
+                return true;
+            }
         }
-        thread::sleep(Duration::from_millis(10));
+        return false;
     }
-    Ok(true)
+    // Without a display, xdg-open would start a text browser, which cannot run the page.
+    let has_display = setting("DISPLAY").or(setting("WAYLAND_DISPLAY")).is_some();
+    (has_display || cfg!(target_os = "macos"))
+        && open::that_detached_with_timeout(page, BROWSER_START).is_ok()
 }

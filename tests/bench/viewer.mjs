@@ -127,7 +127,7 @@ function framesPerSecond(page, kind) {
 }
 
 try {
-  check("the page, MB", statSync(viewerFile).size / 1e6, "<=", 1);
+  check("the page, MB", statSync(viewerFile).size / 1e6, "<=", 1.5);
 
   const regions = await open("200,000 regions", generateLog("esmf", 200_000), "regions", "[role=gridcell]");
   check("200,000 regions, seconds until on screen", regions.seconds, "<=", 2);

@@ -95,19 +95,28 @@ function run(args, env) {
   });
 }
 
-test("without -o, `view` opens a browser", () => {
-  const browser = scratch("browser", `#!/bin/sh\ncp "$2" "${scratch("opened.html")}"\n`);
-  chmodSync(browser, 0o755);
-  const { status, stdout } = run([scratch("run.log", model())], { BROWSER: `no-such-browser:${browser} --new-tab` });
-  assert.deepEqual([status, stdout], [0, ""]);
-  assert.match(readFileSync(scratch("opened.html"), "utf8"), /"name":"run\.log"/);
-});
+for (const [program, env] of [
+  ["browser", (path) => ({ BROWSER: `no-such-browser:${path}` })],
+  ["desktop/xdg-open", (path) => ({ DISPLAY: ":0", PATH: `${dirname(path)}:${process.env.PATH}` })],
+]) {
+  test(`without -o, \`view\` starts ${program}`, async () => {
+    const opened = scratch(`${program}.html`);
+    const browser = scratch(program, `#!/bin/sh\ncp "$1" "$0.part" && mv "$0.part" "${opened}"\n`);
+    chmodSync(browser, 0o755);
+    const { status, stdout } = run([scratch("run.log", model())], env(browser));
+    assert.deepEqual([status, stdout], [0, ""]);
+    await eventually(() => existsSync(opened), true);
+    assert.match(readFileSync(opened, "utf8"), /"name":"run\.log"/);
+  });
+}
 
-test("with no browser, `view` prints the path", () => {
-  const { status, stdout, stderr } = run([], { BROWSER: "false" });
-  assert.equal(status, 0);
-  assert.match(stderr, /no browser/);
-  assert.equal(readFileSync(stdout.trimEnd(), "utf8"), readFileSync(inRepository("web/viewer.html"), "utf8"));
+test("with no browser or no display, `view` prints the path", () => {
+  for (const env of [{ BROWSER: "no-such-browser" }, {}]) {
+    const { status, stdout, stderr } = run([], env);
+    assert.equal(status, 0);
+    assert.match(stderr, /no browser/);
+    assert.equal(readFileSync(stdout.trimEnd(), "utf8"), readFileSync(inRepository("web/viewer.html"), "utf8"));
+  }
 });
 
 test("`view` writes nothing when its input or flags are bad, and never over its input", () => {

@@ -55,18 +55,12 @@ const policy = [
 
 const inert = (text, id) => `<script type="text/plain"${id ? ` id="${id}"` : ""}>${text}</script>`;
 const packed = (content) => gzipSync(content, { level: 9, memLevel: 9 }).toString("base64");
+// The WASM is 0.3 MB smaller in the page than with gzip, which would leave it little room to grow.
 const xz = (input) =>
   execFileSync("xz", ["--check=crc32", "--threads=1", "--lzma2=preset=9e,dict=4MiB,pb=0"], {
     input,
     maxBuffer: 1 << 26,
   });
-
-/** Five characters for four bytes, from `#` up, with `~` in place of `<`. The length of an xz file divides by four. */
-function base85(bytes) {
-  const digits = (word) => [4, 3, 2, 1, 0].map((place) => 35 + (Math.floor(word / 85 ** place) % 85));
-  const words = Array.from({ length: bytes.length / 4 }, (_, at) => bytes.readUInt32BE(at * 4));
-  return Buffer.from(words.flatMap(digits)).toString().replaceAll("<", "~");
-}
 
 const example = (path) =>
   `<div class="example" hidden>${inert(JSON.stringify({ name: basename(path), options: {} }))}${inert(packed(readFileSync(join(repository, path))))}</div>`;
@@ -86,7 +80,7 @@ const page = `<!doctype html>
 <div id="app"></div>
 <noscript>Sampler's viewer needs JavaScript.</noscript>
 ${inert(notices(Object.keys(metafile.inputs)), "licences")}
-${inert(base85(xz(wasm)), "wasm")}
+${inert(xz(wasm).toString("base64"), "wasm")}
 ${inert(packed(script), "main")}
 ${inert(packed(built("worker.js")), "worker")}
 ${EXAMPLE.map(example).join("\n")}

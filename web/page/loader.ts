@@ -7,7 +7,9 @@ addEventListener("DOMContentLoaded", async () => {
   try {
     const script = document.createElement("script");
     script.text = await gunzipped("main");
-    document.head.appendChild(script).remove();
+    document.head.append(script);
+    // It has run by now, and a page that is saved must not hold it twice.
+    script.remove();
   } catch (error) {
     document.body.append(`Sampler's viewer needs a browser from 2023 or later (${error}).`);
   }

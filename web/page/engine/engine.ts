@@ -5,7 +5,7 @@
 
 import { initSync } from "sampler-web";
 import { XzReadableStream } from "xz-decompress";
-import { fromBase85, gunzipped, stored } from "../input/inert";
+import { fromBase64, gunzipped, stored } from "../input/inert";
 import type { Call, Reply, Service } from "./worker";
 
 let code: { wasm: Uint8Array<ArrayBuffer>; script: string };
@@ -13,11 +13,8 @@ let spare: Engine | undefined;
 
 /** Loads the core. The page's own copy of it only words numbers and names. */
 export async function loadCore() {
-  // With gzip and Base64, which browsers have built in, the page would be well over 1 MB.
-  const [wasm, script] = [
-    new Response(new XzReadableStream(fromBase85(stored("wasm")).stream())),
-    await gunzipped("worker"),
-  ];
+  const wasm = new Response(new XzReadableStream(fromBase64(stored("wasm")).stream()));
+  const script = await gunzipped("worker");
   code = {
     wasm: new Uint8Array(await wasm.arrayBuffer()),
     script: URL.createObjectURL(new Blob([script], { type: "text/javascript" })),

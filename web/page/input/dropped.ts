@@ -26,11 +26,16 @@ export function fromTransfer(transfer: DataTransfer): Promise<Dropped> | null {
     return text ? Promise.resolve(fromBlob("pasted text", new Blob([text]))) : null;
   }
   const folders: string[] = [];
-  const found = items.map((item) => {
-    const [entry, file] = [item.webkitGetAsEntry(), item.getAsFile()];
-    if (!entry?.isDirectory) return file ? [{ path: file.name, blob: file }] : [];
-    folders.push(entry.name);
-    return filesUnder(item, entry);
-  });
-  return Promise.all(found).then((lists) => ({ files: lists.flat(), folders }));
+  const lists = [];
+  for (const item of items) {
+    const entry = item.webkitGetAsEntry();
+    const file = item.getAsFile();
+    if (entry?.isDirectory) {
+      folders.push(entry.name);
+      lists.push(filesUnder(item, entry));
+    } else if (file) {
+      lists.push([{ path: file.name, blob: file }]);
+    }
+  }
+  return Promise.all(lists).then((found) => ({ files: found.flat(), folders }));
 }

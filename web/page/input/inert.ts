@@ -7,18 +7,6 @@ export function fromBase64(base64: string): Blob {
   return new Blob([bytes]);
 }
 
-/** As web/build/page.mjs writes it. */
-export function fromBase85(base85: string): Blob {
-  const text = base85.replaceAll("~", "<");
-  const words = new DataView(new ArrayBuffer((text.length / 5) * 4));
-  for (let word = 0; word < text.length / 5; word++) {
-    let value = 0;
-    for (let at = word * 5; at < word * 5 + 5; at++) value = value * 85 + text.charCodeAt(at) - 35;
-    words.setUint32(word * 4, value);
-  }
-  return new Blob([words]);
-}
-
 export const stored = (id: string) => document.getElementById(id)?.textContent ?? "";
 
 export function gunzipped(id: string): Promise<string> {
