@@ -1,7 +1,7 @@
 //! `sampler view`: the viewer's page with runs inside it.
 
-use std::hash::{BuildHasher, RandomState};
 use std::env;
+use std::hash::{BuildHasher, RandomState};
 use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::time::Duration;

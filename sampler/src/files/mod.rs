@@ -40,8 +40,9 @@ impl Access<'_> {
         };
         let mut mode = earlier.mode() & 0o777;
         if fchown(file, None, Some(earlier.gid())).is_err() {
-            // The group's rights would pass to another group.
-            mode &= !0o070;
+            // The file has another group, which must get no more than everyone else has.
+            let of_others = mode & 0o007;
+            mode &= 0o707 | of_others << 3;
         }
         let _ = file.set_permissions(Permissions::from_mode(mode));
     }

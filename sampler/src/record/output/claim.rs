@@ -3,7 +3,7 @@
 //! Whoever creates `NAME.partial` has `NAME`, until it removes that journal again. A bundle takes its name before its
 //! journal is removed, so the next to claim the name cannot miss it.
 
-use std::fs::{self, File};
+use std::fs::{self, File, Metadata};
 use std::io::{self, ErrorKind};
 use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};
@@ -88,6 +88,19 @@ pub(super) fn first_free(
     })
 }
 
+/// A recording is as private as the file that it replaces. Its recorders must be able to write to it, though, and
+/// another user's file must not make it more open than the umask does.
+fn access_in_place_of(earlier: &Metadata) -> Access<'_> {
+    let is_own = earlier.is_file() && earlier.uid() == rustix::process::geteuid().as_raw();
+    if is_own && earlier.mode() & 0o600 == 0o600 {
+        Access::Like(earlier)
+    } else if earlier.mode() & 0o044 == 0o044 {
+        Access::Usual
+    } else {
+        Access::Private
+    }
+}
+
 struct Search<'a> {
     names: &'a Names,
     start: &'a Start,
@@ -108,13 +121,8 @@ impl Search<'_> {
                 return Ok(Err(Obstacle::File));
             }
         }
-        // The recording is as private as the one that it replaces, but its recorders must be able to write to it.
         let earlier = bundle.metadata().ok();
-        let access = match &earlier {
-            Some(file) if file.is_file() && file.mode() & 0o600 == 0o600 => Access::Like(file),
-            Some(file) if file.mode() & 0o044 != 0o044 => Access::Private,
-            _ => Access::Usual,
-        };
+        let access = earlier.as_ref().map_or(Access::Usual, access_in_place_of);
         let file = match files::claim(&path, access) {
             Ok(file) => file,
             Err(error) if error.kind() == ErrorKind::AlreadyExists => {
