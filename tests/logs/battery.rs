@@ -123,6 +123,7 @@ fn a_bundle_gives_the_summary_of_what_it_was_made_from() {
         command(&["export", "--to", "bundle", "-o", bundle.to_str().unwrap()]);
         let direct = command(&["show", "--format", "json"]).json();
         assert_eq!(show(&bundle, &[]), direct, "{path:?}");
+        std::fs::remove_file(&bundle).unwrap();
     };
     for (path, _) in readable_files() {
         check(&path);
