@@ -51,6 +51,6 @@ viewerTest("the recordings of several nodes make a heat map of nodes over time",
   const said = await readout(tab, "DRAM power, node by node", ["ArrowDown", ...Array(5).fill("ArrowRight")]);
   const { series } = json(["show", inRepository("examples/recording/nodes")]);
   const { min, max } = series.find(({ host, name, device }) => host === "n2" && name === "dram_power" && !device);
-  const watts = Number(said.match(/^n2 · ([\d.]+) W at /)[1]);
+  const watts = Number(said.match(/^At [\d.]+ s · ([\d.]+) W · n2$/)[1]);
   assert.ok(watts >= min - 0.05 && watts <= max + 0.05, said);
 });

@@ -1,6 +1,7 @@
 //! What the viewer's page calls. Each function hands the core's work over in a shape that JavaScript can use
 //! quickly; `web/page/engine/wasm.d.ts` gives their types on that side.
 
+mod charts;
 mod digest;
 mod open;
 mod rows;
@@ -24,6 +25,16 @@ type Result<T> = std::result::Result<T, JsError>;
 /// The value that `JSON.parse` would make of the command line's JSON.
 fn to_js(value: &impl Serialize) -> Result<JsValue> {
     Ok(value.serialize(&Serializer::json_compatible())?)
+}
+
+/// A plain object, for fields that serde cannot write, such as typed arrays.
+fn object<'a>(fields: impl IntoIterator<Item = (&'a str, JsValue)>) -> Result<JsValue> {
+    let object = js_sys::Object::new();
+    for (name, value) in fields {
+        js_sys::Reflect::set(&object, &name.into(), &value)
+            .map_err(|_| JsError::new("a field could not be set"))?;
+    }
+    Ok(object.into())
 }
 
 fn from_js<T: DeserializeOwned>(value: JsValue) -> Result<T> {

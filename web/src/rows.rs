@@ -1,8 +1,9 @@
 //! A table's rows for the page: whole columns as typed arrays, which cross between threads without being copied.
 
-use js_sys::{Float64Array, Object, Reflect, Uint32Array};
+use js_sys::{Float64Array, Uint32Array};
 use sampler_core::analysis::regions::{self, Row};
 use sampler_core::analysis::summary::ProfileSummary;
+use sampler_core::present::charts::heat_map;
 use sampler_core::present::text::printable;
 use serde::Serialize;
 use wasm_bindgen::JsValue;
@@ -10,11 +11,11 @@ use wasm_bindgen::prelude::wasm_bindgen;
 
 use crate::open::{self, Files};
 use crate::run::OpenRun;
-use crate::{Result, to_js};
+use crate::{Result, object, to_js};
 
 /// How many regions the overview lists.
 const HIGHLIGHTS: usize = 8;
-/// A tree of up to this many regions starts with all of them open, and a heat map shows this many.
+/// A tree of up to this many regions starts with all of them open.
 const SCREENFUL: usize = 40;
 /// A larger tree starts with only these open, since each of them brings all its siblings into view.
 const FIRST_REACHED: usize = 12;
@@ -84,17 +85,11 @@ impl Outline {
             has_spread: rows
                 .iter()
                 .any(|row| row.ranks != Some(1) && row.min.is_some()),
-            has_rank_times: rows.iter().any(|row| !rank_times(row).is_empty()),
+            has_rank_times: heat_map::has_rank_times(table),
             top: highlights(regions::top),
             unbalanced: highlights(regions::most_unbalanced),
         }
     }
-}
-
-fn rank_times(row: &Row) -> &[sampler_core::RankTime] {
-    row.details
-        .as_ref()
-        .map_or(&[], |details| &details.rank_times)
 }
 
 /// NaN stands for an unknown figure.
@@ -105,15 +100,6 @@ fn figures(values: impl Iterator<Item = Option<f64>>) -> JsValue {
             .collect::<Vec<_>>()[..],
     )
     .into()
-}
-
-fn object<'a>(fields: impl IntoIterator<Item = (&'a str, JsValue)>) -> Object {
-    let object = Object::new();
-    for (name, value) in fields {
-        // Setting a property of a new plain object cannot fail.
-        let _ = Reflect::set(&object, &name.into(), &value);
-    }
-    object
 }
 
 fn indices(indices: Vec<usize>) -> Uint32Array {
@@ -128,7 +114,7 @@ fn indices(indices: Vec<usize>) -> Uint32Array {
 #[wasm_bindgen]
 impl OpenRun {
     /// Every row's figures, and their names with a line end between them.
-    pub fn columns(&self, table: usize, flat: bool) -> Result<Object> {
+    pub fn columns(&self, table: usize, flat: bool) -> Result<JsValue> {
         let rows = &self.table(table, flat)?.regions;
         let names = rows
             .iter()
@@ -156,12 +142,8 @@ impl OpenRun {
                 indices(regions::heaviest(rows, reached, u32::MAX)).into(),
             ),
         ];
-        Ok(object(
-            COLUMNS
-                .map(|(name, figure)| (name, figures(rows.iter().map(figure))))
-                .into_iter()
-                .chain(others),
-        ))
+        let columns = COLUMNS.map(|(name, figure)| (name, figures(rows.iter().map(figure))));
+        object(columns.into_iter().chain(others))
     }
 
     /// The rows that match `search` and their parents, each followed by its children, with siblings sorted by a
@@ -225,37 +207,6 @@ impl OpenRun {
         };
         let text = row.line.and_then(|number| open::line(files, file, number));
         Ok(text.filter(|text| text.contains(&*printable(&row.name))))
-    }
-
-    /// Each rank's time in the regions that matter most: a line of `seconds` for each of `rows`.
-    #[wasm_bindgen(js_name = rankTimes)]
-    pub fn rank_times(&self, table: usize) -> Result<Object> {
-        let rows = &self.table(table, false)?.regions;
-        let shown: Vec<_> = regions::heaviest(rows, SCREENFUL, u32::MAX)
-            .into_iter()
-            .map(|at| &rows[at])
-            .collect();
-        let ranks = shown
-            .iter()
-            .flat_map(|row| rank_times(row))
-            .map(|time| time.rank);
-        let ranks: Vec<_> = ranks
-            .collect::<std::collections::BTreeSet<_>>()
-            .into_iter()
-            .collect();
-        let mut seconds = vec![None; shown.len() * ranks.len()];
-        for (line, row) in shown.iter().enumerate() {
-            for time in rank_times(row) {
-                seconds[line * ranks.len() + ranks.partition_point(|&rank| rank < time.rank)] =
-                    Some(time.seconds);
-            }
-        }
-        let rows: Vec<_> = shown.iter().map(|row| (&row.name, row.depth)).collect();
-        Ok(object([
-            ("rows", to_js(&rows)?),
-            ("ranks", to_js(&ranks)?),
-            ("seconds", figures(seconds.into_iter())),
-        ]))
     }
 }
 

@@ -5,6 +5,7 @@
 
 use sampler_core::analysis::{compare, scale};
 use sampler_core::export::schema::plain_description;
+use sampler_core::present::charts;
 use sampler_core::{Options, Summary};
 use schemars::generate::SchemaSettings;
 use schemars::transform::RecursiveTransform;
@@ -21,6 +22,11 @@ fn settings() -> SchemaSettings {
 fn answers() -> SchemaGenerator {
     let mut types = settings().for_serialize().into_generator();
     types.subschema_for::<Digest>();
+    types.subschema_for::<charts::Chart>();
+    types.subschema_for::<charts::flame_layout::ZoomedFlame>();
+    types.subschema_for::<charts::heat_map::HeatMap>();
+    types.subschema_for::<charts::timeline::Quantity>();
+    types.subschema_for::<charts::timeline::Track>();
     types.subschema_for::<Summary>();
     types.subschema_for::<sampler_core::present::Comparison>();
     types.subschema_for::<sampler_core::present::Scaling>();

@@ -5,6 +5,7 @@ use std::rc::Rc;
 use sampler_core::Run;
 use sampler_core::present::Comparison;
 use sampler_core::present::Scaling;
+use sampler_core::present::charts::{self, Chart};
 use sampler_core::present::{FrontEnd, sources};
 use serde::Serialize;
 use wasm_bindgen::JsValue;
@@ -29,6 +30,7 @@ struct Outcome<T> {
     result: T,
     time_from: Option<&'static str>,
     regions_left_out: usize,
+    charts: Vec<Chart>,
 }
 
 fn cut<T>(regions: &mut Vec<T>) -> usize {
@@ -49,6 +51,7 @@ impl Study {
     pub fn compare(&self, options: JsValue, settings: JsValue) -> Result<JsValue> {
         let mut result =
             Comparison::of(&self.runs(), &page_options(options)?, &from_js(settings)?)?;
+        let charts = Vec::from_iter(charts::region_changes(&result));
         let (time_from, regions_left_out) = (
             result
                 .seconds_from
@@ -59,11 +62,13 @@ impl Study {
             result,
             time_from,
             regions_left_out,
+            charts,
         })
     }
 
     pub fn scale(&self, options: JsValue, settings: JsValue) -> Result<JsValue> {
         let mut result = Scaling::of(&self.runs(), &page_options(options)?, &from_js(settings)?)?;
+        let charts = charts::of_scaling(&result);
         let (time_from, regions_left_out) = (
             Some(sources::of_time(result.seconds_from, FrontEnd::Page)),
             cut(&mut result.figures.regions),
@@ -72,6 +77,7 @@ impl Study {
             result,
             time_from,
             regions_left_out,
+            charts,
         })
     }
 

@@ -123,6 +123,7 @@ export interface MarkedWindow {
   calls: number;
   seconds: number;
   joules: number | null;
+  components: Components<number | null>;
   interpolated: boolean;
   occurrences: Occurrence[];
 }
@@ -131,7 +132,7 @@ export interface Occurrence {
   start: number;
   seconds: number;
   joules: number | null;
-  components: Partial<Components<number | null>>;
+  components: Components<number | null>;
 }
 
 export interface Series {

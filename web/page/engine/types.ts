@@ -1,6 +1,46 @@
 // Generated from the Rust types by scripts/generate-types. Do not edit.
 
 /**
+ * How an axis spaces its values.
+ */
+export type Scale =
+  | {
+      kind: "linear";
+    }
+  | {
+      kind: "whole_numbers";
+    }
+  | {
+      kind: "logarithmic";
+      /**
+       * Where ticks go, in rising order.
+       */
+      ticks: number[];
+    };
+/**
+ * A kind of fill or line. Whatever is modelled rather than measured is hatched or dashed.
+ */
+export type Style = "solid" | "pale" | "hatched" | "line" | "dashed" | "dots" | "rings" | "whisker";
+/**
+ * What a colour stands for.
+ */
+export type Colour =
+  | "main"
+  | "secondary"
+  | "neutral"
+  | "guide"
+  | "ink"
+  | "highlight"
+  | "bad"
+  | "good"
+  | "new"
+  | {
+      series: number;
+    }
+  | {
+      window: number;
+    };
+/**
  * What shows which components share ranks.
  */
 export type Basis = "layout" | "connectors";
@@ -8,6 +48,19 @@ export type Basis = "layout" | "connectors";
  * What a change amounts to.
  */
 export type Verdict = "ok" | "regression" | "slower" | "faster" | "appeared" | "vanished" | "unknown";
+/**
+ * A part of a chart with axes of its own.
+ */
+export type Panel =
+  | (Bars & {
+      kind: "bars";
+    })
+  | (Plot & {
+      kind: "plot";
+    })
+  | (Flame & {
+      kind: "flame";
+    });
 /**
  * Where a run's time or cores came from.
  */
@@ -66,6 +119,143 @@ export interface Amdahl {
    * How far the fitted time is from the measured one at worst, as a fraction of it. None for two counts, through which the law passes whether or not it holds.
    */
   worst_error: number | null;
+}
+/**
+ * An axis. A chart's values are seconds, joules, bytes or fractions of 1, whatever unit the label names.
+ */
+export interface Axis {
+  /**
+   * What it measures, with the unit of its ticks: `Energy (kJ)`.
+   */
+  label: string;
+  /**
+   * A value divided by this is in the label's unit.
+   */
+  divisor: number;
+  /**
+   * The value at its start.
+   */
+  min: number;
+  /**
+   * The value at its end, which is always the greater.
+   */
+  max: number;
+  /**
+   * How values are spaced, and where ticks go.
+   */
+  scale: Scale;
+}
+/**
+ * One bar.
+ */
+export interface Bar {
+  /**
+   * Lengths that follow one another from 0. There is none where the figure is unknown.
+   */
+  parts: BarPart[];
+  /**
+   * The ends of its whisker.
+   *
+   * @minItems 2
+   * @maxItems 2
+   */
+  range: [number, number] | null;
+  /**
+   * Written after its end.
+   */
+  text: string;
+}
+/**
+ * A stretch of a bar.
+ */
+export interface BarPart {
+  /**
+   * In the axis's values.
+   */
+  length: number;
+  /**
+   * Its fill.
+   */
+  mark: Mark;
+}
+/**
+ * A style and a colour, the same in a chart and in its legend.
+ */
+export interface Mark {
+  /**
+   * The kind of fill or line.
+   */
+  style: Style;
+  /**
+   * The colour's role.
+   */
+  colour: Colour;
+}
+/**
+ * A name and its bars.
+ */
+export interface BarGroup {
+  /**
+   * What the bars are of.
+   */
+  name: string;
+  /**
+   * One, or the baseline's and then the candidate's.
+   */
+  bars: Bar[];
+}
+/**
+ * Horizontal bars, which leave room for long names.
+ */
+export interface Bars {
+  /**
+   * What their lengths measure. It ends where the longest does.
+   */
+  axis: Axis;
+  /**
+   * From the top down.
+   */
+  groups: BarGroup[];
+}
+/**
+ * A filled rectangle.
+ */
+export interface Block {
+  /**
+   * Its left and right edges.
+   *
+   * @minItems 2
+   * @maxItems 2
+   */
+  x: [number, number];
+  /**
+   * Its bottom and top edges.
+   *
+   * @minItems 2
+   * @maxItems 2
+   */
+  y: [number, number];
+  /**
+   * Its fill.
+   */
+  mark: Mark;
+  /**
+   * What to write in it.
+   */
+  label: BlockLabel | null;
+}
+/**
+ * The text of a block.
+ */
+export interface BlockLabel {
+  /**
+   * What the block is.
+   */
+  name: string;
+  /**
+   * Its figures, for where there is room.
+   */
+  detail: string;
 }
 /**
  * One region's part in a change.
@@ -169,6 +359,161 @@ export interface Change {
    * What that amounts to.
    */
   verdict: Verdict;
+}
+/**
+ * One figure.
+ */
+export interface Chart {
+  /**
+   * What its file is called, without the ending.
+   */
+  name: string;
+  /**
+   * What it shows.
+   */
+  title: string;
+  /**
+   * Of which run, table or cluster.
+   */
+  subtitle: string;
+  /**
+   * What the marks of all its panels mean.
+   */
+  legend: LegendEntry[];
+  /**
+   * In reading order.
+   */
+  panels: Panel[];
+  /**
+   * Sentences to put under it.
+   */
+  notes: string[];
+}
+/**
+ * What a mark means.
+ */
+export interface LegendEntry {
+  /**
+   * The mark.
+   */
+  mark: Mark;
+  /**
+   * Its meaning.
+   */
+  label: string;
+}
+/**
+ * Shadings, blocks and lines between two axes, drawn in that order.
+ */
+export interface Plot {
+  /**
+   * The horizontal axis.
+   */
+  x: Axis;
+  /**
+   * The vertical axis.
+   */
+  y: Axis;
+  /**
+   * Stretches of the horizontal axis.
+   */
+  shadings: Shading[];
+  /**
+   * Filled rectangles.
+   */
+  blocks: Block[];
+  /**
+   * The last is on top.
+   */
+  lines: Line[];
+  /**
+   * What marks mean in this panel alone.
+   */
+  legend: LegendEntry[];
+}
+/**
+ * The times at which one window was open.
+ */
+export interface Shading {
+  /**
+   * Its colour.
+   */
+  colour: Colour;
+  /**
+   * Each occurrence's start and end, in order of starting.
+   */
+  spans: [number, number][];
+}
+/**
+ * A line through points.
+ */
+export interface Line {
+  /**
+   * Its style and colour.
+   */
+  mark: Mark;
+  /**
+   * From left to right.
+   */
+  points: Point[];
+}
+/**
+ * A point of a line.
+ */
+export interface Point {
+  /**
+   * Its place across.
+   */
+  x: number;
+  /**
+   * Its value. The line has a gap where there is none.
+   */
+  y: number | null;
+  /**
+   * The least and the greatest of the values that it stands for.
+   *
+   * @minItems 2
+   * @maxItems 2
+   */
+  range: [number, number] | null;
+}
+/**
+ * A tree drawn from the top down.
+ */
+export interface Flame {
+  /**
+   * What the widths are shares of.
+   */
+  axis: Axis;
+  /**
+   * Level by level, from left to right.
+   */
+  boxes: FlameBox[];
+}
+/**
+ * A region in a flame graph.
+ */
+export interface FlameBox {
+  /**
+   * The region's name.
+   */
+  name: string;
+  /**
+   * Its fill.
+   */
+  mark: Mark;
+  /**
+   * 0 is the top.
+   */
+  level: number;
+  /**
+   * Its left edge, from 0 to 1.
+   */
+  left: number;
+  /**
+   * Its width, from 0 to 1.
+   */
+  width: number;
 }
 /**
  * Processes that run the same program.
@@ -1442,6 +1787,84 @@ export interface EnergySettings {
   pue?: number | null;
 }
 /**
+ * The place of one box.
+ */
+export interface Frame {
+  /**
+   * The index of its row. The box that stands for the whole table has none.
+   */
+  row: number | null;
+  /**
+   * 0 is the top.
+   */
+  level: number;
+  /**
+   * Its left edge, from 0 to 1.
+   */
+  left: number;
+  /**
+   * Its width, from 0 to 1.
+   */
+  width: number;
+}
+/**
+ * A grid of figures, each shown as a colour.
+ */
+export interface HeatMap {
+  /**
+   * What it shows.
+   */
+  title: string;
+  /**
+   * How to read it.
+   */
+  note: string;
+  /**
+   * From the top down.
+   */
+  rows: HeatRow[];
+  /**
+   * The label of each column.
+   */
+  columns: string[];
+  /**
+   * What goes before a column's label to name it in words, such as `Rank`.
+   */
+  column_prefix: string;
+  /**
+   * The name of each cell, where rows and columns only wrap a list. Otherwise empty.
+   */
+  cell_names: string[];
+  /**
+   * The unit of the values: `s`, `share` for a fraction of 1, or a series' unit.
+   */
+  unit: string;
+  /**
+   * What the coolest and the hottest colour stand for, where all rows agree. Otherwise each row has its own `hottest`, and colours are shares of it.
+   *
+   * @minItems 2
+   * @maxItems 2
+   */
+  ramp: [number, number] | null;
+}
+/**
+ * A row of a heat map.
+ */
+export interface HeatRow {
+  /**
+   * Its label.
+   */
+  name: string;
+  /**
+   * How far the label is indented.
+   */
+  depth: number;
+  /**
+   * The value that has the hottest colour in this row.
+   */
+  hottest: number;
+}
+/**
  * What the user knows of a run that its files may not say, and how it is to be shown.
  */
 export interface Options {
@@ -1687,4 +2110,64 @@ export interface ScalingPoint {
    * Part of the energy is from a model.
    */
   modelled: boolean;
+}
+/**
+ * The series that measure one thing.
+ */
+export interface SeriesGroup {
+  /**
+   * What they measure.
+   */
+  title: string;
+  /**
+   * Their indices.
+   */
+  series: number[];
+}
+/**
+ * One chart of a timeline.
+ */
+export interface Track {
+  /**
+   * What it measures.
+   */
+  title: string;
+  /**
+   * The unit of its readings.
+   */
+  unit: string;
+  /**
+   * In the order of their colours.
+   */
+  lines: TrackLine[];
+  /**
+   * Says so if series were left out.
+   */
+  note: string | null;
+}
+/**
+ * One series in a track.
+ */
+export interface TrackLine {
+  /**
+   * Its index.
+   */
+  series: number;
+  /**
+   * What tells it from the others.
+   */
+  label: string;
+}
+/**
+ * A flame graph that one region, or the whole table, fills.
+ */
+export interface ZoomedFlame {
+  /**
+   * Full-width boxes for the region's nearest ancestors and for itself, then those under it.
+   */
+  frames: Frame[];
+  /**
+   * What the widths mean.
+   */
+  note: string;
 }

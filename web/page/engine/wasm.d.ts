@@ -1,7 +1,8 @@
 // The exports of web/src, which documents them. wasm-bindgen's own declarations would call most of this `any`.
 
 import type { Studies } from "./studies";
-import type { Cluster, Occurrence, Row, Series, Summary } from "./summary";
+import type { Cluster, Row, Summary } from "./summary";
+import type { Chart, HeatMap, Occurrence, SeriesGroup, SeriesSummary, Track, ZoomedFlame } from "./types";
 
 export function initSync(source: { module: WebAssembly.Module }): unknown;
 
@@ -13,6 +14,8 @@ export function duration(seconds: number): string;
 export function percent(share: number): string;
 export function printable(name: string): string;
 export function csvField(name: string): string;
+export function shortId(name: string): string;
+export function tickLabel(value: number): string;
 export function knownFormats(): string;
 
 export interface Files {
@@ -66,26 +69,32 @@ export interface Columns extends Record<Figure | "depth" | "parent", Float64Arra
   heaviest: Uint32Array;
 }
 
-export interface RankTimes {
-  rows: [name: string, depth: number][];
-  ranks: number[];
-  seconds: Float64Array;
+/** A heat map with its values, row after row. NaN stands for an unknown figure. */
+export interface FilledHeatMap {
+  map: HeatMap;
+  values: Float64Array;
 }
 
 /** What can be asked of a run with arguments and answers that pass between threads as they are. */
 export interface Questions {
   digest(): Digest;
-  series(): Series[];
+  series(): SeriesSummary[];
   cluster(index: number): [Cluster, CountRange[]] | null;
   configure(options: Options): void;
   rename(name: string): void;
   columns(table: number, flat: boolean): Columns;
   order(table: number, flat: boolean, by: Figure | "name" | "file", descending: boolean, search: string): Uint32Array;
   row(table: number, flat: boolean, index: number): Row | null;
-  rankTimes(table: number): RankTimes;
+  energyChart(): Chart | null;
+  layoutChart(): Chart | null;
+  flame(table: number, root?: number | null): ZoomedFlame;
+  tracks(series: number[]): Track[];
+  quantities(series: number[]): SeriesGroup[];
+  membersHeatMap(cluster: number): FilledHeatMap | null;
+  ranksHeatMap(table: number): FilledHeatMap;
+  nodesHeatMap(series: number[]): FilledHeatMap | null;
   extent(series: number[]): Float64Array;
   lines(series: number[], from: number, to: number, buckets: number): Float64Array;
-  peaks(series: number[], from: number, to: number, buckets: number): Float64Array;
   near(series: number[], time: number, reach: number): Float64Array;
   energy(from: number, to: number): Occurrence | null;
 }
@@ -109,4 +118,5 @@ export interface Outcome<Kind extends keyof Studies> {
   result: Studies[Kind];
   timeFrom: string | null;
   regionsLeftOut: number;
+  charts: Chart[];
 }

@@ -23,6 +23,7 @@ export const palette = computed(() => {
     ink: read("ink"),
     muted: read("muted"),
     rule: read("rule"),
+    edge: read("edge"),
     wash: read("wash"),
     accent: read("accent"),
     caution: read("caution-fill"),

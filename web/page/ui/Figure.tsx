@@ -6,6 +6,9 @@ import { type LegendEntry, toPng } from "./png";
 import { SaveButton, Section, useSubject } from "./Section";
 import { save } from "./save";
 
+/** Each is a flag of a legend's entry, and the class of its swatch. */
+const PATTERNS = ["dashed", "hatched", "thin"] as const;
+
 interface Props {
   title: string;
   note?: ComponentChildren;
@@ -27,9 +30,9 @@ export function Figure({ title, note, legend, children }: Props) {
       <div ref={body}>{children}</div>
       {legend.length > 0 && (
         <ul class="legend">
-          {legend.map(({ label, colour, hatched, dashed, value }, index) => (
+          {legend.map(({ label, colour, value, ...pattern }, index) => (
             <li key={index}>
-              <i class={dashed ? "dashed" : hatched ? "hatched" : undefined} style={{ backgroundColor: colour }} />
+              <i class={PATTERNS.find((name) => pattern[name])} style={{ backgroundColor: colour }} />
               <span>{label}</span>
               {value !== undefined && <b>{value}</b>}
             </li>

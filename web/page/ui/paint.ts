@@ -1,6 +1,7 @@
 // Small pieces of canvas drawing.
 
 export type Pen = CanvasRenderingContext2D;
+export type Box = [x: number, y: number, width: number, height: number];
 
 /** Writes as much of `text` as fits in `width`, and an ellipsis if that is not all. */
 export function writeFitted(pen: Pen, text: string, x: number, y: number, width: number) {
@@ -17,12 +18,7 @@ export function writeFitted(pen: Pen, text: string, x: number, y: number, width:
 }
 
 /** Fills a box, with stripes of `hatch` across it if the figure is modelled rather than measured. */
-export function fillBox(
-  pen: Pen,
-  box: [x: number, y: number, width: number, height: number],
-  fill: string,
-  hatch?: string,
-) {
+export function fillBox(pen: Pen, box: Box, fill: string, hatch?: string) {
   const [x, y, width, height] = box;
   pen.save();
   pen.fillStyle = fill;

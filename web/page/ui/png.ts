@@ -8,6 +8,8 @@ export interface LegendEntry {
   colour: string;
   hatched?: boolean;
   dashed?: boolean;
+  /** A thin line, such as a whisker. */
+  thin?: boolean;
   /** A figure that follows the cursor. It is left out of the picture. */
   value?: string;
 }
@@ -45,6 +47,7 @@ export function toPng(chart: HTMLCanvasElement, title: string, legend: LegendEnt
   pen.font = colours.font();
   for (const entry of placed) {
     if (entry.dashed) for (const dash of [0, 9]) fillBox(pen, [entry.x + dash, entry.y - 1, 5, 2], entry.colour);
+    else if (entry.thin) fillBox(pen, [entry.x, entry.y - 0.5, SWATCH, 1], entry.colour);
     else fillBox(pen, [entry.x, entry.y - 5, SWATCH, 10], entry.colour, entry.hatched ? colours.paper : undefined);
     writeFitted(pen, entry.label, entry.x + SWATCH + 6, entry.y, width - entry.x - SWATCH - 5);
   }

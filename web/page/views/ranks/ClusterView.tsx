@@ -1,20 +1,28 @@
 // One cluster: how evenly its members work, and what the busiest was busy with.
 
-import { useMemo } from "preact/hooks";
 import { type CountRange, printable } from "sampler-web";
+import { HeatMapFigure } from "../../charts/HeatMapFigure";
 import type { Cluster, Member, Operator } from "../../engine/summary";
 import { linkWithin } from "../../state/route";
-import { type Run, tablesOf } from "../../state/runs";
+import { ask, type Run, tablesOf } from "../../state/runs";
 import { Bar } from "../../ui/bars";
 import { Facts } from "../../ui/controls";
 import { count, greatest, isKnown, percent } from "../../ui/format";
+import { useAnswer } from "../../ui/hooks";
 import { figure, minor, Table, text } from "../../ui/Table";
-import { type Grid, HeatMap } from "./HeatMap";
 
-export function ClusterView({ run, cluster, countRanges }: { run: Run; cluster: Cluster; countRanges: CountRange[] }) {
+interface Props {
+  run: Run;
+  /** Its place among the run's clusters. */
+  index: number;
+  cluster: Cluster;
+  countRanges: CountRange[];
+}
+
+export function ClusterView({ run, index, cluster, countRanges }: Props) {
   const { members, operators } = cluster;
   const busiest = members.find((member) => member.index === cluster.busiest);
-  const grid = useMemo(() => gridOf(members), [members]);
+  const heatMap = useAnswer(() => ask(run, "membersHeatMap", index), [index]);
   return (
     <>
       <Facts
@@ -34,9 +42,7 @@ export function ClusterView({ run, cluster, countRanges }: { run: Run; cluster: 
           },
         ]}
       />
-      {members.length > 1 && members.some((member) => isKnown(member.cpu)) && (
-        <HeatMap title="CPU use by member" note="100% is one core." grid={grid} />
-      )}
+      {heatMap && <HeatMapFigure heatMap={heatMap} />}
       <div class="pair">
         {operators.length > 0 && (
           <Operators operators={operators.map((each, at) => ({ ...each, range: countRanges[at] ?? null }))} />
@@ -45,31 +51,6 @@ export function ClusterView({ run, cluster, countRanges }: { run: Run; cluster: 
       </div>
     </>
   );
-}
-
-function gridOf(members: Member[]): Grid {
-  const columns = Math.min(members.length, members.length > 1024 ? 128 : 32);
-  const most = greatest(members.map((member) => member.cpu)) || 1;
-  // Members are seldom idle, so a ramp from zero would hide how they differ.
-  const least = members.reduce((least, { cpu }) => Math.min(least, cpu ?? least), most * 0.75);
-  const at = (row: number, column: number) => members[row * columns + column];
-  const rows = Array.from({ length: Math.ceil(members.length / columns) }, (_, row) => {
-    return `${at(row, 0)?.index}–${(at(row, columns - 1) ?? members.at(-1))?.index}`;
-  });
-  return {
-    rows,
-    columns,
-    heat: (row, column) => ((at(row, column)?.cpu ?? Number.NaN) - least) / (most - least),
-    level: (heat) => percent(least + heat * (most - least)),
-    figure: (row, column) => percent(at(row, column)?.cpu),
-    describe(row, column) {
-      const member = at(row, column);
-      return member
-        ? `Member ${member.index} · ${percent(member.cpu)}${member.host ? ` · ${printable(member.host)}` : ""}`
-        : "";
-    },
-    columnLabel: (column) => (rows.length > 1 ? `+${column}` : String(at(0, column)?.index)),
-  };
 }
 
 type Ranged = Operator & { range: CountRange };

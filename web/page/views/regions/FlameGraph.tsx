@@ -1,111 +1,139 @@
+// A flame graph that can be zoomed. The core places its boxes; they are coloured by their regions' balance.
+
 import { useMemo, useState } from "preact/hooks";
-import type { RunTable } from "../../state/runs";
+import type { Frame, ZoomedFlame } from "../../engine/types";
+import { ask, type Run, type RunTable } from "../../state/runs";
 import { type Palette, palette } from "../../state/theme";
 import { Canvas } from "../../ui/Canvas";
-import { Explorable } from "../../ui/Explorable";
+import { Explorable, type Point } from "../../ui/Explorable";
 import { Figure } from "../../ui/Figure";
 import { amount, balanceTone, greatest, number, POOR_BALANCE, percent, wholePercent } from "../../ui/format";
+import { useAnswer } from "../../ui/hooks";
 import { type Pen, writeFitted } from "../../ui/paint";
-import { type Frame, framesUnder } from "./frames";
 import type { Rows } from "./rows";
 
-const LEVEL = 24;
+const LEVEL_HEIGHT = 24;
+const NARROWEST_WITH_NAME = 28;
 
 interface Props {
+  run: Run;
   table: RunTable;
   rows: Rows;
-  order: Uint32Array;
   search: string;
   selected: number | undefined;
   onSelect(row: number | undefined): void;
 }
 
-export function FlameGraph({ table, rows, order, search, selected, onSelect }: Props) {
-  const [root, setRoot] = useState(-1);
+/** The index of a row, or null for the whole table. */
+type Root = Frame["row"];
+
+export function FlameGraph(props: Props) {
+  const { run, table } = props;
+  const [wanted, setWanted] = useState<Root>(null);
+  const zoomed = useAnswer(
+    async () => ({ root: wanted, flame: await ask(run, "flame", table.index, wanted) }),
+    [],
+    [wanted, run.options],
+  );
+  return <div class="flame">{zoomed && <Zoomed {...props} {...zoomed} onZoom={setWanted} />}</div>;
+}
+
+interface ZoomedProps extends Props {
+  root: Root;
+  flame: ZoomedFlame;
+  onZoom(root: Root): void;
+}
+
+function Zoomed({ table, rows, search, selected, onSelect, root, flame: { frames, note }, onZoom }: ZoomedProps) {
   const [hovered, setHovered] = useState<Frame>();
-  const frames = useMemo(() => framesUnder(rows, order, root), [rows, order, root]);
-  const name = (row: number) => (row < 0 ? "All" : rows.name(row));
-  const colours = palette.value;
+  const nameOf = (row: Root) => (row === null ? "All" : rows.name(row));
 
   const draw = (pen: Pen, width: number, colours: Palette) => {
-    const wanted = search.toLowerCase();
-    for (const { row, level, x, width: part } of frames) {
-      const box = [x * width, level * LEVEL + 1, Math.max(0.5, part * width - 1), LEVEL - 1] as const;
-      const dimmed = !name(row).toLowerCase().includes(wanted);
-      pen.fillStyle = row < 0 || dimmed ? colours.muted : colours[balanceTone(rows.balance[row]) ?? "accent"];
-      // Neighbours differ a little in shade, so that the eye can tell them apart.
-      pen.globalAlpha = row < 0 || dimmed ? 0.16 : 0.3 + 0.07 * (row % 4);
-      pen.fillRect(...box);
+    const sought = search.toLowerCase();
+    for (const frame of frames) {
+      const { row } = frame;
+      const [left, top] = [frame.left * width, frame.level * LEVEL_HEIGHT + 1];
+      const [boxWidth, boxHeight] = [Math.max(0.5, frame.width * width - 1), LEVEL_HEIGHT - 1];
+      if (row === null || !nameOf(row).toLowerCase().includes(sought)) {
+        pen.fillStyle = colours.muted;
+        pen.globalAlpha = 0.16;
+      } else {
+        pen.fillStyle = colours[balanceTone(rows.balance[row]) ?? "accent"];
+        // Neighbours differ a little in shade, so that the eye can tell them apart.
+        pen.globalAlpha = 0.3 + 0.07 * (row % 4);
+      }
+      pen.fillRect(left, top, boxWidth, boxHeight);
       pen.globalAlpha = 1;
-      pen.fillStyle = pen.strokeStyle = colours.ink;
-      if (box[2] > 28) writeFitted(pen, name(row), box[0] + 5, box[1] + LEVEL / 2, box[2] - 8);
-      if (row === selected) pen.strokeRect(box[0] + 0.5, box[1] + 0.5, Math.max(0, box[2] - 1), box[3] - 1);
+      pen.fillStyle = colours.ink;
+      pen.strokeStyle = colours.ink;
+      if (boxWidth > NARROWEST_WITH_NAME) writeFitted(pen, nameOf(row), left + 5, top + LEVEL_HEIGHT / 2, boxWidth - 8);
+      if (row === selected) pen.strokeRect(left + 0.5, top + 0.5, Math.max(0, boxWidth - 1), boxHeight - 1);
     }
   };
   // Hovering only changes the line of text above the picture.
   const picture = useMemo(() => {
-    const height = (greatest(frames.map((frame) => frame.level)) + 1) * LEVEL + 2;
-    return <Canvas label={`Flame graph of ${name(root)}`} height={height} draw={draw} />;
+    const height = (greatest(frames.map((frame) => frame.level)) + 1) * LEVEL_HEIGHT + 2;
+    return <Canvas label={`Flame graph of ${nameOf(root)}`} height={height} draw={draw} />;
   }, [frames, search, selected]);
 
-  const frameAt = (x: number, y: number) =>
-    frames.find((frame) => frame.level === Math.floor(y / LEVEL) && x >= frame.x && x < frame.x + frame.width);
-  const choose = (frame: Frame | undefined) => frame && onSelect(frame.row < 0 ? undefined : frame.row);
-  const here = frames.find((frame) => frame.row === selected) ?? frames.find((frame) => frame.row === root);
-  const peers = frames.filter((frame) => frame.level === here?.level);
-  const place = here ? peers.indexOf(here) : -1;
-  const zoom = (to: number) => {
-    setRoot(to);
+  const frameAt = ({ x, y }: Point) =>
+    frames.find(({ level, left, width }) => level === Math.floor(y / LEVEL_HEIGHT) && x >= left && x < left + width);
+  const select = (frame: Frame | undefined) => {
+    if (frame) onSelect(frame.row ?? undefined);
+  };
+  const zoom = (to: Root) => {
+    onZoom(to);
     setHovered(undefined);
   };
+  const parentOf = (row: number): Root => (rows.parentOf(row) < 0 ? null : rows.parentOf(row));
+  const here = frames.find((frame) => frame.row === selected) ?? frames.find((frame) => frame.row === root);
+  const level = frames.filter((frame) => frame.level === here?.level);
+  const place = here ? level.indexOf(here) : -1;
+  const above = typeof here?.row === "number" ? parentOf(here.row) : null;
   const keys = {
-    ArrowDown: () => choose(frames.find((frame) => frame.row >= 0 && rows.parentOf(frame.row) === here?.row)),
-    ArrowUp: () => choose(frames.find((frame) => frame.row === rows.parentOf(here?.row ?? -1))),
-    ArrowRight: () => choose(peers[place + 1]),
-    ArrowLeft: () => choose(peers[place - 1]),
-    Enter: () => zoom(selected ?? -1),
-    Escape: () => zoom(-1),
+    ArrowDown: () => select(frames.find(({ row }) => row !== null && parentOf(row) === here?.row)),
+    ArrowUp: () => select(frames.find(({ row }) => row === above)),
+    ArrowRight: () => select(level[place + 1]),
+    ArrowLeft: () => select(level[place - 1]),
+    Enter: () => zoom(selected ?? null),
+    Escape: () => zoom(null),
   };
 
-  const told = hovered?.row ?? selected ?? -1;
-  const time = table.unit === "s" ? `${number(rows.spent[told])} s` : `${amount(rows.spent[told])} ${table.unit}`;
-  const balances = [
-    { label: "Balanced, or one rank", colour: colours.accent },
-    { label: `Balance under ${wholePercent(POOR_BALANCE.caution)}`, colour: colours.caution },
-    { label: `Balance under ${wholePercent(POOR_BALANCE.bad)}`, colour: colours.bad },
-  ];
+  const describe = (row: Root) => {
+    if (row === null) return "Click to select, double-click to zoom.";
+    const spent = table.unit === "s" ? number(rows.spent[row]) : amount(rows.spent[row]);
+    return `${percent(rows.share[row])} · ${spent} ${table.unit} · ${nameOf(row)}`;
+  };
   return (
-    <div class="flame">
-      <Figure
-        title="Flame graph"
-        legend={table.hasSpread ? balances.map((entry) => ({ ...entry, colour: `${entry.colour}70` })) : []}
-        note={table.unit === "s" ? "Widths are shares of all ranks’ time." : "Widths are shares of the samples."}
+    <Figure title="Flame graph" legend={table.hasSpread ? balanceLegend(palette.value) : []} note={note}>
+      <Explorable
+        label="Flame graph. Arrow keys select, Enter zooms in, Escape zooms out."
+        readout={describe(hovered ? hovered.row : (selected ?? null))}
+        keys={keys}
+        onPoint={(at) => setHovered(at && frameAt(at))}
+        onClick={(at) => select(frameAt(at))}
+        onDoubleClick={keys.Enter}
+        actions={
+          <>
+            <button type="button" class="quiet small" disabled={(selected ?? root) === root} onClick={keys.Enter}>
+              Zoom to selection
+            </button>
+            <button type="button" class="quiet small" disabled={root === null} onClick={keys.Escape}>
+              Reset zoom
+            </button>
+          </>
+        }
       >
-        <Explorable
-          label="Flame graph. Arrow keys select, Enter zooms in, Escape zooms out."
-          readout={
-            told < 0
-              ? "Click to select, double-click to zoom."
-              : `${percent(rows.share[told])} · ${time} · ${name(told)}`
-          }
-          keys={keys}
-          onPoint={(at) => setHovered(at && frameAt(at.x, at.y))}
-          onClick={({ x, y }) => choose(frameAt(x, y))}
-          actions={
-            <>
-              <button type="button" class="quiet small" disabled={(selected ?? root) === root} onClick={keys.Enter}>
-                Zoom to selection
-              </button>
-              <button type="button" class="quiet small" disabled={root < 0} onClick={keys.Escape}>
-                Reset zoom
-              </button>
-            </>
-          }
-          onDoubleClick={keys.Enter}
-        >
-          {picture}
-        </Explorable>
-      </Figure>
-    </div>
+        {picture}
+      </Explorable>
+    </Figure>
   );
+}
+
+function balanceLegend({ accent, caution, bad }: Palette) {
+  return [
+    { label: "Balanced, or one rank", colour: `${accent}70` },
+    { label: `Balance under ${wholePercent(POOR_BALANCE.caution)}`, colour: `${caution}70` },
+    { label: `Balance under ${wholePercent(POOR_BALANCE.bad)}`, colour: `${bad}70` },
+  ];
 }

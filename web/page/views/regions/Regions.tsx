@@ -84,7 +84,7 @@ function Body({ run, table, form, search }: { run: Run; table: RunTable; form: F
   return (
     <div class="regions-body">
       {form === "flame" ? (
-        <FlameGraph {...shared} search={search} />
+        <FlameGraph run={run} table={table} rows={rows} search={search} selected={selected} onSelect={select} />
       ) : (
         <TreeTable
           {...shared}

@@ -1,12 +1,12 @@
 import { signal } from "@preact/signals";
 import { count, type Outcome, printable } from "sampler-web";
+import { ChartFigures } from "../../charts/ChartFigures";
 import type { Cause, Causes, Change, Comparison, RegionChange } from "../../engine/studies";
 import type { Run } from "../../state/runs";
 import { Bar } from "../../ui/bars";
 import { Entry, Select } from "../../ui/controls";
 import { change, joules, type Maybe, number, percent, signed } from "../../ui/format";
 import { type Column, figure, minor, Table, text } from "../../ui/Table";
-import { BeforeAndAfter } from "./BeforeAndAfter";
 import { Frame, included, region } from "./Frame";
 
 const candidateKey = signal<number>();
@@ -59,10 +59,9 @@ export function Compare() {
   );
 }
 
-function Changes({ outcome: { result, timeFrom, regionsLeftOut } }: { outcome: Outcome<"compare"> }) {
+function Changes({ outcome: { result, timeFrom, regionsLeftOut, charts } }: { outcome: Outcome<"compare"> }) {
   const { causes, regions } = result;
   const perDay = result.per_simulated_day ? " Times and energy are for one simulated day." : "";
-  const telling = regions.filter((each) => !each.wrapper && !each.with_parent && each.base !== each.new);
   const cut = regionsLeftOut
     ? ` ${count(regionsLeftOut)} that changed less are left out; \`sampler compare\` has them.`
     : "";
@@ -100,7 +99,9 @@ function Changes({ outcome: { result, timeFrom, regionsLeftOut } }: { outcome: O
           {causes && causes.regions.length > 0 && <CauseTable causes={causes} waiting={false} />}
         </div>
         <div class="stack">
-          {telling.length > 0 && <BeforeAndAfter regions={telling} perDay={result.per_simulated_day} />}
+          {charts.map((chart) => (
+            <ChartFigures key={chart.name} chart={chart} />
+          ))}
           {causes && causes.waiting.length > 0 && <CauseTable causes={causes} waiting />}
         </div>
       </div>

@@ -1,10 +1,10 @@
 import { signal } from "@preact/signals";
 import { type Outcome, printable } from "sampler-web";
+import { ChartFigures } from "../../charts/ChartFigures";
 import type { RegionScaling, ScalingPoint } from "../../engine/studies";
 import { Choice, Entry } from "../../ui/controls";
-import { count, joules, type Maybe, number, percent, tick, wholePercent } from "../../ui/format";
+import { count, joules, type Maybe, number, percent } from "../../ui/format";
 import { type Column, figure, minor, Table, text } from "../../ui/Table";
-import { CoresChart } from "./CoresChart";
 import { Frame, included, region } from "./Frame";
 
 const kind = signal("strong");
@@ -46,12 +46,10 @@ export function Scaling() {
   );
 }
 
-function Scales({ outcome: { result, timeFrom, regionsLeftOut } }: { outcome: Outcome<"scale"> }) {
+function Scales({ outcome: { result, timeFrom, regionsLeftOut, charts } }: { outcome: Outcome<"scale"> }) {
   const { runs, target_efficiency: target } = result;
   const cores = runs.map((run) => run.cores);
-  const each = (value: (run: ScalingPoint) => number | null) => runs.map(value);
   const perDay = result.per_simulated_day ? " for a simulated day" : "";
-  const round = (value: number) => tick(number(value));
   const efficiency = <T,>(label: string, name: string, value: (row: T) => Maybe): Column<T> => ({
     ...figure(label, name, value, percent),
     show: (row) => <span class={(value(row) ?? 1) < target ? "caution" : undefined}>{percent(value(row))}</span>,
@@ -66,31 +64,9 @@ function Scales({ outcome: { result, timeFrom, regionsLeftOut } }: { outcome: Ou
     <>
       {result.findings.length > 0 && <p class="findings">{printable(result.findings.join(" "))}</p>}
       <div class="pair charts">
-        {!result.weak && (
-          <CoresChart
-            title="Speed-up"
-            cores={cores}
-            word={round}
-            values={each((run) => run.speedup)}
-            guide={["Ideal", each((run) => run.ideal_speedup)]}
-          />
-        )}
-        <CoresChart
-          title="Efficiency"
-          cores={cores}
-          word={wholePercent}
-          values={each((run) => run.efficiency)}
-          guide={["Least worth having", each(() => target)]}
-        />
-        <CoresChart title={`Core-hours${perDay}`} cores={cores} word={round} values={each((run) => run.core_hours)} />
-        {runs.some((run) => run.energy !== null) && (
-          <CoresChart
-            title={`Energy${perDay}${modelled ? ", not all measured" : ""}`}
-            cores={cores}
-            word={(value) => tick(joules(value))}
-            values={each((run) => run.energy)}
-          />
-        )}
+        {charts.map((chart) => (
+          <ChartFigures key={chart.name} chart={chart} />
+        ))}
       </div>
       <Table<ScalingPoint>
         title="By core count"

@@ -1,17 +1,18 @@
+// One track of the timeline. It asks the core for as many points of the span in view as it has room for.
+
 import { useLayoutEffect, useRef } from "preact/hooks";
 import { printable } from "sampler-web";
 import type uPlot from "uplot";
-import type { MarkedWindow } from "../../engine/summary";
+import type { MarkedWindow, Track } from "../../engine/types";
 import { ask, type Run } from "../../state/runs";
 import { type Palette, palette } from "../../state/theme";
 import { Figure } from "../../ui/Figure";
 import { clock, reading, tick } from "../../ui/format";
 import { useAnswer, useSize, useVisible } from "../../ui/hooks";
 import { axisStyle, usePlot } from "../../ui/plot";
+import { AxisControls } from "./AxisControls";
 import { type Axis, GUTTER } from "./axis";
 import { lineOrBand } from "./band";
-import type { Chart } from "./charts";
-import { Track } from "./Track";
 
 const HEIGHT = 150;
 const BUCKET_PIXELS = 2;
@@ -26,32 +27,32 @@ const STEPS = [
 interface Props {
   run: Run;
   axis: Axis;
-  chart: Chart;
+  track: Track;
   /** The window to shade behind the lines. */
   shaded: MarkedWindow | undefined;
 }
 
-export function TimeChart({ run, axis, chart, shaded }: Props) {
+export function TimeChart({ run, axis, track, shaded }: Props) {
   const holder = useRef<HTMLDivElement>(null);
   const visible = useVisible(holder);
   const { width } = useSize(holder);
-  const indices = chart.lines.map((line) => line.index);
+  const indices = track.lines.map((line) => line.series);
   const span = (visible ? axis.span : axis.settled).value;
   const cursor = visible ? axis.cursor.value : undefined;
 
   const buckets = Math.max(1, Math.round((width - GUTTER.left - GUTTER.right) / BUCKET_PIXELS));
   const drawn = useAnswer(
     async () => width > 0 && { span, lines: await ask(run, "lines", indices, ...span, buckets) },
-    [chart],
+    [track],
     [span, buckets],
   );
   const values = useAnswer(
     () => (cursor === undefined ? undefined : ask(run, "near", indices, cursor, axis.length * CURSOR_REACH)),
-    [chart],
+    [track],
     [cursor],
   );
-  const plot = usePlot(holder, (colours) => (width ? options(chart, shaded, width, colours) : undefined), [
-    chart,
+  const plot = usePlot(holder, (colours) => (width ? options(track, shaded, width, colours) : undefined), [
+    track,
     shaded,
     width,
   ]);
@@ -63,25 +64,19 @@ export function TimeChart({ run, axis, chart, shaded }: Props) {
     });
   }, [plot, drawn]);
 
+  const title = printable(track.title);
   const colours = palette.value;
-  const legend = chart.lines.map(({ label }, at) => ({
-    label,
+  const legend = track.lines.map(({ label }, at) => ({
+    label: printable(label),
     colour: colours.series(at),
-    value: values ? reading(values[at], chart.unit) : "",
+    value: values ? reading(values[at], track.unit) : "",
   }));
   const shading = shaded ? [{ label: `During ${printable(shaded.name)}`, colour: colours.rule }] : [];
-  const left = chart.all - chart.lines.length;
   return (
-    <Figure
-      title={chart.title}
-      legend={[...legend, ...shading]}
-      note={
-        left > 0 && `The ${chart.lines.length} highest of ${chart.all} series. Choose a host or a device to see others.`
-      }
-    >
-      <Track axis={axis} label={chart.title}>
+    <Figure title={title} legend={[...legend, ...shading]} note={track.note}>
+      <AxisControls axis={axis} label={title}>
         <div ref={holder} class="plot" style={{ height: `${HEIGHT}px` }} />
-      </Track>
+      </AxisControls>
     </Figure>
   );
 }
@@ -95,7 +90,7 @@ function columnsOf(lines: Float64Array, count: number) {
   return Array.from({ length: count }, (_, at) => withGaps(column(at))) as uPlot.AlignedData;
 }
 
-function options(chart: Chart, shaded: MarkedWindow | undefined, width: number, colours: Palette): uPlot.Options {
+function options(track: Track, shaded: MarkedWindow | undefined, width: number, colours: Palette): uPlot.Options {
   const style = axisStyle(colours);
   const shade = (plot: uPlot) => {
     const { left, top, width, height } = plot.bbox;
@@ -129,12 +124,12 @@ function options(chart: Chart, shaded: MarkedWindow | undefined, width: number, 
         ...style,
         size: GUTTER.left,
         space: 28,
-        values: (_, levels) => levels.map((level) => tick(reading(level, chart.unit))),
+        values: (_, levels) => levels.map((level) => tick(reading(level, track.unit))),
       },
     ],
     series: [
       {},
-      ...chart.lines.map(
+      ...track.lines.map(
         (_, at): uPlot.Series => ({
           stroke: colours.series(at),
           width: 1.5,

@@ -1,16 +1,15 @@
 import { useMemo, useState } from "preact/hooks";
-import { printable } from "sampler-web";
-import type { Run } from "../../state/runs";
+import { printable, shortId } from "sampler-web";
+import { ask, type Run } from "../../state/runs";
 import { Select } from "../../ui/controls";
 import { greatest } from "../../ui/format";
+import { useAnswer } from "../../ui/hooks";
 import { More } from "../../ui/Table";
 import { SeriesTable } from "../overview/SeriesTable";
 import { Axis } from "./axis";
-import { chartsOf, distinct, type Numbered } from "./charts";
-import { shortDevice } from "./names";
 import { SpanBar } from "./SpanBar";
 import { TimeChart } from "./TimeChart";
-import { useTrial } from "./useTrial";
+import { indicesOf, type Numbered, useTrial } from "./useTrial";
 import { WindowLanes, WindowTable } from "./Windows";
 
 const CHARTS_AT_ONCE = 30;
@@ -20,7 +19,7 @@ export function Timeline({ run }: { run: Run }) {
   const axis = useMemo(() => extent && new Axis(extent.whole), [extent]);
   const [ofHost, hostPicker] = useNarrowing(series, "host", "Host");
   const [shown, devicePicker] = useNarrowing(ofHost, "device", "Device");
-  const charts = useMemo(() => chartsOf(shown), [shown]);
+  const tracks = useAnswer(() => ask(run, "tracks", indicesOf(shown)), [shown]) ?? [];
   const [limit, setLimit] = useState(CHARTS_AT_ONCE);
   const windows = energy?.windows ?? [];
   const longest = greatest(windows.map((each) => each.seconds));
@@ -45,10 +44,10 @@ export function Timeline({ run }: { run: Run }) {
         <>
           <SpanBar run={run} energy={energy} axis={axis} />
           {windows.length > 0 && <WindowLanes axis={axis} windows={windows} />}
-          {charts.slice(0, limit).map((chart) => (
-            <TimeChart key={chart.title} run={run} axis={axis} chart={chart} shaded={windows[shaded]} />
+          {tracks.slice(0, limit).map((track) => (
+            <TimeChart key={track.title} run={run} axis={axis} track={track} shaded={windows[shaded]} />
           ))}
-          <More left={charts.length - limit} noun="chart" onClick={() => setLimit(limit + CHARTS_AT_ONCE)} />
+          <More left={tracks.length - limit} noun="chart" onClick={() => setLimit(limit + CHARTS_AT_ONCE)} />
           <p class="note">
             Times count from {new Date(extent.origin * 1000).toUTCString()}. Shift and drag to pan; Control and the
             wheel to zoom.
@@ -64,10 +63,10 @@ export function Timeline({ run }: { run: Run }) {
 /** The series of one host or device, or of all, and the control that chooses. */
 function useNarrowing(series: Numbered[], part: "host" | "device", label: string) {
   const [wanted, setWanted] = useState("");
-  const names = useMemo(() => distinct(series.map((each) => each[part])), [series]);
+  const names = useMemo(() => [...new Set(series.flatMap((each) => each[part] ?? []))], [series]);
   const chosen = names.includes(wanted) ? wanted : "";
   const kept = useMemo(() => (chosen ? series.filter((each) => each[part] === chosen) : series), [series, chosen]);
-  const options = names.map((name): [string, string] => [name, printable(shortDevice(name) ?? name)]);
+  const options = names.map((name): [string, string] => [name, printable(shortId(name))]);
   const picker = names.length > 1 && (
     <Select label={label} value={chosen} options={[["", "all"], ...options]} onChange={setWanted} />
   );

@@ -8,8 +8,8 @@ import { clock, duration, joules } from "../../ui/format";
 import { fillBox, writeFitted } from "../../ui/paint";
 import { figure, minor, Table } from "../../ui/Table";
 import { COMPONENTS } from "../overview/EnergyUse";
+import { AxisControls } from "./AxisControls";
 import { type Axis, GUTTER } from "./axis";
-import { Track } from "./Track";
 
 const LANE = 20;
 const MOST_LANES = 12;
@@ -21,7 +21,7 @@ export function WindowLanes({ axis, windows }: { axis: Axis; windows: MarkedWind
     lanes.length < windows.length && `The first ${lanes.length} of ${windows.length} names. The table below has all.`;
   return (
     <Figure title="Marked windows" legend={[]} note={note}>
-      <Track axis={axis} label="Marked windows">
+      <AxisControls axis={axis} label="Marked windows">
         <Canvas
           label={`When ${lanes.map((lane) => printable(lane.name)).join(", ")} took place`}
           height={(lanes.length + 1) * LANE + 2}
@@ -49,7 +49,7 @@ export function WindowLanes({ axis, windows }: { axis: Axis; windows: MarkedWind
             });
           }}
         />
-      </Track>
+      </AxisControls>
     </Figure>
   );
 }

@@ -39,6 +39,3 @@ export function inOrder<T extends Series>(series: T[]): T[] {
     (each.unit && !isDevicePower(each) && ORDER.indexOf(each.name) + 1) || ORDER.length + 1;
   return series.toSorted((a, b) => rank(a) - rank(b));
 }
-
-/** The first eight digits of a GPU's UUID tell it from the others. */
-export const shortDevice = (device: string | null) => device?.replace(/^((?:GPU|MIG)-[\da-f]{8})-[\da-f-]{27}$/, "$1");

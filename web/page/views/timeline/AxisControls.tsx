@@ -13,7 +13,7 @@ const CURSOR_STEP = 0.01;
 
 const KEYS = "Arrow keys pan, plus and minus zoom, 0 shows everything, comma and full stop move the cursor.";
 
-export function Track({ axis, label, children }: { axis: Axis; label: string; children: ComponentChildren }) {
+export function AxisControls({ axis, label, children }: { axis: Axis; label: string; children: ComponentChildren }) {
   const press = useRef<{ x: number; time: number; pans: boolean }>(undefined);
   const boxOf = (event: Event) => (event.currentTarget as HTMLElement).getBoundingClientRect();
   const fractionOf = (event: MouseEvent) => clamp((event.clientX - boxOf(event).left) / boxOf(event).width, 0, 1);
@@ -34,7 +34,8 @@ export function Track({ axis, label, children }: { axis: Axis; label: string; ch
     axis.dragged.value = isDrag ? [Math.min(start.time, time), Math.max(start.time, time)] : undefined;
   };
   const abandon = () => {
-    press.current = axis.dragged.value = undefined;
+    press.current = undefined;
+    axis.dragged.value = undefined;
   };
   const up = () => {
     if (axis.dragged.value) axis.show(axis.dragged.value);
@@ -52,11 +53,20 @@ export function Track({ axis, label, children }: { axis: Axis; label: string; ch
     else return;
     event.preventDefault();
   };
-  const [left, right] = [() => axis.pan(-PAN), () => axis.pan(PAN)];
-  const [closer, further] = [() => axis.zoom(1 / ZOOM), () => axis.zoom(ZOOM)];
+  const left = () => axis.pan(-PAN);
+  const right = () => axis.pan(PAN);
+  const zoomIn = () => axis.zoom(1 / ZOOM);
+  const zoomOut = () => axis.zoom(ZOOM);
   const keys = onKeys({
-    ...{ ArrowLeft: left, a: left, ArrowRight: right, d: right },
-    ...{ "+": closer, "=": closer, w: closer, "-": further, s: further },
+    ArrowLeft: left,
+    a: left,
+    ArrowRight: right,
+    d: right,
+    "+": zoomIn,
+    "=": zoomIn,
+    w: zoomIn,
+    "-": zoomOut,
+    s: zoomOut,
     "0": () => axis.reset(),
     ",": () => axis.moveCursor(-CURSOR_STEP),
     ".": () => axis.moveCursor(CURSOR_STEP),
