@@ -99,10 +99,6 @@ export type Scope = "job" | "node";
  */
 export type Role = "cpu" | "dram" | "gpu" | "node" | "platform" | "zone";
 /**
- * Where a channel is read.
- */
-export type SensorSource = "rapl" | "rapl_mmio" | "cray" | "nvml" | "system";
-/**
  * Where a sentence is shown, which decides whether its advice names a flag or a control.
  */
 export type FrontEnd = "command_line" | "page";
@@ -1039,7 +1035,7 @@ export interface Device {
    */
   component: Role;
   /**
-   * A RAPL zone, one of Cray's files, or a GPU's UUID.
+   * The sensor's name for it, such as `package-0` or a GPU's UUID.
    */
   device: string;
   /**
@@ -1047,9 +1043,9 @@ export interface Device {
    */
   label: string | null;
   /**
-   * Where it was read.
+   * The sensor that read it.
    */
-  source: SensorSource;
+  source: string;
   /**
    * Whether it is a part of the run's `joules`, rather than within or around another.
    */
@@ -1433,7 +1429,7 @@ export interface Energy {
    */
   node_joules: number | null;
   /**
-   * RAPL's `psys`. Never added.
+   * What a platform counter read, which overlaps the CPU's. Never added.
    */
   platform_joules: number | null;
   /**

@@ -15,7 +15,7 @@ const copies = new Map<number, Promise<number>>();
 
 async function copy(run: Run, to: Engine) {
   const bundle = await run.engine.call("bundle", run.id);
-  const { id } = await to.call("open", [{ name: "run", files: [["run", 0]], folder: false }], [bundle], false);
+  const { id } = await to.call("open", ["run"], [], [bundle]);
   return id;
 }
 
