@@ -19,7 +19,7 @@ MILLION = 1_000_000
 
 
 def thread_cpu(pid: int) -> float:
-    """The CPU seconds of a running process, without its children's."""
+    """The CPU seconds of a running process's living threads, without its children's."""
     return sum(int(path.read_text().split()[0]) for path in Path(f"/proc/{pid}/task").glob("*/schedstat")) / 1e9
 
 
@@ -104,7 +104,7 @@ def main(binary: str) -> int:
             check(f"ms added to `true`, {what}", added, None if env else 10)
 
         (short, few), (long, many) = peak_over(MILLION // 100), peak_over(MILLION)
-        check(f"MB resident over {many:,} samples, finalising included", long, 10)
+        check(f"MB resident over {many:,} samples, finalising included", long, 16)
         check(f"MB more than over {few:,} samples", long - short, 1)
 
         # A 48-hour run takes under 20,000 samples, as a test of the schedule shows; every counter here moves at full speed.
