@@ -163,6 +163,19 @@ fn record_stops_when_its_job_does_and_only_then() {
 }
 
 #[test]
+fn a_stop_that_is_passed_on_does_not_overtake_a_later_sigcont() {
+    let Some(mut recorded) = Recorded::start("stoppable") else {
+        return;
+    };
+    recorded.send(SIGTSTP, To::Sampler);
+    // However long this takes, the job must end up running.
+    std::thread::sleep(std::time::Duration::from_millis(50));
+    recorded.send(SIGCONT, To::Group);
+    assert_eq!(recorded.received(1), [SIGCONT]);
+    recorded.end_with_no_more_signals();
+}
+
+#[test]
 fn a_signal_to_every_process_called_sampler_is_passed_on() {
     let Some(mut recorded) = Recorded::start("stay") else {
         return;

@@ -10,54 +10,74 @@ const MAX_NAME_BYTES: usize = 255;
 /// Every name in the list; none if it is not one.
 pub(super) fn expand(list: &str) -> Option<Vec<String>> {
     let mut hosts = Vec::new();
-    let mut inside = false;
-    let ends_pattern = |c: char| {
-        inside = c == '[' || inside && c != ']';
-        c == ',' && !inside
-    };
-    for pattern in list
-        .split(ends_pattern)
-        .filter(|pattern| !pattern.is_empty())
-    {
-        let mut pieces = pattern.split('[');
-        let mut names = vec![
-            pieces
-                .next()
-                .filter(|start| start.len() <= MAX_NAME_BYTES)?
-                .to_owned(),
-        ];
-        for piece in pieces {
-            let (ranges, after) = piece.split_once(']')?;
-            let numbers = numbers(ranges)?;
-            let longest = names[0].len() + after.len() + numbers.iter().map(String::len).max()?;
-            if hosts.len() + names.len().saturating_mul(numbers.len()).min(MAX_HOSTS + 1)
-                > MAX_HOSTS
-                || longest > MAX_NAME_BYTES
-            {
-                return None;
-            }
-            let with_each = |name| {
-                numbers
-                    .iter()
-                    .map(move |number| format!("{name}{number}{after}"))
-            };
-            names = names.iter().flat_map(with_each).collect();
-        }
-        hosts.append(&mut names);
+    for pattern in patterns(list) {
+        hosts.extend(expand_pattern(pattern, MAX_HOSTS - hosts.len())?);
     }
     Some(hosts)
 }
 
+/// Splits a list at the commas that are outside brackets.
+fn patterns(list: &str) -> Vec<&str> {
+    let mut patterns = Vec::new();
+    let mut start = 0;
+    let mut in_brackets = false;
+    for (index, character) in list.char_indices() {
+        match character {
+            '[' => in_brackets = true,
+            ']' => in_brackets = false,
+            ',' if !in_brackets => {
+                patterns.push(&list[start..index]);
+                start = index + 1;
+            }
+            _ => {}
+        }
+    }
+    patterns.push(&list[start..]);
+    patterns.retain(|pattern| !pattern.is_empty());
+    patterns
+}
+
+/// The names of a pattern such as `r[1-2]n[0-1]`; none if there are more than `most`.
+fn expand_pattern(pattern: &str, most: usize) -> Option<Vec<String>> {
+    let mut pieces = pattern.split('[');
+    let prefix = pieces.next()?;
+    if prefix.len() > MAX_NAME_BYTES || most == 0 {
+        return None;
+    }
+    let mut names = vec![prefix.to_owned()];
+    for piece in pieces {
+        let (ranges, suffix) = piece.split_once(']')?;
+        let numbers = numbers(ranges)?;
+        let mut longer = Vec::new();
+        for name in &names {
+            for number in &numbers {
+                let name = format!("{name}{number}{suffix}");
+                if longer.len() == most || name.len() > MAX_NAME_BYTES {
+                    return None;
+                }
+                longer.push(name);
+            }
+        }
+        names = longer;
+    }
+    Some(names)
+}
+
+/// The numbers of `01-03,07`, each as wide as the first of its range.
 fn numbers(ranges: &str) -> Option<Vec<String>> {
     let mut numbers = Vec::new();
     for range in ranges.split(',') {
         let (first, last) = range.split_once('-').unwrap_or((range, range));
-        let width = Some(first.len()).filter(|&width| width <= 20)?;
-        for number in first.parse::<u32>().ok()?..=last.parse().ok()? {
-            numbers.push(format!("{number:0width$}"));
-            if numbers.len() > MAX_HOSTS {
+        let width = first.len();
+        let range = first.parse::<u32>().ok()?..=last.parse().ok()?;
+        if range.is_empty() || width > MAX_NAME_BYTES {
+            return None;
+        }
+        for number in range {
+            if numbers.len() == MAX_HOSTS {
                 return None;
             }
+            numbers.push(format!("{number:0width$}"));
         }
     }
     Some(numbers)

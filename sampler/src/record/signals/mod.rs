@@ -46,6 +46,12 @@ impl Signal {
         [libc::SIGTSTP, libc::SIGTTIN, libc::SIGTTOU].contains(&self.number)
     }
 
+    /// SIGCONT and the signals that stop a process each discard a pending one of the other kind.
+    fn undoes(self, earlier: Self) -> bool {
+        self.asks_to_stop() && earlier.number == libc::SIGCONT
+            || self.number == libc::SIGCONT && earlier.asks_to_stop()
+    }
+
     /// Real-time signals are counted. Of any other kind, the kernel keeps at most one pending.
     fn is_real_time(self) -> bool {
         self.number >= libc::SIGRTMIN()

@@ -77,16 +77,23 @@ impl Relay {
         self.same_group.listen(now, oldest);
         self.own_session.listen(now, oldest);
 
+        // SAFETY: these calls take and return only numbers.
+        let (job_group, own_group) = unsafe { (libc::getpgid(job), libc::getpgrp()) };
         while let Some(&(signal, came)) = self.waiting.front() {
-            // SAFETY: these calls take and return only numbers.
-            let (job_group, own_group) = unsafe { (libc::getpgid(job), libc::getpgrp()) };
             let beside_job = if job_group == own_group {
                 &self.same_group
             } else {
                 &self.own_session
             };
+            // Sent now, a stop would undo a later SIGCONT that the job has had already, and the other way round.
+            let is_overtaken = self
+                .waiting
+                .iter()
+                .any(|&(later, _)| later.undoes(signal) && beside_job.has_seen(later.number));
             if beside_job.has_seen(signal.number) {
                 self.drop_delivered(signal);
+            } else if is_overtaken {
+                self.waiting.pop_front();
             } else if now >= came + WITNESS_DELAY {
                 self.waiting.pop_front();
                 // A job that has made a group of its own, as `timeout` does, gets there what was sent to this group.
