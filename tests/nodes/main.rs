@@ -5,9 +5,11 @@
 
 #[path = "../record/host.rs"]
 mod host;
+mod launchers;
 mod mpich;
 mod other_mpis;
 mod ranks;
+mod schedulers;
 mod slurm;
 mod stacks;
 #[path = "../support/mod.rs"]

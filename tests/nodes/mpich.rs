@@ -176,3 +176,24 @@ fn wrapping_a_launcher_of_several_nodes_prints_the_right_line() {
     assert_says(&summary["warnings"], "one node only");
     assert_eq!(summary["run"]["name"], "echo");
 }
+
+#[test]
+fn ranks_that_are_given_a_port_are_ranks_too() {
+    let host = Host::with_package();
+    let options = [&["-pmi-port"], &FOUR_RANKS[..]].concat();
+    let script = "touch in$PMI_ID; for r in 0 1 2 3; do await in$r; done";
+    let Some(ran) = mpiexec(&host, &options, &["-o", "run/"], script) else {
+        return;
+    };
+    assert_eq!(ran.ok().stderr.lines().count(), 1);
+    assert_eq!(host.names("run"), ["a.json", "b.json"]);
+    let summary = host.show("run");
+    assert_eq!(
+        summary["clusters"][0]["members"].as_array().unwrap().len(),
+        4
+    );
+    assert_eq!(summary["run"]["cores"], 4);
+
+    std::fs::remove_file(host.path("run/a.json")).unwrap();
+    assert_eq!(host.show("run")["run"]["complete"], false);
+}

@@ -5,27 +5,22 @@ use crate::prelude::*;
 
 /// Sorts recordings into jobs that follow one another. Returns the indices of each job's recordings, earliest job first.
 pub(crate) fn jobs(recordings: &[&Recording]) -> Vec<Vec<usize>> {
-    let span = |index: usize| {
-        let (zero, span) = (
-            recordings[index].start.unix_us as i64,
-            recordings[index].span(),
-        );
-        (zero + span.start, zero + span.end)
-    };
-    let hull = |launch: &[usize]| {
-        launch
-            .iter()
-            .map(|&index| span(index))
-            .reduce(|a, b| (a.0.min(b.0), a.1.max(b.1)))
-    };
-    let mut launches: Vec<_> = launches(recordings)
-        .into_iter()
-        .filter_map(|launch| Some((hull(&launch)?, launch)))
-        .collect();
-    launches.sort();
+    let mut timed = Vec::new();
+    for launch in launches(recordings) {
+        let mut start = i64::MAX;
+        let mut end = i64::MIN;
+        for &index in &launch {
+            let zero = recordings[index].start.unix_us as i64;
+            let span = recordings[index].span();
+            start = start.min(zero + span.start);
+            end = end.max(zero + span.end);
+        }
+        timed.push((start, end, launch));
+    }
+    timed.sort();
     // Launches that overlap share their time, and on one node their counters.
     let mut jobs: Vec<(i64, Vec<usize>)> = Vec::new();
-    for ((start, end), launch) in launches {
+    for (start, end, launch) in timed {
         match jobs.last_mut() {
             Some((until, members)) if start < *until => {
                 *until = end.max(*until);
@@ -42,28 +37,24 @@ pub(crate) fn launches(recordings: &[&Recording]) -> Vec<Vec<usize>> {
     let mut order: Vec<_> = (0..recordings.len()).collect();
     order.sort_by_key(|&index| (recordings[index].start.unix_us, recordings[index].id()));
     let mut launches: Vec<Vec<usize>> = Vec::new();
+    // For each identity, its latest group and the ranks in it.
     let mut latest: BTreeMap<_, (usize, BTreeSet<_>)> = BTreeMap::new();
     for index in order {
-        let Recording {
-            start, processes, ..
-        } = recordings[index];
-        let launch = &start.launch;
+        let launch = &recordings[index].start.launch;
+        let ranks: BTreeSet<_> = recordings[index].processes.keys().collect();
         // A launcher that gives no id still says how many ranks belong together.
-        let identity = (launch.identity().is_some() || launch.ranks > Some(1))
-            .then_some((launch.identity(), launch.ranks));
-        match identity.and_then(|identity| latest.get_mut(&identity)) {
-            Some((launch, ranks)) if processes.keys().all(|rank| !ranks.contains(rank)) => {
-                ranks.extend(processes.keys());
-                launches[*launch].push(index);
+        if launch.identity().is_some() || launch.ranks > Some(1) {
+            let identity = (launch.identity(), launch.ranks);
+            if let Some((group, seen)) = latest.get_mut(&identity)
+                && ranks.iter().all(|rank| !seen.contains(rank))
+            {
+                seen.extend(ranks);
+                launches[*group].push(index);
+                continue;
             }
-            _ => {
-                latest.extend(
-                    identity
-                        .map(|identity| (identity, (launches.len(), processes.keys().collect()))),
-                );
-                launches.push(vec![index]);
-            }
+            latest.insert(identity, (launches.len(), ranks));
         }
+        launches.push(vec![index]);
     }
     launches
 }

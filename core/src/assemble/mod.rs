@@ -5,6 +5,7 @@ mod duplicates;
 mod retries;
 
 pub(crate) mod launches;
+mod node_names;
 mod ranks;
 mod segments;
 #[cfg(feature = "std")]
@@ -33,7 +34,8 @@ impl Run {
             .map_or(name, |stored| stored)
             .to_owned();
 
-        let documents = duplicates::drop_repeated_recordings(documents);
+        let mut documents = duplicates::drop_repeated_recordings(documents);
+        node_names::make_distinct(&mut documents);
         let mut warnings = Vec::new();
         let jobs = segments::Jobs::of(&documents);
         let (documents, places) = duplicates::drop_repeated_tables(documents, jobs);

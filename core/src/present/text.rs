@@ -149,6 +149,20 @@ pub fn printable(text: &str) -> Cow<'_, str> {
     Cow::Owned(safe)
 }
 
+/// The first few of `count` things: `n1, n2 and 500 more`.
+pub(crate) fn named(count: usize, things: impl Iterator<Item = impl ToString>) -> String {
+    const MOST_NAMED: usize = 12;
+    let first: Vec<_> = things
+        .take(MOST_NAMED)
+        .map(|thing| thing.to_string())
+        .collect();
+    if count > MOST_NAMED {
+        format!("{} and {} more", first.join(", "), count - MOST_NAMED)
+    } else {
+        first.join(", ")
+    }
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

@@ -1634,7 +1634,7 @@ export interface Usage {
    */
   cpu_seconds: number | null;
   /**
-   * The most that its processes had resident together on one node. A page that two share counts twice.
+   * The most that its processes had resident together on one node. A page that several share counts once.
    */
   peak_memory_bytes: number | null;
   /**

@@ -3,11 +3,12 @@
 mod hostlist;
 mod job;
 mod joined;
+mod missing;
 mod node;
 mod series;
 mod usage;
 
-pub(crate) use self::job::{Job, named};
+pub(crate) use self::job::Job;
 pub(crate) use self::joined::{JoinedTrack, Resolution};
 pub(crate) use self::node::Node;
 pub(crate) use self::series::series;

@@ -14,7 +14,7 @@ use crate::prelude::*;
 pub struct Usage {
     /// The CPU time of the job's whole process tree, on all nodes.
     pub cpu_seconds: Option<f64>,
-    /// The most that its processes had resident together on one node. A page that two share counts twice.
+    /// The most that its processes had resident together on one node. A page that several share counts once.
     pub peak_memory_bytes: Option<u64>,
     /// What it read at the block layer.
     pub read_bytes: Option<u64>,

@@ -90,12 +90,9 @@ pub(super) fn summarise(
         });
     }
     for (each, segment) in files.iter().zip(&segments) {
-        warnings.extend(
-            each.job
-                .iter()
-                .flat_map(|job| job.warnings.clone())
-                .map(Warning::Stored),
-        );
+        if let Some(job) = &each.job {
+            warnings.extend(job.warnings.iter().cloned());
+        }
         if let Some(warning) = each.disagreement(segment.seconds_from, options) {
             warnings.push(Warning::Extent(warning));
         }

@@ -4,6 +4,7 @@ mod assembling;
 mod clusters;
 mod energy;
 mod extent;
+mod job;
 mod metrics;
 mod reading;
 mod study;
@@ -13,6 +14,7 @@ pub use self::assembling::AssemblingWarning;
 pub use self::clusters::ClusterWarning;
 pub use self::energy::{EnergyDoubt, EnergyWarning};
 pub use self::extent::ExtentWarning;
+pub use self::job::JobWarning;
 pub use self::metrics::MetricsWarning;
 pub use self::reading::{ReadingProblem, ReadingWarning};
 pub(crate) use self::study::{EnergyBasis, StudyWarning};
@@ -33,6 +35,8 @@ pub enum Warning {
     Extent(ExtentWarning),
     /// About energy, or a marked window.
     Energy(EnergyWarning),
+    /// About the nodes and ranks of a recorded job.
+    Job(JobWarning),
     /// About imported metrics.
     Metrics(MetricsWarning),
     /// About a cluster.

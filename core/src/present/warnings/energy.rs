@@ -1,10 +1,10 @@
 //! The wording of warnings about energy.
 
-use crate::analysis::recording::named;
 use crate::model::FrontEnd;
 use crate::model::recording::CounterFault;
 use crate::model::warning::{EnergyDoubt, EnergyWarning};
 use crate::prelude::*;
+use crate::present::text::named;
 use crate::present::text::percent;
 
 pub(super) fn word(warning: &EnergyWarning, front_end: FrontEnd) -> String {

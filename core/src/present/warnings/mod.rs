@@ -4,6 +4,7 @@ mod assembling;
 mod clusters;
 mod energy;
 mod extent;
+mod job;
 mod metrics;
 mod reading;
 pub(super) mod study;
@@ -21,6 +22,7 @@ pub fn word(warning: &Warning, front_end: FrontEnd) -> String {
         Warning::Assembling(warning) => assembling::word(warning, front_end),
         Warning::Extent(warning) => extent::word(warning, front_end),
         Warning::Energy(warning) => energy::word(warning, front_end),
+        Warning::Job(warning) => job::word(warning),
         Warning::Metrics(warning) => metrics::word(warning),
         Warning::Cluster(warning) => clusters::word(warning),
         Warning::Study(warning) => study::word(warning, front_end),
