@@ -92,7 +92,11 @@ pub fn run(args: Args) -> anyhow::Result<()> {
         let name = args.table.unwrap_or_else(|| TableName::first_of(&summary));
         name.csv(&summary)
     };
-    let printed = output::print(args.format, &summary, &summary.warnings, document, csv);
+    let printed = if args.format == Format::Json {
+        output::print_summary_json(&mut summary)
+    } else {
+        output::print(args.format, &summary, &summary.warnings, document, csv)
+    };
     // The process is about to end, and freeing a large profile row by row takes a tenth of the time.
     std::mem::forget((run, summary));
     printed

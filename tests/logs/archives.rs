@@ -128,9 +128,9 @@ fn patterns_match_as_pythons_do() {
         "x/c[.txt",
         "A.NC",
     ];
-    names
-        .iter()
-        .for_each(|name| drop(write(&root, &format!("exp/{name}"), "")));
+    for name in names {
+        write(&root, &format!("exp/{name}"), "");
+    }
     let whole = format!("{}/exp/*.nc", root.display());
     for pattern in [
         "*.nc",

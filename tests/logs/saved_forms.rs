@@ -324,8 +324,8 @@ fn bytes_that_are_not_utf_8_change_a_name_and_no_figure() {
             let text = log_text(name);
             let damaged = latin_1(&text.replace(word, &format!("{stray}{}", &word[2..])));
             let mut found = read(&damaged).unwrap();
-            let warning = found["warnings"].as_array_mut().unwrap().pop().expect(name);
-            assert!(warning.as_str().unwrap().contains("not UTF-8"), "{warning}");
+            let warning = found["warnings"].as_array_mut().unwrap().remove(0);
+assert!(warning.as_str().unwrap().contains("not UTF-8"), "{name}: {warning}");
             let clean = read(text.as_bytes()).unwrap().to_string();
             assert_eq!(
                 found.to_string(),

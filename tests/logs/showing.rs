@@ -10,6 +10,8 @@ use unicode_width::UnicodeWidthStr;
 
 use crate::support::{in_repository, run, sampler, show, write};
 use crate::{column, log};
+use sampler_core::formats::read::{Keep, Reader};
+use sampler_core::{Options, Run, Summary};
 
 fn table(flags: &[&str], environment: &[(&str, &str)]) -> String {
     let mut command = sampler();
@@ -181,4 +183,27 @@ fn csv_keeps_its_columns_even_without_rows() {
         let csv = table(&["--table", name, "--format", "csv"], &[]);
         assert_eq!(csv.lines().next(), Some(header));
     }
+}
+
+#[test]
+fn the_json_of_large_tables_is_that_of_the_library() {
+    let folder = tempfile::tempdir().unwrap();
+    let mut documents = Vec::new();
+    for (file, rows) in [("output000/a.folded", 10_401), ("output001/a.folded", 3)] {
+        let stacks: String = (0..rows)
+            .map(|row| format!("main;\"regions\":[]\u{202e}{row} {row}\n"))
+            .collect();
+        write(&folder, &format!("run/{file}"), &stacks);
+        let mut reader = Reader::new(file, Keep::Totals);
+        reader.feed(stacks.as_bytes()).unwrap();
+        documents.extend(reader.finish().unwrap());
+    }
+    let summary = Summary::of(&Run::assemble("run", documents), &Options::default()).unwrap();
+    assert_eq!((summary.profiles.len(), summary.totals.len()), (2, 1));
+    let expected = serde_json::to_string(&summary)
+        .unwrap()
+        .replace('\u{202e}', "\\u202e")
+        + "\n";
+    let printed = crate::support::run_in(&folder, &["show", "run", "--format", "json"]).ok();
+    assert!(printed.stdout == expected);
 }

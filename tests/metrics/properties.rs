@@ -68,16 +68,8 @@ fn results(text: &str) -> (Summary, String, String) {
     let run = |keep| read(&[text.as_bytes()], keep).unwrap();
     let (options, mut migration, mut csv) = (Options::default(), String::new(), String::new());
     // Rows that are all timings have neither.
-    drop(export::determined::write(
-        &run(Keep::Migration),
-        None,
-        &mut migration,
-    ));
-    drop(export::series_csv::write(
-        &run(Keep::Readings),
-        &options,
-        &mut csv,
-    ));
+    let _ = export::determined::write(&run(Keep::Migration), None, &mut migration);
+    let _ = export::series_csv::write(&run(Keep::Readings), &options, &mut csv);
     let summary = Summary::of(&run(Keep::Totals), &options).unwrap();
     assert_eq!(
         summary,
@@ -149,11 +141,13 @@ proptest! {
         let mut files: Vec<_> = files.into_iter().map(|path| fixture_text(path).into_bytes()).collect();
         let victim = victim.get_mut(&mut files);
         victim.truncate(4000);
-        edits.into_iter().for_each(|(place, byte)| *place.get_mut(victim) = byte);
+        for (place, byte) in edits {
+            *place.get_mut(victim) = byte;
+        }
         if let Some(run) = read(&files.iter().map(Vec::as_slice).collect::<Vec<_>>(), Keep::Readings) {
             prop_assert!(Summary::of(&run, &Options::default()).is_ok());
-            drop(export::determined::write(&run, None, &mut String::new()));
-            drop(export::dot::write(&run, &Options::default(), &mut String::new()));
+            let _ = export::determined::write(&run, None, &mut String::new());
+            let _ = export::dot::write(&run, &Options::default(), &mut String::new());
         }
     }
 }

@@ -137,7 +137,11 @@ pub fn as_floats(lines: &str) -> Vec<Value> {
     fn narrow(value: &mut Value) {
         match value {
             Value::Number(number) => *value = json!(number.as_f64().unwrap() as f32),
-            Value::Object(members) => members.values_mut().for_each(narrow),
+            Value::Object(members) => {
+                for member in members.values_mut() {
+                    narrow(member);
+                }
+            }
             _ => {}
         }
     }
@@ -145,6 +149,8 @@ pub fn as_floats(lines: &str) -> Vec<Value> {
         .lines()
         .map(|line| serde_json::from_str(line).unwrap())
         .collect();
-    rows.iter_mut().for_each(narrow);
+    for row in &mut rows {
+        narrow(row);
+    }
     rows
 }

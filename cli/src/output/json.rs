@@ -8,7 +8,7 @@ use serde::Serialize;
 pub(super) fn write(out: &mut dyn Write, result: &impl Serialize) -> io::Result<()> {
     // A buffer of a known type lets the serialiser's many small writes be inlined.
     let mut out = BufWriter::with_capacity(1 << 16, EscapeControls(out));
-    if io::stdout().is_terminal() {
+    if is_indented() {
         serde_json::to_writer_pretty(&mut out, result)?;
     } else {
         serde_json::to_writer(&mut out, result)?;
@@ -17,10 +17,14 @@ pub(super) fn write(out: &mut dyn Write, result: &impl Serialize) -> io::Result<
     out.flush()
 }
 
+pub(super) fn is_indented() -> bool {
+    io::stdout().is_terminal()
+}
+
 /// JSON itself escapes only the first 32 characters, and some later ones steer terminals too.
 ///
 /// Those can only stand within strings, and serde_json never splits a character between two writes.
-struct EscapeControls<'a>(&'a mut dyn Write);
+pub(super) struct EscapeControls<'a>(pub &'a mut dyn Write);
 
 impl Write for EscapeControls<'_> {
     fn write(&mut self, json: &[u8]) -> io::Result<usize> {

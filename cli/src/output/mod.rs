@@ -6,13 +6,14 @@ mod grid;
 mod json;
 mod markdown;
 pub mod overwrite;
+mod summary_json;
 mod terminal;
 
 use std::io::{self, Write};
 
-use sampler_core::present::Document;
 use sampler_core::present::table::{Tone, View};
 use sampler_core::present::text::printable;
+use sampler_core::present::{Document, Summary};
 use serde::Serialize;
 
 pub use self::file::{Written, write, write_text};
@@ -60,6 +61,13 @@ pub fn print(
     if format != Format::Markdown {
         warn_all(warnings);
     }
+    Ok(())
+}
+
+/// Prints a summary as [`print`] does for JSON, but faster for large tables, whose rows it takes.
+pub fn print_summary_json(summary: &mut Summary) -> anyhow::Result<()> {
+    write(None, |out| Ok(summary_json::write(out, summary)?))?;
+    warn_all(&summary.warnings);
     Ok(())
 }
 

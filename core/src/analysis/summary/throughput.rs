@@ -3,8 +3,8 @@
 use serde::Serialize;
 
 use super::{RunSummary, Source};
-use crate::Run;
 use crate::analysis::energy::Energy;
+use crate::model::Run;
 
 /// CPMIP's year, whatever the model's calendar.
 const DAYS_IN_YEAR: f64 = 365.0;

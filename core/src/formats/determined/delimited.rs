@@ -249,7 +249,7 @@ impl<'a> Fields<'a> {
         self.rest = rest.get(read..);
         if result == ReadFieldResult::InputEmpty {
             // The line's end closes the field, unless it falls within quotes.
-            (result, ..) = self.csv.read_field(b"\n", &mut field[written..]);
+            result = self.csv.read_field(b"\n", &mut field[written..]).0;
             self.rest = None;
         }
         if !matches!(result, ReadFieldResult::Field { .. }) {
