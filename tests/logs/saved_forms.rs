@@ -325,7 +325,10 @@ fn bytes_that_are_not_utf_8_change_a_name_and_no_figure() {
             let damaged = latin_1(&text.replace(word, &format!("{stray}{}", &word[2..])));
             let mut found = read(&damaged).unwrap();
             let warning = found["warnings"].as_array_mut().unwrap().remove(0);
-assert!(warning.as_str().unwrap().contains("not UTF-8"), "{name}: {warning}");
+            assert!(
+                warning.as_str().unwrap().contains("not UTF-8"),
+                "{name}: {warning}"
+            );
             let clean = read(text.as_bytes()).unwrap().to_string();
             assert_eq!(
                 found.to_string(),
@@ -361,4 +364,28 @@ fn a_table_that_another_encoding_hides_is_refused_with_the_cause() {
         .unwrap();
     assert_eq!(output.status.code(), Some(2));
     assert!(String::from_utf8_lossy(&output.stderr).contains("this line is not UTF-8"));
+}
+
+#[test]
+fn a_large_file_reads_as_a_small_one_does_even_when_cut_short() {
+    let step = "step 12 of 40: energy 1.204118E-03\n";
+    let table = log_text("fms-same-grain-nested.out");
+    let lines = 300_000;
+    let large = step.repeat(lines) + &table + &step.repeat(lines / 10);
+    let first_line = |summary: &Value| {
+        summary["profiles"][0]["regions"][0]["line"]
+            .as_u64()
+            .unwrap()
+    };
+    let (small, found) = (
+        read(table.as_bytes()).unwrap(),
+        read(large.as_bytes()).unwrap(),
+    );
+    assert_eq!(first_line(&found), first_line(&small) + lines as u64);
+    assert_eq!(without_lines(found.clone()), without_lines(small));
+
+    let packed = gzip(large.as_bytes());
+    let cut = read(&packed[..packed.len() - 20]).unwrap();
+    assert_eq!(cut["profiles"], found["profiles"]);
+    assert!(cut["warnings"][0].as_str().unwrap().contains("cut short"));
 }

@@ -193,10 +193,10 @@ fn many_series_are_pooled_unless_all_are_asked_for() {
     };
     let words = page(&[]).split_whitespace().collect::<Vec<_>>().join(" ");
     assert!(
-        words.contains("7 30 hosts memory_free 1.00 GB 15.5 GB 30.0 GB 30"),
+        words.contains("7 30 hosts Free memory 1.00 GB 15.5 GB 30.0 GB 30"),
         "{words}"
     );
-    assert_eq!(page(&["--all"]).matches("memory_free").count(), 30);
+    assert_eq!(page(&["--all"]).matches("Free memory").count(), 30);
 }
 
 #[test]

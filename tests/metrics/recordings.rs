@@ -124,11 +124,11 @@ fn a_nodes_power_is_not_pooled_with_its_devices() {
         .collect::<Vec<_>>()
         .join(" ");
     assert!(
-        words.contains("4 hosts cpu_power 80.0 W 80.0 W 80.0 W"),
+        words.contains("4 hosts CPU power 80.0 W 80.0 W 80.0 W"),
         "{words}"
     );
     assert!(
-        words.contains("4 hosts cpu_power 8 devices 20.0 W 40.0 W 60.0 W"),
+        words.contains("4 hosts CPU power 8 devices 20.0 W 40.0 W 60.0 W"),
         "{words}"
     );
 }

@@ -1,6 +1,8 @@
-//! The timers of CICE 4 to 6, written by `ice_timers.F90`.
+//! The timers of CICE 4 to 6.
 //!
 //! A timer's line has the slowest task's time. Statistics may follow by "node", which means task, and by block.
+//!
+//! Written by `ice_timers.F90` in <https://github.com/CICE-Consortium/CICE>.
 
 use super::rows::{Prefix, Table, decimal};
 use super::{Line, LineParser, Next, Reading, Sink, Spec};

@@ -1,7 +1,9 @@
-//! The timing summary of CESM, E3SM and NorESM, written by CIME's `get_timing.py`.
+//! The timing summary of CESM, E3SM and NorESM.
 //!
 //! The regions are its `Run Time` rows, each a component's slowest rank. Components that share ranks run in turn
 //! and the others side by side, so the rows do not add up to `TOT`.
+//!
+//! Written by `CIME/get_timing.py` in <https://github.com/ESMCI/cime>.
 
 use jiff::civil::DateTime;
 

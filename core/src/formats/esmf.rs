@@ -1,6 +1,8 @@
 //! ESMF's profiles: the summary across PETs, and the table of one PET, alone or in its log.
 //!
-//! Written by `ESMCI_Trace.C`. Neither has a footer. Names may end in a number, so the columns come from the header.
+//! Neither has a footer. Names may end in a number, so the columns come from the header.
+//!
+//! Written by `src/Infrastructure/Trace/src/ESMCI_Trace.C` in <https://github.com/esmf-org/esmf>.
 
 use jiff::civil::DateTime;
 

@@ -1,7 +1,9 @@
 //! FMS's clock table, anywhere in a job's output, and the one-column table of its `logfile`.
 //!
-//! Written by `mpp_exit`. Fields have fixed widths and no separator, so large values touch, and then turn to stars.
+//! Fields have fixed widths and no separator, so large values touch, and then turn to stars.
 //! `grain` is a filter and `pemin`..`pemax` the clock's list of ranks: neither gives a tree or the slowest rank.
+//!
+//! Written by `mpp_exit`, in `mpp/include/mpp_comm_mpi.inc` of <https://github.com/NOAA-GFDL/FMS>.
 
 use super::rows::{Prefix, Table, Words, decimal, resembles_row};
 use super::{Line, LineParser, Next, Reading, Sink, Spec};

@@ -1,6 +1,9 @@
-//! GPTL's summary across ranks, in CIME's dialect and in GPTL's own (`pr_summary.c`).
+//! GPTL's summary across ranks, in CIME's dialect and in GPTL's own.
 //!
 //! The table is flat, and its `wallmax` and `wallmin` are of single threads.
+//!
+//! Written by `src/pr_summary.c` in <https://github.com/jmrosinski/GPTL>, and by
+//! `CIME/non_py/src/timing/gptl.c` in <https://github.com/ESMCI/cime>.
 
 use super::rows::{Prefix, Table, Words, count, decimal, resembles_row};
 use super::{Line, LineParser, Next, Reading, Sink, Spec};

@@ -1,6 +1,8 @@
 //! GPTL's report for one process: a call tree for each thread.
 //!
 //! Its columns depend on run-time options, and its `max` and `min` are of single calls.
+//!
+//! Written by `src/gptl.c` in <https://github.com/jmrosinski/GPTL>.
 
 use super::rows::{Prefix, Table, count, decimal, indent, number_in_name};
 use super::{Line, LineParser, Next, Reading, Sink, Spec};

@@ -1,6 +1,8 @@
 //! The JSON file that payu writes for each job, under `archive/payu_jobs/`.
 //!
 //! Its durations overlap: the model run lies inside the run, and everything inside the total.
+//!
+//! Written by `payu/telemetry.py` in <https://github.com/payu-org/payu>.
 
 use jiff::civil::{Date, DateTime};
 use serde_json::Value;

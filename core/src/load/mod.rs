@@ -4,6 +4,7 @@
 //! over, what each is called, and what the run is called are decided here, and so are the same everywhere.
 
 mod disk;
+mod feed;
 mod gather;
 mod layers;
 mod links;

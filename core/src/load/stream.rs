@@ -2,6 +2,7 @@
 
 use std::io::{self, BufReader, Cursor, Read};
 
+use super::feed::{PIECE_BYTES, feed};
 use super::gather::{Outcome, stand_in};
 use super::layers::{Counted, Gunzip, Sizes};
 use super::tar_archive;
@@ -11,8 +12,6 @@ use crate::prelude::*;
 
 /// A `.tar.gz` is two levels, so this allows three of them within one another, and a `.gz` inside.
 const MAX_NESTING: usize = 7;
-/// Small enough to stay in the processor's cache between being read and being searched.
-const PIECE_BYTES: usize = 128 << 10;
 const GZIP_SIGNATURE: [u8; 2] = [0x1f, 0x8b];
 
 /// Reads everything in `input`. Messages call it `source`; `path` is its full path.
@@ -75,26 +74,29 @@ impl Stream<'_> {
 
     fn parse(self, input: &mut dyn Read) -> Outcome {
         let mut reader = Reader::new(self.source, self.keep).at(self.path);
-        let mut piece = vec![0; PIECE_BYTES];
-        loop {
-            match input.read(&mut piece) {
-                Ok(0) => return reader.finish(),
+        let mut cut_short = None;
+        feed(&mut reader, &mut |buffer| loop {
+            match input.read(buffer) {
                 Ok(length) => {
-                    reader.feed(&piece[..length])?;
                     self.sizes.add_parsed(length as u64);
                     self.check_sizes()?;
+                    return Ok(length);
                 }
                 Err(error) if error.kind() == io::ErrorKind::Interrupted => {}
                 // What came before a cut is sound, unlike what fails a checksum.
                 Err(error) if error.kind() == io::ErrorKind::UnexpectedEof => {
-                    let broken = self.broken(&error);
-                    let mut documents = reader.finish().map_err(|_| broken.clone())?;
-                    documents.push(stand_in(&broken));
-                    return Ok(documents);
+                    cut_short = Some(self.broken(&error));
+                    return Ok(0);
                 }
                 Err(error) => return Err(self.broken(&error)),
             }
-        }
+        })?;
+        let Some(cut_short) = cut_short else {
+            return reader.finish();
+        };
+        let mut documents = reader.finish().map_err(|_| cut_short.clone())?;
+        documents.push(stand_in(&cut_short));
+        Ok(documents)
     }
 
     pub(super) fn check_sizes(self) -> Result<(), Error> {

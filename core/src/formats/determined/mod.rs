@@ -1,5 +1,7 @@
 //! Determined's `trial_profiler_metrics` and `trials` tables: psql's CSV, JSON lines, COPY text, a plain `pg_dump`
 //! file, and the REST stream.
+//!
+//! The tables are those of <https://github.com/determined-ai/determined> before 0.30.0.
 
 mod delimited;
 mod json;
