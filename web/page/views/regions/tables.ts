@@ -8,9 +8,10 @@ export function leadingTable(run: Run, tables: RunTable[]): RunTable | undefined
   const busiest = run.summary.clusters.flatMap((cluster) => cluster.members);
   const merits: ((table: RunTable) => boolean)[] = [
     (table) => table.overall,
-    (table) => table.format !== "folded",
+    (table) => table.unit === "s",
     (table) => busiest.some((member) => member.profile === table.source),
-    (table) => table.format === "esmf-summary" || table.format === "cime",
+    (table) => table.title === run.summary.coupling?.profile,
+    (table) => table.tree && table.hasSpread,
     (table) => table.hasSpread,
   ];
   return merits.reduce((left, has) => (left.some(has) ? left.filter(has) : left), tables)[0];
