@@ -55,7 +55,8 @@ fn a_counter_that_dips_and_comes_back_only_failed_to_be_read() {
         "gpu",
         200.0,
     );
-    let small = [900_000_000, 0, 950_000_000].map(|value| [value]);
+    // A counter with a small range can really wrap and then pass its old value.
+    let small = [900_000_000, 1, 950_000_000].map(|value| [value]);
     assert_joules(
         &Stored::new(&[rapl("package-0", 1_000_000_000)])
             .rows(1.0, small)

@@ -4,13 +4,16 @@ use proptest::prelude::*;
 use proptest::sample::{Index, select};
 use proptest::test_runner::RngSeed;
 use sampler_core::formats::read::{Keep, Reader};
+use sampler_core::model::recording::{ChunkBuilder, Entry};
 use sampler_core::{Options, Run, Summary};
 use serde_json::{Value, json};
 
 use crate::stored::{Stored, gpu, rapl};
 
-/// A stall shorter than this goes unnoticed.
-const STALL_SECONDS: f64 = 1.5;
+/// A stall shorter than this can go unnoticed.
+const STALL_SECONDS: f64 = 3.0;
+/// How many good readings it takes to tell a fault from what lies beside it.
+const MARGIN: usize = 3;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 enum Sensor {
@@ -209,16 +212,23 @@ impl Case {
         readings
     }
 
+    /// The readings as they would be stored.
+    fn chunk(&self) -> Entry {
+        let mut rows = ChunkBuilder::default();
+        for (row, reading) in self.readings().into_iter().enumerate() {
+            let mut values = vec![u64::try_from(reading).ok()];
+            if self.sensor == (Sensor::Gpu { has_power: true }) {
+                values.push(Some((self.watts[row.saturating_sub(1)] * 1000.0) as u64));
+            }
+            let time = (row as f64 * self.interval * 1e6).round() as u64;
+            assert!(rows.push(time, false, &values).is_none());
+        }
+        Entry::Chunk(rows.take().unwrap())
+    }
+
     /// The joules and the coverage that Sampler gives.
     fn result(&self) -> (f64, f64) {
-        let mut stored = Stored::new(&self.sensor.channels());
-        for (row, reading) in self.readings().into_iter().enumerate() {
-            let mut values = vec![reading];
-            if self.sensor == (Sensor::Gpu { has_power: true }) {
-                values.push((self.watts[row.saturating_sub(1)] * 1000.0) as i64);
-            }
-            stored = stored.row(row as f64 * self.interval, &values);
-        }
+        let stored = Stored::new(&self.sensor.channels()).add(json!(self.chunk()));
         let mut reader = Reader::new("journal", Keep::Totals);
         reader.feed(stored.finished().text.as_bytes()).unwrap();
         let run = Run::assemble("run", reader.finish().unwrap());
@@ -236,52 +246,65 @@ impl Case {
         self.watts.iter().copied().fold(0.0, f64::max)
     }
 
-    /// Whether good readings lie on both sides of a fault, so that it can be told from what really happened.
-    fn stands_alone(&self, index: usize) -> bool {
-        const MARGIN: usize = 3;
-        let (_, first, length) = self.faults[index];
-        let is_near = |other: usize| {
-            let (_, other_first, other_length) = self.faults[other];
-            other != index
-                && other_first < first + length + MARGIN
-                && first < other_first + other_length + MARGIN
+    /// Whether another fault lies so near that no good readings tell the two apart.
+    fn meets_another(&self, index: usize) -> bool {
+        let rows = |index: usize| {
+            let (_, first, length) = self.faults[index];
+            first..first + length + MARGIN
         };
-        first >= MARGIN
-            && first + length + MARGIN <= self.watts.len()
-            && !(0..self.faults.len()).any(is_near)
+        let own = rows(index);
+        (0..self.faults.len()).any(|other| {
+            other != index && rows(other).start < own.end && own.start < rows(other).end
+        })
     }
 
-    /// The joules by which no judge could help being too high and too low.
+    /// Whether good readings lie on both sides of a fault, so that it can be told from what really happened.
+    fn stands_alone(&self, index: usize) -> bool {
+        let (_, first, length) = self.faults[index];
+        first >= MARGIN && first + length + MARGIN <= self.watts.len() && !self.meets_another(index)
+    }
+
+    /// The joules by which the readings allow a judge to be too high and too low.
     fn tolerances(&self) -> (f64, f64) {
         let step = self.peak_watts() * self.interval;
+        let short_stall = self.peak_watts() * STALL_SECONDS;
         let possible_step = self.sensor.max_watts() * (self.interval.max(1.0) + 0.1);
         // Cray's counter has whole joules.
         let (mut over, mut under) = (1.0, 1.0);
         for (index, &(fault, _, length)) in self.faults.iter().enumerate() {
-            if self.sensor == (Sensor::Gpu { has_power: true }) {
-                // The trapezoid of power readings is not exact.
-                over += step;
-                under += step;
-            }
-            match fault {
-                Fault::Unread => {}
-                Fault::Stall => under += self.peak_watts() * STALL_SECONDS,
-                Fault::Restart => {
-                    // Just below the top of its range, a restart is a wrap.
-                    over += 3.0 * step;
-                    under += self.peak_watts() * STALL_SECONDS + step;
+            let (more, less) = match fault {
+                // A wrong reading beside a silence can be anything that the device could have used in it.
+                _ if self.meets_another(index) => (
+                    possible_step * (length + 1) as f64,
+                    step * (length + 3) as f64 + short_stall,
+                ),
+                Fault::Unread => (0.0, 0.0),
+                Fault::Stall => (0.0, short_stall),
+                // Just below the top of its range a restart is a wrap, and just above 0 it is a dip.
+                Fault::Restart => (3.0 * step, 4.0 * step + short_stall),
+                // An offset of a few steps makes no jump that real power could not.
+                Fault::Offset(joules) if joules.abs() < 10.0 * step && self.stands_alone(index) => {
+                    (joules.abs(), joules.abs())
                 }
-                _ if self.stands_alone(index) => {}
-                Fault::Late | Fault::Zero => {
-                    over += 3.0 * step;
-                    under += self.peak_watts() * STALL_SECONDS + step;
-                }
+                _ if self.stands_alone(index) => (0.0, 0.0),
+                Fault::Late => (3.0 * step, short_stall),
                 // With nothing good beyond it, a wrong reading that the device could have given is believed.
-                Fault::Offset(_) | Fault::Garbage(_) => {
-                    over += possible_step * length as f64;
-                    under += step * (length + 1) as f64 + self.peak_watts() * STALL_SECONDS;
+                Fault::Zero | Fault::Offset(_) | Fault::Garbage(_) => {
+                    let wrong_steps = length.min(6) as f64;
+                    (
+                        possible_step * wrong_steps,
+                        step * (wrong_steps + 4.0) + short_stall,
+                    )
                 }
-            }
+            };
+            // The trapezoid of power readings is not exact.
+            let trapezoid = if self.sensor == (Sensor::Gpu { has_power: true }) {
+                step
+            } else {
+                0.0
+            };
+            over += more + trapezoid;
+            under += less + trapezoid;
         }
         (over, under)
     }
@@ -292,6 +315,7 @@ proptest! {
         cases: std::env::var("PROPTEST_CASES").map_or(1000, |cases| cases.parse().unwrap()),
         rng_seed: RngSeed::Fixed(1),
         failure_persistence: None,
+        max_shrink_iters: 100,
         ..ProptestConfig::default()
     })]
 

@@ -88,6 +88,7 @@ fn stale_cray_counters_are_not_zero_and_a_restart_is_no_rise() {
 #[test]
 fn system_metrics_have_determineds_names_and_base_units() {
     let host = Host::new();
+    let real_meminfo = std::fs::read_to_string("/proc/meminfo").unwrap();
     let files = |folder: &str, n: u64| {
         let card = |name: &str, bytes: u64| {
             format!(
@@ -112,7 +113,7 @@ fn system_metrics_have_determineds_names_and_base_units() {
         host.write(
             &format!("{folder}/stat"),
             format!(
-                "cpu  {:5} 0 {:5} {:5} {:5} 0 0 0 {:5} 0\ncpu0 1\n",
+                "cpu  {:5} 0 {:5} {:5} {:5} 0 0 0 {:5} 0\nctxt 1\nbtime 1\nprocesses 1\n",
                 20 * n,
                 5 * n,
                 70 * n,
@@ -122,7 +123,7 @@ fn system_metrics_have_determineds_names_and_base_units() {
         );
         host.write(
             &format!("{folder}/meminfo"),
-            "MemTotal: 9000 kB\nMemFree: 1 kB\nMemAvailable: 2000 kB\n",
+            real_meminfo.replace("MemAvailable:", "Unknown:") + "MemAvailable: 2000 kB\n",
         );
         host.write(
             &format!("{folder}/diskstats"),

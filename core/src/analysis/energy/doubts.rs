@@ -7,7 +7,7 @@ use crate::model::warning::EnergyDoubt;
 use crate::prelude::*;
 
 /// A few failed readings at a recording's edge, which cost less than the rest of this, are not worth a warning.
-const NEARLY_FULL_COVERAGE: f64 = 0.99;
+pub(super) const NEARLY_FULL_COVERAGE: f64 = 0.99;
 /// In less time than this, a working counter may not have been updated.
 const LEAST_SECONDS_TO_MOVE: f64 = 1.0;
 

@@ -256,7 +256,7 @@ pub struct Window {
     pub joules: Option<f64>,
     /// Their energy together, by component.
     pub components: Components<Option<f64>>,
-    /// Whether a part is estimated from the readings around it: some node set no such mark, or a reading at one failed
+    /// Whether a part is estimated from the readings around it: some node set no such mark, or a reading failed
     /// or came late.
     pub interpolated: bool,
     /// Each of them, in order.

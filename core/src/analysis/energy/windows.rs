@@ -2,6 +2,7 @@
 
 use core::ops::{Range, RangeInclusive};
 
+use super::doubts::NEARLY_FULL_COVERAGE;
 use super::meters::{Meters, seconds};
 use super::{Components, Occurrence, Settings, Window};
 use crate::analysis::recording::{Node, Resolution};
@@ -15,7 +16,7 @@ pub(super) struct Windows {
     origin: i64,
     windows: Vec<Window>,
     indices: BTreeMap<String, usize>,
-    /// Those with a mark at which a reading was late or failed.
+    /// Those with a gap in their readings, or a mark at which a reading was late or failed.
     unread: BTreeSet<usize>,
 }
 
@@ -107,6 +108,9 @@ impl Windows {
             let occurrences = &mut self.windows[each.window].occurrences[each.first..];
             for (occurrence, span) in occurrences.iter_mut().zip(&each.spans) {
                 occurrence.add(meters, span);
+                if has_gap(meters, span) {
+                    self.unread.insert(each.window);
+                }
             }
         }
         let added = Role::COMPONENTS
@@ -189,6 +193,21 @@ impl Occurrence {
             self.joules = self.components.total();
         }
     }
+}
+
+/// Whether a fault of a counter left a part of this span uncovered.
+fn has_gap(meters: &Meters<'_>, span: &Range<i64>) -> bool {
+    let node = &meters.node.span;
+    let due = (span.end.min(node.end) - span.start.max(node.start)) as f64;
+    let mut added = Role::COMPONENTS
+        .into_iter()
+        .flat_map(|role| meters.counted(role));
+    added.any(|meter| {
+        let track = &meter.track;
+        meter.works()
+            && !track.faults.is_empty()
+            && track.trace.over(span).covered < due * NEARLY_FULL_COVERAGE
+    })
 }
 
 fn touches(node: &Node<'_>, span: &Range<i64>) -> bool {

@@ -99,8 +99,11 @@ impl TrackBuilder {
         let from_power = self.amount_from_power(device.power, microseconds);
         let (mut step, raw) = match verdict {
             Verdict::Spanned => return self.miss(),
-            Verdict::Unread => {
-                self.track.faults.insert(CounterFault::NoAnswer);
+            Verdict::Unread | Verdict::Stalled => {
+                self.track.faults.insert(match verdict {
+                    Verdict::Stalled => CounterFault::Stall,
+                    _ => CounterFault::NoAnswer,
+                });
                 let begins_power = self.latest.is_none() && device.has_power;
                 if from_power.integrated == 0.0 && !begins_power {
                     return self.miss();
@@ -116,25 +119,21 @@ impl TrackBuilder {
             Verdict::Rose(rise) => (self.whole_step(rise, microseconds), raw),
             Verdict::AtLeast(rise, fault) => {
                 self.track.faults.insert(fault);
-                let mut step = from_power;
-                step.total = step.total.max(rise as f64 - self.filled);
-                if (rise, fault) == (0, CounterFault::Stall) {
-                    self.filled += step.total;
-                    (step, None)
-                } else {
-                    self.filled = 0.0;
-                    (step, raw)
-                }
+                let total = from_power.total.max(rise as f64 - self.filled);
+                self.filled = 0.0;
+                (
+                    Sums {
+                        total,
+                        ..from_power
+                    },
+                    raw,
+                )
             }
         };
         if device.is_busy {
             step.active = step.total;
         }
-        self.is_stale = match verdict {
-            Verdict::Stale => true,
-            Verdict::AtLeast(_, CounterFault::Stall) => step.integrated == 0.0,
-            _ => false,
-        };
+        self.is_stale = verdict == Verdict::Stale;
         self.power = device.power;
         self.push(time, raw, step);
     }

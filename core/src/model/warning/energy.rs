@@ -32,7 +32,7 @@ pub enum EnergyWarning {
     StrayEnd(String),
     /// The window of this name was never ended.
     NeverEnded(String),
-    /// At a mark of each of these windows, a reading failed or came late.
+    /// In each of these windows, a reading failed or came late.
     UnreadMarks(Vec<String>),
 }
 

@@ -37,7 +37,7 @@ pub(super) fn word(warning: &EnergyWarning, front_end: FrontEnd) -> String {
                 windows.iter().map(|name| format!("`{name}`")),
             );
             format!(
-                "at a mark of {noun} {names} a reading failed or came late, \
+                "in {noun} {names} a reading failed or came late, \
                  so the figures are estimates and may be far off"
             )
         }

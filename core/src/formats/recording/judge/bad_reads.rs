@@ -8,6 +8,9 @@ pub(super) const MAX_BAD_READS: usize = 100;
 /// A spike that is small enough to be possible shows only when it ends. This many readings can then be taken back.
 const MAX_TAKEN_BACK: usize = 32;
 
+/// So few readings may be left out even if they differ from the others by less than a usual step.
+const FEW_READINGS: usize = 3;
+
 /// A reading that is believed.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Believed {
@@ -61,11 +64,15 @@ fn find_bridge(evidence: &Evidence<'_>, kept: &[Believed], odd: usize) -> Option
             if skipped >= most_skipped {
                 continue;
             }
-            let (from, to) = (kept[kept.len() - 1 - taken_back].index, odd + skipped);
-            if evidence.is_usual(from, to, usual.as_ref())
-                && !is_far_too_small(evidence, from, to, usual.as_ref())
-                && came_back(evidence, from, odd, to, usual.as_ref())
-            {
+            let candidate = Candidate {
+                evidence,
+                usual: usual.as_ref(),
+                from: kept[kept.len() - 1 - taken_back].index,
+                odd,
+                to: odd + skipped,
+            };
+            if candidate.holds() {
+                let to = candidate.to;
                 return Some(Bridge { taken_back, to });
             }
         }
@@ -73,40 +80,80 @@ fn find_bridge(evidence: &Evidence<'_>, kept: &[Believed], odd: usize) -> Option
     None
 }
 
-/// Whether the counter is seen to return to its old count. Without that, a lasting jump would pass for a real rise
-/// once enough time had gone by.
-fn came_back(
-    evidence: &Evidence<'_>,
+/// The guess that the readings between `from` and `to` are bad, and that those two are of one count.
+struct Candidate<'a> {
+    evidence: &'a Evidence<'a>,
+    usual: Option<&'a UsualRate>,
     from: usize,
+    /// The reading that cannot follow the one before it.
     odd: usize,
     to: usize,
-    usual: Option<&UsualRate>,
-) -> bool {
-    let rise = |from, to| evidence.rise(from, to).unwrap_or(u64::MAX);
-    let last = odd - 1;
-    if from < last {
-        // The readings that are taken back were above the count that follows them.
-        return rise(from, to) < rise(from, last);
-    }
-    let was_a_dip = rise(odd, from) <= rise(odd, to);
-    let jumped_again = !evidence.is_usual(odd, to, usual);
-    // A sampler that is held up between the clock and the counter gives one reading too early a time.
-    let was_read_late = to == odd + 1 && usual.is_some();
-    was_a_dip || jumped_again || was_read_late
 }
 
-/// A counter that restarts soon after its last start passes its old value again, but far later than it should.
-fn is_far_too_small(
-    evidence: &Evidence<'_>,
-    from: usize,
-    to: usize,
-    usual: Option<&UsualRate>,
-) -> bool {
-    let (Some(usual), Some(rate), Some(rise @ 1..)) =
-        (usual, evidence.limits.rate, evidence.rise(from, to))
-    else {
-        return false;
-    };
-    let seconds = (evidence.readings[to].time - evidence.readings[from].time) as f64 / 1e6;
-    seconds >= rate.stall_seconds() && (rise as f64) < usual.low * seconds / 2.0
+impl Candidate<'_> {
+    fn holds(&self) -> bool {
+        if !self.is_usual(self.from, self.to) || !self.came_back() {
+            return false;
+        }
+        // A counter that restarts passes its old values again too, but by usual steps and far later than it should.
+        let Some(usual) = self.usual.filter(|usual| usual.is_established()) else {
+            return true;
+        };
+        let are_few = self.to - self.from - 1 <= FEW_READINGS;
+        let stood_still = self.rise(self.from, self.to) == 0;
+        are_few
+            || self.has_sharp_edges()
+                && self.goes_on()
+                && (stood_still || self.rises_as_usual(usual))
+    }
+
+    fn is_usual(&self, from: usize, to: usize) -> bool {
+        self.evidence.is_usual(from, to, self.usual)
+    }
+
+    fn rise(&self, from: usize, to: usize) -> u64 {
+        self.evidence.rise(from, to).unwrap_or(u64::MAX)
+    }
+
+    fn seconds(&self, from: usize, to: usize) -> f64 {
+        let readings = self.evidence.readings;
+        (readings[to].time - readings[from].time) as f64 / 1e6
+    }
+
+    fn rises_as_usual(&self, usual: &UsualRate) -> bool {
+        let seconds = self.seconds(self.from, self.to);
+        let expected = usual.least_in(seconds)..=usual.most_in(seconds);
+        expected.contains(&(self.rise(self.from, self.to) as f64))
+    }
+
+    /// Whether the next reading, if there is one, bears out `to`.
+    fn goes_on(&self) -> bool {
+        self.to + 1 == self.evidence.readings.len() || self.is_usual(self.to, self.to + 1)
+    }
+
+    /// Whether the counter is seen to return to its old count. Without that, a lasting jump would pass for a real
+    /// rise once enough time had gone by.
+    fn came_back(&self) -> bool {
+        let Self { from, odd, to, .. } = *self;
+        let last_kept = odd - 1;
+        if from < last_kept {
+            // The readings that are taken back were above the count that follows them.
+            return self.rise(from, to) < self.rise(from, last_kept);
+        }
+        if !self.is_usual(odd, to) {
+            return true;
+        }
+        let was_a_dip = self.rise(odd, from) <= self.rise(odd, to)
+            && (to == odd + 1 || self.is_usual(odd, to - 1));
+        // A sampler that is held up between the clock and the counter gives one reading too early a time.
+        let is_too_small =
+            |usual: &UsualRate| (self.rise(odd, to) as f64) < usual.least_in(self.seconds(odd, to));
+        let was_read_late = to == odd + 1 && self.usual.is_some_and(is_too_small);
+        was_a_dip || was_read_late
+    }
+
+    /// Whether the bad readings begin and end with a jump.
+    fn has_sharp_edges(&self) -> bool {
+        !self.is_usual(self.from, self.from + 1) && !self.is_usual(self.to - 1, self.to)
+    }
 }

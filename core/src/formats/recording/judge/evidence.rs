@@ -9,6 +9,8 @@ const NEIGHBOURS: usize = 8;
 const FEWEST_NEIGHBOURS: usize = 3;
 /// A step that may not be a real one is believed up to this many times the usual power.
 const USUAL_POWER_FACTOR: f64 = 3.0;
+/// A step over unseen time is taken to hold all of it down to this share of the usual power.
+const LEAST_POWER_FACTOR: f64 = 0.8;
 /// A counter that moved at this many readings on end is updated on time.
 const STEADY_STEPS: usize = 4;
 /// After this many times the length of a stall, the device's limit alone would allow almost any step.
@@ -34,17 +36,36 @@ impl Reading {
         (self.time - self.since) as f64 / 1e6
     }
 
-    /// The time from when the counter took this value to a later reading.
+    /// The time in which the counter can have risen to a later reading: since it took this value, unless that is 0.
+    /// Time spent at 0 is more likely time in which it could not be read.
     pub(super) fn seconds_until(&self, later: &Self) -> f64 {
-        (later.time - self.since) as f64 / 1e6
+        let since = if self.raw == 0 { self.time } else { self.since };
+        (later.time - since) as f64 / 1e6
     }
 }
 
 /// The rates of the steps around a reading, in units a second. Quartiles are not moved by a bad step or two.
 pub(super) struct UsualRate {
-    pub low: f64,
+    low: f64,
     pub high: f64,
     steps: usize,
+}
+
+impl UsualRate {
+    /// The least that the counter is expected to rise in this time.
+    pub(super) fn least_in(&self, seconds: f64) -> f64 {
+        LEAST_POWER_FACTOR * self.low * seconds
+    }
+
+    /// The most that it is expected to.
+    pub(super) fn most_in(&self, seconds: f64) -> f64 {
+        self.high * seconds / LEAST_POWER_FACTOR
+    }
+
+    /// Whether it rests on enough steps to doubt another by.
+    pub(super) fn is_established(&self) -> bool {
+        self.steps >= FEWEST_NEIGHBOURS
+    }
 }
 
 /// Consecutive readings of one counter, good and bad.
@@ -62,7 +83,9 @@ impl<'a> Evidence<'a> {
             for (index, pair) in readings.windows(2).enumerate() {
                 let (before, now) = (pair[0], pair[1]);
                 let seconds = before.seconds_until(&now);
-                if now.raw > before.raw && limits.allows(now.raw - before.raw, seconds) {
+                // A step from 0 may be the end of a failed read.
+                let is_plain = before.raw > 0 && now.raw > before.raw;
+                if is_plain && limits.allows(now.raw - before.raw, seconds) {
                     let rise = (now.raw - before.raw) as f64;
                     rises.push((index + 1, rise / seconds.max(rate.update_seconds)));
                 }
@@ -93,7 +116,9 @@ impl<'a> Evidence<'a> {
         let ends_long_stall = (self.limits.rate)
             .is_some_and(|rate| before.still_seconds() > LONG_STALL_FACTOR * rate.stall_seconds());
         // A restart looks like a wrap, and only the power that it would mean tells them apart.
-        if now.raw < before.raw || ends_long_stall {
+        // With long intervals even stray numbers make possible steps, which then add up to whole laps.
+        let is_much_of_a_lap = self.limits.range.is_some_and(|range| rise > range / 4);
+        if now.raw < before.raw || is_much_of_a_lap || ends_long_stall {
             return self.is_usual(from, to, self.usual_rate(to).as_ref());
         }
         let seconds = before.seconds_until(&now);
@@ -116,7 +141,7 @@ impl<'a> Evidence<'a> {
             return false;
         }
         match (usual, self.limits.rate) {
-            (Some(usual), Some(rate)) if usual.steps >= FEWEST_NEIGHBOURS => {
+            (Some(usual), Some(rate)) if usual.is_established() => {
                 rise as f64 <= USUAL_POWER_FACTOR * usual.high * rate.longest_span(seconds)
             }
             _ => true,

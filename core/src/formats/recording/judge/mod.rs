@@ -40,6 +40,8 @@ pub(super) enum Verdict {
     Rose(u64),
     /// It has stood still for as long as a stall, but a later reading makes up for that.
     Stale,
+    /// It has stopped counting.
+    Stalled,
     /// It has no good reading here, and a later one spans this row.
     Spanned,
     /// It has no good reading here, and none is in sight that spans this row.
@@ -197,7 +199,7 @@ impl Judge {
         let is_stale =
             (self.limits.rate).is_some_and(|rate| reading.still_seconds() >= rate.stall_seconds());
         if self.is_stalled {
-            Verdict::AtLeast(0, CounterFault::Stall)
+            Verdict::Stalled
         } else if is_stale {
             Verdict::Stale
         } else {
