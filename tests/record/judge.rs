@@ -70,6 +70,47 @@ fn bad_readings_in_a_row_are_passed_over_if_the_count_goes_on() {
 }
 
 #[test]
+fn a_counter_that_moves_in_jumps_is_bridged_too() {
+    let values = [
+        9_000_000_000,
+        9_000_050_000,
+        120,
+        340,
+        9_000_200_000,
+        9_000_250_000,
+    ];
+    let rows = values.into_iter().flat_map(|value| [[value, 100_000]; 5]);
+    let summary = Stored::new(&[gpu("energy"), gpu("power")])
+        .rows(0.1, rows)
+        .summary(&[]);
+    assert_joules(&summary, "gpu", 250.0);
+    assert_eq!(component(&summary, "gpu")["method"], "counter");
+}
+
+#[test]
+fn a_window_with_a_gap_in_its_readings_is_marked() {
+    let mut stored = Stored::new(&[rapl("package-0", RANGE)]);
+    for row in 0..=60 {
+        let counted = if row < 30 { row } else { 30.max(row - 20) };
+        stored = stored.row(f64::from(row) / 10.0, &[i64::from(counted) * 10_000_000]);
+        match row {
+            0 => stored = stored.add(json!({"begin": "whole"})),
+            20 => {
+                stored = stored
+                    .add(json!({"end": "whole"}))
+                    .add(json!({"begin": "holed"}))
+            }
+            60 => stored = stored.add(json!({"end": "holed"})),
+            _ => {}
+        }
+    }
+    let summary = stored.summary(&[]);
+    let flags = ["whole", "holed"]
+        .map(|name| &find(&summary["energy"]["windows"], "name", name)["interpolated"]);
+    assert_eq!(flags, [false, true]);
+}
+
+#[test]
 fn a_lasting_jump_is_not_believed_however_long_the_run_goes_on() {
     let summary = cpu(steady(0, 10).chain(steady(3_000_000_000, 389)));
     assert_joules(&summary, "cpu", 3990.0);

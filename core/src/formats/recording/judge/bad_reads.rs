@@ -121,8 +121,11 @@ impl Candidate<'_> {
     }
 
     fn rises_as_usual(&self, usual: &UsualRate) -> bool {
-        let seconds = self.seconds(self.from, self.to);
-        let expected = usual.least_in(seconds)..=usual.most_in(seconds);
+        let readings = self.evidence.readings;
+        let least = usual.least_in(self.seconds(self.from, self.to));
+        // The reading `from` may have lagged since the counter last moved.
+        let most = usual.most_in(readings[self.from].seconds_until(&readings[self.to]));
+        let expected = least..=most;
         expected.contains(&(self.rise(self.from, self.to) as f64))
     }
 
