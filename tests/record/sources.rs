@@ -222,3 +222,16 @@ fn a_host_with_no_sensors_gives_a_model_that_says_so() {
             && summary["energy"]["measured_joules"] == 0.0
     );
 }
+
+#[test]
+fn the_folder_given_for_sysfs_is_not_stored() {
+    let host = Host::new();
+    host.write("alice/sys/class/powercap/.keep", "");
+    let sysfs = host.path("alice/sys");
+    let words = ["record", "--sysfs", sysfs.to_str().unwrap(), "--", "true"];
+    support::run(&mut host.sampler(&words)).ok();
+    let bundle = host.read("sampler.json");
+    assert!(
+        bundle.contains("no RAPL counters in /sys/class/powercap") && !bundle.contains("alice")
+    );
+}

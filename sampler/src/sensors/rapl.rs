@@ -8,7 +8,7 @@ use std::io::{BufRead, BufReader, ErrorKind};
 use std::path::Path;
 
 use sampler_core::model::recording::{
-    Channel, EnergyCounter, INTEGER_LIMIT, Owner, Part, Role, Silicon,
+    Caveat, Channel, EnergyCounter, INTEGER_LIMIT, Owner, Part, Role, Silicon,
 };
 
 use super::kernel_file::{KernelFile, line, names_in};
@@ -92,8 +92,12 @@ fn visit(roots: &Roots, folder: &Path, name: &str, zones: &mut Vec<Zone>) {
             Some(parent) => format!("{parent}/{own}"),
             None => own.clone(),
         };
-        let counter = describe(roots, parent.as_deref(), &own, priority);
+        let is_whole_socket = device.contains("-die-") && dies_share_a_counter(roots);
+        let counter = describe(parent.as_deref(), &own, priority, is_whole_socket);
         let mut channel = Channel::counter(source, &device, counter);
+        if is_whole_socket {
+            channel.caveats.push(Caveat::WholeSocket);
+        }
         let range = KernelFile::new(path.join("max_energy_range_uj")).number();
         channel.range = range.filter(|range| (1..INTEGER_LIMIT).contains(range));
         let file = KernelFile::new(path.join("energy_uj"));
@@ -122,10 +126,15 @@ fn parent_name(folder: &Path, id: &str) -> Option<String> {
     line(path.join("name")).or_else(|| Some(parent.to_owned()))
 }
 
-fn describe(roots: &Roots, parent: Option<&str>, name: &str, priority: u32) -> EnergyCounter {
+fn describe(
+    parent: Option<&str>,
+    name: &str,
+    priority: u32,
+    is_whole_socket: bool,
+) -> EnergyCounter {
     let package = parent.unwrap_or(name).trim_start_matches("package-");
     let mut place = match package.split_once("-die-") {
-        Some((socket, _)) if dies_share_a_counter(roots) => vec!["socket", socket],
+        Some((socket, _)) if is_whole_socket => vec!["socket", socket],
         Some((socket, die)) => vec!["socket", socket, die],
         None => vec!["socket", package],
     };

@@ -160,10 +160,10 @@ impl Quantity {
 pub enum Caveat {
     /// The job has only slices of this GPU.
     Sliced,
-    /// Every die of the socket shows this one counter. Only in a channel without `energy`.
+    /// Every die of the socket shows this one counter.
     WholeSocket,
-    /// Nothing said which GPUs are the job's. Only in a channel without `energy`.
+    /// The job was not given this GPU by name.
     Assumed,
-    /// The counter covers the GPU's module, its CPU included. Only in a channel without `energy`.
+    /// The counter covers the GPU's module, its CPU included.
     IncludesCpu,
 }

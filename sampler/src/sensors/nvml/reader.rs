@@ -63,10 +63,21 @@ impl CardReader {
     }
 
     pub(super) fn channels(&self) -> Vec<Channel> {
-        let mut energy = Channel::counter(SOURCE, self.uuid(), self.card.counter(self.owner));
+        let counter = self.card.counter(self.owner);
+        let includes_cpu = counter
+            .module
+            .as_ref()
+            .is_some_and(|module| !module.also_covers.is_empty());
+        let mut energy = Channel::counter(SOURCE, self.uuid(), counter);
         energy.label = Some(self.card.label());
         if self.card.is_sliced {
             energy.caveats.push(Caveat::Sliced);
+        }
+        if self.owner != Owner::Job {
+            energy.caveats.push(Caveat::Assumed);
+        }
+        if includes_cpu {
+            energy.caveats.push(Caveat::IncludesCpu);
         }
         let mut channels = vec![energy];
         channels.extend(
