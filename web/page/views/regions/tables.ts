@@ -10,7 +10,7 @@ export function leadingTable(run: Run, tables: RunTable[]): RunTable | undefined
     (table) => table.overall,
     (table) => table.unit === "s",
     (table) => busiest.some((member) => member.profile === table.source),
-    (table) => table.title === run.summary.coupling?.profile,
+    (table) => table.format === run.summary.coupling?.format,
     (table) => table.tree && table.hasSpread,
     (table) => table.hasSpread,
   ];
