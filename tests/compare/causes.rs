@@ -24,7 +24,7 @@ fn the_cause_is_the_region_whose_own_time_grew() {
     assert_eq!(
         result["lead"],
         "new took 20.0% longer than base (2 min 0 s against 100 s). \
-         The main cause is halo in [OCN] Run: +20.0 s, or 100% of what regions added."
+         The main cause is halo in [OCN] Run: +20.0 s, or 100% of the time added."
     );
     assert_eq!(
         each(&result["causes"]["regions"], "rank_seconds"),

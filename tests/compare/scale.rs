@@ -58,7 +58,7 @@ fn the_serial_fraction_and_the_region_behind_it_are_found() {
     assert_near(&result["amdahl"]["worst_error"], 0.0, 1e-9);
     assert_eq!(
         result["findings"][0],
-        "First to stop scaling, below 70% on 2 cores: io."
+        "First to stop scaling, with an efficiency below 70% on 2 cores: io."
     );
     assert_all_near(&region(&result, "solve")["efficiency"], &[1.0; 4]);
     assert_eq!(region(&result, "io")["lost_seconds"], 17.5);
@@ -76,7 +76,7 @@ fn the_largest_efficient_count_follows_the_target_and_is_never_beyond_the_runs()
     assert_says(&largest("40%")["lead"], &["more cores were not tried"]);
     assert_says(
         &folder.json("scale n1 n2", 0)["findings"],
-        &["Two counts cannot show whether the law holds"],
+        &["Two core counts cannot show whether the law holds"],
     );
 }
 
@@ -109,7 +109,7 @@ fn a_parent_is_passed_over_for_the_child_that_stops_scaling() {
     let result = Folder::with([("a", run(1)), ("b", run(10))]).json("scale a b", 0);
     assert_eq!(
         result["findings"][0],
-        "First to stop scaling, below 70% on 10 cores: halo."
+        "First to stop scaling, with an efficiency below 70% on 10 cores: halo."
     );
 }
 
@@ -180,7 +180,7 @@ fn a_gptl_study_needs_its_region_and_leaves_start_up_out() {
     assert_all_near(&each(&result["runs"], "sdpd"), &[432.0, 720.0]);
     assert_eq!(
         result["findings"][0],
-        "First to stop scaling, below 70% on 16 cores: a:sum."
+        "First to stop scaling, with an efficiency below 70% on 16 cores: a:sum."
     );
 }
 
@@ -213,7 +213,7 @@ fn csv_has_a_row_for_each_count_or_each_region() {
     };
     assert_eq!(
         csv("").lines().nth(2),
-        Some("n4,4,1,40,40,,,2.5,0.625,,,,,")
+        Some("n4,4,1,40,40,,,2.5,0.625,,,,,,0.044444444444444446,")
     );
     assert_eq!(
         csv(" --all").lines().nth(2),

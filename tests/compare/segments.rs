@@ -119,7 +119,7 @@ fn without_days_it_is_scaled_by_segments() {
     );
     assert_says(
         &result["warnings"],
-        &["multiplied by 1.5", "count of segments"],
+        &["multiplied by 1.5", "ratio of segments"],
     );
 }
 

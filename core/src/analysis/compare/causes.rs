@@ -6,18 +6,16 @@
 use serde::Serialize;
 
 use super::matched::{Matched, Table};
+use super::own_time::{self, OwnChange};
 use super::{Change, RegionChange, Verdict, median};
-use crate::analysis::regions::own_rank_seconds;
+use crate::model::Region;
 use crate::model::format::Nesting;
 use crate::prelude::*;
 
+/// The most causes, and the most connectors, that are listed.
 const LISTED: usize = 10;
-/// Logs print four decimals, so less than this on each rank is the rounding of floats.
-const NOISE: f64 = 1e-7;
 /// Regions whose changes add up to less of the run's than this are noise beside it.
 const ACCOUNTED: f64 = 0.25;
-/// A new region whose time is within this fraction of a vanished one's is probably that one, renamed.
-const SAME_TIME: f64 = 0.1;
 
 /// What accounts for a change, from the one table that tells most.
 #[derive(Clone, Debug, PartialEq, Serialize)]
@@ -63,21 +61,6 @@ pub struct Cause {
     pub appeared: bool,
     /// Only baselines have it.
     pub vanished: bool,
-}
-
-#[derive(Clone, Copy, Default)]
-struct Own {
-    rank_seconds: f64,
-    ranks: f64,
-    appeared: bool,
-    vanished: bool,
-    waits: bool,
-}
-
-impl Own {
-    fn seconds(self) -> f64 {
-        self.rank_seconds / self.ranks.max(1.0)
-    }
 }
 
 pub(super) fn find(
@@ -127,14 +110,14 @@ fn of_table(
     slower: Option<bool>,
     added: Option<f64>,
 ) -> Option<Causes> {
-    let own = own_changes(matched, table);
+    let own = own_time::changes(matched, table);
     let overlapping = table.format.spec().nesting == Nesting::Unknown;
     let working = || (0..own.len()).filter(|&path| !own[path].waits);
     let slower =
         slower.unwrap_or_else(|| working().map(|path| own[path].rank_seconds).sum::<f64>() >= 0.0);
     let sign = if slower { 1.0 } else { -1.0 };
     let labels = table.labels();
-    let by_size = |paths: &mut Vec<usize>, own: &[Own]| {
+    let by_size = |paths: &mut Vec<usize>, own: &[OwnChange]| {
         let size = |path: usize| own[path].rank_seconds.abs();
         paths.sort_by(|&a, &b| {
             size(b)
@@ -151,14 +134,14 @@ fn of_table(
     let unexplained = ranked.is_empty()
         || table.format.unit() == "s" && added.is_some_and(|added| work / added < ACCOUNTED);
     let added = added.or(ranked.first().map(|&path| own[path].seconds()));
-    let share = |own: Own| match added {
+    let share = |own: OwnChange| match added {
         Some(added) if overlapping => (own.seconds() / added).min(1.0),
         _ => own.rank_seconds / all,
     };
     if overlapping {
         narrowest_first(matched, table, &mut ranked, |path| share(own[path]));
     }
-    let cause = |path: usize, own: Own| Cause {
+    let cause = |path: usize, own: OwnChange| Cause {
         path: table.names(path),
         label: labels[path].clone(),
         seconds: own.seconds(),
@@ -168,7 +151,7 @@ fn of_table(
         vanished: own.vanished,
     };
 
-    let waits = gathered(table, &own, |path| table.paths[path].waits);
+    let waits = with_descendants(table, &own, |path| table.paths[path].waits);
     let is_outermost = |path: usize| {
         table.paths[path]
             .parent
@@ -183,7 +166,7 @@ fn of_table(
         return None;
     }
     let spread = ranked.first().is_some_and(|&path| share(own[path]) < 0.5);
-    let totals = gathered(table, &own, |path| {
+    let totals = with_descendants(table, &own, |path| {
         !own[path].waits && own[path].rank_seconds * sign > 0.0
     });
     let holders =
@@ -229,7 +212,7 @@ fn narrowest_first(
         *ranked = inner;
     }
     let length = |place: usize| {
-        median(matched.figures(table, ranked[place], crate::Region::typical)).unwrap_or(0.0)
+        median(matched.figures(table, ranked[place], Region::typical)).unwrap_or(0.0)
     };
     let explaining = (0..ranked.len()).filter(|&place| share(ranked[place]) >= 0.5);
     if let Some(place) = explaining.min_by(|&a, &b| length(a).total_cmp(&length(b))) {
@@ -238,8 +221,12 @@ fn narrowest_first(
 }
 
 /// Each region's change with that of its descendants, counting those that are `wanted`.
-fn gathered(table: &Table<'_>, own: &[Own], wanted: impl Fn(usize) -> bool) -> Vec<Own> {
-    let start = |(path, own): (usize, &Own)| Own {
+fn with_descendants(
+    table: &Table<'_>,
+    own: &[OwnChange],
+    wanted: impl Fn(usize) -> bool,
+) -> Vec<OwnChange> {
+    let start = |(path, own): (usize, &OwnChange)| OwnChange {
         rank_seconds: if wanted(path) { own.rank_seconds } else { 0.0 },
         waits: table.paths[path].waits,
         ..*own
@@ -251,156 +238,4 @@ fn gathered(table: &Table<'_>, own: &[Own], wanted: impl Fn(usize) -> bool) -> V
         }
     }
     totals
-}
-
-fn own_changes(matched: &Matched<'_>, table: &Table<'_>) -> Vec<Own> {
-    let candidate = matched.candidate();
-    let of_profile = |profile: &Option<&crate::analysis::summary::ProfileSummary>| {
-        profile
-            .map(|profile| own_rank_seconds(profile.regions.iter().map(|row| &row.region)))
-            .unwrap_or_default()
-    };
-    let own: Vec<_> = table.profiles.iter().map(of_profile).collect();
-    // A table summed over segments of different sizes has rank-seconds but no one count.
-    let ranks = |path: usize, run: usize| {
-        let row = table.row(path, run)?;
-        row.ranks
-            .map(f64::from)
-            .or_else(|| Some(row.rank_seconds()? / row.typical()?))
-            .filter(|&ranks| ranks >= 1.0)
-    };
-    let per_rank = |path: usize, run: usize| {
-        let all = matched.compared(table, run, own[run][table.paths[path].rows[run]?])?;
-        Some(all / ranks(path, run).unwrap_or(1.0))
-    };
-    // Ranks that a driver's components leave idle pass their time in the driver itself.
-    let mut drivers = vec![false; table.paths.len()];
-    table
-        .paths
-        .iter()
-        .filter(|path| path.waits)
-        .filter_map(|path| path.parent)
-        .for_each(|path| drivers[path] = true);
-    let change = |(index, path): (usize, &super::matched::Path<'_>)| {
-        let (appeared, vanished) = (
-            path.rows[..candidate].iter().all(Option::is_none),
-            path.rows[candidate].is_none(),
-        );
-        let base = if appeared {
-            Some(0.0)
-        } else {
-            median((0..candidate).map(|run| per_rank(index, run)))
-        };
-        let new = if vanished {
-            Some(0.0)
-        } else {
-            per_rank(index, candidate)
-        };
-        let counts = path.in_scope && !table.format.is_total_row(path.name);
-        let seconds = base
-            .zip(new)
-            .map(|(base, new)| new - base)
-            .filter(|seconds| counts && seconds.abs() > NOISE);
-        let ranks = median((0..candidate).map(|run| ranks(index, run)))
-            .or(ranks(index, candidate))
-            .unwrap_or(1.0);
-        let waits = path.waits || drivers[index];
-        Own {
-            rank_seconds: seconds.unwrap_or(0.0) * ranks,
-            ranks,
-            appeared,
-            vanished,
-            waits,
-        }
-    };
-    let mut changes: Vec<_> = table.paths.iter().enumerate().map(change).collect();
-    discount_renamings(table, &mut changes);
-    changes
-}
-
-/// A region that was renamed or moved both vanishes and appears, below one ancestor that both sides have.
-fn discount_renamings(table: &Table<'_>, changes: &mut [Own]) {
-    let mut anchors: Vec<Option<usize>> = Vec::with_capacity(changes.len());
-    let mut groups: BTreeMap<_, Vec<usize>> = BTreeMap::new();
-    for (index, (path, own)) in table.paths.iter().zip(&*changes).enumerate() {
-        let one_sided = own.appeared || own.vanished;
-        anchors.push(if one_sided {
-            path.parent.and_then(|parent| anchors[parent])
-        } else {
-            Some(index)
-        });
-        if one_sided && own.rank_seconds != 0.0 {
-            groups
-                .entry((anchors[index], own.waits))
-                .or_default()
-                .push(index);
-        }
-    }
-    for group in groups.values() {
-        follow_moves(table, group, changes);
-        cancel_equals(group, changes);
-    }
-}
-
-/// A region that keeps its name under a new or renamed parent is one region, and has changed by the difference.
-fn follow_moves(table: &Table<'_>, group: &[usize], changes: &mut [Own]) {
-    let mut namesakes: BTreeMap<_, [Vec<usize>; 2]> = BTreeMap::new();
-    for &path in group {
-        namesakes.entry(table.paths[path].name).or_default()[usize::from(changes[path].appeared)]
-            .push(path);
-    }
-    for [old, new] in namesakes.values() {
-        let (&[old], &[new]) = (&old[..], &new[..]) else {
-            continue;
-        };
-        let (seconds, ranks) = (
-            changes[new].seconds() + changes[old].seconds(),
-            changes[old].ranks,
-        );
-        let rank_seconds = if seconds.abs() > NOISE {
-            seconds * ranks
-        } else {
-            0.0
-        };
-        changes[new] = Own {
-            rank_seconds,
-            ranks,
-            appeared: false,
-            ..changes[new]
-        };
-        changes[old] = Own {
-            rank_seconds: 0.0,
-            vanished: false,
-            ..changes[old]
-        };
-    }
-}
-
-/// Each vanished region cancels the new one that is nearest in time, if that is near enough.
-fn cancel_equals(group: &[usize], changes: &mut [Own]) {
-    // The bits of floats that are not negative sort as the floats do.
-    let by_time = |wanted: fn(&Own) -> bool| -> BTreeSet<_> {
-        let paths = group.iter().filter(|&&path| wanted(&changes[path]));
-        paths
-            .map(|&path| (changes[path].seconds().abs().to_bits(), path))
-            .collect()
-    };
-    let (gone, mut new) = (by_time(|own| own.vanished), by_time(|own| own.appeared));
-    for old in gone.into_iter().rev() {
-        let time = f64::from_bits(old.0);
-        let gap = |other: &(u64, usize)| (f64::from_bits(other.0) - time).abs();
-        let neighbours = new
-            .range(..old)
-            .next_back()
-            .into_iter()
-            .chain(new.range(old..).next())
-            .copied();
-        if let Some(twin) = neighbours
-            .min_by(|a, b| gap(a).total_cmp(&gap(b)))
-            .filter(|twin| gap(twin) <= time * SAME_TIME)
-        {
-            new.remove(&twin);
-            (changes[old.1].rank_seconds, changes[twin.1].rank_seconds) = (0.0, 0.0);
-        }
-    }
 }

@@ -5,8 +5,10 @@ mod change;
 mod coverage;
 mod energy;
 pub(crate) mod matched;
+mod own_time;
 mod pairing;
 mod regions;
+mod renamings;
 pub(crate) mod summaries;
 
 use serde::{Deserialize, Serialize};

@@ -38,54 +38,71 @@ pub(super) fn balance(profile: &ProfileSummary, run: &RunSummary) -> Option<Coup
         .iter()
         .map(|component| placed(&component.name))
         .collect();
-    if let Some(layout) = layout.filter(|layout| layout.len() <= MAX_COMPONENTS) {
-        apply(&mut coupling, &layout, run.cores);
+    if let Some(layout) = layout.filter(|layout| layout.len() <= MAX_COMPONENTS)
+        && let Some(boxes) = layout
+            .iter()
+            .map(|placed| extent(placed))
+            .collect::<Option<Vec<_>>>()
+    {
+        apply(&mut coupling, &layout, &boxes, run.cores);
     }
     Some(coupling)
 }
 
-fn apply(coupling: &mut Coupling, layout: &[&ComponentLayout], cores: Option<u32>) -> Option<()> {
-    let extent = |placed: &&ComponentLayout| {
-        let span = placed
-            .tasks
-            .checked_sub(1)?
-            .checked_mul(placed.stride.max(1))?
-            .checked_add(1)?;
-        (placed.first_rank.checked_add(span)? <= MAX_RANKS).then_some((placed.first_rank, span))
-    };
-    let boxes: Vec<_> = layout.iter().map(extent).collect::<Option<_>>()?;
-    let mut on_rank = vec![0_u64; boxes.iter().map(|(first, span)| first + span).max()? as usize];
-    for (index, (placed, &(first, span))) in layout.iter().zip(&boxes).enumerate() {
-        let ranks = on_rank[first as usize..][..span as usize]
-            .iter_mut()
-            .step_by(placed.stride.max(1) as usize);
-        ranks.for_each(|bits| *bits |= 1 << index);
-    }
-    let mut kinds: BTreeMap<u64, u32> = BTreeMap::new();
-    on_rank
+/// A component's first rank, and how many ranks it spans; none if that is impossible.
+fn extent(placed: &ComponentLayout) -> Option<(u32, u32)> {
+    let span = placed
+        .tasks
+        .checked_sub(1)?
+        .checked_mul(placed.stride.max(1))?
+        .checked_add(1)?;
+    (placed.first_rank.checked_add(span)? <= MAX_RANKS).then_some((placed.first_rank, span))
+}
+
+/// How many ranks run each combination of components, which is given as a bit for each.
+fn ranks_by_combination(layout: &[&ComponentLayout], boxes: &[(u32, u32)]) -> BTreeMap<u64, u32> {
+    let end = boxes
         .iter()
-        .filter(|&&bits| bits != 0)
-        .for_each(|&bits| *kinds.entry(bits).or_default() += 1);
+        .map(|(first, span)| first + span)
+        .max()
+        .unwrap_or(0);
+    let mut on_rank = vec![0_u64; end as usize];
+    for (index, (placed, &(first, span))) in layout.iter().zip(boxes).enumerate() {
+        for rank in (first..first + span).step_by(placed.stride.max(1) as usize) {
+            on_rank[rank as usize] |= 1 << index;
+        }
+    }
+    let mut counts = BTreeMap::new();
+    for bits in on_rank.into_iter().filter(|&bits| bits != 0) {
+        *counts.entry(bits).or_default() += 1;
+    }
+    counts
+}
+
+/// Works out the waits and the bottleneck. `layout` and `boxes` follow the coupling's components.
+fn apply(
+    coupling: &mut Coupling,
+    layout: &[&ComponentLayout],
+    boxes: &[(u32, u32)],
+    cores: Option<u32>,
+) {
+    let combinations = ranks_by_combination(layout, boxes);
     let chain = |&bits: &u64| {
         let members: Vec<_> = (0..layout.len())
             .filter(|index| bits >> index & 1 == 1)
             .collect();
-        let busy: f64 = members
-            .iter()
-            .map(|&member| coupling.components[member].seconds)
-            .sum();
         Chain {
+            waiting: (coupling.seconds - coupling.seconds_of(&members)).max(0.0),
             members,
-            waiting: (coupling.seconds - busy).max(0.0),
             in_doubt: false,
         }
     };
-    let chains: Vec<_> = kinds.keys().map(chain).collect();
+    let chains: Vec<_> = combinations.keys().map(chain).collect();
 
-    let ranks: u32 = kinds.values().sum();
+    let ranks: u32 = combinations.values().sum();
     let idle: f64 = chains
         .iter()
-        .zip(kinds.values())
+        .zip(combinations.values())
         .map(|(chain, &ranks)| chain.waiting * f64::from(ranks))
         .sum();
     let idle = idle / f64::from(ranks);
@@ -116,6 +133,5 @@ fn apply(coupling: &mut Coupling, layout: &[&ComponentLayout], cores: Option<u32
     }
     coupling.findings.push(Finding::Layout);
     coupling.conclude(Basis::Layout, busiest.into_values().collect());
-    coupling.stack(&boxes);
-    Some(())
+    coupling.stack(boxes);
 }

@@ -6,6 +6,7 @@
 mod bottleneck;
 mod connectors;
 mod layout;
+mod pet_sets;
 
 use serde::Serialize;
 

@@ -1,0 +1,95 @@
+//! Keeps a region that was only renamed or moved from being named as a cause.
+
+use super::matched::Table;
+use super::own_time::{NOISE, OwnChange};
+use crate::prelude::*;
+
+/// A new region whose time is within this fraction of a vanished one's is probably that one, renamed.
+const SAME_TIME: f64 = 0.1;
+
+/// A region that was renamed or moved both vanishes and appears, below one ancestor that both sides have.
+pub(super) fn discount(table: &Table<'_>, changes: &mut [OwnChange]) {
+    let mut anchors: Vec<Option<usize>> = Vec::with_capacity(changes.len());
+    let mut groups: BTreeMap<_, Vec<usize>> = BTreeMap::new();
+    for (index, (path, own)) in table.paths.iter().zip(&*changes).enumerate() {
+        let one_sided = own.appeared || own.vanished;
+        anchors.push(if one_sided {
+            path.parent.and_then(|parent| anchors[parent])
+        } else {
+            Some(index)
+        });
+        if one_sided && own.rank_seconds != 0.0 {
+            groups
+                .entry((anchors[index], own.waits))
+                .or_default()
+                .push(index);
+        }
+    }
+    for group in groups.values() {
+        follow_moves(table, group, changes);
+        cancel_equals(group, changes);
+    }
+}
+
+/// A region that keeps its name under a new or renamed parent is one region, and has changed by the difference.
+fn follow_moves(table: &Table<'_>, group: &[usize], changes: &mut [OwnChange]) {
+    let mut namesakes: BTreeMap<_, [Vec<usize>; 2]> = BTreeMap::new();
+    for &path in group {
+        namesakes.entry(table.paths[path].name).or_default()[usize::from(changes[path].appeared)]
+            .push(path);
+    }
+    for [old, new] in namesakes.values() {
+        let (&[old], &[new]) = (&old[..], &new[..]) else {
+            continue;
+        };
+        let seconds = changes[new].seconds() + changes[old].seconds();
+        let ranks = changes[old].ranks;
+        let rank_seconds = if seconds.abs() > NOISE {
+            seconds * ranks
+        } else {
+            0.0
+        };
+        changes[new] = OwnChange {
+            rank_seconds,
+            ranks,
+            appeared: false,
+            ..changes[new]
+        };
+        changes[old] = OwnChange {
+            rank_seconds: 0.0,
+            vanished: false,
+            ..changes[old]
+        };
+    }
+}
+
+/// Each vanished region cancels the new one that is nearest in time, if that is near enough.
+fn cancel_equals(group: &[usize], changes: &mut [OwnChange]) {
+    // The bits of floats that are not negative sort as the floats do.
+    let by_time = |wanted: fn(&OwnChange) -> bool| -> BTreeSet<_> {
+        let paths = group.iter().filter(|&&path| wanted(&changes[path]));
+        paths
+            .map(|&path| (changes[path].seconds().abs().to_bits(), path))
+            .collect()
+    };
+    let gone = by_time(|own| own.vanished);
+    let mut new = by_time(|own| own.appeared);
+    for old in gone.into_iter().rev() {
+        let time = f64::from_bits(old.0);
+        let gap = |other: &(u64, usize)| (f64::from_bits(other.0) - time).abs();
+        let neighbours = new
+            .range(..old)
+            .next_back()
+            .into_iter()
+            .chain(new.range(old..).next())
+            .copied();
+        if let Some(twin) = neighbours
+            .min_by(|a, b| gap(a).total_cmp(&gap(b)))
+            .filter(|twin| gap(twin) <= time * SAME_TIME)
+        {
+            new.remove(&twin);
+            changes[old.1].rank_seconds = 0.0;
+            changes[twin.1].rank_seconds = 0.0;
+        }
+    }
+}
