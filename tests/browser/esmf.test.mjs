@@ -22,8 +22,8 @@ viewerTest(
 
     assert.equal(await tab.fact("Energy"), "410 J");
     assert.deepEqual(
-      (await tab.table("How it was found")).map((row) => row[1]),
-      ["100 J", "10.0 J", "300 J", "–"],
+      (await tab.table("Energy")).map((row) => row[1]),
+      ["100 J", "10.0 J", "300 J", "–", "410 J"],
     );
     await tab.view("Regions");
     await tab.role("gridcell", "évp solver").waitFor();

@@ -34,7 +34,7 @@ viewerTest(
   async (tab) => {
     await tab.page.evaluate((text) => navigator.clipboard.writeText(text), model());
     await tab.page.keyboard.press("ControlOrMeta+V");
-    assert.equal(await tab.fact("Time"), "2 min 5 s");
+    assert.equal(await tab.fact("Wall time"), "2 min 5 s");
   },
   { permissions: ["clipboard-read", "clipboard-write"] },
 );
@@ -70,7 +70,7 @@ viewerTest("an archive splits by folder, and equal tables that counted once come
   await eventually(names(tab), ["a", "b"]);
   await tab.runs.last().click();
   await eventually(() => tab.page.locator("h1").textContent(), "b");
-  assert.equal(await tab.fact("Time"), "2 min 5 s");
+  assert.equal(await tab.fact("Wall time"), "2 min 5 s");
 });
 
 viewerTest("a folder with a crashed segment is as incomplete as on the command line", async (tab) => {

@@ -19,11 +19,11 @@ viewerTest("a cluster shows its busiest member, that member's operators, and its
     await readout(tab, "CPU use by member", ["ArrowRight"]),
     `Member 1 · ${percent(cluster.members[1].cpu)}`,
   );
-  const rows = await tab.table("The busiest member’s operators");
+  const rows = await tab.table(`Operators of ${cluster.name} member ${cluster.busiest}`);
   assert.equal(rows.length, cluster.operators.length);
   for (const { id, name, share, count } of cluster.operators) {
-    const row = rows.find(([label]) => label === `${name} ${id}`);
-    assert.equal(row[1], share === null ? "–" : percent(share));
+    const row = rows.find((cells) => cells[0] === id && cells[1] === name);
+    assert.equal(row[2], share === null ? "–" : percent(share));
     assert.ok(count === null || row.includes(count.toLocaleString("en")), `${row} lacks ${count}`);
   }
   await tab.assertAccessible();

@@ -27,16 +27,17 @@ viewerTest("Compare has the figures of `sampler compare`", async (tab) => {
   const wanted = json(["compare", ...Object.keys(logs)], { cwd });
   assert.match(wanted.lead, /ocean/);
   await eventually(lead(tab), wanted.lead);
-  const found = await figures(tab, "Regions, by how much they changed", ["base", "new", "change"]);
+  const found = await figures(tab, "What changed most", ["base", "new", "change"]);
+  // The page puts the regions that only repeat another's change last.
   assert.deepEqual(
-    found,
-    wanted.regions.map((region) => [region.base, region.new, region.change]),
+    found.toSorted(),
+    wanted.regions.map((region) => [region.base, region.new, region.change]).toSorted(),
   );
 
   await enter(tab, "spinbutton", "Fail over (%)", "5");
-  await tab.page.getByText("Failed the gate of 5.0%").waitFor();
+  await tab.page.getByText("Failed the gate of 5%").waitFor();
   await tab.role("checkbox", "slow.log").uncheck();
-  await tab.page.getByText("Passed the gate of 5.0%").waitFor();
+  await tab.page.getByText("Passed the gate of 5%").waitFor();
   await tab.role("combobox", "New run").selectOption("a.log");
   await eventually(lead(tab), json(["compare", "b.log", "a.log", "--fail-over", "5%"], { cwd }).lead);
 
@@ -72,7 +73,7 @@ viewerTest("Scaling has the figures of `sampler scale`, with cores and a region 
   };
   await assertSameAs();
   assert.deepEqual(
-    (await tab.table("By core count")).map((row) => row[4]),
+    (await tab.table("By core count")).map((row) => row[3]),
     ["100.0%", "71.4%", "45.5%"],
   );
   await enter(tab, "textbox", "Region", "atmosphere");

@@ -36,8 +36,14 @@ viewerTest("measured and modelled energy are told apart", async (tab) => {
     `Measured, ${kilojoules(energy.measured_joules)}`,
     `Modelled, ${Math.round(energy.modelled_joules)} J`,
   ]);
-  const methods = (await tab.table("How it was found")).map((row) => row[3]);
-  assert.deepEqual(methods, [...Array(3).fill("measured by a counter"), "modelled"]);
+  const methods = (await tab.table("Energy")).map((row) => row.at(-1));
+  assert.deepEqual(methods, [
+    "measured, node-wide",
+    "measured, node-wide",
+    "measured",
+    "modelled",
+    `of which ${Math.round(energy.modelled_joules)} J is modelled`,
+  ]);
 });
 
 viewerTest("dragging over a span zooms to it and gives its energy", async (tab) => {

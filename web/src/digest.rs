@@ -4,29 +4,33 @@
 use std::collections::BTreeSet;
 
 use sampler_core::Summary;
-use sampler_core::analysis::clusters::Cluster;
-use sampler_core::analysis::series::{self, Pooled, SeriesSummary};
-use sampler_core::present::{FrontEnd, sources};
+use sampler_core::analysis::summary::ProfileSummary;
+use sampler_core::present::profiles;
 use serde::Serialize;
 use wasm_bindgen::JsValue;
 use wasm_bindgen::prelude::wasm_bindgen;
 
 use crate::rows::Outline;
 use crate::run::OpenRun;
+use crate::tables::RunOverview;
 use crate::{Result, split, to_js};
 
 #[derive(Serialize)]
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(rename_all = "camelCase")]
 pub struct Digest {
-    /// With no rows, one series for each metric, and only the busiest member of each cluster.
+    /// Without rows, series or the members of clusters.
     summary: Summary,
+    overview: RunOverview,
     tables: Vec<Outline>,
-    cluster_sizes: Vec<usize>,
+    /// The tables that stand for the whole run and have rows, the most informative first.
+    ranked_tables: Vec<usize>,
+    /// The table to show first.
+    leading_table: Option<usize>,
+    /// Whether any series has a reading.
+    has_readings: bool,
     /// How many hosts have series.
     hosts: usize,
-    time_from: Option<&'static str>,
-    cores_from: Option<&'static str>,
     /// How many runs a split by file would make, and one by folder.
     files: usize,
     folders: usize,
@@ -34,75 +38,56 @@ pub struct Digest {
 
 /// A copy of all but the rows, which may be millions.
 fn without_rows(summary: &mut Summary) -> Summary {
-    let tables = summary
-        .figures
-        .totals
-        .iter_mut()
-        .chain(&mut summary.figures.profiles);
-    let rows: Vec<_> = tables
-        .map(|table| std::mem::take(&mut table.regions))
-        .collect();
+    let figures = &mut summary.figures;
+    let mut rows = Vec::new();
+    for table in figures.totals.iter_mut().chain(&mut figures.profiles) {
+        rows.push(std::mem::take(&mut table.regions));
+    }
     let copy = summary.clone();
-    summary
-        .figures
+    let figures = &mut summary.figures;
+    for (table, rows) in figures
         .totals
         .iter_mut()
-        .chain(&mut summary.figures.profiles)
+        .chain(&mut figures.profiles)
         .zip(rows)
-        .for_each(|(table, rows)| table.regions = rows);
+    {
+        table.regions = rows;
+    }
     copy
 }
 
-fn one_for_each_metric(all: &[SeriesSummary]) -> Vec<SeriesSummary> {
-    let repeats_node_power =
-        |each: &Pooled| each.devices > 0 && each.summary.key.group.as_deref() == Some("power");
-    series::pooled(all)
+/// The indices of those of the tables that have rows.
+fn with_rows(tables: Vec<(usize, &ProfileSummary)>) -> Vec<usize> {
+    let tables = tables
         .into_iter()
-        .filter(|each| !repeats_node_power(each))
-        .map(|each| each.summary)
-        .collect()
+        .filter(|(_, table)| !table.regions.is_empty());
+    tables.map(|(index, _)| index).collect()
 }
 
 #[wasm_bindgen]
 impl OpenRun {
+    #[wasm_bindgen(unchecked_return_type = "Digest")]
     pub fn digest(&mut self) -> Result<JsValue> {
         let mut summary = without_rows(&mut self.summary);
-        summary.series = one_for_each_metric(&summary.series);
-        for Cluster {
-            members, busiest, ..
-        } in &mut summary.clusters
-        {
-            members.retain(|member| Some(member.index) == *busiest);
+        summary.series.clear();
+        for cluster in &mut summary.clusters {
+            cluster.members.clear();
         }
         let whole = &self.summary;
+        let hosts: BTreeSet<_> = whole
+            .series
+            .iter()
+            .filter_map(|each| each.key.host.as_ref())
+            .collect();
         let parts = |by_folder| split::parts(&self.found, by_folder, "").len();
         to_js(&Digest {
             summary,
-            tables: whole
-                .totals
-                .iter()
-                .chain(&whole.profiles)
-                .map(Outline::of)
-                .collect(),
-            cluster_sizes: whole
-                .clusters
-                .iter()
-                .map(|cluster| cluster.members.len())
-                .collect(),
-            hosts: whole
-                .series
-                .iter()
-                .filter_map(|each| each.key.host.as_deref())
-                .collect::<BTreeSet<_>>()
-                .len(),
-            time_from: whole
-                .run
-                .seconds_from
-                .map(|source| sources::of_time(source, FrontEnd::Page)),
-            cores_from: whole
-                .run
-                .cores_from
-                .map(|source| sources::of_cores(source, FrontEnd::Page)),
+            overview: RunOverview::of(whole),
+            tables: whole.tables().map(Outline::of).collect(),
+            ranked_tables: with_rows(profiles::ranked(whole)),
+            leading_table: with_rows(profiles::worth_showing(whole)).first().copied(),
+            has_readings: whole.series.iter().any(|each| each.samples > 0),
+            hosts: hosts.len(),
             files: parts(false),
             folders: parts(true),
         })
@@ -111,18 +96,5 @@ impl OpenRun {
     /// The summary's `series`.
     pub fn series(&self) -> Result<JsValue> {
         to_js(&self.summary.series)
-    }
-
-    /// A cluster with all its members, and each operator's least and greatest count among them.
-    pub fn cluster(&self, index: usize) -> Result<JsValue> {
-        let ranges = |cluster: &Cluster| {
-            cluster
-                .operators
-                .iter()
-                .map(|each| cluster.count_range(each))
-                .collect()
-        };
-        let cluster = self.summary.clusters.get(index);
-        to_js(&cluster.map(|cluster| -> (_, Vec<_>) { (cluster, ranges(cluster)) }))
     }
 }

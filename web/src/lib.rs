@@ -11,6 +11,8 @@ pub mod schema;
 mod series;
 mod split;
 mod study;
+mod table;
+mod tables;
 mod text;
 
 use sampler_core::Options;

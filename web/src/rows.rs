@@ -4,6 +4,7 @@ use js_sys::{Float64Array, Uint32Array};
 use sampler_core::analysis::regions::{self, Row};
 use sampler_core::analysis::summary::ProfileSummary;
 use sampler_core::present::charts::heat_map;
+use sampler_core::present::profiles;
 use sampler_core::present::text::printable;
 use serde::Serialize;
 use wasm_bindgen::JsValue;
@@ -13,8 +14,6 @@ use crate::open::{self, Files};
 use crate::run::OpenRun;
 use crate::{Result, object, to_js};
 
-/// How many regions the overview lists.
-const HIGHLIGHTS: usize = 8;
 /// A tree of up to this many regions starts with all of them open.
 const SCREENFUL: usize = 40;
 /// A larger tree starts with only these open, since each of them brings all its siblings into view.
@@ -41,53 +40,33 @@ const COLUMNS: [(&str, Figure); 10] = [
 #[serde(rename_all = "camelCase")]
 pub struct Outline {
     title: String,
+    /// With its format and the segments that it is added over.
+    full_title: String,
     rows: usize,
     has_means: bool,
     has_spread: bool,
     has_rank_times: bool,
-    top: Vec<Highlight>,
-    unbalanced: Vec<Highlight>,
-}
-
-#[derive(Serialize)]
-#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
-struct Highlight {
-    index: usize,
-    parent: Option<String>,
-    row: Row,
+    /// The heading of its rows' time.
+    time_heading: &'static str,
+    /// That heading in the flat view.
+    flat_time_heading: &'static str,
+    /// What to beware of in its shares.
+    note: Option<&'static str>,
 }
 
 impl Outline {
     pub fn of(table: &ProfileSummary) -> Self {
-        let rows = &table.regions;
-        let highlights = |pick: fn(&[Row], usize) -> Vec<usize>| {
-            let picked = if table.overall {
-                pick(rows, HIGHLIGHTS)
-            } else {
-                Vec::new()
-            };
-            let highlight = |index: usize| {
-                let mut row = rows[index].clone();
-                row.region.details = None;
-                let parent = rows[..index].iter().rfind(|above| above.depth < row.depth);
-                Highlight {
-                    index,
-                    parent: parent.map(|parent| parent.name.clone()),
-                    row,
-                }
-            };
-            picked.into_iter().map(highlight).collect()
-        };
+        let rows: Vec<_> = table.regions.iter().collect();
         Self {
             title: table.title(),
+            full_title: printable(&profiles::full_title(table)).into_owned(),
             rows: rows.len(),
             has_means: rows.iter().any(|row| row.mean.is_some()),
-            has_spread: rows
-                .iter()
-                .any(|row| row.ranks != Some(1) && row.min.is_some()),
+            has_spread: profiles::has_spread(&table.regions),
             has_rank_times: heat_map::has_rank_times(table),
-            top: highlights(regions::top),
-            unbalanced: highlights(regions::most_unbalanced),
+            time_heading: profiles::time_heading(table, &rows, false),
+            flat_time_heading: profiles::time_heading(table, &rows, true),
+            note: profiles::shares_note(table, &rows),
         }
     }
 }

@@ -12,6 +12,8 @@ use schemars::transform::RecursiveTransform;
 use schemars::{Schema, SchemaGenerator};
 
 use crate::digest::Digest;
+use crate::study::{ShownComparison, ShownScaling};
+use crate::tables::{ClusterTables, HighlightTables};
 
 /// Draft 7, because json-schema-to-typescript reads tuples only in that form.
 fn settings() -> SchemaSettings {
@@ -28,8 +30,10 @@ fn answers() -> SchemaGenerator {
     types.subschema_for::<charts::timeline::Quantity>();
     types.subschema_for::<charts::timeline::Track>();
     types.subschema_for::<Summary>();
-    types.subschema_for::<sampler_core::present::Comparison>();
-    types.subschema_for::<sampler_core::present::Scaling>();
+    types.subschema_for::<ClusterTables>();
+    types.subschema_for::<HighlightTables>();
+    types.subschema_for::<ShownComparison>();
+    types.subschema_for::<ShownScaling>();
     types
 }
 

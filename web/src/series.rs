@@ -4,6 +4,7 @@
 use sampler_core::analysis::energy;
 use sampler_core::analysis::series::{self, Series};
 use sampler_core::present::charts::timeline::Origins;
+use sampler_core::present::show;
 use wasm_bindgen::JsValue;
 use wasm_bindgen::prelude::wasm_bindgen;
 
@@ -78,8 +79,10 @@ impl OpenRun {
     }
 
     /// The energy of a span; null for a run that was not recorded.
-    #[wasm_bindgen(unchecked_return_type = "Occurrence | null")]
+    #[wasm_bindgen(unchecked_return_type = "Fact | null")]
     pub fn energy(&self, from: f64, to: f64) -> Result<JsValue> {
-        to_js(&energy::between(&self.run, &self.options.model, from..=to))
+        let span = energy::between(&self.run, &self.options.model, from..=to);
+        let span = span.as_ref().zip(self.summary.energy.as_ref());
+        to_js(&span.and_then(|(span, whole)| show::energy::span_fact(span, whole)))
     }
 }

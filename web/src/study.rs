@@ -3,19 +3,16 @@
 use std::rc::Rc;
 
 use sampler_core::Run;
-use sampler_core::present::Comparison;
-use sampler_core::present::Scaling;
 use sampler_core::present::charts::{self, Chart};
-use sampler_core::present::{FrontEnd, sources};
+use sampler_core::present::table::{Tone, View};
+use sampler_core::present::{Comparison, Scaling};
 use serde::Serialize;
 use wasm_bindgen::JsValue;
 use wasm_bindgen::prelude::wasm_bindgen;
 
 use crate::run::OpenRun;
+use crate::table::ShownTable;
 use crate::{Result, from_js, page_options, to_js};
-
-/// The page is sent no more regions than this. Those that matter most come first.
-const MOST_REGIONS: usize = 10_000;
 
 /// The runs to study, in the order of the command line's paths.
 #[wasm_bindgen]
@@ -24,17 +21,33 @@ pub struct Study {
     runs: Vec<Rc<Run>>,
 }
 
+/// What the page shows of a comparison.
 #[derive(Serialize)]
-#[serde(rename_all = "camelCase")]
-struct Outcome<T> {
-    result: T,
-    time_from: Option<&'static str>,
-    regions_left_out: usize,
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+pub struct ShownComparison {
+    title: String,
+    lead: String,
+    warnings: Vec<String>,
+    /// What the gate made of it, if one was set.
+    gate: Option<(String, Tone)>,
+    run: Option<ShownTable>,
+    causes: Option<ShownTable>,
+    waiting: Option<ShownTable>,
+    regions: Vec<ShownTable>,
     charts: Vec<Chart>,
 }
 
-fn cut<T>(regions: &mut Vec<T>) -> usize {
-    regions.drain(regions.len().min(MOST_REGIONS)..).len()
+/// What the page shows of a scaling study.
+#[derive(Serialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+pub struct ShownScaling {
+    title: &'static str,
+    lead: String,
+    warnings: Vec<String>,
+    findings: Vec<String>,
+    runs: Option<ShownTable>,
+    regions: Option<ShownTable>,
+    charts: Vec<Chart>,
 }
 
 #[wasm_bindgen]
@@ -48,36 +61,34 @@ impl Study {
         self.runs.push(Rc::clone(&run.run));
     }
 
+    #[wasm_bindgen(unchecked_return_type = "ShownComparison")]
     pub fn compare(&self, options: JsValue, settings: JsValue) -> Result<JsValue> {
-        let mut result =
-            Comparison::of(&self.runs(), &page_options(options)?, &from_js(settings)?)?;
-        let charts = Vec::from_iter(charts::region_changes(&result));
-        let (time_from, regions_left_out) = (
-            result
-                .seconds_from
-                .map(|source| sources::of_time(source, FrontEnd::Page)),
-            cut(&mut result.figures.regions),
-        );
-        to_js(&Outcome {
-            result,
-            time_from,
-            regions_left_out,
-            charts,
+        let result = Comparison::of(&self.runs(), &page_options(options)?, &from_js(settings)?)?;
+        let regions = result.region_tables(View::Page);
+        to_js(&ShownComparison {
+            title: result.title(),
+            gate: result.gate(),
+            run: ShownTable::of(result.run_table(View::Page)),
+            causes: result.causes_table(View::Page).and_then(ShownTable::of),
+            waiting: result.waiting_table(View::Page).and_then(ShownTable::of),
+            regions: regions.into_iter().filter_map(ShownTable::of).collect(),
+            charts: Vec::from_iter(charts::region_changes(&result)),
+            lead: result.lead,
+            warnings: result.warnings,
         })
     }
 
+    #[wasm_bindgen(unchecked_return_type = "ShownScaling")]
     pub fn scale(&self, options: JsValue, settings: JsValue) -> Result<JsValue> {
-        let mut result = Scaling::of(&self.runs(), &page_options(options)?, &from_js(settings)?)?;
-        let charts = charts::of_scaling(&result);
-        let (time_from, regions_left_out) = (
-            Some(sources::of_time(result.seconds_from, FrontEnd::Page)),
-            cut(&mut result.figures.regions),
-        );
-        to_js(&Outcome {
-            result,
-            time_from,
-            regions_left_out,
-            charts,
+        let result = Scaling::of(&self.runs(), &page_options(options)?, &from_js(settings)?)?;
+        to_js(&ShownScaling {
+            title: result.title(),
+            runs: ShownTable::of(result.runs_table(View::Page)),
+            regions: ShownTable::of(result.regions_table(View::Page)),
+            charts: charts::of_scaling(&result),
+            lead: result.lead,
+            findings: result.findings,
+            warnings: result.warnings,
         })
     }
 

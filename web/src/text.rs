@@ -1,7 +1,8 @@
 //! The core's wording of numbers and names, so that the page reads like the terminal.
 
 use sampler_core::formats::read;
-use sampler_core::present::{csv, text};
+use sampler_core::present::table::Tone;
+use sampler_core::present::{csv, profiles, text};
 use wasm_bindgen::prelude::wasm_bindgen;
 
 #[wasm_bindgen]
@@ -20,8 +21,49 @@ pub fn number(value: f64) -> String {
 }
 
 #[wasm_bindgen]
-pub fn quantity(value: f64, unit: &str) -> String {
-    text::quantity(value, unit)
+pub fn amount(value: f64) -> String {
+    text::amount(value)
+}
+
+#[wasm_bindgen]
+pub fn reading(value: f64, unit: &str) -> String {
+    text::reading(value, unit)
+}
+
+#[wasm_bindgen(js_name = roundReading)]
+pub fn round_reading(value: f64, unit: &str) -> String {
+    text::round_reading(value, unit)
+}
+
+#[wasm_bindgen]
+pub fn stopwatch(seconds: f64, step: f64, latest: f64) -> String {
+    text::stopwatch(seconds, step, latest)
+}
+
+#[wasm_bindgen(js_name = wholePercent)]
+pub fn whole_percent(share: f64) -> String {
+    text::whole_percent(share)
+}
+
+/// How a region's balance is marked, if it is poor.
+#[wasm_bindgen(js_name = balanceTone, unchecked_return_type = "\"caution\" | \"bad\" | undefined")]
+pub fn balance_tone(balance: Option<f64>) -> Option<String> {
+    match profiles::balance_tone(balance) {
+        Tone::Bad => Some("bad".into()),
+        Tone::Caution => Some("caution".into()),
+        _ => None,
+    }
+}
+
+/// What the mark of a bad balance means, or that of one that is only poor.
+#[wasm_bindgen(js_name = balanceLabel)]
+pub fn balance_label(bad: bool) -> String {
+    let limit = if bad {
+        profiles::BAD_BALANCE
+    } else {
+        profiles::POOR_BALANCE
+    };
+    format!("Balance under {}", text::whole_percent(limit))
 }
 
 #[wasm_bindgen]

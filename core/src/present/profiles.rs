@@ -3,7 +3,7 @@
 use super::table::Tone;
 use crate::analysis::regions::Row;
 use crate::analysis::summary::{Figures, ProfileSummary};
-use crate::model::format::Components;
+use crate::model::format::{Components, Nesting};
 use crate::prelude::*;
 
 /// A balance (mean / max) below this is marked as poor.
@@ -79,14 +79,14 @@ pub fn full_title(table: &ProfileSummary) -> String {
     }
 }
 
-/// The heading for [`Row::spent`] of these rows of a table.
-pub fn time_heading(table: &ProfileSummary, rows: &[&Row]) -> &'static str {
+/// The heading for [`Row::spent`] of these rows of a table, as they are or in the flat view.
+pub fn time_heading(table: &ProfileSummary, rows: &[&Row], is_flat: bool) -> &'static str {
     let has_mean = |row: &&Row| row.flat.map_or(row.mean, |flat| flat.total).is_some();
     if table.format.counts_samples() {
         "Samples"
     } else if !rows.iter().any(has_mean) {
         "Slowest (s)"
-    } else if rows.iter().any(|row| row.flat.is_some()) {
+    } else if is_flat {
         "Total (s)"
     } else if rows
         .iter()
@@ -95,5 +95,16 @@ pub fn time_heading(table: &ProfileSummary, rows: &[&Row]) -> &'static str {
         "Mean (s)"
     } else {
         "Time (s)"
+    }
+}
+
+/// What to beware of in the shares of these rows of a table.
+pub fn shares_note(table: &ProfileSummary, rows: &[&Row]) -> Option<&'static str> {
+    let ranks_differ = rows.windows(2).any(|pair| pair[0].ranks != pair[1].ranks);
+    match table.format.spec().nesting {
+        _ if rows.len() < 2 => None,
+        Nesting::Tree => ranks_differ.then_some("Shares are of mean × ranks."),
+        Nesting::Disjoint => Some("These may run side by side, so they do not add up."),
+        Nesting::Unknown => Some("These timers may overlap, so they do not add up."),
     }
 }

@@ -61,6 +61,42 @@ pub fn reading(value: f64, unit: &str) -> String {
     }
 }
 
+/// A round [`reading`], without the zeros that would show a measured one's precision: `2.5 kW`.
+pub fn round_reading(value: f64, unit: &str) -> String {
+    let text = reading(value, unit);
+    let is_of_number = |character: char| character.is_ascii_digit() || "-,.".contains(character);
+    let suffix = text.trim_start_matches(is_of_number);
+    let figure = &text[..text.len() - suffix.len()];
+    if !figure.contains('.') {
+        return text;
+    }
+    format!(
+        "{}{suffix}",
+        figure.trim_end_matches('0').trim_end_matches('.')
+    )
+}
+
+/// Elapsed time as on a stopwatch, fine enough to tell apart times that are `step` seconds from each other. Times that
+/// stand together give the same `latest`, so that all are plain seconds or none is.
+pub fn stopwatch(seconds: f64, step: f64, latest: f64) -> String {
+    let decimals = libm::ceil(-libm::log10(step) - 1e-9).clamp(0.0, 6.0) as usize;
+    let scale = libm::exp10(decimals as f64);
+    let size = libm::round(seconds.abs() * scale) / scale;
+    let sign = if seconds < 0.0 && size > 0.0 { "-" } else { "" };
+    if latest < 120.0 {
+        return format!("{sign}{size:.decimals$} s");
+    }
+    let hours = size as u64 / 3600;
+    let minutes = size as u64 / 60 % 60;
+    let width = if decimals > 0 { decimals + 3 } else { 2 };
+    let rest = format!("{:0width$.decimals$}", size % 60.0);
+    if latest >= 3600.0 || hours > 0 {
+        format!("{sign}{hours}:{minutes:02}:{rest}")
+    } else {
+        format!("{sign}{minutes}:{rest}")
+    }
+}
+
 /// A quantity with an SI prefix: `1.25 kJ`, `3.20 GB`.
 pub fn quantity(value: f64, unit: &str) -> String {
     let mut scaled = value;
@@ -192,6 +228,24 @@ mod tests {
                 "1 h 0 min",
                 "2 h 0 min"
             ]
+        );
+    }
+
+    #[test]
+    fn a_stopwatch_is_as_fine_as_its_step_and_as_long_as_its_latest() {
+        assert_eq!(stopwatch(2.0, 0.02, 2.0), "2.00 s");
+        assert_eq!(stopwatch(-0.001, 0.1, 2.0), "0.0 s");
+        assert_eq!(stopwatch(65.26, 0.1, 200.0), "1:05.3");
+        assert_eq!(stopwatch(59.96, 0.1, 200.0), "1:00.0");
+        assert_eq!(stopwatch(65.0, 10.0, 4000.0), "0:01:05");
+    }
+
+    #[test]
+    fn round_readings_lose_only_decimal_zeros() {
+        let texts = [(2500.0, "W"), (100.0, "W"), (20.0, "%"), (0.0, "1/s")];
+        assert_eq!(
+            texts.map(|(value, unit)| round_reading(value, unit)),
+            ["2.5 kW", "100 W", "20%", "0/s"]
         );
     }
 

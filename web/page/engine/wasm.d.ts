@@ -1,15 +1,34 @@
 // The exports of web/src, which documents them. wasm-bindgen's own declarations would call most of this `any`.
 
-import type { Studies } from "./studies";
-import type { Cluster, Row, Summary } from "./summary";
-import type { Chart, HeatMap, Occurrence, SeriesGroup, SeriesSummary, Track, ZoomedFlame } from "./types";
+import type { Row, Summary } from "./summary";
+import type {
+  Chart,
+  ClusterTables,
+  Digest,
+  Fact,
+  HeatMap,
+  HighlightTables,
+  SeriesGroup,
+  SeriesSummary,
+  ShownComparison,
+  ShownScaling,
+  ShownTable,
+  Track,
+  ZoomedFlame,
+} from "./types";
 
 export function initSync(source: { module: WebAssembly.Module }): unknown;
 
 export function count(value: number): string;
 export function counted(value: number, noun: string): string;
 export function number(value: number): string;
-export function quantity(value: number, unit: string): string;
+export function amount(value: number): string;
+export function reading(value: number, unit: string): string;
+export function roundReading(value: number, unit: string): string;
+export function stopwatch(seconds: number, step: number, latest: number): string;
+export function wholePercent(share: number): string;
+export function balanceTone(balance?: number | null): "caution" | "bad" | undefined;
+export function balanceLabel(bad: boolean): string;
 export function duration(seconds: number): string;
 export function percent(share: number): string;
 export function printable(name: string): string;
@@ -31,36 +50,6 @@ export interface Options {
   model?: object;
 }
 
-export interface Digest {
-  /** With no rows, one series for each metric, and only the busiest member of each cluster. */
-  summary: Summary;
-  tables: Outline[];
-  clusterSizes: number[];
-  hosts: number;
-  timeFrom: string | null;
-  coresFrom: string | null;
-  files: number;
-  folders: number;
-}
-
-export type CountRange = [least: number, greatest: number] | null;
-
-export interface Outline {
-  title: string;
-  rows: number;
-  hasMeans: boolean;
-  hasSpread: boolean;
-  hasRankTimes: boolean;
-  top: Highlight[];
-  unbalanced: Highlight[];
-}
-
-export interface Highlight {
-  index: number;
-  parent: string | null;
-  row: Row;
-}
-
 export type Figure = "spent" | "share" | "selfShare" | "min" | "max" | "balance" | "ranks" | "calls" | "merged";
 
 /** NaN stands for an unknown figure, and for the parent of a top-level row. */
@@ -79,7 +68,10 @@ export interface FilledHeatMap {
 export interface Questions {
   digest(): Digest;
   series(): SeriesSummary[];
-  cluster(index: number): [Cluster, CountRange[]] | null;
+  highlights(table: number): HighlightTables;
+  cluster(index: number): ClusterTables | null;
+  windowsTable(): ShownTable | null;
+  seriesTable(series: number[]): ShownTable | null;
   configure(options: Options): void;
   rename(name: string): void;
   columns(table: number, flat: boolean): Columns;
@@ -96,7 +88,7 @@ export interface Questions {
   extent(series: number[]): Float64Array;
   lines(series: number[], from: number, to: number, buckets: number): Float64Array;
   near(series: number[], time: number, reach: number): Float64Array;
-  energy(from: number, to: number): Occurrence | null;
+  energy(from: number, to: number): Fact | null;
 }
 
 export interface OpenRun extends Questions {
@@ -109,14 +101,7 @@ export interface OpenRun extends Questions {
 
 export class Study {
   add(run: OpenRun): void;
-  compare(options: Options, settings: object): Outcome<"compare">;
-  scale(options: Options, settings: object): Outcome<"scale">;
+  compare(options: Options, settings: object): ShownComparison;
+  scale(options: Options, settings: object): ShownScaling;
   free(): void;
-}
-
-export interface Outcome<Kind extends keyof Studies> {
-  result: Studies[Kind];
-  timeFrom: string | null;
-  regionsLeftOut: number;
-  charts: Chart[];
 }

@@ -7,23 +7,14 @@ import { Menu } from "../ui/controls";
 import { save } from "../ui/save";
 import { RunForm } from "./RunForm";
 
-const BRIEF_HOSTS = 4;
-
 export function RunHeader({ run }: { run: Run }) {
   const [editing, setEditing] = useState(false);
-  const { name, hosts, segments } = run.summary.run;
-  const others = hosts.length > BRIEF_HOSTS ? ` and ${hosts.length - BRIEF_HOSTS} more` : "";
-  const about = [
-    segments.length > 1 && counted(segments.length, "segment"),
-    run.tables.length > 0 && [...new Set(run.summary.profiles.map((profile) => profile.format))].join(", "),
-    hosts.length > 0 && `on ${hosts.slice(0, BRIEF_HOSTS).map(printable).join(", ")}${others}`,
-  ];
-
+  const { name } = run.summary.run;
   return (
     <div class="heading">
       <div class="title">
         <h1 title={printable(name)}>{printable(name)}</h1>
-        <p class="note">{about.filter(Boolean).join(" · ")}</p>
+        <p class="note">{printable(run.overview.about)}</p>
       </div>
       <div class="row">
         <button type="button" aria-expanded={editing} onClick={() => setEditing(!editing)}>

@@ -28,12 +28,7 @@ const OVERVIEW: View = { id: "overview", label: "Overview", Body: Overview, suit
 const VIEWS: View[] = [
   OVERVIEW,
   { id: "regions", label: "Regions", Body: Regions, suits: (run) => run.tables.some((table) => table.rows > 0) },
-  {
-    id: "timeline",
-    label: "Timeline",
-    Body: Timeline,
-    suits: (run) => run.summary.series.some((each) => each.samples),
-  },
+  { id: "timeline", label: "Timeline", Body: Timeline, suits: (run) => run.hasReadings },
   { id: "ranks", label: "Ranks", Body: Ranks, suits: hasRanks },
   { id: "compare", label: "Compare", Body: Compare, suits: () => runs.value.length > 1, across: true },
   { id: "scaling", label: "Scaling", Body: Scaling, suits: () => runs.value.length > 1, across: true },

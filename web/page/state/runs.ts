@@ -1,9 +1,9 @@
 // The runs that are open, and the reads that will become runs.
 
 import { batch, computed, type Signal, signal } from "@preact/signals";
-import type { Digest, Options, Outline, Questions } from "sampler-web";
+import type { Options, Questions } from "sampler-web";
 import { type Engine, takeEngine } from "../engine/engine";
-import type { Profile } from "../engine/summary";
+import type { Digest, Outline, ProfileSummary } from "../engine/types";
 import { type Dropped, fromBlob } from "../input/dropped";
 import { packedRuns, unpackRun } from "../input/packed";
 import { complain, notices } from "./notices";
@@ -25,7 +25,7 @@ export interface Reading {
   cancel(): void;
 }
 
-export type RunTable = Outline & Profile & { index: number };
+export type RunTable = Outline & ProfileSummary & { index: number };
 
 export const runs = signal<Run[]>([]);
 export const readings = signal<Reading[]>([]);
@@ -45,7 +45,7 @@ export function ask<Q extends keyof Questions>(run: Run, question: Q, ...args: P
 
 export function tablesOf({ summary, tables }: Run): RunTable[] {
   const profiles = [...summary.totals, ...summary.profiles];
-  return tables.map((outline, index) => ({ ...outline, ...(profiles[index] as Profile), index }));
+  return tables.map((outline, index) => ({ ...outline, ...(profiles[index] as ProfileSummary), index }));
 }
 
 /** Reads files as one run. Gives nothing if that fails or is cancelled. */

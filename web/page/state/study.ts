@@ -1,10 +1,16 @@
 // Comparing needs runs in one Worker, and each drop has its own. So they are copied, as bundles, into one more.
 
 import { effect, signal } from "@preact/signals";
-import type { Options, Outcome } from "sampler-web";
+import type { Options } from "sampler-web";
 import { Engine } from "../engine/engine";
-import type { Studies } from "../engine/studies";
+import type { ShownComparison, ShownScaling } from "../engine/types";
 import { type Run, runs } from "./runs";
+
+/** What each kind of study gives. */
+export interface Studies {
+  compare: ShownComparison;
+  scale: ShownScaling;
+}
 
 /** The keys of the runs that the user has left out of both studies. */
 export const leftOut = signal<number[]>([]);
@@ -50,5 +56,5 @@ export async function study<Kind extends keyof Studies>(
     simulated_days: studied.map((run) => run.options.simulated_days ?? null),
   };
   const model = studied.at(-1)?.options.model ?? {};
-  return (await to.call("study", kind, ids, { model, ...options }, { ...settings, ...own })) as Outcome<Kind>;
+  return (await to.call("study", kind, ids, { model, ...options }, { ...settings, ...own })) as Studies[Kind];
 }

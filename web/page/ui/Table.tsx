@@ -1,83 +1,56 @@
 import type { ComponentChildren } from "preact";
 import { useState } from "preact/hooks";
-import { counted, printable } from "sampler-web";
-import { type Maybe, UNKNOWN } from "./format";
+import { counted } from "sampler-web";
+import type { ShownColumn } from "../engine/types";
 import { SaveButton, Section, useSubject } from "./Section";
-import { type Field, saveCsv } from "./save";
+import { saveCsv } from "./save";
 
-/** A column without a `label` is only saved, and one without a `field` is only shown. */
-export interface Column<T> {
-  label?: string;
-  /** Its name in a CSV file, and its exact value there. */
-  field?: [name: string, value: (row: T) => Field];
-  show?(row: T): ComponentChildren;
-  kind?: "name" | "figure" | "bar";
-  /** Left out at a phone's width. */
-  minor?: boolean;
-}
-
-export function text<T>(label: string, name: string, value: (row: T) => string | null): Column<T> {
-  const show = (row: T) => {
-    const shown = printable(value(row) ?? UNKNOWN);
-    return <span title={shown}>{shown}</span>;
-  };
-  return { label, field: [name, value], show, kind: "name" };
-}
-
-export function figure<T>(label: string, name: string, value: (row: T) => Maybe, word: (value: Maybe) => string) {
-  return { label, field: [name, value], show: (row) => word(value(row)), kind: "figure" } satisfies Column<T>;
-}
-
-export const minor = <T,>(column: Column<T>): Column<T> => ({ ...column, minor: true });
-
-interface Props<T> {
+interface Props<Row> {
   title: string;
-  note?: ComponentChildren;
-  rows: T[];
-  columns: Column<T>[];
+  note: string;
+  columns: ShownColumn[];
+  rows: Row[];
+  /** What goes in a row's cell of the column at `index`. */
+  cell(row: Row, column: ShownColumn, index: number): ComponentChildren;
   /** How many rows to show at first. */
-  brief?: number;
+  firstRows: number;
+  csv(): string;
 }
 
 const MORE_ROWS = 200;
 
-/** A titled table, which can be saved as CSV. A column in which nothing is known is not shown. */
-export function Table<T>({ title, note, rows, columns, brief = 12 }: Props<T>) {
-  const [limit, setLimit] = useState(brief);
+/** A titled table, which shows more rows on demand and can be saved as CSV. */
+export function Table<Row>({ title, note, columns, rows, cell, firstRows, csv }: Props<Row>) {
+  const [extraRows, setExtraRows] = useState(0);
   const subject = useSubject();
-  const shown = columns.filter(({ label, field }) => label && (!field || rows.some((row) => field[1](row) != null)));
-  const classOf = (column: Column<T>) => [column.kind, column.minor && "minor"].filter(Boolean).join(" ");
-  const fields = columns.flatMap(({ field }) => (field ? [field] : []));
-  const saveRows = () =>
-    saveCsv(`${subject} ${title}`, [
-      fields.map(([name]) => name),
-      ...rows.map((row) => fields.map(([, value]) => value(row))),
-    ]);
+  const limit = firstRows + extraRows;
+  const classOf = ({ style, optional }: ShownColumn) => (optional ? `${style} minor` : style);
+  const saveButton = <SaveButton kind="CSV" what={title} onClick={() => saveCsv(`${subject} ${title}`, csv())} />;
   return (
-    <Section title={title} note={note} action={<SaveButton kind="CSV" what={title} onClick={saveRows} />}>
+    <Section title={title} note={note} action={saveButton}>
       <table aria-label={title}>
         <thead>
           <tr>
-            {shown.map((column) => (
-              <th key={column.label} scope="col" class={classOf(column)}>
-                {column.label}
+            {columns.map((column) => (
+              <th key={column.title} scope="col" class={classOf(column)}>
+                {column.title}
               </th>
             ))}
           </tr>
         </thead>
         <tbody>
-          {rows.slice(0, limit).map((row, index) => (
-            <tr key={index}>
-              {shown.map((column) => (
-                <td key={column.label} class={classOf(column)}>
-                  {column.show?.(row)}
+          {rows.slice(0, limit).map((row, place) => (
+            <tr key={place}>
+              {columns.map((column, index) => (
+                <td key={column.title} class={classOf(column)}>
+                  {cell(row, column, index)}
                 </td>
               ))}
             </tr>
           ))}
         </tbody>
       </table>
-      <More left={rows.length - limit} noun="row" onClick={() => setLimit(limit + MORE_ROWS)} />
+      <More left={rows.length - limit} noun="row" onClick={() => setExtraRows(extraRows + MORE_ROWS)} />
     </Section>
   );
 }

@@ -1,5 +1,7 @@
 import type { ComponentChildren } from "preact";
 import { useEffect, useRef } from "preact/hooks";
+import { printable } from "sampler-web";
+import type { Fact } from "../engine/types";
 import { onKeys } from "./hooks";
 import { Icon } from "./Icon";
 
@@ -67,23 +69,16 @@ export function Menu({ label, children }: { label: string; children: ComponentCh
   );
 }
 
-export interface Fact {
-  label: string;
-  value: string;
-  note?: string | null | undefined | false;
-}
-
 /** The few figures that head a view, each with where it came from. */
-export function Facts({ facts }: { facts: (Fact | null | undefined | false)[] }) {
-  const known = facts.filter((fact) => !!fact);
-  if (known.length === 0) return null;
+export function Facts({ facts }: { facts: Fact[] }) {
+  if (facts.length === 0) return null;
   return (
     <dl class="facts">
-      {known.map(({ label, value, note }) => (
+      {facts.map(({ label, value, note }) => (
         <div key={label}>
           <dt>{label}</dt>
           <dd class="value">{value}</dd>
-          {note && <dd class="note">{note}</dd>}
+          {note && <dd class="note">{printable(note)}</dd>}
         </div>
       ))}
     </dl>

@@ -18,10 +18,13 @@ export function save(name: string, ending: string, content: Blob) {
   setTimeout(() => URL.revokeObjectURL(link.href), 600_000);
 }
 
-/** Figures keep every digit, and an unknown one is an empty field. */
-export function saveCsv(name: string, rows: Iterable<Field[]>) {
+export function saveCsv(name: string, csv: string) {
+  save(name, ".csv", new Blob([csv], { type: "text/csv" }));
+}
+
+/** CSV of rows that only the page holds. Figures keep every digit, and an unknown one is an empty field. */
+export function toCsv(rows: Iterable<Field[]>): string {
   const field = (value: Field) =>
     typeof value === "string" ? csvField(value) : value == null || Number.isNaN(value) ? "" : String(value);
-  const lines = Array.from(rows, (row) => `${row.map(field).join(",")}\n`);
-  save(name, ".csv", new Blob([lines.join("")], { type: "text/csv" }));
+  return Array.from(rows, (row) => `${row.map(field).join(",")}\n`).join("");
 }

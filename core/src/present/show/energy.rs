@@ -1,7 +1,9 @@
 //! A run's energy: by component, by node and by device.
 
 use super::TableName;
-use crate::analysis::energy::{Component, Components, Device, Energy, Host, Method, Scope};
+use crate::analysis::energy::{
+    Component, Components, Device, Energy, Host, Method, Occurrence, Scope,
+};
 use crate::analysis::summary::Figures;
 use crate::prelude::*;
 use crate::present::Fact;
@@ -84,6 +86,29 @@ pub fn facts_beside_total(energy: &Energy) -> Vec<Fact> {
         );
     }
     facts
+}
+
+/// The energy of a span of the run, with that of each component.
+pub fn span_fact(span: &Occurrence, energy: &Energy) -> Option<Fact> {
+    let mut parts = Vec::new();
+    let modelled = energy.modelled();
+    for (index, (name, component)) in energy.components.labelled().into_iter().enumerate() {
+        let Some(own) = *span.components.labelled()[index].1 else {
+            continue;
+        };
+        parts.push(
+            match Provenance::new(component.method != Method::Model, modelled[index]).caveat() {
+                Some(caveat) => format!("{name} {} ({caveat})", joules(own)),
+                None => format!("{name} {}", joules(own)),
+            },
+        );
+    }
+    let place = if energy.hosts.len() > 1 {
+        ", on all hosts"
+    } else {
+        ""
+    };
+    Some(Fact::new("Energy", joules(span.joules?)).noted(parts.join(" · ") + place))
 }
 
 /// A component, or the total.
@@ -216,8 +241,13 @@ pub(super) fn add_component_columns<'a, R: Copy>(
     }
 }
 
+/// The table of nodes, unless it would only repeat the run's figures.
+pub fn nodes_if_several(energy: &Energy, view: View) -> Option<Table> {
+    (energy.hosts.len() > 1).then(|| nodes(&energy.hosts, view))
+}
+
 /// One row for each node. Of many, those that used most come first.
-pub fn nodes(hosts: &[Host], view: View) -> Table {
+pub(super) fn nodes(hosts: &[Host], view: View) -> Table {
     let mut table = Builder::new(TableName::Nodes.as_str(), "Energy by node", hosts);
     if hosts.len() > BRIEF_ROWS {
         table.rank(view, |host| host.joules);

@@ -3,12 +3,12 @@
 use core::slice;
 
 use super::TableName;
-use super::regions::{balance_cell, overlap_note};
+use super::regions::balance_cell;
 use crate::analysis::clusters::{self, Hottest};
 use crate::analysis::regions::{self, Row};
 use crate::analysis::summary::{Figures, ProfileSummary};
 use crate::prelude::*;
-use crate::present::profiles::time_heading;
+use crate::present::profiles::{shares_note, time_heading};
 use crate::present::table::{Builder, Cell, Kind, Link, Table, View};
 
 /// How many regions of a profile are listed.
@@ -99,7 +99,10 @@ pub fn top(profiles: &[(usize, &ProfileSummary)], view: View) -> Table {
     let rows: Vec<_> = table.rows().iter().map(|line| line.row).collect();
     let (heading, kind) = match profiles {
         [(_, only)] if only.tree && !only.format.counts_samples() => ("Self (s)", Kind::Number),
-        [(_, only)] => (time_heading(only, &rows), Kind::of_regions(only.unit)),
+        [(_, only)] => (
+            time_heading(only, &rows, false),
+            Kind::of_regions(only.unit),
+        ),
         _ => ("Self", Kind::Number),
     };
     table.save("unit", |line| line.profile.unit);
@@ -111,7 +114,7 @@ pub fn top(profiles: &[(usize, &ProfileSummary)], view: View) -> Table {
     if let [(_, only)] = profiles {
         if only.tree {
             table.note("Time in each region outside its children, as a share of all ranks' time.");
-        } else if let Some(note) = overlap_note(only) {
+        } else if let Some(note) = shares_note(only, &rows) {
             table.note(note);
         }
     }

@@ -34,9 +34,7 @@ pub fn document(summary: &Summary, selection: &Selection) -> Document {
     document.facts(overview::hosts_fact(&summary.run.hosts, view));
     document.facts(usage::facts(summary));
     add_energy(&mut document, summary, view);
-    if summary.run.segments.len() > 1 {
-        document.tables([overview::segments(&summary.run, view)]);
-    }
+    document.tables(overview::segments_if_several(&summary.run, view));
     if let Some(coupling) = &summary.coupling {
         let table = components::table(summary);
         document.heading(&table.title);
@@ -62,9 +60,7 @@ fn add_energy(document: &mut Document, summary: &Summary, view: View) {
     };
     document.tables([energy::components(summary)]);
     document.facts(energy::facts_beside_total(energy));
-    if energy.hosts.len() > 1 {
-        document.tables([energy::nodes(&energy.hosts, view)]);
-    }
+    document.tables(energy::nodes_if_several(energy, view));
     if view == View::All || energy::has_several_devices(energy) {
         document.tables([energy::devices(&energy.devices, view)]);
     }

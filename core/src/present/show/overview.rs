@@ -104,8 +104,29 @@ fn throughput_facts(throughput: &Throughput, energy_caveat: Option<&str>) -> Vec
     facts
 }
 
+/// The run's segments, formats and hosts, in a line.
+pub fn about(figures: &Figures) -> String {
+    let run = &figures.run;
+    let mut parts = Vec::new();
+    if run.segments.len() > 1 {
+        parts.push(counted(run.segments.len() as u64, "segment"));
+    }
+    let formats: BTreeSet<_> = figures
+        .profiles
+        .iter()
+        .map(|table| table.format.name())
+        .collect();
+    if !formats.is_empty() {
+        parts.push(Vec::from_iter(formats).join(", "));
+    }
+    if !run.hosts.is_empty() {
+        parts.push(format!("on {}", host_list(&run.hosts, View::Page)));
+    }
+    parts.join(" · ")
+}
+
 /// The names of the hosts; of many, only the first few unless all are asked for.
-pub fn host_list(hosts: &[String], view: View) -> String {
+fn host_list(hosts: &[String], view: View) -> String {
     if view == View::All || hosts.len() <= BRIEF_HOSTS {
         return hosts.join(", ");
     }
@@ -124,8 +145,13 @@ pub(super) fn hosts_fact(hosts: &[String], view: View) -> Option<Fact> {
     }
 }
 
+/// The table of segments, unless it would only repeat the run's figures.
+pub fn segments_if_several(run: &RunSummary, view: View) -> Option<Table> {
+    (run.segments.len() > 1).then(|| segments(run, view))
+}
+
 /// One row for each segment.
-pub fn segments(run: &RunSummary, view: View) -> Table {
+pub(super) fn segments(run: &RunSummary, view: View) -> Table {
     let mut table = Builder::new(TableName::Segments.as_str(), "Segments", &run.segments);
     table.limit(view, BRIEF_SEGMENTS, "segment");
     let source = |segment: &SegmentSummary| segment.seconds_from.map(|source| source.to_string());

@@ -3,7 +3,6 @@
 use super::{Selection, TableName};
 use crate::analysis::regions::Row;
 use crate::analysis::summary::{Figures, ProfileSummary};
-use crate::model::format::Nesting;
 use crate::prelude::*;
 use crate::present::table::{Builder, Cell, Kind, Table};
 use crate::present::text::{count, counted};
@@ -57,6 +56,7 @@ fn for_reading(profile: &ProfileSummary, selection: &Selection, brief: usize) ->
         .into_iter()
         .map(|index| &profile.regions[index])
         .collect();
+    let is_flat = rows.iter().any(|row| row.flat.is_some());
     let mut table = Builder::new(
         TableName::Regions.as_str(),
         profiles::full_title(profile),
@@ -66,7 +66,7 @@ fn for_reading(profile: &ProfileSummary, selection: &Selection, brief: usize) ->
         Cell::from(&row.name).indented(row.depth)
     });
     table.show(
-        profiles::time_heading(profile, &rows),
+        profiles::time_heading(profile, &rows, is_flat),
         Kind::of_regions(profile.unit),
         Row::spent,
     );
@@ -102,12 +102,7 @@ fn for_reading(profile: &ProfileSummary, selection: &Selection, brief: usize) ->
         let all = counted(profile.regions.len() as u64, "region");
         table.note(&format!("{} of {all}{advice}.", count(rows.len() as u64)));
     }
-    if profile.format.is_tree() && rows.windows(2).any(|pair| pair[0].ranks != pair[1].ranks) {
-        table.note("Shares are of mean × ranks.");
-    }
-    if let Some(note) = overlap_note(profile)
-        && rows.len() > 1
-    {
+    if let Some(note) = profiles::shares_note(profile, &rows) {
         table.note(note);
     }
     if rows.iter().any(|row| row.balance.is_some()) {
@@ -118,15 +113,6 @@ fn for_reading(profile: &ProfileSummary, selection: &Selection, brief: usize) ->
 
 pub(super) fn balance_cell(row: &Row) -> Cell {
     Cell::from(row.balance).toned(profiles::balance_tone(row.balance))
-}
-
-/// Why the rows of a list must not be added up.
-pub(super) fn overlap_note(profile: &ProfileSummary) -> Option<&'static str> {
-    match profile.format.spec().nesting {
-        Nesting::Tree => None,
-        Nesting::Disjoint => Some("These may run side by side, so they do not add up."),
-        Nesting::Unknown => Some("These timers may overlap, so they do not add up."),
-    }
 }
 
 /// Every region of every profile, in file order.

@@ -17,7 +17,6 @@ export function hasRanks(run: Run): boolean {
 export function Ranks({ run }: { run: Run }) {
   const { clusters } = run.summary;
   const [chosen, setChosen] = useState(0);
-  const whole = useAnswer(() => ask(run, "cluster", chosen), [chosen]);
   const names = clusters.map(({ name }, at): [number, string] => [at, printable(name)]);
   return (
     <>
@@ -26,7 +25,7 @@ export function Ranks({ run }: { run: Run }) {
           <Select label="Cluster" value={chosen} options={names} onChange={(at) => setChosen(Number(at))} />
         </div>
       )}
-      {whole && <ClusterView run={run} index={chosen} cluster={whole[0]} countRanges={whole[1]} />}
+      {clusters.length > 0 && <ClusterView run={run} index={chosen} />}
       <RegionsByRank run={run} />
       {run.hosts > 1 && <NodesOverTime run={run} />}
     </>

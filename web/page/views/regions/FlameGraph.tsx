@@ -1,13 +1,14 @@
 // A flame graph that can be zoomed. The core places its boxes; they are coloured by their regions' balance.
 
 import { useMemo, useState } from "preact/hooks";
+import { balanceLabel, balanceTone } from "sampler-web";
 import type { Frame, ZoomedFlame } from "../../engine/types";
 import { ask, type Run, type RunTable } from "../../state/runs";
 import { type Palette, palette } from "../../state/theme";
 import { Canvas } from "../../ui/Canvas";
 import { Explorable, type Point } from "../../ui/Explorable";
 import { Figure } from "../../ui/Figure";
-import { amount, balanceTone, greatest, number, POOR_BALANCE, percent, wholePercent } from "../../ui/format";
+import { amount, greatest, number, percent, wholePercent } from "../../ui/format";
 import { useAnswer } from "../../ui/hooks";
 import { type Pen, writeFitted } from "../../ui/paint";
 import type { Rows } from "./rows";
@@ -133,7 +134,7 @@ function Zoomed({ table, rows, search, selected, onSelect, root, flame: { frames
 function balanceLegend({ accent, caution, bad }: Palette) {
   return [
     { label: "Balanced, or one rank", colour: `${accent}70` },
-    { label: `Balance under ${wholePercent(POOR_BALANCE.caution)}`, colour: `${caution}70` },
-    { label: `Balance under ${wholePercent(POOR_BALANCE.bad)}`, colour: `${bad}70` },
+    { label: balanceLabel(false), colour: `${caution}70` },
+    { label: balanceLabel(true), colour: `${bad}70` },
   ];
 }

@@ -5,18 +5,21 @@ import { ask, type Run, type RunTable, tablesOf } from "../../state/runs";
 import { Choice, Select } from "../../ui/controls";
 import { onKeys, useAnswer } from "../../ui/hooks";
 import { SaveButton, useSubject } from "../../ui/Section";
-import { saveCsv } from "../../ui/save";
+import { saveCsv, toCsv } from "../../ui/save";
 import { Details } from "./Details";
 import { FlameGraph } from "./FlameGraph";
 import { csvOf, fetchRows, type Sort } from "./rows";
 import { TreeTable } from "./TreeTable";
-import { leadingTable, tableChoices } from "./tables";
+import { tableChoices } from "./tables";
 
 type Form = "tree" | "flat" | "flame";
 
 export function Regions({ run }: { run: Run }) {
   const tables = tablesOf(run).filter((table) => table.rows > 0);
-  const table = tables.find((each) => String(each.index) === route.value.table) ?? leadingTable(run, tables);
+  const table =
+    tables.find((each) => String(each.index) === route.value.table) ??
+    tables.find((each) => each.index === run.leadingTable) ??
+    tables[0];
   const [search, setSearch] = useState("");
   const searchBox = useRef<HTMLInputElement>(null);
   if (!table) return null;
@@ -80,7 +83,7 @@ function Body({ run, table, form, search }: { run: Run; table: RunTable; form: F
   const selected = Number.isInteger(wanted) && wanted >= 0 && wanted < rows.depth.length ? wanted : undefined;
   const select = (row: number | undefined) => amend({ row: row?.toString() });
   const shared = { table, rows, order: found.order, selected, onSelect: select };
-  const saveRows = () => saveCsv(`${subject} regions`, csvOf(table, rows, found.order, flat));
+  const saveRows = () => saveCsv(`${subject} regions`, toCsv(csvOf(table, rows, found.order, flat)));
   return (
     <div class="regions-body">
       {form === "flame" ? (
@@ -95,10 +98,7 @@ function Body({ run, table, form, search }: { run: Run; table: RunTable; form: F
           action={<SaveButton kind="CSV" what="regions" onClick={saveRows} />}
         >
           {found.filter && `${count(found.order.length)} of `}
-          {counted(rows.depth.length, "region")} in {printable(table.title)}.{" "}
-          {table.tree
-            ? table.hasSpread && "Shares are of mean × ranks."
-            : "These timers may overlap, so they do not add up."}
+          {counted(rows.depth.length, "region")} in {printable(table.title)}. {table.note}
         </TreeTable>
       )}
       {selected !== undefined && (

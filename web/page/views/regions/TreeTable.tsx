@@ -2,9 +2,10 @@
 
 import type { ComponentChildren } from "preact";
 import { useLayoutEffect, useMemo, useRef } from "preact/hooks";
+import { balanceTone } from "sampler-web";
 import type { RunTable } from "../../state/runs";
 import { Bar } from "../../ui/bars";
-import { balanceTone, greatest } from "../../ui/format";
+import { greatest } from "../../ui/format";
 import { clamp, onKeys } from "../../ui/hooks";
 import { Icon } from "../../ui/Icon";
 import { ancestors, headingsOf, type Rows, type Sort } from "./rows";

@@ -44,15 +44,14 @@ export function* ancestors(rows: Rows, row: number) {
   for (let above = rows.parentOf(row); above >= 0; above = rows.parentOf(above)) yield above;
 }
 
-export function timeLabel(table: RunTable, flat: boolean): string {
-  if (table.unit !== "s") return "Samples";
-  return `${!table.hasMeans ? "Slowest" : flat ? "Total" : table.hasSpread ? "Mean" : "Time"} (s)`;
-}
-
 /** The columns that this table has something to put in. */
 export function headingsOf(table: RunTable, rows: Rows, flat: boolean): Heading[] {
   const all: (Heading | false)[] = [
-    { figure: "spent", label: timeLabel(table, flat), word: table.unit === "s" ? number : amount },
+    {
+      figure: "spent",
+      label: flat ? table.flatTimeHeading : table.timeHeading,
+      word: table.unit === "s" ? number : amount,
+    },
     { figure: "share", label: "Share", word: percent },
     { figure: "selfShare", label: "Self", word: percent, minor: true },
     table.hasSpread && { figure: "max", label: "Max (s)", word: number, minor: true },

@@ -1,11 +1,11 @@
 // What is in view or being dragged over, with its energy, and buttons to move it.
 
+import { stopwatch } from "sampler-web";
 import type { Energy } from "../../engine/summary";
 import { ask, type Run } from "../../state/runs";
-import { clock, duration, isKnown, joules } from "../../ui/format";
+import { duration } from "../../ui/format";
 import { useAnswer } from "../../ui/hooks";
 import { Icon } from "../../ui/Icon";
-import { COMPONENTS } from "../overview/EnergyUse";
 import type { Axis } from "./axis";
 
 export function SpanBar({ run, energy, axis }: { run: Run; energy: Energy | null; axis: Axis }) {
@@ -20,26 +20,19 @@ export function SpanBar({ run, energy, axis }: { run: Run; energy: Energy | null
     [wanted],
   ) ?? { span: wanted };
   const step = (span[1] - span[0]) / 100;
-  const parts = COMPONENTS.filter(([key]) => isKnown(used?.components[key])).map(([key, label]) => {
-    const { method } = energy?.components[key] ?? {};
-    return `${label} ${joules(used?.components[key])}${method === "model" ? " (modelled)" : method === "mixed" ? " (mixed methods)" : ""}`;
-  });
   return (
     <div class="spanbar">
       <div role="status" aria-label="Span in view">
         <p>
           <b>{duration(span[1] - span[0])}</b>
           <span class="note">
-            {clock(span[0], step, span[1])} to {clock(span[1], step, span[1])}
+            {stopwatch(span[0], step, span[1])} to {stopwatch(span[1], step, span[1])}
           </span>
         </p>
-        {isKnown(used?.joules) && (
+        {used && (
           <p>
-            <b>{joules(used.joules)}</b>
-            <span class="note">
-              {parts.join(" · ")}
-              {run.summary.run.hosts.length > 1 && ", on all hosts"}
-            </span>
+            <b>{used.value}</b>
+            <span class="note">{used.note}</span>
           </p>
         )}
       </div>
@@ -63,7 +56,9 @@ function CursorTime({ axis }: { axis: Axis }) {
   const time = axis.cursor.value;
   return (
     <span class="note minor">
-      {time === undefined ? "Drag over a chart to zoom" : `at ${clock(time, axis.length / 1000, axis.span.value[1])}`}
+      {time === undefined
+        ? "Drag over a chart to zoom"
+        : `at ${stopwatch(time, axis.length / 1000, axis.span.value[1])}`}
     </span>
   );
 }

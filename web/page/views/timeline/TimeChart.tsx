@@ -1,13 +1,13 @@
 // One track of the timeline. It asks the core for as many points of the span in view as it has room for.
 
 import { useLayoutEffect, useRef } from "preact/hooks";
-import { printable } from "sampler-web";
+import { printable, roundReading, stopwatch } from "sampler-web";
 import type uPlot from "uplot";
 import type { MarkedWindow, Track } from "../../engine/types";
 import { ask, type Run } from "../../state/runs";
 import { type Palette, palette } from "../../state/theme";
 import { Figure } from "../../ui/Figure";
-import { clock, reading, tick } from "../../ui/format";
+import { reading } from "../../ui/format";
 import { useAnswer, useSize, useVisible } from "../../ui/hooks";
 import { axisStyle, usePlot } from "../../ui/plot";
 import { AxisControls } from "./AxisControls";
@@ -118,13 +118,13 @@ function options(track: Track, shaded: MarkedWindow | undefined, width: number, 
         space: 80,
         incrs: STEPS,
         grid: { show: false },
-        values: (_, times, __, ___, step) => times.map((time) => clock(time, step, times.at(-1) ?? 0)),
+        values: (_, times, __, ___, step) => times.map((time) => stopwatch(time, step, times.at(-1) ?? 0)),
       },
       {
         ...style,
         size: GUTTER.left,
         space: 28,
-        values: (_, levels) => levels.map((level) => tick(reading(level, track.unit))),
+        values: (_, levels) => levels.map((level) => roundReading(level, track.unit)),
       },
     ],
     series: [

@@ -1,16 +1,16 @@
 import { useMemo, useState } from "preact/hooks";
 import { printable, shortId } from "sampler-web";
 import { ask, type Run } from "../../state/runs";
+import { CoreTable } from "../../ui/CoreTable";
 import { Select } from "../../ui/controls";
 import { greatest } from "../../ui/format";
 import { useAnswer } from "../../ui/hooks";
 import { More } from "../../ui/Table";
-import { SeriesTable } from "../overview/SeriesTable";
 import { Axis } from "./axis";
 import { SpanBar } from "./SpanBar";
 import { TimeChart } from "./TimeChart";
 import { indicesOf, type Numbered, useTrial } from "./useTrial";
-import { WindowLanes, WindowTable } from "./Windows";
+import { WindowLanes } from "./Windows";
 
 const CHARTS_AT_ONCE = 30;
 
@@ -20,6 +20,8 @@ export function Timeline({ run }: { run: Run }) {
   const [ofHost, hostPicker] = useNarrowing(series, "host", "Host");
   const [shown, devicePicker] = useNarrowing(ofHost, "device", "Device");
   const tracks = useAnswer(() => ask(run, "tracks", indicesOf(shown)), [shown]) ?? [];
+  const seriesTable = useAnswer(() => ask(run, "seriesTable", indicesOf(shown)), [shown]);
+  const windowsTable = useAnswer(() => ask(run, "windowsTable"), [run.options]);
   const [limit, setLimit] = useState(CHARTS_AT_ONCE);
   const windows = energy?.windows ?? [];
   const longest = greatest(windows.map((each) => each.seconds));
@@ -52,8 +54,8 @@ export function Timeline({ run }: { run: Run }) {
             Times count from {new Date(extent.origin * 1000).toUTCString()}. Shift and drag to pan; Control and the
             wheel to zoom.
           </p>
-          {windows.length > 0 && <WindowTable axis={axis} windows={windows} modelled={!!energy?.modelled_joules} />}
-          <SeriesTable title="Each series" series={shown} />
+          {windows.length > 0 && <CoreTable table={windowsTable} onSpan={(span) => axis.show(span)} />}
+          <CoreTable table={seriesTable} />
         </>
       )}
     </>

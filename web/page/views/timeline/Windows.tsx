@@ -1,13 +1,10 @@
-// The windows that the job marked: as lanes on the time axis, and as a table.
+// The windows that the job marked, as lanes on the time axis.
 
-import { printable } from "sampler-web";
+import { printable, stopwatch } from "sampler-web";
 import type { MarkedWindow } from "../../engine/summary";
 import { Canvas } from "../../ui/Canvas";
 import { Figure } from "../../ui/Figure";
-import { clock, duration, joules } from "../../ui/format";
 import { fillBox, writeFitted } from "../../ui/paint";
-import { figure, minor, Table } from "../../ui/Table";
-import { COMPONENTS } from "../overview/EnergyUse";
 import { AxisControls } from "./AxisControls";
 import { type Axis, GUTTER } from "./axis";
 
@@ -31,7 +28,7 @@ export function WindowLanes({ axis, windows }: { axis: Axis; windows: MarkedWind
               ((Math.max(from, Math.min(to, time)) - from) / (to - from)) * (width - GUTTER.left - GUTTER.right);
             pen.font = colours.font(11);
             pen.fillStyle = colours.muted;
-            const [first, last] = [clock(from, (to - from) / 100, to), clock(to, (to - from) / 100, to)];
+            const [first, last] = [stopwatch(from, (to - from) / 100, to), stopwatch(to, (to - from) / 100, to)];
             pen.fillText(first, x(from), lanes.length * LANE + 14);
             pen.fillText(last, x(to) - pen.measureText(last).width, lanes.length * LANE + 14);
             lanes.forEach(({ name, occurrences }, lane) => {
@@ -51,42 +48,5 @@ export function WindowLanes({ axis, windows }: { axis: Axis; windows: MarkedWind
         />
       </AxisControls>
     </Figure>
-  );
-}
-
-export function WindowTable({ axis, windows, modelled }: { axis: Axis; windows: MarkedWindow[]; modelled: boolean }) {
-  const rows = windows.flatMap(({ name, occurrences }) =>
-    occurrences.map((each, at) => ({ ...each, name, nth: at + 1 })),
-  );
-  const caveats = [
-    modelled && "Some of this energy is modelled.",
-    windows.some((each) => each.interpolated) && "A window is interpolated where a node had no reading at its marks.",
-  ];
-  type Line = (typeof rows)[0];
-  return (
-    <Table<Line>
-      title="Each window"
-      rows={rows}
-      note={caveats.filter(Boolean).join(" ")}
-      columns={[
-        {
-          label: "Window",
-          kind: "name",
-          field: ["name", (row) => row.name],
-          show: ({ name, nth, start, seconds }) => (
-            <button type="button" class="link" title="Zoom to it" onClick={() => axis.show([start, start + seconds])}>
-              {printable(name)} {nth}
-            </button>
-          ),
-        },
-        { field: ["occurrence", (row) => row.nth] },
-        minor(figure("Start", "start", (row) => row.start, duration)),
-        figure("Length", "seconds", (row) => row.seconds, duration),
-        figure("Energy", "joules", (row) => row.joules, joules),
-        ...COMPONENTS.map(([key, label]) =>
-          minor(figure(label, `${key}_joules`, (row: Line) => row.components[key], joules)),
-        ),
-      ]}
-    />
   );
 }
