@@ -45,10 +45,6 @@ export type Colour =
  */
 export type Basis = "layout" | "connectors";
 /**
- * What a change amounts to.
- */
-export type Verdict = "ok" | "regression" | "slower" | "faster" | "appeared" | "vanished" | "unknown";
-/**
  * A part of a chart with axes of its own.
  */
 export type Panel =
@@ -61,10 +57,37 @@ export type Panel =
   | (Flame & {
       kind: "flame";
     });
+export type ColumnStyle = "name" | "words" | "remark" | "figure" | "bar";
 /**
- * Where a run's time or cores came from.
+ * How much attention a piece of text deserves.
  */
-export type Source = "option" | "region" | "recording" | "scheduler" | "mixed" | Format;
+export type TextTone = "plain" | "faint" | "strong" | "good" | "caution" | "bad";
+/**
+ * Where a cell leads in the viewer. Tables are counted as in `Figures::tables`.
+ */
+export type Link =
+  | {
+      to: "region";
+      table: number;
+      row: number;
+    }
+  | {
+      to: "flame_graph";
+      table: number;
+    }
+  | {
+      to: "span";
+      start: number;
+      end: number;
+    };
+/**
+ * How a figure was arrived at.
+ */
+export type Method = "counter" | "integrated" | "model" | "mixed" | "missing";
+/**
+ * Whose energy a figure is.
+ */
+export type Scope = "job" | "node";
 /**
  * The kind of table.
  */
@@ -82,40 +105,18 @@ export type Format =
   | "determined"
   | "folded";
 /**
- * Why a component's energy does not count towards the gate.
- */
-export type NotGated =
-  "missing from a run" | "modelled" | "includes other jobs on a shared node" | "readings cover only part of a run";
-/**
- * How a figure was arrived at.
- */
-export type Method = "counter" | "integrated" | "model" | "mixed" | "missing";
-/**
- * Whose energy a figure is.
- */
-export type Scope = "job" | "node";
-/**
  * What an energy counter covers.
  */
 export type Role = "cpu" | "dram" | "gpu" | "node" | "platform" | "zone";
+/**
+ * Where a run's time or cores came from.
+ */
+export type Source = "option" | "region" | "recording" | "scheduler" | "mixed" | Format;
 /**
  * Where a sentence is shown, which decides whether its advice names a flag or a control.
  */
 export type FrontEnd = "command_line" | "page";
 
-/**
- * `T / T0 = s + (1 − s) P0 / P`, fitted by least squares.
- */
-export interface Amdahl {
-  /**
-   * `s`: the serial part of the time on the fewest cores that were run, not on one core.
-   */
-  serial_fraction: number;
-  /**
-   * How far the fitted time is from the measured one at worst, as a fraction of it. None for two counts, through which the law passes whether or not it holds.
-   */
-  worst_error: number | null;
-}
 /**
  * An axis. A chart's values are seconds, joules, bytes or fractions of 1, whatever unit the label names.
  */
@@ -254,107 +255,20 @@ export interface BlockLabel {
   detail: string;
 }
 /**
- * One region's part in a change.
+ * A bar within a cell. Lengths are fractions of the cell's width.
  */
-export interface Cause {
+export interface CellBar {
   /**
-   * The names from the top of the tree down to it.
+   * Its length.
    */
-  path: string[];
+  fill: number;
   /**
-   * Its name, with enough of its path to tell it from others.
+   * Where a whisker begins and ends.
+   *
+   * @minItems 2
+   * @maxItems 2
    */
-  label: string;
-  /**
-   * The change in its average rank's time outside its children.
-   */
-  seconds: number;
-  /**
-   * That change over all its ranks; over the baseline's, if they differ.
-   */
-  rank_seconds: number;
-  /**
-   * Its part of all the change in that direction; none for waiting.
-   */
-  share: number | null;
-  /**
-   * Only the candidate has it.
-   */
-  appeared: boolean;
-  /**
-   * Only baselines have it.
-   */
-  vanished: boolean;
-}
-/**
- * What accounts for a change, from the one table that tells most.
- */
-export interface Causes {
-  /**
-   * The title of that table.
-   */
-  profile: string;
-  /**
-   * `s` or `samples`.
-   */
-  unit: string;
-  /**
-   * Whether these are the regions that grew, rather than those that shrank.
-   */
-  slower: boolean;
-  /**
-   * The table's timers overlap, so the shares are of the run's change and do not add up.
-   */
-  overlapping: boolean;
-  /**
-   * These regions' own time changed too little to account for the run's: the change is in waiting, or untimed.
-   */
-  unexplained: boolean;
-  /**
-   * No one region explains half.
-   */
-  spread: boolean;
-  /**
-   * The regions that did more work, or less, the likeliest cause first.
-   */
-  regions: Cause[];
-  /**
-   * Where the change is spread, the innermost region that still holds half of it, children included.
-   */
-  within: Cause | null;
-  /**
-   * The connectors that changed most either way. They wait for the cause.
-   */
-  waiting: Cause[];
-}
-/**
- * One figure before and after.
- */
-export interface Change {
-  /**
-   * The median of the baselines that have it.
-   */
-  base: number | null;
-  /**
-   * The least of the baselines.
-   */
-  base_min: number | null;
-  /**
-   * The greatest of the baselines.
-   */
-  base_max: number | null;
-  /**
-   * The candidate's.
-   */
-  new: number | null;
-  /**
-   * `new / base − 1`; none from a baseline of 0.
-   */
-  change: number | null;
-  /**
-   * What that amounts to.
-   */
-  verdict: Verdict;
+  whisker: [number, number] | null;
 }
 /**
  * One figure.
@@ -591,6 +505,77 @@ export interface Operator {
   count: number | null;
 }
 /**
+ * One cluster.
+ */
+export interface ClusterTables {
+  facts: Fact[];
+  operators: ShownTable | null;
+  members: ShownTable | null;
+}
+/**
+ * A labelled value.
+ */
+export interface Fact {
+  /**
+   * What it is.
+   */
+  label: string;
+  /**
+   * The value, with its unit.
+   */
+  value: string;
+  /**
+   * What it means, or where it came from.
+   */
+  note: string | null;
+}
+/**
+ * A table as the page shows it. No text in it has a character that reorders a line.
+ */
+export interface ShownTable {
+  title: string;
+  columns: ShownColumn[];
+  rows: ShownCell[][];
+  /**
+   * How many rows to show before more are asked for.
+   */
+  firstRows: number;
+  /**
+   * Paragraphs to go below it.
+   */
+  notes: string[];
+  /**
+   * Every row, with figures in full.
+   */
+  csv: string;
+}
+export interface ShownColumn {
+  title: string;
+  style: ColumnStyle;
+  /**
+   * It is left out where there is little room.
+   */
+  optional: boolean;
+}
+export interface ShownCell {
+  /**
+   * None if it is unknown or a bar.
+   */
+  text: string | null;
+  tone: TextTone;
+  indent: number;
+  /**
+   * Less important words that follow the text.
+   */
+  aside?: string | null;
+  /**
+   * What to say when it is pointed at.
+   */
+  hint?: string | null;
+  link?: Link | null;
+  bar?: CellBar | null;
+}
+/**
  * How runs are to be compared.
  */
 export interface CompareSettings {
@@ -610,252 +595,6 @@ export interface CompareSettings {
    * The model time that a segment of each run covers, in the order given.
    */
   simulated_days?: (number | null)[];
-}
-/**
- * A candidate against its baselines.
- */
-export interface Comparison {
-  /**
-   * `sampler.compare/1`.
-   */
-  schema: string;
-  /**
-   * What changed and why, in a sentence or two.
-   */
-  lead: string;
-  /**
-   * `Verdict::Regression` if anything failed the gate, else `Verdict::Ok`.
-   */
-  verdict: Verdict;
-  /**
-   * The gate's threshold.
-   */
-  fail_over: number | null;
-  /**
-   * The baselines in the order given, then the candidate.
-   */
-  runs: RunFacts[];
-  /**
-   * The runs differ in simulated length, so every time and energy outside `runs` is for one simulated day.
-   */
-  per_simulated_day: boolean;
-  /**
-   * The run's time.
-   */
-  seconds: Change;
-  /**
-   * The source of time that all the runs have.
-   */
-  seconds_from: Source | null;
-  /**
-   * The region that it is from, if no other source would do.
-   */
-  region: string | null;
-  /**
-   * Energy, where every run was recorded.
-   */
-  energy: EnergyChange | null;
-  /**
-   * Speed and cost in model time.
-   */
-  throughput: ThroughputChange | null;
-  /**
-   * The regions that account for the change.
-   */
-  causes: Causes | null;
-  /**
-   * Every region of the tables that both sides have, the greatest change in seconds first.
-   */
-  regions: RegionChange[];
-  /**
-   * What could not be read, and what makes the runs unlike.
-   */
-  warnings: string[];
-}
-/**
- * One of the runs, as it was measured.
- */
-export interface RunFacts {
-  /**
-   * Its name.
-   */
-  name: string;
-  /**
-   * Its length.
-   */
-  seconds: number | null;
-  /**
-   * The cores that it had.
-   */
-  cores: number | null;
-  /**
-   * The model time that it covered.
-   */
-  simulated_days: number | null;
-  /**
-   * Its energy.
-   */
-  joules: number | null;
-}
-/**
- * Energy before and after.
- */
-export interface EnergyChange {
-  /**
-   * All the components, however they were arrived at. It never fails.
-   */
-  joules: Change;
-  /**
-   * The components whose `gated` is true, together.
-   */
-  gated: Change;
-  /**
-   * Every run's total has the same components, measured or modelled alike.
-   */
-  comparable: boolean;
-  /**
-   * Part of some run's total is from a model.
-   */
-  modelled: boolean;
-  /**
-   * Each component that some run has.
-   */
-  components: ComponentChange[];
-}
-/**
- * One component's energy before and after.
- */
-export interface ComponentChange {
-  /**
-   * `CPU`, `DRAM`, `GPU` or `Disk`.
-   */
-  name: string;
-  /**
-   * The median of the baselines that have it.
-   */
-  base: number | null;
-  /**
-   * The least of the baselines.
-   */
-  base_min: number | null;
-  /**
-   * The greatest of the baselines.
-   */
-  base_max: number | null;
-  /**
-   * The candidate's.
-   */
-  new: number | null;
-  /**
-   * `new / base − 1`; none from a baseline of 0.
-   */
-  change: number | null;
-  /**
-   * What that amounts to.
-   */
-  verdict: Verdict;
-  /**
-   * A baseline's figure is from a model.
-   */
-  base_modelled: boolean;
-  /**
-   * The candidate's figure is from a model.
-   */
-  new_modelled: boolean;
-  /**
-   * Whether it counts towards the gate.
-   */
-  gated: boolean;
-  /**
-   * Why it does not.
-   */
-  reason: NotGated | null;
-}
-/**
- * Speed and cost in model time. None of it is gated, since it follows from time and energy.
- */
-export interface ThroughputChange {
-  /**
-   * Simulated years for each day of running.
-   */
-  sypd: Change;
-  /**
-   * Core-hours for each simulated year.
-   */
-  chsy: Change;
-  /**
-   * Joules for each simulated year.
-   */
-  jpsy: Change;
-  /**
-   * Where the candidate's cores came from.
-   */
-  cores_from: Source | null;
-}
-/**
- * One region before and after.
- */
-export interface RegionChange {
-  /**
-   * The title of its table in the candidate.
-   */
-  profile: string;
-  /**
-   * The names from the top of the tree down to it.
-   */
-  path: string[];
-  /**
-   * Which of its parent's children of that name it is, from 0.
-   */
-  occurrence: number;
-  /**
-   * Its name, with enough of its path to tell it from others.
-   */
-  label: string;
-  /**
-   * `s` or `samples`.
-   */
-  unit: string;
-  /**
-   * The median of the baselines that have it.
-   */
-  base: number | null;
-  /**
-   * The least of the baselines.
-   */
-  base_min: number | null;
-  /**
-   * The greatest of the baselines.
-   */
-  base_max: number | null;
-  /**
-   * The candidate's.
-   */
-  new: number | null;
-  /**
-   * `new / base − 1`; none from a baseline of 0.
-   */
-  change: number | null;
-  /**
-   * What that amounts to.
-   */
-  verdict: Verdict;
-  /**
-   * It is a connector, or inside one: its time goes on waiting for another component.
-   */
-  waiting: boolean;
-  /**
-   * The settings name it.
-   */
-  named: boolean;
-  /**
-   * It is most of the run, and so only restates the run's time.
-   */
-  wrapper: boolean;
-  /**
-   * It tells no more than its parent: it came or went with it, or only passes a child's change up to it.
-   */
-  with_parent: boolean;
 }
 /**
  * The energy of one component.
@@ -1069,17 +808,27 @@ export interface Device {
 }
 export interface Digest {
   /**
-   * With no rows, one series for each metric, and only the busiest member of each cluster.
+   * Without rows, series or the members of clusters.
    */
   summary: Summary;
+  overview: RunOverview;
   tables: Outline[];
-  clusterSizes: number[];
+  /**
+   * The tables that stand for the whole run and have rows, the most informative first.
+   */
+  rankedTables: number[];
+  /**
+   * The table to show first.
+   */
+  leadingTable: number | null;
+  /**
+   * Whether any series has a reading.
+   */
+  hasReadings: boolean;
   /**
    * How many hosts have series.
    */
   hosts: number;
-  timeFrom: string | null;
-  coresFrom: string | null;
   /**
    * How many runs a split by file would make, and one by folder.
    */
@@ -1733,21 +1482,60 @@ export interface Throughput {
   cores_from: Source | null;
 }
 /**
+ * What the overview says of a run.
+ */
+export interface RunOverview {
+  /**
+   * Its segments, formats and hosts, in a line.
+   */
+  about: string;
+  /**
+   * What went wrong with it.
+   */
+  problem: string | null;
+  facts: Fact[];
+  /**
+   * A coupled model's bottleneck.
+   */
+  lead: string | null;
+  energy: ShownTable | null;
+  /**
+   * The figures that are not added to the energy's total.
+   */
+  besideEnergy: Fact[];
+  clusters: ShownTable | null;
+  components: ShownTable | null;
+  segments: ShownTable | null;
+  nodes: ShownTable | null;
+  usage: ShownTable | null;
+  devices: ShownTable | null;
+  series: ShownTable | null;
+}
+/**
  * What the page needs to know of a table before it asks for the rows.
  */
 export interface Outline {
   title: string;
+  /**
+   * With its format and the segments that it is added over.
+   */
+  fullTitle: string;
   rows: number;
   hasMeans: boolean;
   hasSpread: boolean;
   hasRankTimes: boolean;
-  top: Highlight[];
-  unbalanced: Highlight[];
-}
-export interface Highlight {
-  index: number;
-  parent: string | null;
-  row: Row;
+  /**
+   * The heading of its rows' time.
+   */
+  timeHeading: string;
+  /**
+   * That heading in the flat view.
+   */
+  flatTimeHeading: string;
+  /**
+   * What to beware of in its shares.
+   */
+  note: string | null;
 }
 /**
  * Settings of the energy models. Those left unset are taken from the recording.
@@ -1861,6 +1649,13 @@ export interface HeatRow {
   hottest: number;
 }
 /**
+ * The regions of one table that stand out.
+ */
+export interface HighlightTables {
+  top: ShownTable | null;
+  imbalance: ShownTable | null;
+}
+/**
  * What the user knows of a run that its files may not say, and how it is to be shown.
  */
 export interface Options {
@@ -1890,55 +1685,6 @@ export interface Options {
   front_end?: FrontEnd;
 }
 /**
- * One region at each core count. Its lists follow the study's `runs`.
- */
-export interface RegionScaling {
-  /**
-   * The title of its table.
-   */
-  profile: string;
-  /**
-   * The names from the top of the tree down to it.
-   */
-  path: string[];
-  /**
-   * Which of its parent's children of that name it is, from 0.
-   */
-  occurrence: number;
-  /**
-   * Its name, with enough of its path to tell it from others.
-   */
-  label: string;
-  /**
-   * The slowest rank's time.
-   */
-  seconds: (number | null)[];
-  /**
-   * The fewest cores' time over each.
-   */
-  speedup: (number | null)[];
-  /**
-   * The speed-up over the run's ideal.
-   */
-  efficiency: (number | null)[];
-  /**
-   * The first count at which it falls below the efficiency that was asked for.
-   */
-  stops_at: number | null;
-  /**
-   * Its time on the most cores, less what ideal scaling would have left.
-   */
-  lost_seconds: number | null;
-  /**
-   * It stops scaling, loses enough to matter, and neither waits nor merely holds another that does.
-   */
-  limits: boolean;
-  /**
-   * It is a connector, or inside one: its time goes on waiting for another component.
-   */
-  waiting: boolean;
-}
-/**
  * How a scaling study is to be read. `Options::region` names the region whose time is the runs'.
  */
 export interface ScaleSettings {
@@ -1960,154 +1706,6 @@ export interface ScaleSettings {
   simulated_days?: (number | null)[];
 }
 /**
- * Speed-up, efficiency and cost by core count.
- */
-export interface Scaling {
-  /**
-   * `sampler.scale/1`.
-   */
-  schema: string;
-  /**
-   * How far the runs scale, in a sentence or two.
-   */
-  lead: string;
-  /**
-   * What else was found, a sentence or two each.
-   */
-  findings: string[];
-  /**
-   * Whether the problem grew with the cores.
-   */
-  weak: boolean;
-  /**
-   * The runs differ in simulated length, so `time`, `energy` and the regions' seconds are for one simulated day.
-   */
-  per_simulated_day: boolean;
-  /**
-   * The source of time that all the runs have.
-   */
-  seconds_from: Source;
-  /**
-   * The region that it is from, if one was named.
-   */
-  region: string | null;
-  /**
-   * The source of the first run's cores.
-   */
-  cores_from: Source | null;
-  /**
-   * One for each core count, fewest first.
-   */
-  runs: ScalingPoint[];
-  /**
-   * The efficiency that was asked for.
-   */
-  target_efficiency: number;
-  /**
-   * The largest count that keeps it.
-   */
-  efficient_cores: number;
-  /**
-   * The count that uses least energy; in weak scaling, least for each core's share of the problem.
-   */
-  least_energy_cores: number | null;
-  /**
-   * Amdahl's law fitted to strong scaling, where it can describe the runs.
-   */
-  amdahl: Amdahl | null;
-  /**
-   * The regions of the fewest cores' runs: those that limit scaling, worst first, then the rest by time lost.
-   */
-  regions: RegionScaling[];
-  /**
-   * What could not be read, and what to beware of.
-   */
-  warnings: string[];
-}
-/**
- * The runs at one core count. Time and energy are the medians of the repeats, and the rest follows from them.
- */
-export interface ScalingPoint {
-  /**
-   * The name of the first.
-   */
-  name: string;
-  /**
-   * The names of them all.
-   */
-  names: string[];
-  /**
-   * The core count.
-   */
-  cores: number;
-  /**
-   * The run's length; for repeats of different simulated lengths, `time` over the median of those.
-   */
-  seconds: number;
-  /**
-   * The time that is compared: `seconds`, or that for one simulated day.
-   */
-  time: number;
-  /**
-   * The least and the greatest `time` of repeats.
-   *
-   * @minItems 2
-   * @maxItems 2
-   */
-  time_range: [number, number] | null;
-  /**
-   * The fewest cores' time over this one's.
-   */
-  speedup: number;
-  /**
-   * The speed-up of the slowest and the quickest repeat.
-   *
-   * @minItems 2
-   * @maxItems 2
-   */
-  speedup_range: [number, number] | null;
-  /**
-   * What the speed-up would be at an efficiency of 1.
-   */
-  ideal_speedup: number;
-  /**
-   * The speed-up over the ideal.
-   */
-  efficiency: number;
-  /**
-   * Cores times `time`, in hours.
-   */
-  core_hours: number;
-  /**
-   * Simulated years for each day of running.
-   */
-  sypd: number | null;
-  /**
-   * Simulated days for each day of running.
-   */
-  sdpd: number | null;
-  /**
-   * Core-hours for each simulated year.
-   */
-  chsy: number | null;
-  /**
-   * Joules for each simulated year.
-   */
-  jpsy: number | null;
-  /**
-   * The run's energy.
-   */
-  joules: number | null;
-  /**
-   * The energy that is compared: `joules`, or that for one simulated day.
-   */
-  energy: number | null;
-  /**
-   * Part of the energy is from a model.
-   */
-  modelled: boolean;
-}
-/**
  * The series that measure one thing.
  */
 export interface SeriesGroup {
@@ -2119,6 +1717,38 @@ export interface SeriesGroup {
    * Their indices.
    */
   series: number[];
+}
+/**
+ * What the page shows of a comparison.
+ */
+export interface ShownComparison {
+  title: string;
+  lead: string;
+  warnings: string[];
+  /**
+   * What the gate made of it, if one was set.
+   *
+   * @minItems 2
+   * @maxItems 2
+   */
+  gate: [string, TextTone] | null;
+  run: ShownTable | null;
+  causes: ShownTable | null;
+  waiting: ShownTable | null;
+  regions: ShownTable[];
+  charts: Chart[];
+}
+/**
+ * What the page shows of a scaling study.
+ */
+export interface ShownScaling {
+  title: string;
+  lead: string;
+  warnings: string[];
+  findings: string[];
+  runs: ShownTable | null;
+  regions: ShownTable | null;
+  charts: Chart[];
 }
 /**
  * One chart of a timeline.

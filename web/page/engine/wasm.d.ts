@@ -1,6 +1,5 @@
 // The exports of web/src, which documents them. wasm-bindgen's own declarations would call most of this `any`.
 
-import type { Row, Summary } from "./summary";
 import type {
   Chart,
   ClusterTables,
@@ -8,11 +7,13 @@ import type {
   Fact,
   HeatMap,
   HighlightTables,
+  Row,
   SeriesGroup,
   SeriesSummary,
   ShownComparison,
   ShownScaling,
   ShownTable,
+  Summary,
   Track,
   ZoomedFlame,
 } from "./types";

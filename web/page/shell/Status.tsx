@@ -1,6 +1,6 @@
 // Reads that are under way, and messages about what failed.
 
-import { printable, quantity } from "sampler-web";
+import { printable, reading } from "sampler-web";
 import { dismiss, notices } from "../state/notices";
 import { type Reading, readings } from "../state/runs";
 import { Icon } from "../ui/Icon";
@@ -29,7 +29,7 @@ function Progress({ reading: { name, bytes, done, cancel } }: { reading: Reading
       <p role="status">Reading {printable(name)}</p>
       <progress aria-label="Bytes read" max={bytes} value={done.value} />
       <span class="note">
-        {quantity(done.value, "B")} of {quantity(bytes, "B")}
+        {reading(done.value, "B")} of {reading(bytes, "B")}
       </span>
       <button type="button" class="small" onClick={cancel}>
         Cancel

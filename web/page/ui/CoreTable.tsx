@@ -22,7 +22,7 @@ export function CoreTable({ table, onSpan }: Props) {
 function Cell({ cell, column, onSpan }: { cell: ShownCell; column: ShownColumn; onSpan: Props["onSpan"] }) {
   const { text, aside, hint, tone, indent, link, bar } = cell;
   if (bar) return <Bar value={bar.fill} min={bar.whisker?.[0]} max={bar.whisker?.[1]} scale={1} tone={tone} />;
-  if (text === null) return column.style === "bar" || column.style === "remark" ? null : <>{UNKNOWN}</>;
+  if (text === null) return column.style === "bar" || column.style === "remark" ? null : <span>{UNKNOWN}</span>;
   const content = (
     <>
       {text}

@@ -82,22 +82,23 @@ impl Operator {
 }
 
 impl Cluster {
-    /// The least and the greatest count of an operator, where several members have one.
-    pub fn count_range(&self, operator: &Operator) -> Option<(u64, u64)> {
-        let of_member = |member: &Member| {
-            member
-                .operators
-                .iter()
-                .find(|other| other.id == operator.id)?
-                .count
-        };
-        let counts: Vec<_> = self.members.iter().filter_map(of_member).collect();
-        counts
-            .iter()
-            .copied()
-            .min()
-            .zip(counts.iter().copied().max())
-            .filter(|_| counts.len() > 1)
+    /// The least and the greatest count of each operator that several members count, by its id.
+    pub(crate) fn count_ranges(&self) -> BTreeMap<&str, (u64, u64)> {
+        let mut counts: BTreeMap<&str, Vec<u64>> = BTreeMap::new();
+        for operator in self.members.iter().flat_map(|member| &member.operators) {
+            counts
+                .entry(&operator.id)
+                .or_default()
+                .extend(operator.count);
+        }
+        let mut ranges = BTreeMap::new();
+        for (id, mut counts) in counts {
+            counts.sort_unstable();
+            if let [least, .., most] = counts[..] {
+                ranges.insert(id, (least, most));
+            }
+        }
+        ranges
     }
 }
 

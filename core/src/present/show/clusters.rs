@@ -172,10 +172,6 @@ pub fn operators(clusters: &[Cluster], view: View) -> Table {
             .iter()
             .map(move |operator| (cluster, operator))
     });
-    let range = |(cluster, operator): (&Cluster, &Operator)| {
-        let (least, most) = cluster.count_range(operator)?;
-        Some(format!("{} to {}", count(least), count(most)))
-    };
     let mut table = Builder::new(TableName::Operators.as_str(), title, rows);
     table.rank(view, |(_, operator)| operator.whole_share());
     table.limit(view, BRIEF_OPERATORS, "operator");
@@ -207,8 +203,17 @@ pub fn operators(clusters: &[Cluster], view: View) -> Table {
     table
         .show("Count", Kind::Count, |(_, operator)| operator.count)
         .saved_as("count");
-    if view != View::Csv {
-        table.show("Across members", Kind::Plain, range).optional();
+    if let [only] = clusters
+        && view != View::Csv
+    {
+        let ranges = only.count_ranges();
+        let range = |(_, operator): (_, &Operator)| ranges.get(operator.id.as_str()).copied();
+        let words = |(least, most)| format!("{} to {}", count(least), count(most));
+        table
+            .show("Across members", Kind::Plain, |row| range(row).map(words))
+            .optional();
+        table.save("count_min", |row| Some(range(row)?.0));
+        table.save("count_max", |row| Some(range(row)?.1));
     }
     if let [only] = clusters
         && let Some(rest) = only.unattributed

@@ -1,7 +1,7 @@
 // Everything that is known of one region.
 
 import { printable } from "sampler-web";
-import type { Row } from "../../engine/summary";
+import type { Row } from "../../engine/types";
 import { ask, type Run, type RunTable } from "../../state/runs";
 import { Bar } from "../../ui/bars";
 import { percent, UNKNOWN } from "../../ui/format";
@@ -113,7 +113,7 @@ function Fields({ row, unit }: { row: Row; unit: string }) {
         .map((name) => (
           <div key={name}>
             <dt>{FIELDS[name]?.[0] ?? name}</dt>
-            <dd>{word(row[name], FIELDS[name]?.[1])}</dd>
+            <dd>{word(row[name as keyof Row], FIELDS[name]?.[1])}</dd>
           </div>
         ))}
     </dl>

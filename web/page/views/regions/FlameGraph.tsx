@@ -8,7 +8,7 @@ import { type Palette, palette } from "../../state/theme";
 import { Canvas } from "../../ui/Canvas";
 import { Explorable, type Point } from "../../ui/Explorable";
 import { Figure } from "../../ui/Figure";
-import { amount, greatest, number, percent, wholePercent } from "../../ui/format";
+import { amount, greatest, number, percent } from "../../ui/format";
 import { useAnswer } from "../../ui/hooks";
 import { type Pen, writeFitted } from "../../ui/paint";
 import type { Rows } from "./rows";

@@ -1,7 +1,7 @@
 // What is in view or being dragged over, with its energy, and buttons to move it.
 
 import { stopwatch } from "sampler-web";
-import type { Energy } from "../../engine/summary";
+import type { Energy } from "../../engine/types";
 import { ask, type Run } from "../../state/runs";
 import { duration } from "../../ui/format";
 import { useAnswer } from "../../ui/hooks";

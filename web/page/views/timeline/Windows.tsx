@@ -1,7 +1,7 @@
 // The windows that the job marked, as lanes on the time axis.
 
 import { printable, stopwatch } from "sampler-web";
-import type { MarkedWindow } from "../../engine/summary";
+import type { MarkedWindow } from "../../engine/types";
 import { Canvas } from "../../ui/Canvas";
 import { Figure } from "../../ui/Figure";
 import { fillBox, writeFitted } from "../../ui/paint";
