@@ -237,3 +237,23 @@ fn one_core_is_singular() {
         &["with 1 core against 2"],
     );
 }
+
+#[test]
+fn neither_the_lead_nor_a_table_names_a_cause_for_noise() {
+    let run = |solve| steps(2, &[("solve", solve), ("io", 10.0)]);
+    let folder = Folder::with([
+        ("a", run(90.0)),
+        ("b", run(92.0)),
+        ("within", run(91.5)),
+        ("beyond", run(120.0)),
+    ]);
+    let names_a_cause = |candidate: &str| {
+        let text = folder.run(&format!("compare a b {candidate}")).ok().stdout;
+        [
+            text.contains("of the time"),
+            text.contains("Where time was added"),
+        ]
+    };
+    assert_eq!(names_a_cause("within"), [false, false]);
+    assert_eq!(names_a_cause("beyond"), [true, true]);
+}

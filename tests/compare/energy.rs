@@ -113,3 +113,22 @@ fn scale_names_the_count_that_uses_least_energy() {
     assert_eq!(mixed["least_energy_cores"], json!(null));
     assert_says(&mixed["warnings"], &["not measured or modelled alike"]);
 }
+
+#[test]
+fn energy_is_called_modelled_or_partly_modelled_as_it_is() {
+    let lead = |gpu_watts| {
+        let base = Job {
+            cpu_watts: None,
+            gpu_watts,
+            ..Job::default()
+        };
+        let new = Job {
+            seconds: 30,
+            ..base.clone()
+        };
+        let folder = Folder::with([("base", base.journal()), ("new", new.journal())]);
+        folder.json("compare base new", 0)["lead"].clone()
+    };
+    assert_says(&lead(None), &["Modelled energy rose by 50.0%"]);
+    assert_says(&lead(Some(200)), &["Partly modelled energy rose by 50.0%"]);
+}
