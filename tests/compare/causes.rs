@@ -32,7 +32,7 @@ fn the_cause_is_the_region_whose_own_time_grew() {
     );
     assert_says(
         &compare(run(30.0), run(10.0))["lead"],
-        &["less time", "halo", "regions saved"],
+        &["less time", "halo", "the time saved"],
     );
 }
 

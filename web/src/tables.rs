@@ -51,7 +51,7 @@ impl RunOverview {
                 .coupling
                 .as_ref()
                 .map(|coupling| coupling.lead.clone()),
-            energy: ShownTable::of(energy::components(summary)),
+            energy: ShownTable::of(energy::components(summary, View::Page)),
             beside_energy: recorded.map(energy::facts_beside_total).unwrap_or_default(),
             clusters: ShownTable::of(clusters::overview(&summary.clusters, View::Page)),
             components: ShownTable::of(components::table(summary)),

@@ -5,6 +5,7 @@ mod profiles;
 mod segment;
 mod source;
 mod throughput;
+mod totals;
 
 use serde::{Deserialize, Serialize};
 
@@ -89,17 +90,11 @@ impl Figures {
         for placed in &run.placed {
             warnings.extend_from_slice(&placed.document.warnings);
         }
-
         warnings.extend_from_slice(&run.warnings);
-
         let extent = extent::summarise(run, options, warnings)?;
-
         let energy = energy::summarise(run, &options.model, warnings);
-
-        let totals = profiles::totals(run, &extent, warnings);
-
+        let totals = totals::summarise(run, &extent, warnings);
         let clusters = clusters::summarise(run, warnings);
-
         Ok(Self {
             profiles: profiles::each(run, &extent),
             totals,

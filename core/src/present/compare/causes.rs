@@ -17,7 +17,7 @@ impl Comparison {
             "Where time was saved"
         };
         let mut table = Builder::new("causes", title, largest(&causes.regions, view));
-        self.add_cause_columns(&mut table, "Region", causes, view);
+        self.add_cause_columns(&mut table, "Region", causes);
         table.note(if causes.overlapping {
             "These timers overlap, so their shares of the change do not add up."
         } else {
@@ -30,19 +30,12 @@ impl Comparison {
     pub fn waiting_table(&self, view: View) -> Option<Table> {
         let causes = self.causes_of_change()?;
         let mut table = Builder::new("waiting", "Waiting", largest(&causes.waiting, view));
-        self.add_cause_columns(&mut table, "Connector", causes, view);
+        self.add_cause_columns(&mut table, "Connector", causes);
         table.note("These wait for other components, so they are effects rather than causes.");
         table.finish().if_any_rows()
     }
 
-    fn add_cause_columns(
-        &self,
-        table: &mut Builder<&Cause>,
-        heading: &str,
-        causes: &Causes,
-        view: View,
-    ) {
-        table.limit(view, BRIEF_CAUSES, "region");
+    fn add_cause_columns(&self, table: &mut Builder<&Cause>, heading: &str, causes: &Causes) {
         let measure = if causes.overlapping { "Mean" } else { "Own" };
         let time = format!("{measure}{}", self.unit_in_heading(causes.unit));
         let tone = if causes.slower {
@@ -82,11 +75,11 @@ fn largest(causes: &[Cause], view: View) -> Vec<&Cause> {
     let size = |cause: &Cause| cause.rank_seconds.abs();
     let slight = causes.iter().map(size).fold(0.0, f64::max) * SLIGHT;
     match view {
-        View::Brief => causes
+        View::Brief | View::Page => causes
             .iter()
             .take(BRIEF_CAUSES)
             .filter(|cause| size(cause) >= slight)
             .collect(),
-        View::All | View::Page | View::Csv => causes.iter().collect(),
+        View::All | View::Csv => causes.iter().collect(),
     }
 }

@@ -120,7 +120,7 @@ struct Line<'a> {
 }
 
 /// One row for each component, and one for their total.
-pub fn components(figures: &Figures) -> Table {
+pub fn components(figures: &Figures, view: View) -> Table {
     let energy = figures.energy.as_ref();
     let total = energy.and_then(|energy| energy.joules);
     let mut lines = Vec::new();
@@ -170,10 +170,13 @@ pub fn components(figures: &Figures) -> Table {
             Cell::from(line.joules).toned(tone(line))
         })
         .saved_as("joules");
-    table.show("Share", Kind::Percent, share);
-    table
-        .show("Size", Kind::Bar, |line| Cell::bar(share(line), 1.0))
-        .optional();
+    // The page has a chart of the shares beside the table.
+    if view != View::Page {
+        table.show("Share", Kind::Percent, share);
+        table
+            .show("Size", Kind::Bar, |line| Cell::bar(share(line), 1.0))
+            .optional();
+    }
     table.show("Mean power", Kind::WATTS, watts).optional();
     table
         .show("Active", Kind::JOULES, |line| line.component?.active_joules)

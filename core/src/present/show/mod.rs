@@ -58,7 +58,7 @@ fn add_energy(document: &mut Document, summary: &Summary, view: View) {
     let Some(energy) = &summary.energy else {
         return;
     };
-    document.tables([energy::components(summary)]);
+    document.tables([energy::components(summary, view)]);
     document.facts(energy::facts_beside_total(energy));
     document.tables(energy::nodes_if_several(energy, view));
     if view == View::All || energy::has_several_devices(energy) {

@@ -98,7 +98,7 @@ impl TableName {
         match self {
             Self::Regions => vec![regions::for_csv(None, &[])],
             Self::Windows => vec![windows::occurrences(measured, view)],
-            Self::Energy => vec![energy::components(summary)],
+            Self::Energy => vec![energy::components(summary, view)],
             Self::Series => vec![series::each(summary, &summary.series, view)],
             Self::Operators => clusters
                 .map(|each| clusters::operators(each, view))
