@@ -1,9 +1,9 @@
 //! Recorders that want the same name at the same time.
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::ffi::OsStr;
 use std::fs::File;
 use std::os::unix::fs::PermissionsExt;
-use std::path::Path;
 use std::process::{Child, Command, Stdio};
 use std::time::{Duration, UNIX_EPOCH};
 
@@ -18,14 +18,14 @@ const RECORDERS: i32 = 10;
 const ROUNDS: i32 = 5;
 
 /// Forks a recorder on the node `n1`, which begins only when its standard input is closed.
-fn held(host: &Host, output: &str, name: &str, script: &str, preload: Option<&Path>) -> Child {
+fn held(host: &Host, output: &str, name: &str, script: &str, env: &[(&str, &OsStr)]) -> Child {
     let mut command = support::unsteered("sh");
     host.enter(&mut command);
     command
         .args(["-c", r#"read _; exec "$@""#, "-", BINARY])
         .args(host.words(&["-q", "-o", output, "--name", name], script))
         .env("SLURMD_NODENAME", "n1")
-        .envs(preload.map(|library| ("LD_PRELOAD", library)));
+        .envs(env.iter().copied());
     start(command.stdin(Stdio::piped()))
 }
 
@@ -69,6 +69,9 @@ fn race(output: &str, is_bare: bool) {
     std::fs::create_dir(host.path("out")).unwrap();
     let preload = is_bare.then(|| support::bare_file_system(host.path("")));
     let preload = preload.flatten();
+    let env = preload
+        .as_ref()
+        .map(|library| ("LD_PRELOAD", library.as_os_str()));
     let mut ever = BTreeSet::new();
     for round in 0..ROUNDS {
         let name = |index| format!("{round}-{index}");
@@ -78,7 +81,7 @@ fn race(output: &str, is_bare: bool) {
                     0 => "kill -KILL $PPID".to_owned(),
                     _ => format!("sleep 0.0{}; exit {index}", index % 3),
                 };
-                held(&host, output, &name(index), &script, preload.as_deref())
+                held(&host, output, &name(index), &script, env.as_slice())
             })
             .collect();
         // The kernel keeps the time of a fork only to 10 ms.
@@ -125,10 +128,20 @@ fn names_are_claimed_without_locks_or_hard_links() {
 
 #[test]
 fn a_recorder_that_ends_before_the_next_has_claimed_is_not_hidden() {
-    for output in ["out/", "out/run.json"] {
+    for (output, is_launched) in [("out/", false), ("out/run.json", false), ("out/", true)] {
         let host = Host::new();
         std::fs::create_dir(host.path("out")).unwrap();
-        let recorder = |name| held(&host, output, name, "sleep 0.02", None);
+        let recorder = |name: &str| {
+            let job = name.as_bytes()[0].to_string();
+            let slurm = [
+                ("SLURM_JOB_ID", job.as_ref()),
+                ("SLURM_STEP_ID", "0".as_ref()),
+                ("SLURM_PROCID", "0".as_ref()),
+                ("SLURM_STEP_NUM_TASKS", "1".as_ref()),
+            ];
+            let env = if is_launched { &slurm[..] } else { &[] };
+            held(&host, output, name, "sleep 0.02", env)
+        };
         let names = || Vec::from_iter(visible(&host).into_iter().map(|(name, _)| name));
         let (first, second) = (recorder("a"), recorder("b"));
         finish(first).ok();

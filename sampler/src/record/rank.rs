@@ -57,7 +57,11 @@ impl Rank {
     pub(super) fn set_aside_earlier(&self, output: &Output) {
         output.set_aside_earlier(self.job.on_warning);
         if self.launcher.is_first_rank() {
-            output.set_aside_other_jobs(&self.launcher.launch, self.job.on_warning);
+            output.set_aside_other_jobs(
+                &self.launcher.launch,
+                &self.launcher.host,
+                self.job.on_warning,
+            );
         }
     }
 

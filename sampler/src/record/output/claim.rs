@@ -10,16 +10,12 @@ use std::path::{Path, PathBuf};
 
 use sampler_core::model::recording::Start;
 
-use super::earlier::{self, RunningJobs, is_same_job};
+use super::earlier::{self, is_other_part_of_job};
 use super::existing::Existing;
 use super::names::{Names, journal_of};
 use crate::Error;
 use crate::files::{self, Access};
-use crate::header::has_journal_name;
 use crate::record::journal;
-
-/// Every node may look for running jobs at once, so none reads all the journals.
-const MOST_JOURNALS_READ: usize = 32;
 
 pub(super) struct Claim {
     pub bundle: PathBuf,
@@ -46,13 +42,8 @@ pub(super) fn first_free(
     warn: fn(&str),
 ) -> Result<Claim, Error> {
     let search = Search {
-        names,
         start,
-        started,
-        earlier: match start.launch.identity() {
-            Some(_) => None,
-            None => Some(earlier::unless_in_use(names, &start.host, started)),
-        },
+        earlier: earlier::replaced_by(start, names, started),
     };
     let mut reason = None;
     for (attempt, bundle) in names.for_host(&start.host).enumerate() {
@@ -62,9 +53,8 @@ pub(super) fn first_free(
                     let name = bundle.display();
                     warn(&format!("{reason}, so this recording goes to {name}"));
                 }
-                claim.replaced.extend(search.earlier.into_iter().flatten());
-                let attempts = earlier::attempts_of_other_launches(names, start, &claim.bundle);
-                claim.replaced.extend(attempts);
+                claim.replaced.extend(search.earlier);
+
                 return Ok(claim);
             }
             Ok(Err(Obstacle::OwnJob)) => {}
@@ -102,12 +92,9 @@ fn access_in_place_of(earlier: &Metadata) -> Access<'_> {
 }
 
 struct Search<'a> {
-    names: &'a Names,
     start: &'a Start,
-    /// See [`earlier::recorder_started`].
-    started: u64,
-    /// Without a launcher's id, the only recordings that may be moved aside.
-    earlier: Option<Vec<Existing>>,
+    /// The only recordings that may be moved aside.
+    earlier: Vec<Existing>,
 }
 
 impl Search<'_> {
@@ -172,15 +159,7 @@ impl Search<'_> {
     }
 
     fn is_earlier(&self, file: &Existing) -> bool {
-        if let Some(earlier) = &self.earlier {
-            return earlier.iter().any(|seen| seen.is_same(&file.metadata));
-        }
-        let mut paths = self.names.existing();
-        paths.retain(|path| has_journal_name(path) && *path != file.path);
-        paths.truncate(MOST_JOURNALS_READ);
-        let journals: Vec<_> = paths.iter().filter_map(|path| Existing::at(path)).collect();
-        let running = RunningJobs::among(&journals, &self.start.launch);
-        !file.was_written_since(self.started) && !running.overlap(file)
+        self.earlier.iter().any(|seen| seen.is_same(&file.metadata))
     }
 
     /// A recorder whose journal has no header yet. Under a launcher it is most likely another node of the job.
@@ -189,18 +168,5 @@ impl Search<'_> {
             Some(_) => Obstacle::OwnJob,
             None => Obstacle::OtherJob,
         }
-    }
-}
-
-/// Whether `other` is of another node or rank of the same job, or of its workers before they were restarted.
-fn is_other_part_of_job(other: &Start, own: &Start) -> bool {
-    if !is_same_job(&other.launch, &own.launch) {
-        false
-    } else if other.host != own.host {
-        true
-    } else if own.launch.local_step.is_some() {
-        other.launch.local_step == own.launch.local_step
-    } else {
-        other.launch.rank != own.launch.rank
     }
 }

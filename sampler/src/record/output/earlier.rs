@@ -1,6 +1,5 @@
 //! Tells the files of earlier jobs, which are moved aside, from those of jobs that run together with this one.
 
-use std::path::Path;
 use std::time::SystemTime;
 
 use sampler_core::model::recording::{Launch, Start};
@@ -9,6 +8,9 @@ use super::existing::Existing;
 use super::names::Names;
 use crate::clock::{self, SECOND};
 use crate::header::has_journal_name;
+
+/// Every node may look for running jobs at once, so none reads all the journals.
+const MOST_JOURNALS_READ: usize = 32;
 
 /// When this recorder was started, in microseconds since 1970. A recording that ended later ran together with it.
 pub(super) fn recorder_started() -> u64 {
@@ -30,37 +32,51 @@ fn process_age() -> Option<u64> {
     (clock::monotonic() + clock::suspended()).checked_sub(forked_by)
 }
 
-pub(super) fn is_same_job(a: &Launch, b: &Launch) -> bool {
+fn is_same_job(a: &Launch, b: &Launch) -> bool {
     a.identity().is_some() && a.identity() == b.identity()
 }
 
-/// For a recorder with no id from a launcher: the recordings under the names that it could take, if all of them had
-/// ended before it was started.
-///
-/// If one had not, several recorders were started together, and any of the files may be of one that has already ended.
-/// Then none is returned. The first of those recorders saw the files that are really earlier, and moves them.
-pub(super) fn unless_in_use(names: &Names, host: &str, started: u64) -> Vec<Existing> {
-    let mut paths = names.existing();
-    if names.is_folder() {
-        paths.retain(|path| names.is_for_host(path, host));
+/// Whether `other` is of another node or rank of the same job, or of its workers before they were restarted.
+pub(super) fn is_other_part_of_job(other: &Start, own: &Start) -> bool {
+    if !is_same_job(&other.launch, &own.launch) {
+        false
+    } else if other.host != own.host {
+        true
+    } else if own.launch.local_step.is_some() {
+        other.launch.local_step == own.launch.local_step
+    } else {
+        other.launch.rank != own.launch.rank
     }
+}
+
+/// The recordings under the names that this one could take, if all other jobs had ended before it was `started`.
+///
+/// If one had not, several were started together, and any of the files may be of one that has already ended. Then none
+/// is returned. The first of those jobs saw the files that are really earlier, and moves them.
+pub(super) fn replaced_by(own: &Start, names: &Names, started: u64) -> Vec<Existing> {
+    // Under a launcher the first rank sees to the other nodes' files, and in a folder they may be separate runs.
+    let takes_all_hosts = own.launch.identity().is_none() && !names.is_folder();
+    let (mut paths, mut others): (Vec<_>, Vec<_>) = names
+        .existing()
+        .into_iter()
+        .partition(|path| takes_all_hosts || names.is_for_host(path, &own.host));
     // A live journal ends the search, so that of many nodes few read every bundle.
     paths.sort_by_key(|path| !has_journal_name(path));
     let mut earlier = Vec::new();
     for path in paths {
-        // A file that has gone since the listing shows that another recorder is at work.
-        let Some(file) = Existing::at(&path) else {
-            return Vec::new();
+        // A file that has just gone, or a journal with no header yet, shows that another recorder is at work. Under a
+        // launcher that is most likely one of the same job.
+        let file = match Existing::at(&path) {
+            Some(file) if file.start.is_some() || !file.is_live => file,
+            _ if own.launch.identity().is_some() => continue,
+            _ => return Vec::new(),
         };
-        let its_host = match &file.start {
-            Some(start) if !names.is_folder() => &start.host,
-            _ => host,
+        let Some(other) = &file.start else {
+            continue;
         };
-        let is_relevant = match file.start {
-            Some(_) => names.is_for_host(&path, its_host),
-            None => file.is_live,
-        };
-        if !is_relevant {
+        let is_in_the_way =
+            names.is_for_host(&path, &own.host) || names.is_for_host(&path, &other.host);
+        if !is_in_the_way || is_other_part_of_job(other, own) {
             continue;
         }
         if file.is_live || file.was_written_since(started) {
@@ -68,37 +84,25 @@ pub(super) fn unless_in_use(names: &Names, host: &str, started: u64) -> Vec<Exis
         }
         earlier.push(file);
     }
-    earlier
-}
-
-/// This node's further recordings of an earlier launch with the same ids, whose workers were restarted.
-pub(super) fn attempts_of_other_launches(
-    names: &Names,
-    own: &Start,
-    claimed: &Path,
-) -> Vec<Existing> {
-    if own.launch.local_step.is_none() {
-        return Vec::new();
+    if own.launch.identity().is_some() && !earlier.is_empty() {
+        others.retain(|path| has_journal_name(path));
+        others.truncate(MOST_JOURNALS_READ);
+        let journals: Vec<_> = others
+            .iter()
+            .filter_map(|path| Existing::at(path))
+            .collect();
+        let running = RunningJobs::among(&journals, &own.launch);
+        earlier.retain(|file| !running.overlap(file));
     }
-    let mut paths = names.existing();
-    paths.retain(|path| path != claimed && names.is_for_host(path, &own.host));
-    let is_earlier = |other: &Start| {
-        other.host == own.host
-            && is_same_job(&other.launch, &own.launch)
-            && other.launch.local_step != own.launch.local_step
-    };
-    let files = paths.iter().filter_map(|path| Existing::at(path));
-    files
-        .filter(|file| !file.is_live && file.start.as_ref().is_some_and(is_earlier))
-        .collect()
+    earlier
 }
 
 /// Other jobs that are still being recorded to the same output.
 pub(super) struct RunningJobs(Vec<Start>);
 
 impl RunningJobs {
-    pub(super) fn among<'a>(files: impl IntoIterator<Item = &'a Existing>, own: &Launch) -> Self {
-        let live = files.into_iter().filter(|file| file.is_live);
+    pub(super) fn among(files: &[Existing], own: &Launch) -> Self {
+        let live = files.iter().filter(|file| file.is_live);
         let others = live
             .filter_map(|file| file.start.clone())
             .filter(|other| other.launch.identity() != own.identity());

@@ -88,7 +88,7 @@ impl Output {
 
     /// Moves aside what earlier jobs left of nodes that this launch may not have, so that the output reads as this
     /// launch alone. A job that is still running keeps all of its nodes.
-    pub(super) fn set_aside_other_jobs(&self, launch: &Launch, warn: fn(&str)) {
+    pub(super) fn set_aside_other_jobs(&self, launch: &Launch, host: &str, warn: fn(&str)) {
         if launch.rank.is_none() {
             return;
         }
@@ -105,7 +105,9 @@ impl Output {
             let Some(other) = &file.start else {
                 continue;
             };
-            if self.names.is_for_host(&file.path, &other.host)
+            // The names that this node could take were seen to when it claimed one.
+            if !self.names.is_for_host(&file.path, host)
+                && self.names.is_for_host(&file.path, &other.host)
                 && other.launch.identity() != launch.identity()
                 && !file.is_live
                 && !file.was_written_since(self.started)
