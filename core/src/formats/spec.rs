@@ -17,8 +17,10 @@ pub(crate) struct Spec {
     /// The folders that its program makes for each job, if it is a workflow manager.
     pub job_folders: Option<JobFolders>,
     /// Works out tables and warnings that need all of a run's files.
-    pub across_files: Option<fn(&[&Document]) -> Vec<Document>>,
+    pub across_files: Option<AcrossFiles>,
 }
+
+type AcrossFiles = fn(&[&Document]) -> Vec<Document>;
 
 /// How a workflow manager names its folders.
 #[derive(Clone, Copy)]
