@@ -91,8 +91,9 @@ impl Child {
             relay.forward(received, self.pid);
             // A shell sees only this process, so it stops when the job has obeyed a request to, and not otherwise.
             if self.is_stopped
-                && let Some(signal) = self.stop_request.take()
+                && let Some(signal) = self.stop_request
             {
+                self.stop_request = None;
                 signals::stop_with(signal);
             }
             if let Some(pipe) = self.shared_pipe.take() {

@@ -154,7 +154,11 @@ impl Rank {
         // A very short job can end on this node before its other ranks have even begun.
         let expects_others = self.launcher.expects_more_than(self.rendezvous.members())
             && clock::monotonic() - self.plan.zero < MAX_START_SPREAD;
-        if !expects_others || self.rendezvous.park(journal.text()).is_err() {
+        let mut is_parked = false;
+        if expects_others {
+            is_parked = self.rendezvous.park(journal.text()).is_ok();
+        }
+        if !is_parked {
             self.rendezvous.remove();
         }
         Some(saved)

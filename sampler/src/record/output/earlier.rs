@@ -8,6 +8,7 @@ use super::existing::Existing;
 use super::names::Names;
 use crate::clock::{self, SECOND};
 use crate::header::has_journal_name;
+use crate::record::processes;
 
 /// Every node may look for running jobs at once, so none reads all the journals.
 const MOST_JOURNALS_READ: usize = 32;
@@ -17,18 +18,16 @@ pub(super) fn recorder_started() -> u64 {
     clock::unix(SystemTime::now()).saturating_sub(process_age().unwrap_or(0))
 }
 
-/// At least how long ago this process was forked, from the fields that proc_pid_stat(5) numbers 11 and 22.
+/// At least how long ago this process was forked.
 ///
 /// None if it has waited for a child: it was then a shell that ran other commands first, perhaps other recorders.
 fn process_age() -> Option<u64> {
-    let stat = std::fs::read_to_string("/proc/self/stat").ok()?;
-    let from_third: Vec<_> = stat.rsplit_once(')')?.1.split_whitespace().collect();
-    let field = |number: usize| from_third.get(number - 3)?.parse::<u64>().ok();
-    let (faults_of_children, forked_in_tick) = (field(11)?, field(22)?);
-    if faults_of_children > 0 {
+    let stat = processes::stat(std::process::id())?;
+    // The page faults of the children that it has waited for.
+    if stat.cminflt > 0 {
         return None;
     }
-    let forked_by = (forked_in_tick + 1) * SECOND / rustix::param::clock_ticks_per_second();
+    let forked_by = (stat.starttime + 1) * SECOND / rustix::param::clock_ticks_per_second();
     (clock::monotonic() + clock::suspended()).checked_sub(forked_by)
 }
 

@@ -132,9 +132,8 @@ impl Memory {
     }
 
     fn finish_pass(&mut self) {
-        if let Some(thread) = self.pass.take_if(|thread| thread.is_finished())
-            && let Ok(pass) = thread.join()
-        {
+        let finished = self.pass.take_if(|thread| thread.is_finished());
+        if let Some(Ok(pass)) = finished.map(JoinHandle::join) {
             self.shares = pass.shares;
             self.pass_due = pass.next_due;
         }

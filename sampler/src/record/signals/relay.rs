@@ -126,6 +126,13 @@ impl Relay {
     }
 }
 
+/// The second witness ends while the first is waited for.
+impl Drop for Relay {
+    fn drop(&mut self) {
+        self.own_session.kill();
+    }
+}
+
 /// A negative `target` is a process group.
 fn send(signal: Signal, target: pid_t) {
     // SAFETY: these calls take only numbers; the kernel does not follow the pointer.

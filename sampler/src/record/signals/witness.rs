@@ -111,6 +111,12 @@ impl Witness {
         self.sightings.retain(|&(seen, _)| seen != signal);
     }
 
+    pub(super) fn kill(&self) {
+        if let Some(pid) = self.pid {
+            let _ = process::kill_process(pid, process::Signal::KILL);
+        }
+    }
+
     /// Continues it, in case it was stopped with the job.
     pub(super) fn resume(&self) {
         if let Some(pid) = self.pid {
@@ -122,8 +128,8 @@ impl Witness {
 /// It is waited for, since a container's first process may never reap an orphan.
 impl Drop for Witness {
     fn drop(&mut self) {
+        self.kill();
         if let Some(pid) = self.pid {
-            let _ = process::kill_process(pid, process::Signal::KILL);
             let _ = process::waitpid(Some(pid), WaitOptions::empty());
         }
     }
