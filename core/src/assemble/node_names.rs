@@ -44,14 +44,9 @@ fn numbers(recordings: &[&Recording]) -> Vec<usize> {
         let mut taken: BTreeMap<&str, Taken> = BTreeMap::new();
         for index in job {
             if let Some(node @ (host, _)) = node(index) {
-                if !chosen.contains_key(&node) {
-                    let number = taken
-                        .entry(host)
-                        .or_default()
-                        .take(earlier.get(&node).copied());
-                    chosen.insert(node, number);
-                }
-                numbers[index] = chosen[&node];
+                let wanted = earlier.get(&node).copied();
+                let take = || taken.entry(host).or_default().take(wanted);
+                numbers[index] = *chosen.entry(node).or_insert_with(take);
             }
         }
         earlier.extend(chosen);
