@@ -54,7 +54,10 @@ viewerTest("Scaling has the figures of `sampler scale`, with cores and a region 
     await tab.open(scratch(names.at(-1), model({ atmosphere: 60 / factor, ocean: 40 })));
   }
   await tab.view("Scaling");
-  assert.match(await tab.page.locator(".view .callout").textContent(), /give each run's cores with the Cores fields below$/);
+  assert.match(
+    await tab.page.locator(".view .callout").textContent(),
+    /give each run's cores with the Cores fields below$/,
+  );
   for (const [at, name] of names.entries()) {
     await enter(tab, "spinbutton", `Cores of ${name}`, String(10 << at));
     await tab.page

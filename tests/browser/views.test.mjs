@@ -62,7 +62,7 @@ async function visitEveryView(tab) {
   await tab.page.locator(".runs button").click();
   await tab.open(scratch("four.log", model()));
   await tab.open(scratch("eight.log", model({ ranks: 8, atmosphere: 32, ocean: 30 })));
-  await check("Compare", "Before and after (s)");
+  await check("Compare", "The regions that changed most");
   await check("Scaling", "Speed-up");
 }
 
