@@ -79,7 +79,7 @@ fn save_for_browser(
     let path = env::temp_dir().join(format!("sampler-{random:08x}.html"));
     let page = NewFile::beside(&path, Access::Private)?;
     files::write_bytes(page.file(), false, fill)?;
-    page.add(&path)?;
+    page.insert(&path)?;
     Ok(path)
 }
 

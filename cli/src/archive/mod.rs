@@ -83,7 +83,7 @@ pub fn run(args: Args) -> anyhow::Result<()> {
     if args.overwrite {
         written.replace()?;
     } else {
-        written.add()?;
+        written.insert()?;
     }
     let size = args.output.metadata()?.len();
     let files = entries

@@ -86,8 +86,8 @@ impl<'a> Written<'a> {
     }
 
     /// Names it unless a file is there.
-    pub fn add(self) -> anyhow::Result<()> {
-        let named = self.new.add(&self.real);
+    pub fn insert(self) -> anyhow::Result<()> {
+        let named = self.new.insert(&self.real);
         named.with_context(|| cannot_write(self.given))
     }
 }

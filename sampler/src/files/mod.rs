@@ -15,6 +15,7 @@ pub use crate::header::is_recording;
 
 /// Who may use a file that is created.
 #[derive(Clone, Copy)]
+#[non_exhaustive]
 pub enum Access<'a> {
     /// Whoever the umask allows.
     Usual,

@@ -49,7 +49,7 @@ impl NewFile {
     }
 
     /// Gives it the name `path`, unless a file has it.
-    pub fn add(self, path: &Path) -> io::Result<()> {
+    pub fn insert(self, path: &Path) -> io::Result<()> {
         self.prepare()?;
         claim(path, Access::Private)?;
         let renamed = fs::rename(&self.temporary.path, path);

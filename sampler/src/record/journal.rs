@@ -207,7 +207,7 @@ impl Journal {
     fn copy_to(&self, path: &Path) -> io::Result<()> {
         let copy = NewFile::beside(path, Access::Private)?;
         io::copy(&mut self.text(), &mut copy.file())?;
-        copy.add(path)
+        copy.insert(path)
     }
 }
 
