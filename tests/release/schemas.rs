@@ -104,6 +104,7 @@ fn real_summaries_fit_their_schema_and_wrong_ones_do_not() {
     let schema = "docs/summary.schema.json";
     validate(&python, schema, &summaries).ok();
     let edits = [
+        ("summary/1", "summary/2"),
         ("\"complete\":true", "\"complete\":1"),
         ("\"depth\":0,", ""),
         ("\"seconds_from\":\"", "\"seconds_from\":\"a "),

@@ -94,12 +94,22 @@ impl load::Files for Dropped<'_> {
     }
 }
 
-/// Reads the files of these paths as one run.
+/// Reads the files of these paths as one run. A copy that is only compared needs no `readings`.
 #[wasm_bindgen]
-pub fn open(paths: Vec<String>, folders: Vec<String>, files: &Files) -> Result<OpenRun> {
+pub fn open(
+    paths: Vec<String>,
+    folders: Vec<String>,
+    files: &Files,
+    readings: bool,
+) -> Result<OpenRun> {
+    let keep = if readings {
+        Keep::Readings
+    } else {
+        Keep::Totals
+    };
     let dropped = Dropped::new(&paths, &folders, files);
     // The page follows the progress itself, by what is asked of `files`.
-    let loaded = load::load(&dropped, Naming::WithoutParents, Keep::Readings, &|_| {})?;
+    let loaded = load::load(&dropped, Naming::WithoutParents, keep, &|_| {})?;
     OpenRun::assemble(&loaded.name, Found::place(loaded.files))
 }
 

@@ -43,6 +43,13 @@ impl JsonSchema for Format {
 /// The schema of a bundle as this release writes it. It allows no unknown field.
 pub fn bundle() -> Schema {
     let mut schema = of::<Bundle<'_>>(&format!("Sampler bundle, version {VERSION}"));
+    // These are worked out from several stored tables, and so are never stored themselves.
+    if let Some(Value::Object(fields)) = schema.pointer_mut("/$defs/Region/properties") {
+        fields.retain(|name, _| name != "rank_times" && name != "rank_seconds");
+    }
+    if let Some(Value::Object(definitions)) = schema.get_mut("$defs") {
+        definitions.shift_remove("RankTime");
+    }
     RecursiveTransform(close_object).transform(&mut schema);
     RecursiveTransform(bound_integer).transform(&mut schema);
     schema
@@ -80,15 +87,25 @@ fn close_object(schema: &mut Schema) {
     let required = required.unwrap_or_default();
     if let Some(Value::Object(fields)) = schema.get_mut("properties") {
         for (name, field) in fields {
-            if !required.contains(&json!(name))
-                && let Some(Value::Array(types)) = field.get_mut("type")
-            {
-                types.retain(|each| each != "null");
+            if !required.contains(&json!(name)) {
+                forbid_null(field);
             }
         }
     }
     if schema.get("additionalProperties").is_none() {
         schema.insert("additionalProperties".into(), false.into());
+    }
+}
+
+fn forbid_null(field: &mut Value) {
+    if let Some(Value::Array(choices)) = field.get_mut("anyOf") {
+        choices.retain(|choice| choice["type"] != "null");
+    }
+    if let Some(Value::Array(types)) = field.get("type")
+        && let [only, null] = &types[..]
+        && null == "null"
+    {
+        field["type"] = only.clone();
     }
 }
 

@@ -22,7 +22,9 @@ pub struct MemberLog {
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 pub struct Graph {
+    /// Its operators and handoffs.
     pub(crate) nodes: Vec<Node>,
+    /// The flows of data between them.
     pub(crate) edges: Vec<Edge>,
 }
 
@@ -31,6 +33,7 @@ pub struct Graph {
 pub(crate) struct Node {
     /// Such as `18v1`. A profile's frames have it too.
     pub key: String,
+    /// Such as `map`.
     pub name: String,
     /// The start of its source.
     pub code: String,
@@ -42,8 +45,11 @@ pub(crate) struct Node {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 pub(crate) struct Edge {
+    /// The key of the node that sends.
     pub from: String,
+    /// The key of the node that receives.
     pub to: String,
+    /// The names of the ports that it joins.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub port: Option<String>,
 }

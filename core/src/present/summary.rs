@@ -11,12 +11,15 @@ use crate::analysis::summary::{Figures, Options};
 use crate::model::Run;
 use crate::prelude::*;
 
+const SCHEMA: &str = "sampler.summary/1";
+
 /// Everything that is shown of a run. Times are seconds, energy is joules, and shares are fractions of 1.
 #[derive(Clone, Debug, PartialEq, Serialize)]
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub struct Summary {
     /// `sampler.summary/1`.
+    #[cfg_attr(feature = "schema", schemars(extend("const" = SCHEMA)))]
     pub schema: &'static str,
     /// The figures.
     #[serde(flatten)]
@@ -42,7 +45,7 @@ impl Summary {
             super::energy_reasons::add_to(&mut energy.components, options.front_end);
         }
         Ok(Self {
-            schema: "sampler.summary/1",
+            schema: SCHEMA,
             figures,
             coupling,
             warnings: warnings::word_all(&found, options.front_end),

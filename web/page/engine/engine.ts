@@ -55,7 +55,8 @@ export class Engine {
   call<M extends keyof Service>(method: M, ...args: Parameters<Service[M]>) {
     return new Promise<Awaited<ReturnType<Service[M]>>>((resolve, reject) => {
       if (this.#stopped) return reject(new Stopped());
-      this.#waiting.set(++this.#calls, { resolve, reject });
+      this.#calls += 1;
+      this.#waiting.set(this.#calls, { resolve, reject });
       this.#worker.postMessage({ call: this.#calls, method, args } satisfies Call);
     });
   }

@@ -842,7 +842,7 @@ export interface Summary {
   /**
    * `sampler.summary/1`.
    */
-  schema: string;
+  schema: "sampler.summary/1";
   /**
    * The run as a whole.
    */
@@ -1763,7 +1763,7 @@ export interface Track {
    */
   unit: string;
   /**
-   * In the order of their colours.
+   * In the order of the summary.
    */
   lines: TrackLine[];
   /**
@@ -1783,6 +1783,10 @@ export interface TrackLine {
    * What tells it from the others.
    */
   label: string;
+  /**
+   * Its style and colour.
+   */
+  mark: Mark;
 }
 /**
  * A flame graph that one region, or the whole table, fills.

@@ -42,7 +42,7 @@ export interface Files {
   read(file: number, offset: number, buffer: Uint8Array): number;
 }
 
-export function open(paths: string[], folders: string[], files: Files): OpenRun;
+export function open(paths: string[], folders: string[], files: Files, readings: boolean): OpenRun;
 
 export interface Options {
   cores?: number | null;

@@ -8,12 +8,13 @@ const PROGRESS_MS = 50;
 const runs = new Map<number, core.OpenRun>();
 let lastId = 0;
 
-function adopt(run: core.OpenRun) {
-  runs.set(++lastId, run);
+function register(run: core.OpenRun) {
+  lastId += 1;
+  runs.set(lastId, run);
   return { id: lastId, digest: run.digest() };
 }
 
-function held(id: number): core.OpenRun {
+function runWithId(id: number): core.OpenRun {
   const run = runs.get(id);
   if (!run) throw new Error("the run has been removed");
   return run;
@@ -24,29 +25,29 @@ const service = {
     core.initSync({ module: await WebAssembly.compile(wasm) });
   },
 
-  open(paths: string[], folders: string[], blobs: Blob[]) {
-    let told = performance.now();
+  open(paths: string[], folders: string[], blobs: Blob[], readings: boolean) {
+    let lastReport = performance.now();
     const files = readerOf(blobs, (progress) => {
-      if (performance.now() - told < PROGRESS_MS) return;
-      told = performance.now();
+      if (performance.now() - lastReport < PROGRESS_MS) return;
+      lastReport = performance.now();
       postMessage({ progress } satisfies Reply);
     });
-    return adopt(core.open(paths, folders, files));
+    return register(core.open(paths, folders, files, readings));
   },
 
   ask: (id: number, question: keyof core.Questions, args: unknown[]): unknown =>
-    Reflect.apply(held(id)[question], held(id), args),
+    Reflect.apply(runWithId(id)[question], runWithId(id), args),
 
-  split: (id: number, byFolder: boolean) => held(id).split(byFolder).map(adopt),
+  split: (id: number, byFolder: boolean) => runWithId(id).split(byFolder).map(register),
 
   line: (id: number, table: number, flat: boolean, row: number, file: Blob) =>
-    held(id).line(table, flat, row, readerOf([file]), 0),
+    runWithId(id).line(table, flat, row, readerOf([file]), 0),
 
-  summary: (id: number) => new Blob([JSON.stringify(held(id).summary()), "\n"]),
+  summary: (id: number) => new Blob([JSON.stringify(runWithId(id).summary()), "\n"]),
 
   bundle(id: number) {
     const pieces: Blob[] = [];
-    held(id).bundle((piece) => pieces.push(new Blob([piece])));
+    runWithId(id).bundle((piece) => pieces.push(new Blob([piece])));
     return new Blob(pieces);
   },
 
@@ -55,7 +56,7 @@ const service = {
   study(kind: "compare" | "scale", ids: number[], options: core.Options, settings: object) {
     const study = new core.Study();
     try {
-      for (const id of ids) study.add(held(id));
+      for (const id of ids) study.add(runWithId(id));
       return study[kind](options, settings);
     } finally {
       study.free();
@@ -63,7 +64,7 @@ const service = {
   },
 
   remove(id: number) {
-    held(id).free();
+    runWithId(id).free();
     runs.delete(id);
   },
 };

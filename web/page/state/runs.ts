@@ -64,7 +64,7 @@ async function read(dropped: Dropped, options: Options): Promise<Run | undefined
   };
   readings.value = [...readings.value, reading];
   try {
-    const { id, digest } = await engine.call("open", paths, dropped.folders, blobs);
+    const { id, digest } = await engine.call("open", paths, dropped.folders, blobs, true);
     return await configured({ ...digest, key: ++lastKey, engine, id, options: {}, dropped }, options);
   } catch (error) {
     engine.stop();

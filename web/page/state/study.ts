@@ -21,7 +21,7 @@ const copies = new Map<number, Promise<number>>();
 
 async function copy(run: Run, to: Engine) {
   const bundle = await run.engine.call("bundle", run.id);
-  const { id } = await to.call("open", ["run"], [], [bundle]);
+  const { id } = await to.call("open", ["run"], [], [bundle], false);
   return id;
 }
 

@@ -50,7 +50,9 @@ export function Explorable({
         onMouseMove={(event) => onPoint(pointOf(event))}
         onMouseLeave={() => onPoint(undefined)}
         // The first click of two may have moved the picture, by opening a panel beside it.
-        onClick={(event) => event.detail < 2 && onClick(pointOf(event))}
+        onClick={(event) => {
+          if (event.detail < 2) onClick(pointOf(event));
+        }}
         onDblClick={onDoubleClick}
       >
         {children}

@@ -105,7 +105,9 @@ export function Entry({ label, bare, value, placeholder, numeric, onChange }: En
         aria-label={label}
         defaultValue={String(value ?? "")}
         placeholder={placeholder}
-        onChange={({ currentTarget }) => currentTarget.reportValidity() && onChange(currentTarget.value.trim())}
+        onChange={({ currentTarget }) => {
+          if (currentTarget.reportValidity()) onChange(currentTarget.value.trim());
+        }}
       />
     </label>
   );

@@ -26,13 +26,18 @@ export function toPng(chart: HTMLCanvasElement, title: string, legend: LegendEnt
   const scale = chart.width / width;
 
   pen.font = colours.font();
-  let [x, y] = [0, LINE + height + (legend.length ? LINE : 0)];
-  const placed = legend.map((entry) => {
-    const room = SWATCH + 6 + pen.measureText(entry.label).width;
-    if (x > 0 && x + room > width) [x, y] = [0, y + LINE];
-    x += room + MARGIN;
-    return { ...entry, x: x - room - MARGIN, y };
-  });
+  let x = 0;
+  let y = LINE + height + (legend.length ? LINE : 0);
+  const placed = [];
+  for (const entry of legend) {
+    const entryWidth = SWATCH + 6 + pen.measureText(entry.label).width;
+    if (x > 0 && x + entryWidth > width) {
+      x = 0;
+      y += LINE;
+    }
+    placed.push({ ...entry, x, y });
+    x += entryWidth + MARGIN;
+  }
 
   canvas.width = Math.ceil((width + 2 * MARGIN) * scale);
   canvas.height = Math.ceil((y + 2 * MARGIN + 6) * scale);

@@ -4,15 +4,14 @@ import { csvField } from "sampler-web";
 
 export type Field = string | number | boolean | null | undefined;
 
+const MAX_NAME_LENGTH = 120;
+
 export function save(name: string, ending: string, content: Blob) {
   const link = document.createElement("a");
   link.href = URL.createObjectURL(content);
-  link.download = `${
-    name
-      .replace(/[^\p{L}\p{N}._-]+/gu, "-")
-      .slice(0, 120)
-      .replace(/^[.-]+|[.-]+$/g, "") || "run"
-  }${ending}`;
+  const safe = name.replace(/[^\p{L}\p{N}._-]+/gu, "-").slice(0, MAX_NAME_LENGTH);
+  const trimmed = safe.replace(/^[.-]+|[.-]+$/g, "");
+  link.download = `${trimmed || "run"}${ending}`;
   link.click();
   // The browser may ask where to save before it reads the content.
   setTimeout(() => URL.revokeObjectURL(link.href), 600_000);

@@ -29,10 +29,15 @@ pub(crate) enum Kind {
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 pub(crate) struct Labels {
+    /// The trial's id.
     pub trial: Option<i32>,
+    /// The agent's id.
     pub agent: Option<String>,
+    /// Determined's `metricType`.
     pub kind: Kind,
+    /// The name as the table has it, such as `free_memory`.
     pub name: String,
+    /// The GPU's UUID.
     pub gpu: Option<String>,
     /// A master of 0.30 or later sent it. Such a master reads `system_metrics`, where units may be old or new.
     #[serde(default, skip_serializing_if = "core::ops::Not::not")]

@@ -9,7 +9,7 @@ use crate::analysis::regions::{Row, parents};
 use crate::analysis::summary::{Options, ProfileSummary};
 use crate::model::Run;
 use crate::prelude::*;
-use crate::present::{Comparison, Summary};
+use crate::present::{Comparison, Summary, profiles};
 
 /// About one pixel of a report's plot. A narrower box would be all border.
 const NARROWEST: f64 = 1.0 / 760.0;
@@ -51,7 +51,8 @@ pub(super) fn of_changes(comparison: &Comparison, candidate: &Run) -> Option<Cha
         .iter()
         .map(|region| &region.profile)
         .collect();
-    let mut tables = summary.overall();
+    let ranked = profiles::ranked(&summary).into_iter();
+    let mut tables: Vec<_> = ranked.map(|(_, table)| table).collect();
     tables.retain(|table| has_nested_time(table) && compared.contains(&table.title()));
     let with_causes = comparison
         .causes

@@ -174,7 +174,7 @@ pub fn zoomed(table: &ProfileSummary, root: Option<usize>) -> ZoomedFlame {
 
 /// What a table's widths are shares of.
 pub(super) fn whole_of(table: &ProfileSummary) -> &'static str {
-    if table.unit != "s" {
+    if table.format.counts_samples() {
         "the samples"
     } else if table.regions.iter().any(|row| row.ranks > Some(1)) {
         "all ranks' time"

@@ -19,7 +19,7 @@ pub(super) fn top(table: &ProfileSummary) -> Option<Chart> {
     if chosen.is_empty() {
         return None;
     }
-    let is_sampled = table.unit != "s";
+    let is_sampled = table.format.counts_samples();
     let bar = if is_sampled { samples_bar } else { time_bar };
     let bars: Vec<_> = chosen.iter().map(|&index| bar(&rows[index])).collect();
     let mut chart = Chart::new("regions", "Top regions", subtitle(table, chosen.len()));
@@ -58,7 +58,7 @@ pub(super) fn top(table: &ProfileSummary) -> Option<Chart> {
 }
 
 fn subtitle(table: &ProfileSummary, shown: usize) -> String {
-    let order = if table.unit != "s" {
+    let order = if table.format.counts_samples() {
         ", by their own samples"
     } else if !table.tree {
         ""

@@ -33,7 +33,7 @@ pub(super) struct PowerPart {
 }
 
 /// The colours are those of the same components in the chart of energy.
-pub(super) const POWER_PARTS: [PowerPart; 5] = [
+pub(super) static POWER_PARTS: [PowerPart; 5] = [
     power_part("node_power", "Node meter", Style::Line, Colour::Ink),
     power_part("cpu_power", "CPU", Style::Line, Colour::Series(0)),
     power_part(
@@ -62,7 +62,19 @@ pub(super) fn is_power(key: &SeriesKey) -> bool {
 
 /// Whether it is the power of one of a node's components, over all that component's devices.
 pub(super) fn is_node_power(key: &SeriesKey) -> bool {
-    is_power(key) && key.device.is_none() && POWER_PARTS.iter().any(|part| part.name == key.name)
+    power_part_of(key).is_some()
+}
+
+fn power_part_of(key: &SeriesKey) -> Option<&'static PowerPart> {
+    if !is_power(key) || key.device.is_some() {
+        return None;
+    }
+    POWER_PARTS.iter().find(|part| part.name == key.name)
+}
+
+/// Dashed if the series is modelled.
+pub(super) fn line_style(key: &SeriesKey) -> Style {
+    power_part_of(key).map_or(Style::Line, |part| part.mark.style)
 }
 
 /// A node's power is the sum of its devices', and has the same name.
@@ -111,26 +123,25 @@ pub(super) fn by_quantity<T>(
     titled.collect()
 }
 
-/// A label for each series of one chart, made of what differs between them. A lone series goes by its device or host.
+/// A label for each series of one chart: what differs between them, and the component if it is a node's power.
+/// Any other lone series goes by its device or host.
 pub(super) fn labels(keys: &[&SeriesKey]) -> Vec<String> {
     let Some(first) = keys.first() else {
         return Vec::new();
     };
     let trials_differ = keys.iter().any(|key| key.trial != first.trial);
     let hosts_differ = keys.iter().any(|key| key.host != first.host);
-    let names_differ = keys.iter().any(|key| key.name != first.name);
     let devices_differ = keys.iter().any(|key| key.device != first.device);
 
     let mut labels = Vec::new();
     for key in keys {
         let host = key.host.as_deref().map(short_id);
         let device = key.device.as_deref().map(short_id);
-        let component = POWER_PARTS.iter().find(|part| part.name == key.name);
         let trial = key.trial.map(|trial| format!("trial {trial}"));
         let parts = [
             trial.as_deref().filter(|_| trials_differ),
             host.filter(|_| hosts_differ),
-            component.map(|part| part.label).filter(|_| names_differ),
+            power_part_of(key).map(|part| part.label),
             device.filter(|_| devices_differ),
         ];
         let parts: Vec<_> = parts.into_iter().flatten().collect();

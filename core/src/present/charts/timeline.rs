@@ -4,7 +4,8 @@
 
 use serde::Serialize;
 
-use super::series_names::{by_quantity, is_node_power, labels};
+use super::series_names::{by_quantity, is_node_power, labels, line_style};
+use super::{Colour, Mark};
 use crate::analysis::energy;
 use crate::analysis::series::SeriesSummary;
 use crate::model::{Run, Series};
@@ -59,7 +60,7 @@ pub struct Track {
     pub title: String,
     /// The unit of its readings.
     pub unit: String,
-    /// In the order of their colours.
+    /// In the order of the summary.
     pub lines: Vec<TrackLine>,
     /// Says so if series were left out.
     pub note: Option<String>,
@@ -74,6 +75,8 @@ pub struct TrackLine {
     pub series: usize,
     /// What tells it from the others.
     pub label: String,
+    /// Its style and colour.
+    pub mark: Mark,
 }
 
 /// The `chosen` series by what they measure, in the order of their charts.
@@ -91,28 +94,17 @@ pub fn quantities(all: &[SeriesSummary], chosen: &[usize]) -> Vec<Quantity> {
 
 /// A track for each quantity of the `chosen` series. The components of a node or two share one track of power.
 pub fn tracks(all: &[SeriesSummary], chosen: &[usize]) -> Vec<Track> {
-    let mut quantities = quantities(all, chosen);
-    let is_power = |quantity: &Quantity| {
-        quantity
-            .series
-            .iter()
-            .all(|&index| is_node_power(&all[index].key))
-    };
-    let of_power = quantities.iter().filter(|quantity| is_power(quantity));
-    let series: Vec<_> = of_power
-        .flat_map(|quantity| quantity.series.clone())
-        .collect();
-    if (2..=MAX_LINES).contains(&series.len())
-        && quantities.iter().filter(|each| is_power(each)).count() > 1
-    {
-        quantities.retain(|quantity| !is_power(quantity));
-        let title = "Power".into();
-        quantities.insert(0, Quantity { title, series });
-    }
-    quantities
+    let is_power = |&index: &usize| is_node_power(&all[index].key);
+    let (mut power, others): (Vec<_>, Vec<_>) = quantities(all, chosen)
         .into_iter()
-        .map(|quantity| track(all, quantity))
-        .collect()
+        .partition(|quantity| quantity.series.iter().all(is_power));
+    let series: Vec<_> = power.iter().flat_map(|each| each.series.clone()).collect();
+    if !series.is_empty() && series.len() <= MAX_LINES {
+        let title = "Power".into();
+        power = vec![Quantity { title, series }];
+    }
+    let in_order = power.into_iter().chain(others);
+    in_order.map(|quantity| track(all, quantity)).collect()
 }
 
 fn track(all: &[SeriesSummary], Quantity { title, series }: Quantity) -> Track {
@@ -125,7 +117,13 @@ fn track(all: &[SeriesSummary], Quantity { title, series }: Quantity) -> Track {
     let mut lines = Vec::new();
     for (&series, label) in series.iter().zip(labels(&keys)) {
         if highest.contains(&series) {
-            lines.push(TrackLine { series, label });
+            let style = line_style(&all[series].key);
+            let mark = style.of(Colour::Series(lines.len()));
+            lines.push(TrackLine {
+                series,
+                label,
+                mark,
+            });
         }
     }
     let mut note = None;

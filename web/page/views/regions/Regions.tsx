@@ -33,13 +33,14 @@ export function Regions({ run }: { run: Run }) {
   // The tree and the flame graph number their rows alike; the flat form does not.
   const chooseForm = (to: string) =>
     amend({ form: to, ...((to === "flat") !== (form === "flat") && { row: undefined }) });
+  const shortcuts = onKeys({ "/": () => searchBox.current?.select() });
   return (
     // biome-ignore lint/a11y/noStaticElementInteractions: a shortcut for whichever control inside has the focus
     <div
       class="regions-view"
-      onKeyDown={(event) =>
-        event.target === searchBox.current || onKeys({ "/": () => searchBox.current?.select() })(event)
-      }
+      onKeyDown={(event) => {
+        if (event.target !== searchBox.current) shortcuts(event);
+      }}
     >
       <div class="toolbar">
         {tables.length > 1 && (

@@ -50,7 +50,9 @@ export function TreeTable({
   const place = useMemo(() => shown.indexOf(selected ?? -1), [shown, selected]);
   const nested = table.tree && !flat;
   useLayoutEffect(() => view.reveal(Math.max(0, place)), [order]);
-  useLayoutEffect(() => void (place >= 0 && view.reveal(place)), [selected]);
+  useLayoutEffect(() => {
+    if (place >= 0) view.reveal(place);
+  }, [selected]);
 
   const moveTo = (to: number) => onSelect(shown[clamp(to, 0, shown.length - 1)]);
   const fold = (row: number, open: boolean) => {
@@ -65,28 +67,22 @@ export function TreeTable({
     PageUp: () => moveTo(place - view.page),
     Home: () => moveTo(0),
     End: () => moveTo(shown.length),
-    ArrowRight: () => (isOpen(row) === false ? fold(row, true) : moveTo(place + 1)),
-    ArrowLeft: () => (isOpen(row) ? fold(row, false) : rows.parentOf(row) >= 0 && onSelect(rows.parentOf(row))),
+    ArrowRight: () => {
+      if (isOpen(row) === false) fold(row, true);
+      else moveTo(place + 1);
+    },
+    ArrowLeft: () => {
+      if (isOpen(row)) fold(row, false);
+      else if (rows.parentOf(row) >= 0) onSelect(rows.parentOf(row));
+    },
     Escape: () => onSelect(undefined),
   });
 
   const header = (by: Sort["by"], label: string, kind: string) => {
-    const descendsFirst = by !== "name" && by !== "balance";
-    // A third click gives the file's own order.
-    const next: Sort =
-      sort.by !== by
-        ? { by, descending: descendsFirst }
-        : sort.descending === descendsFirst
-          ? { by, descending: !descendsFirst }
-          : { by: "file", descending: false };
+    const direction = sort.descending ? "descending" : "ascending";
     return (
-      <div
-        key={by}
-        role="columnheader"
-        class={kind}
-        aria-sort={sort.by === by ? (sort.descending ? "descending" : "ascending") : undefined}
-      >
-        <button type="button" onClick={() => onSort(next)}>
+      <div key={by} role="columnheader" class={kind} aria-sort={sort.by === by ? direction : undefined}>
+        <button type="button" onClick={() => onSort(nextSort(sort, by))}>
           {label}
         </button>
       </div>
@@ -186,6 +182,14 @@ export function TreeTable({
       </footer>
     </div>
   );
+}
+
+/** The order after a click on a column's heading. A second click reverses it, and a third gives the file's own. */
+function nextSort(sort: Sort, by: Sort["by"]): Sort {
+  const descendsFirst = by !== "name" && by !== "balance";
+  if (sort.by !== by) return { by, descending: descendsFirst };
+  if (sort.descending === descendsFirst) return { by, descending: !descendsFirst };
+  return { by: "file", descending: false };
 }
 
 function Marked({ text, search }: { text: string; search: string }) {

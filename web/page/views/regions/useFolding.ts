@@ -18,8 +18,10 @@ export function useFolding(rows: Rows, order: Uint32Array, search: string, selec
   }, [open, selected]);
 
   const { shown, isParent } = useMemo(() => {
-    const [shown, isParent] = [new Uint32Array(order.length), new Uint8Array(rows.depth.length)];
-    let [length, closedAt] = [0, Number.POSITIVE_INFINITY];
+    const shown = new Uint32Array(order.length);
+    const isParent = new Uint8Array(rows.depth.length);
+    let length = 0;
+    let closedAt = Number.POSITIVE_INFINITY;
     for (let at = 0; at < order.length; at++) {
       const row = order[at] ?? 0;
       const depth = rows.depthOf(row);

@@ -45,7 +45,7 @@ export function SpanBar({ run, energy, axis }: { run: Run; energy: Energy | null
           <Icon name="add" />
         </button>
         <button type="button" class="small" disabled={axis.settled.value === axis.whole} onClick={() => axis.reset()}>
-          Whole run{" "}
+          Whole run
         </button>
       </div>
     </div>

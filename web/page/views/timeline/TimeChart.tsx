@@ -3,6 +3,7 @@
 import { useLayoutEffect, useRef } from "preact/hooks";
 import { printable, roundReading, stopwatch } from "sampler-web";
 import type uPlot from "uplot";
+import { colourOf, isDashed } from "../../charts/marks";
 import type { MarkedWindow, Track } from "../../engine/types";
 import { ask, type Run } from "../../state/runs";
 import { type Palette, palette } from "../../state/theme";
@@ -66,9 +67,10 @@ export function TimeChart({ run, axis, track, shaded }: Props) {
 
   const title = printable(track.title);
   const colours = palette.value;
-  const legend = track.lines.map(({ label }, at) => ({
+  const legend = track.lines.map(({ label, mark }, at) => ({
     label: printable(label),
-    colour: colours.series(at),
+    colour: colourOf(mark, colours),
+    dashed: isDashed(mark),
     value: values ? reading(values[at], track.unit) : "",
   }));
   const shading = shaded ? [{ label: `During ${printable(shaded.name)}`, colour: colours.rule }] : [];
@@ -118,7 +120,7 @@ function options(track: Track, shaded: MarkedWindow | undefined, width: number, 
         space: 80,
         incrs: STEPS,
         grid: { show: false },
-        values: (_, times, __, ___, step) => times.map((time) => stopwatch(time, step, times.at(-1) ?? 0)),
+        values: (_plot, times, _axis, _space, step) => times.map((time) => stopwatch(time, step, times.at(-1) ?? 0)),
       },
       {
         ...style,
@@ -130,12 +132,13 @@ function options(track: Track, shaded: MarkedWindow | undefined, width: number, 
     series: [
       {},
       ...track.lines.map(
-        (_, at): uPlot.Series => ({
-          stroke: colours.series(at),
+        ({ mark }): uPlot.Series => ({
+          stroke: colourOf(mark, colours),
           width: 1.5,
+          dash: isDashed(mark) ? [5, 5] : [],
           cap: "round",
           pxAlign: 0,
-          paths: lineOrBand(colours.series(at)),
+          paths: lineOrBand(colourOf(mark, colours)),
           points: { show: false },
         }),
       ),

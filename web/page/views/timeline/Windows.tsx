@@ -8,7 +8,7 @@ import { fillBox, writeFitted } from "../../ui/paint";
 import { AxisControls } from "./AxisControls";
 import { type Axis, GUTTER } from "./axis";
 
-const LANE = 20;
+const LANE_HEIGHT = 20;
 const MOST_LANES = 12;
 
 export function WindowLanes({ axis, windows }: { axis: Axis; windows: MarkedWindow[] }) {
@@ -21,7 +21,7 @@ export function WindowLanes({ axis, windows }: { axis: Axis; windows: MarkedWind
       <AxisControls axis={axis} label="Marked windows">
         <Canvas
           label={`When ${lanes.map((lane) => printable(lane.name)).join(", ")} took place`}
-          height={(lanes.length + 1) * LANE + 2}
+          height={(lanes.length + 1) * LANE_HEIGHT + 2}
           draw={(pen, width, colours) => {
             const x = (time: number) =>
               GUTTER.left +
@@ -29,21 +29,21 @@ export function WindowLanes({ axis, windows }: { axis: Axis; windows: MarkedWind
             pen.font = colours.font(11);
             pen.fillStyle = colours.muted;
             const [first, last] = [stopwatch(from, (to - from) / 100, to), stopwatch(to, (to - from) / 100, to)];
-            pen.fillText(first, x(from), lanes.length * LANE + 14);
-            pen.fillText(last, x(to) - pen.measureText(last).width, lanes.length * LANE + 14);
-            lanes.forEach(({ name, occurrences }, lane) => {
-              const y = 8 + lane * LANE;
+            pen.fillText(first, x(from), lanes.length * LANE_HEIGHT + 14);
+            pen.fillText(last, x(to) - pen.measureText(last).width, lanes.length * LANE_HEIGHT + 14);
+            for (const [lane, { name, occurrences }] of lanes.entries()) {
+              const y = 8 + lane * LANE_HEIGHT;
               pen.fillStyle = colours.ink;
-              writeFitted(pen, printable(name), 0, y + LANE / 2 - 2, GUTTER.left - 6);
+              writeFitted(pen, printable(name), 0, y + LANE_HEIGHT / 2 - 2, GUTTER.left - 6);
               let painted = 0;
               for (const { start, seconds } of occurrences) {
                 const [left, right] = [x(start), x(start + seconds)];
                 if (start > to || start + seconds < from || right < painted) continue;
                 const length = Math.max(1, right - left - 1);
-                fillBox(pen, [left, y, length, LANE - 5], `${colours.accent}80`);
+                fillBox(pen, [left, y, length, LANE_HEIGHT - 5], `${colours.accent}80`);
                 painted = left + length;
               }
-            });
+            }
           }}
         />
       </AxisControls>

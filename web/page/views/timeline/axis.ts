@@ -6,7 +6,7 @@ import { clamp } from "../../ui/hooks";
 /** Room at a chart's sides, in pixels. It is the same for all, so that their times line up. */
 export const GUTTER = { left: 72, right: 20 };
 /** No sampler reads more often. */
-const SHORTEST = 1e-3;
+const SHORTEST_SPAN = 1e-3;
 const SETTLING_MS = 200;
 
 /** Seconds from the run's origin. */
@@ -22,7 +22,7 @@ export class Axis {
   #settling: number | undefined;
 
   constructor([from, to]: Span) {
-    this.whole = [from, Math.max(to, from + SHORTEST)];
+    this.whole = [from, Math.max(to, from + SHORTEST_SPAN)];
     this.span = signal(this.whole);
     this.settled = signal(this.whole);
   }
@@ -42,7 +42,7 @@ export class Axis {
 
   show([from, to]: Span) {
     const [first, last] = this.whole;
-    const length = Math.max(to - from, SHORTEST);
+    const length = Math.max(to - from, SHORTEST_SPAN);
     const start = clamp(from, first, last - length);
     this.span.value = length >= last - first ? this.whole : [start, Math.min(last, start + length)];
     clearTimeout(this.#settling);
@@ -58,7 +58,7 @@ export class Axis {
   /** Multiplies the length in view, keeping still the cursor's time or else the middle. */
   zoom(factor: number) {
     const still = clamp(this.fractionOf(this.cursor.value ?? this.timeAt(0.5)), 0, 1);
-    const scale = Math.max(factor, SHORTEST / this.length);
+    const scale = Math.max(factor, SHORTEST_SPAN / this.length);
     this.show([this.timeAt(still * (1 - scale)), this.timeAt(still + (1 - still) * scale)]);
   }
 
