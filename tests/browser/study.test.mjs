@@ -1,6 +1,7 @@
 import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { dirname } from "node:path";
+import { sampler } from "./support/launch.mjs";
 import { model } from "./support/logs.mjs";
 import { eventually, json, scratch, viewerTest } from "./support/viewer.mjs";
 
@@ -83,4 +84,19 @@ viewerTest("Scaling has the figures of `sampler scale`, with cores and a region 
   await assertSameAs("--region", "atmosphere");
   await tab.role("button", "Weak").click();
   await assertSameAs("--region", "atmosphere", "--weak");
+});
+
+viewerTest("the chart of regions has the bars of the report's plot", async (tab) => {
+  const logs = { "before.log": model(), "after.log": model({ ocean: 60, atmosphere: 55 }) };
+  for (const [name, log] of Object.entries(logs)) await tab.open(scratch(name, log));
+  await tab.view("Compare");
+  const figure = tab.page.locator(".section", { has: tab.role("heading", "The regions that changed most") });
+  const groups = (await figure.getByRole("img").getAttribute("aria-label")).split("; ");
+  assert.equal(groups[0], "ocean: 40.0 then 60.0, +50.0%");
+
+  sampler(["compare", ...Object.keys(logs), "--report", "report", "--svg"], { cwd });
+  const svg = readFileSync(scratch("report/changes.svg"), "utf8");
+  const plotted = Array.from(svg.matchAll(/<text[^>]*>\s*(.*?)\s*<\/text>/g), (match) => match[1]);
+  const shown = groups.flatMap((group) => group.split(/: | then /));
+  assert.deepEqual(plotted.slice(plotted.indexOf("ocean")), shown);
 });

@@ -10,7 +10,7 @@ use serde::Serialize;
 use wasm_bindgen::JsValue;
 use wasm_bindgen::prelude::wasm_bindgen;
 
-use crate::rows::Outline;
+use crate::outline::Outline;
 use crate::run::OpenRun;
 use crate::tables::RunOverview;
 use crate::{Result, split, to_js};
@@ -94,6 +94,7 @@ impl OpenRun {
     }
 
     /// The summary's `series`.
+    #[wasm_bindgen(unchecked_return_type = "SeriesSummary[]")]
     pub fn series(&self) -> Result<JsValue> {
         to_js(&self.summary.series)
     }

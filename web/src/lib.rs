@@ -1,9 +1,12 @@
 //! What the viewer's page calls. Each function hands the core's work over in a shape that JavaScript can use
-//! quickly; `web/page/engine/wasm.d.ts` gives their types on that side.
+//! quickly. `scripts/generate-types` writes their declarations to `web/page/engine/wasm.d.ts`, where a `JsValue` gets
+//! the type that its `unchecked_return_type` or `unchecked_param_type` names.
 
 mod charts;
 mod digest;
 mod open;
+mod order;
+mod outline;
 mod rows;
 mod run;
 #[cfg(feature = "schema")]
@@ -14,6 +17,7 @@ mod study;
 mod table;
 mod tables;
 mod text;
+mod typescript;
 
 use sampler_core::Options;
 use sampler_core::present::FrontEnd;

@@ -15,6 +15,7 @@ use crate::split::Found;
 #[wasm_bindgen]
 extern "C" {
     /// The bytes of the dropped files, by their number.
+    #[wasm_bindgen(typescript_type = "Files")]
     pub type Files;
 
     /// Fills the start of `buffer` from `offset` on, and returns how much it filled.

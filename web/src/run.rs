@@ -15,6 +15,8 @@ use crate::series::Timeline;
 use crate::split::{self, Found};
 use crate::{Result, page_options, to_js};
 
+const PIECE_BYTES: usize = 1 << 20;
+
 /// A run, with the figures that follow from its options.
 #[wasm_bindgen]
 pub struct OpenRun {
@@ -53,34 +55,44 @@ impl OpenRun {
 
     /// A table by its place among the sums over segments and then the profiles.
     pub(crate) fn table(&self, index: usize, flat: bool) -> Result<&ProfileSummary> {
-        if flat && self.flat.get().is_none() {
-            let mut options = self.options.clone();
-            options.flat = true;
-            let summary = Summary::of(&self.run, &options)?;
-            self.flat.get_or_init(|| summary);
+        let summary = if flat {
+            self.flat_summary()?
+        } else {
+            &self.summary
+        };
+        let table = summary.tables().nth(index);
+        table.ok_or_else(|| JsError::new("there is no such table"))
+    }
+
+    fn flat_summary(&self) -> Result<&Summary> {
+        if let Some(summary) = self.flat.get() {
+            return Ok(summary);
         }
-        let summary = self.flat.get().filter(|_| flat).unwrap_or(&self.summary);
-        summary
-            .totals
-            .iter()
-            .chain(&summary.profiles)
-            .nth(index)
-            .ok_or_else(|| JsError::new("there is no such table"))
+        let mut options = self.options.clone();
+        options.flat = true;
+        let summary = Summary::of(&self.run, &options)?;
+        Ok(self.flat.get_or_init(|| summary))
     }
 }
 
 #[wasm_bindgen]
 impl OpenRun {
     /// What `sampler show --format json` prints.
+    #[wasm_bindgen(unchecked_return_type = "Summary")]
     pub fn summary(&self) -> Result<JsValue> {
         to_js(&self.summary)
     }
 
     /// Takes the command line's `--cores`, `--simulated` and the like. After an error nothing has changed.
-    pub fn configure(&mut self, options: JsValue) -> Result<()> {
+    pub fn configure(
+        &mut self,
+        #[wasm_bindgen(unchecked_param_type = "Options")] options: JsValue,
+    ) -> Result<()> {
         let options = page_options(options)?;
         self.summary = Summary::of(&self.run, &options)?;
-        (self.options, self.flat, self.timeline) = (options, OnceCell::new(), OnceCell::new());
+        self.options = options;
+        self.flat = OnceCell::new();
+        self.timeline = OnceCell::new();
         Ok(())
     }
 
@@ -93,22 +105,24 @@ impl OpenRun {
     }
 
     pub fn split(&self, by_folder: bool) -> Result<Vec<OpenRun>> {
-        let own = |(name, files): (&str, Vec<&Found>)| {
-            let files = files.into_iter().cloned().map(|mut each| {
+        let mut runs = Vec::new();
+        for (name, files) in split::parts(&self.found, by_folder, self.run.name()) {
+            let mut files: Vec<_> = files.into_iter().cloned().collect();
+            for file in &mut files {
                 // Every part of a bundle would otherwise take the bundle's name.
-                each.document.origin.run_name = None;
-                each
-            });
-            Self::assemble(name, files.collect())
-        };
-        split::parts(&self.found, by_folder, self.run.name())
-            .into_iter()
-            .map(own)
-            .collect()
+                file.document.origin.run_name = None;
+            }
+            runs.push(Self::assemble(name, files)?);
+        }
+        Ok(runs)
     }
 
     /// Calls `take` with each piece of the run's bundle, since the whole may be longer than a string can be.
-    pub fn bundle(&self, take: &js_sys::Function) -> Result<()> {
+    pub fn bundle(
+        &self,
+        #[wasm_bindgen(unchecked_param_type = "(piece: Uint8Array<ArrayBuffer>) => void")]
+        take: &js_sys::Function,
+    ) -> Result<()> {
         let mut pieces = Pieces {
             text: String::new(),
             take,
@@ -118,6 +132,7 @@ impl OpenRun {
     }
 }
 
+/// Hands text to JavaScript in pieces.
 struct Pieces<'a> {
     text: String,
     take: &'a js_sys::Function,
@@ -126,17 +141,17 @@ struct Pieces<'a> {
 impl Pieces<'_> {
     fn flush(&mut self) -> fmt::Result {
         let piece = js_sys::Uint8Array::from(std::mem::take(&mut self.text).as_bytes());
-        self.take
-            .call1(&JsValue::NULL, &piece)
-            .map(drop)
-            .map_err(|_| fmt::Error)
+        match self.take.call1(&JsValue::NULL, &piece) {
+            Ok(_) => Ok(()),
+            Err(_) => Err(fmt::Error),
+        }
     }
 }
 
 impl fmt::Write for Pieces<'_> {
     fn write_str(&mut self, text: &str) -> fmt::Result {
         self.text.push_str(text);
-        if self.text.len() > 1 << 20 {
+        if self.text.len() > PIECE_BYTES {
             self.flush()
         } else {
             Ok(())

@@ -62,7 +62,11 @@ impl Study {
     }
 
     #[wasm_bindgen(unchecked_return_type = "ShownComparison")]
-    pub fn compare(&self, options: JsValue, settings: JsValue) -> Result<JsValue> {
+    pub fn compare(
+        &self,
+        #[wasm_bindgen(unchecked_param_type = "Options")] options: JsValue,
+        #[wasm_bindgen(unchecked_param_type = "CompareSettings")] settings: JsValue,
+    ) -> Result<JsValue> {
         let result = Comparison::of(&self.runs(), &page_options(options)?, &from_js(settings)?)?;
         let regions = result.region_tables(View::Page);
         to_js(&ShownComparison {
@@ -79,7 +83,11 @@ impl Study {
     }
 
     #[wasm_bindgen(unchecked_return_type = "ShownScaling")]
-    pub fn scale(&self, options: JsValue, settings: JsValue) -> Result<JsValue> {
+    pub fn scale(
+        &self,
+        #[wasm_bindgen(unchecked_param_type = "Options")] options: JsValue,
+        #[wasm_bindgen(unchecked_param_type = "ScaleSettings")] settings: JsValue,
+    ) -> Result<JsValue> {
         let result = Scaling::of(&self.runs(), &page_options(options)?, &from_js(settings)?)?;
         to_js(&ShownScaling {
             title: result.title(),

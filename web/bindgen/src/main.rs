@@ -1,4 +1,4 @@
-//! `sampler-bindgen MODULE.wasm FOLDER` writes the module and its JavaScript glue to the folder.
+//! `sampler-bindgen MODULE.wasm FOLDER` writes the module, its JavaScript glue and their declarations to the folder.
 
 use std::error::Error;
 
@@ -12,6 +12,7 @@ fn main() -> Result<(), Box<dyn Error>> {
     Bindgen::new()
         .input_path(module)
         .web(true)?
+        .typescript(true)
         .omit_default_module_path(true)
         .remove_name_section(true)
         .remove_producers_section(true)

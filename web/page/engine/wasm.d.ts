@@ -1,108 +1,198 @@
-// The exports of web/src, which documents them. wasm-bindgen's own declarations would call most of this `any`.
+// Generated from web/src by scripts/generate-types. Do not edit.
 
-import type {
-  Chart,
-  ClusterTables,
-  Digest,
-  Fact,
-  HeatMap,
-  HighlightTables,
-  Row,
-  SeriesGroup,
-  SeriesSummary,
-  ShownComparison,
-  ShownScaling,
-  ShownTable,
-  Summary,
-  Track,
-  ZoomedFlame,
-} from "./types";
+import type { Chart, ClusterTables, CompareSettings, Digest, Fact, HeatMap, HighlightTables, Options, Row, ScaleSettings, SeriesGroup, SeriesSummary, ShownComparison, ShownScaling, ShownTable, Summary, Track, ZoomedFlame } from "./types";
 
-export function initSync(source: { module: WebAssembly.Module }): unknown;
-
-export function count(value: number): string;
-export function counted(value: number, noun: string): string;
-export function number(value: number): string;
-export function amount(value: number): string;
-export function reading(value: number, unit: string): string;
-export function roundReading(value: number, unit: string): string;
-export function stopwatch(seconds: number, step: number, latest: number): string;
-export function wholePercent(share: number): string;
-export function balanceTone(balance?: number | null): "caution" | "bad" | undefined;
-export function balanceLabel(bad: boolean): string;
-export function duration(seconds: number): string;
-export function percent(share: number): string;
-export function printable(name: string): string;
-export function csvField(name: string): string;
-export function shortId(name: string): string;
-export function tickLabel(value: number): string;
-export function knownFormats(): string;
-
+/** The bytes of the dropped files, by their number. */
 export interface Files {
-  read(file: number, offset: number, buffer: Uint8Array): number;
-}
-
-export function open(paths: string[], folders: string[], files: Files, readings: boolean): OpenRun;
-
-export interface Options {
-  cores?: number | null;
-  simulated_days?: number | null;
-  region?: string | null;
-  model?: object;
+    read(file: number, offset: number, buffer: Uint8Array): number;
 }
 
 export type Figure = "spent" | "share" | "selfShare" | "min" | "max" | "balance" | "ranks" | "calls" | "merged";
 
 /** NaN stands for an unknown figure, and for the parent of a top-level row. */
 export interface Columns extends Record<Figure | "depth" | "parent", Float64Array> {
-  names: string;
-  heaviest: Uint32Array;
+    names: string;
+    heaviest: Uint32Array;
 }
 
 /** A heat map with its values, row after row. NaN stands for an unknown figure. */
 export interface FilledHeatMap {
-  map: HeatMap;
-  values: Float64Array;
+    map: HeatMap;
+    values: Float64Array;
 }
 
-/** What can be asked of a run with arguments and answers that pass between threads as they are. */
-export interface Questions {
-  digest(): Digest;
-  series(): SeriesSummary[];
-  highlights(table: number): HighlightTables;
-  cluster(index: number): ClusterTables | null;
-  windowsTable(): ShownTable | null;
-  seriesTable(series: number[]): ShownTable | null;
-  configure(options: Options): void;
-  rename(name: string): void;
-  columns(table: number, flat: boolean): Columns;
-  order(table: number, flat: boolean, by: Figure | "name" | "file", descending: boolean, search: string): Uint32Array;
-  row(table: number, flat: boolean, index: number): Row | null;
-  energyChart(): Chart | null;
-  layoutChart(): Chart | null;
-  flame(table: number, root?: number | null): ZoomedFlame;
-  tracks(series: number[]): Track[];
-  quantities(series: number[]): SeriesGroup[];
-  membersHeatMap(cluster: number): FilledHeatMap | null;
-  ranksHeatMap(table: number): FilledHeatMap;
-  nodesHeatMap(series: number[]): FilledHeatMap | null;
-  extent(series: number[]): Float64Array;
-  lines(series: number[], from: number, to: number, buckets: number): Float64Array;
-  near(series: number[], time: number, reach: number): Float64Array;
-  energy(from: number, to: number): Fact | null;
+
+
+/**
+ * A run, with the figures that follow from its options.
+ */
+export class OpenRun {
+    private constructor();
+    free(): void;
+    [Symbol.dispose](): void;
+    /**
+     * Calls `take` with each piece of the run's bundle, since the whole may be longer than a string can be.
+     */
+    bundle(take: (piece: Uint8Array<ArrayBuffer>) => void): void;
+    /**
+     * A cluster's members, and what the busiest was busy with.
+     */
+    cluster(index: number): ClusterTables | null;
+    /**
+     * Every row's figures, and their names with a line end between them.
+     */
+    columns(table: number, flat: boolean): Columns;
+    /**
+     * Takes the command line's `--cores`, `--simulated` and the like. After an error nothing has changed.
+     */
+    configure(options: Options): void;
+    digest(): Digest;
+    /**
+     * Energy by component.
+     */
+    energyChart(): Chart | null;
+    /**
+     * The energy of a span; null for a run that was not recorded.
+     */
+    energy(from: number, to: number): Fact | null;
+    /**
+     * The time that these series count from, in seconds since 1970, and then that of their last reading.
+     */
+    extent(indices: number[]): Float64Array;
+    /**
+     * The flame graph that the row `root` fills, or the whole table.
+     */
+    flame(table: number, root?: number | null): ZoomedFlame;
+    /**
+     * The regions of a table that take most time, and those with the worst load imbalance.
+     */
+    highlights(table: number): HighlightTables;
+    /**
+     * A coupled model's components, by ranks and time.
+     */
+    layoutChart(): Chart | null;
+    /**
+     * The line that a row was read from, if `file` holds it as plain text.
+     */
+    line(table: number, flat: boolean, index: number, files: Files, file: number): string | undefined;
+    /**
+     * Columns of equal length, end to end: times, then each series' values to draw at them.
+     */
+    lines(indices: number[], from: number, to: number, buckets: number): Float64Array;
+    /**
+     * The CPU use of a cluster's members.
+     */
+    membersHeatMap(cluster: number): FilledHeatMap | null;
+    /**
+     * Each series' reading under a cursor; NaN where it has none.
+     */
+    near(indices: number[], time: number, reach: number): Float64Array;
+    /**
+     * The series of one quantity over time, a row for each.
+     */
+    nodesHeatMap(series: number[]): FilledHeatMap | null;
+    /**
+     * The rows that match `search` and their parents, each followed by its children. Siblings are sorted by a
+     * column or by name, or keep the file's order. Unknown figures come last either way.
+     */
+    order(table: number, flat: boolean, by: Figure | "name" | "file", descending: boolean, search: string): Uint32Array;
+    /**
+     * These series by what they measure.
+     */
+    quantities(series: number[]): SeriesGroup[];
+    /**
+     * Each rank's time in a table's largest regions.
+     */
+    ranksHeatMap(table: number): FilledHeatMap;
+    rename(name: string): void;
+    /**
+     * One row with every field, as in the summary.
+     */
+    row(table: number, flat: boolean, index: number): Row | null;
+    /**
+     * These series, each in four figures.
+     */
+    seriesTable(series: number[]): ShownTable | null;
+    /**
+     * The summary's `series`.
+     */
+    series(): SeriesSummary[];
+    split(by_folder: boolean): OpenRun[];
+    /**
+     * What `sampler show --format json` prints.
+     */
+    summary(): Summary;
+    /**
+     * The tracks of a timeline of these series.
+     */
+    tracks(series: number[]): Track[];
+    /**
+     * Each occurrence of each marked window.
+     */
+    windowsTable(): ShownTable | null;
 }
 
-export interface OpenRun extends Questions {
-  summary(): Summary;
-  split(byFolder: boolean): OpenRun[];
-  bundle(take: (piece: Uint8Array<ArrayBuffer>) => void): void;
-  line(table: number, flat: boolean, index: number, files: Files, file: number): string | undefined;
-  free(): void;
-}
-
+/**
+ * The runs to study, in the order of the command line's paths.
+ */
 export class Study {
-  add(run: OpenRun): void;
-  compare(options: Options, settings: object): ShownComparison;
-  scale(options: Options, settings: object): ShownScaling;
-  free(): void;
+    free(): void;
+    [Symbol.dispose](): void;
+    add(run: OpenRun): void;
+    compare(options: Options, settings: CompareSettings): ShownComparison;
+    constructor();
+    scale(options: Options, settings: ScaleSettings): ShownScaling;
 }
+
+export function amount(value: number): string;
+
+/**
+ * What the mark of a bad balance means, or that of one that is only poor.
+ */
+export function balanceLabel(bad: boolean): string;
+
+/**
+ * How a region's balance is marked, if it is poor.
+ */
+export function balanceTone(balance?: number | null): "caution" | "bad" | undefined;
+
+export function count(value: number): string;
+
+export function counted(value: number, noun: string): string;
+
+export function csvField(name: string): string;
+
+export function duration(seconds: number): string;
+
+export function knownFormats(): string;
+
+export function number(value: number): string;
+
+/**
+ * Reads the files of these paths as one run. A copy that is only compared needs no `readings`.
+ */
+export function open(paths: string[], folders: string[], files: Files, readings: boolean): OpenRun;
+
+export function percent(share: number): string;
+
+export function printable(name: string): string;
+
+export function reading(value: number, unit: string): string;
+
+export function roundReading(value: number, unit: string): string;
+
+/**
+ * A device's or a host's name as charts show it.
+ */
+export function shortId(name: string): string;
+
+export function stopwatch(seconds: number, step: number, latest: number): string;
+
+/**
+ * A round number as it is written at a tick.
+ */
+export function tickLabel(value: number): string;
+
+export function wholePercent(share: number): string;
+
+export function initSync(source: { module: WebAssembly.Module }): unknown;

@@ -2,6 +2,7 @@
 
 import * as core from "sampler-web";
 import { readerOf } from "./files";
+import type { CompareSettings, Options, ScaleSettings } from "./types";
 
 const PROGRESS_MS = 50;
 
@@ -35,7 +36,7 @@ const service = {
     return register(core.open(paths, folders, files, readings));
   },
 
-  ask: (id: number, question: keyof core.Questions, args: unknown[]): unknown =>
+  ask: (id: number, question: keyof Questions, args: unknown[]): unknown =>
     Reflect.apply(runWithId(id)[question], runWithId(id), args),
 
   split: (id: number, byFolder: boolean) => runWithId(id).split(byFolder).map(register),
@@ -53,7 +54,7 @@ const service = {
 
   compress: (blob: Blob) => new Response(blob.stream().pipeThrough(new CompressionStream("gzip"))).blob(),
 
-  study(kind: "compare" | "scale", ids: number[], options: core.Options, settings: object) {
+  study(kind: "compare" | "scale", ids: number[], options: Options, settings: CompareSettings | ScaleSettings) {
     const study = new core.Study();
     try {
       for (const id of ids) study.add(runWithId(id));
@@ -69,6 +70,8 @@ const service = {
   },
 };
 
+/** What can be asked of a run with arguments and answers that pass between threads as they are. */
+export type Questions = Omit<core.OpenRun, "split" | "line" | "summary" | "bundle" | "free" | symbol>;
 export type Service = typeof service;
 export type Call = { call: number; method: keyof Service; args: unknown[] };
 export type Reply = { progress: number } | { call: number; value: unknown } | { call: number; error: string };

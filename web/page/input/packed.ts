@@ -3,7 +3,7 @@
 // A run is a `<div class="run">` of inert scripts: first its options as JSON, then its gzipped bundle in pieces of
 // Base64. cli/src/view.rs writes the same.
 
-import type { Options } from "sampler-web";
+import type { Options } from "../engine/types";
 import { fromBase64 } from "./inert";
 
 const PIECE_BYTES = 3 << 18;

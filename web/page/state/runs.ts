@@ -1,9 +1,9 @@
 // The runs that are open, and the reads that will become runs.
 
 import { batch, computed, type Signal, signal } from "@preact/signals";
-import type { Options, Questions } from "sampler-web";
 import { type Engine, takeEngine } from "../engine/engine";
-import type { Digest, Outline, ProfileSummary } from "../engine/types";
+import type { Digest, Options, Outline, ProfileSummary } from "../engine/types";
+import type { Questions } from "../engine/worker";
 import { type Dropped, fromBlob } from "../input/dropped";
 import { packedRuns, unpackRun } from "../input/packed";
 import { complain, notices } from "./notices";

@@ -1,15 +1,19 @@
 // Comparing needs runs in one Worker, and each drop has its own. So they are copied, as bundles, into one more.
 
 import { effect, signal } from "@preact/signals";
-import type { Options } from "sampler-web";
 import { Engine } from "../engine/engine";
-import type { ShownComparison, ShownScaling } from "../engine/types";
+import type { CompareSettings, Options, ScaleSettings, ShownComparison, ShownScaling } from "../engine/types";
 import { type Run, runs } from "./runs";
 
 /** What each kind of study gives. */
 export interface Studies {
   compare: ShownComparison;
   scale: ShownScaling;
+}
+
+export interface StudySettings {
+  compare: CompareSettings;
+  scale: ScaleSettings;
 }
 
 /** The keys of the runs that the user has left out of both studies. */
@@ -39,7 +43,7 @@ export async function study<Kind extends keyof Studies>(
   kind: Kind,
   studied: Run[],
   options: Options,
-  settings: object,
+  settings: StudySettings[Kind],
 ) {
   engine ??= new Engine();
   const to = engine;

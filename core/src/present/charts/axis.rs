@@ -102,9 +102,15 @@ impl Axis {
     }
 
     fn in_unit(quantity: &str, unit: &str, divisor: f64, min: f64, max: f64) -> Self {
-        // `min` and `max` of a float pass over NaN.
-        let min = min.min(0.0).max(-LARGEST);
-        let max = max.max(0.0).min(LARGEST);
+        let bounded = |value: f64| {
+            if value.is_nan() {
+                0.0
+            } else {
+                value.clamp(-LARGEST, LARGEST)
+            }
+        };
+        let min = bounded(min).min(0.0);
+        let max = bounded(max).max(0.0);
         let is_empty = (max - min) / divisor < SHORTEST;
         Self {
             label: match unit {

@@ -11,7 +11,7 @@ use crate::analysis::series::{self, on_one_axis};
 use crate::analysis::summary::ProfileSummary;
 use crate::model::{RankTime, Series};
 use crate::prelude::*;
-use crate::present::text::duration;
+use crate::present::text::stopwatch;
 
 const MAX_REGIONS: usize = 40;
 const TIME_COLUMNS: usize = 160;
@@ -196,7 +196,7 @@ pub fn of_nodes(members: &[&Series], origin: f64) -> Option<HeatMap> {
         note: "The highest value in each interval.".into(),
         rows,
         columns: (0..TIME_COLUMNS)
-            .map(|column| duration(column as f64 * step))
+            .map(|column| stopwatch(column as f64 * step, step, end - origin))
             .collect(),
         column_prefix: "At".into(),
         cell_names: Vec::new(),

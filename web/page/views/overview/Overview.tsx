@@ -18,7 +18,7 @@ export function Overview({ run }: { run: Run }) {
       {overview.energy && <Energy run={run} />}
       <Highlights run={run} />
       <CoreTable table={overview.clusters} />
-      <CoreTable table={overview.components} />
+      {overview.components && <Components run={run} />}
       <CoreTable table={overview.segments} />
       <CoreTable table={overview.nodes} />
       <div class="pair">
@@ -46,5 +46,15 @@ function Energy({ run }: { run: Run }) {
       </div>
       <Facts facts={run.overview.besideEnergy} />
     </>
+  );
+}
+
+function Components({ run }: { run: Run }) {
+  const chart = useAnswer(() => ask(run, "layoutChart"), [], [run]);
+  return (
+    <div class="pair">
+      {chart && <ChartFigures chart={chart} />}
+      <CoreTable table={run.overview.components} />
+    </div>
   );
 }

@@ -2,10 +2,11 @@
 
 import { signal } from "@preact/signals";
 import type { ComponentChildren } from "preact";
-import { type Options, printable } from "sampler-web";
+import { printable } from "sampler-web";
 import { Stopped } from "../../engine/engine";
+import type { Options } from "../../engine/types";
 import { type Run, runs } from "../../state/runs";
-import { leftOut, type Studies, study } from "../../state/study";
+import { leftOut, type Studies, type StudySettings, study } from "../../state/study";
 import { Entry } from "../../ui/controls";
 import { useAnswer } from "../../ui/hooks";
 import { Subject } from "../../ui/Section";
@@ -23,7 +24,7 @@ interface Props<Kind extends keyof Studies> {
   kind: Kind;
   studied: Run[];
   options: Options;
-  settings: object;
+  settings: StudySettings[Kind];
   controls: ComponentChildren;
   children(outcome: Studies[Kind]): ComponentChildren;
 }

@@ -1,0 +1,25 @@
+//! TypeScript for the few values that serde does not write, since they hold typed arrays or functions.
+
+use wasm_bindgen::prelude::wasm_bindgen;
+
+#[wasm_bindgen(typescript_custom_section)]
+const DECLARATIONS: &str = r#"
+/** The bytes of the dropped files, by their number. */
+export interface Files {
+    read(file: number, offset: number, buffer: Uint8Array): number;
+}
+
+export type Figure = "spent" | "share" | "selfShare" | "min" | "max" | "balance" | "ranks" | "calls" | "merged";
+
+/** NaN stands for an unknown figure, and for the parent of a top-level row. */
+export interface Columns extends Record<Figure | "depth" | "parent", Float64Array> {
+    names: string;
+    heaviest: Uint32Array;
+}
+
+/** A heat map with its values, row after row. NaN stands for an unknown figure. */
+export interface FilledHeatMap {
+    map: HeatMap;
+    values: Float64Array;
+}
+"#;
