@@ -23,12 +23,12 @@ viewerTest("the overview ranks regions by their own time, and links to them", as
       ["radiation in atmosphere", "30.0", "30.0%"],
     ],
   );
-  assert.deepEqual((await tab.table("Worst imbalance"))[0].slice(0, 4), ["model", "100", "125", "80%"]);
+  assert.deepEqual((await tab.table("Worst load imbalance"))[0].slice(0, 4), ["model", "100", "125", "80%"]);
   assert.deepEqual(await tab.page.locator(".views a").allTextContents(), ["Overview", "Regions"]);
   await tab.role("table", "Where the time went").getByRole("link", { name: "radiation" }).click();
   await eventually(selected(tab), "radiation");
   await tab.page.goBack();
-  await tab.role("table", "Worst imbalance").waitFor();
+  await tab.role("table", "Worst load imbalance").waitFor();
 });
 
 viewerTest("the tree sorts within each parent, searches and folds", async (tab) => {

@@ -92,7 +92,7 @@ viewerTest("the chart of regions has the bars of the report's plot", async (tab)
   await tab.view("Compare");
   const figure = tab.page.locator(".section", { has: tab.role("heading", "The regions that changed most") });
   const groups = (await figure.getByRole("img").getAttribute("aria-label")).split("; ");
-  assert.equal(groups[0], "ocean: 40.0 then 60.0, +50.0%");
+  assert.equal(groups[0], "ocean: 50.0 then 75.0, +50.0%");
 
   sampler(["compare", ...Object.keys(logs), "--report", "report", "--svg"], { cwd });
   const svg = readFileSync(scratch("report/changes.svg"), "utf8");

@@ -77,10 +77,12 @@ impl OpenRun {
 
 #[wasm_bindgen]
 impl OpenRun {
-    /// What `sampler show --format json` prints.
+    /// What `sampler show --format json` prints, so its advice names flags and not the page's controls.
     #[wasm_bindgen(unchecked_return_type = "Summary")]
     pub fn summary(&self) -> Result<JsValue> {
-        to_js(&self.summary)
+        let mut options = self.options.clone();
+        options.front_end = FrontEnd::CommandLine;
+        to_js(&Summary::of(&self.run, &options)?)
     }
 
     /// Takes the command line's `--cores`, `--simulated` and the like. After an error nothing has changed.

@@ -50,11 +50,11 @@ pub fn energy(summary: &Summary) -> Option<Chart> {
     }
     chart.panels.push(Bars::panel(groups, "Energy", "J"));
 
+    if let Some(measured) = energy.measured_joules.filter(|&joules| joules > 0.0) {
+        let label = format!("Measured, {}", quantity(measured, "J"));
+        chart.explain(Style::Solid.of(Colour::Guide), label);
+    }
     if let Some(modelled) = modelled_joules {
-        if let Some(measured) = energy.measured_joules.filter(|&joules| joules > 0.0) {
-            let label = format!("Measured, {}", quantity(measured, "J"));
-            chart.explain(Style::Solid.of(Colour::Guide), label);
-        }
         let label = format!("Modelled, {}", quantity(modelled, "J"));
         chart.explain(Style::Hatched.of(Colour::Guide), label);
     }
