@@ -1265,7 +1265,7 @@ export interface MarkedWindow {
     disk: number | null;
   };
   /**
-   * Whether a part is estimated from the readings around it: some node set no such mark, or a reading at one failed or came late.
+   * Whether a part is estimated from the readings around it: some node set no such mark, or a reading failed or came late.
    */
   interpolated: boolean;
   /**

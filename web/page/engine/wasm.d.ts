@@ -119,7 +119,7 @@ export class OpenRun {
     series(): SeriesSummary[];
     split(by_folder: boolean): OpenRun[];
     /**
-     * What `sampler show --format json` prints.
+     * What `sampler show --format json` prints, so its advice names flags and not the page's controls.
      */
     summary(): Summary;
     /**
