@@ -37,7 +37,8 @@ pub(super) struct SamplerThread {
 impl SamplerThread {
     /// The thread sleeps until no other rank samples the node.
     pub(super) fn start(rank: &Arc<Rank>) -> Result<Self, Error> {
-        let (sleeper, waker) = Sleeper::new().map_err(Error::system("make a pipe"))?;
+        let (sleeper, waker) = Sleeper::new(rank.rendezvous.growing_files().into())
+            .map_err(Error::system("make a pipe"))?;
         let (sender, journal) = mpsc::channel();
         let state = Arc::new(Mutex::default());
         let thread = Self {
@@ -108,7 +109,6 @@ fn sample(rank: &Rank, state: &Mutex<State>, mut sleeper: Sleeper) -> Option<Jou
             return None;
         }
     };
-    sleeper.watch(&rank.rendezvous.growing_files());
     let mut sampling = Sampling::take_over(rank, journal);
     let mut has_news = true;
     loop {

@@ -10,6 +10,10 @@ use rustix::fs::inotify::{self, CreateFlags, WatchFlags};
 
 use crate::clock::{self, SECOND};
 
+/// The files are polled at first, and watched only after this long. Closing an inotify watch was measured at 6 to 14 ms,
+/// which would triple the time that `record` adds to a very short job.
+const WATCH_DELAY: u64 = SECOND / 20;
+const FIRST_POLL_INTERVAL: u64 = SECOND / 2000;
 /// How often the files are looked at for a user who has no inotify instances left.
 const UNWATCHED_POLL_INTERVAL: u64 = SECOND / 200;
 
@@ -41,33 +45,49 @@ impl Waker {
 /// Sleeps until a time, until it is woken, or until a watched file changes.
 pub(super) struct Sleeper {
     woken: PipeReader,
+    files: Vec<PathBuf>,
+    /// When to begin watching them; none once that has been tried.
+    watch_due: Option<u64>,
     watch: Option<OwnedFd>,
 }
 
 impl Sleeper {
-    pub(super) fn new() -> io::Result<(Self, Waker)> {
+    /// Nothing is watched before the first sleep, so ranks that wait use none of the user's 128 inotify instances.
+    pub(super) fn new(files: Vec<PathBuf>) -> io::Result<(Self, Waker)> {
         let (woken, waker) = io::pipe()?;
         rustix::fs::fcntl_setfl(&woken, rustix::fs::OFlags::NONBLOCK)?;
-        Ok((Self { woken, watch: None }, Waker(waker)))
+        let sleeper = Self {
+            woken,
+            files,
+            watch_due: Some(clock::monotonic() + WATCH_DELAY),
+            watch: None,
+        };
+        Ok((sleeper, Waker(waker)))
     }
 
-    /// A user has 128 inotify instances by default, so only the rank that samples the node calls this.
-    pub(super) fn watch(&mut self, files: &[PathBuf]) {
-        let watch_all = || {
-            let watch = inotify::init(CreateFlags::CLOEXEC | CreateFlags::NONBLOCK)?;
-            for file in files {
-                // Removing a file that is open changes its count of links, which is an attribute.
-                inotify::add_watch(&watch, file, WatchFlags::MODIFY | WatchFlags::ATTRIB)?;
-            }
-            io::Result::Ok(watch)
-        };
-        self.watch = watch_all().ok();
+    fn watch_files(&self) -> io::Result<OwnedFd> {
+        let watch = inotify::init(CreateFlags::CLOEXEC | CreateFlags::NONBLOCK)?;
+        for file in &self.files {
+            // Removing a file that is open changes its count of links, which is an attribute.
+            inotify::add_watch(&watch, file, WatchFlags::MODIFY | WatchFlags::ATTRIB)?;
+        }
+        Ok(watch)
     }
 
     /// Says whether there may be news.
-    pub(super) fn sleep_until(&self, mut deadline: Option<u64>) -> bool {
+    pub(super) fn sleep_until(&mut self, mut deadline: Option<u64>) -> bool {
+        let now = clock::monotonic();
+        if self.watch_due.is_some_and(|due| now >= due) {
+            self.watch_due = None;
+            self.watch = self.watch_files().ok();
+            // The watch does not tell of what was written before it.
+            return true;
+        }
         if self.watch.is_none() {
-            let next_poll = clock::monotonic() + UNWATCHED_POLL_INTERVAL;
+            let next_poll = match self.watch_due {
+                Some(_) => now + FIRST_POLL_INTERVAL,
+                None => now + UNWATCHED_POLL_INTERVAL,
+            };
             deadline = Some(deadline.map_or(next_poll, |deadline| deadline.min(next_poll)));
         }
         let sources = || {
