@@ -1,5 +1,6 @@
 //! The embedded DejaVu Sans, so that no system font is needed and every machine draws the same.
 
+use ab_glyph::{Font as _, FontRef, ScaleFont};
 use anyhow::anyhow;
 use plotters::style::{FontDesc, FontFamily, FontStyle, RGBColor, TextStyle, register_font};
 
@@ -18,6 +19,30 @@ pub fn register() -> anyhow::Result<()> {
     register_font(FAMILY, FontStyle::Normal, dejavu::sans::regular())
         .and_then(|()| register_font(FAMILY, FontStyle::Bold, dejavu::sans::bold()))
         .map_err(|_| anyhow!("the built-in font cannot be read"))
+}
+
+/// Each character, and how many pixels from the start of the text its outline begins. `size` is plotters'.
+pub fn left_edges(text: &str, size: f64, weight: FontStyle) -> Vec<(char, i32)> {
+    let bytes = match weight {
+        FontStyle::Bold => dejavu::sans::bold(),
+        _ => dejavu::sans::regular(),
+    };
+    // `register` has already refused a font that cannot be read.
+    let Ok(face) = FontRef::try_from_slice(bytes) else {
+        return Vec::new();
+    };
+    let face = face.as_scaled(size as f32);
+    let mut edges = Vec::new();
+    let mut x = 0.0;
+    let mut previous = None;
+    for character in text.chars() {
+        let glyph = face.glyph_id(character);
+        x += previous.map_or(0.0, |previous| face.kern(previous, glyph));
+        edges.push((character, (x + face.h_side_bearing(glyph)).floor() as i32));
+        x += face.h_advance(glyph);
+        previous = Some(glyph);
+    }
+    edges
 }
 
 #[derive(Clone, Copy)]

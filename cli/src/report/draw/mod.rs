@@ -2,6 +2,7 @@
 
 mod axes;
 mod bars;
+mod bitmap;
 mod canvas;
 mod flame;
 mod font;
@@ -9,16 +10,15 @@ mod legend;
 mod marks;
 mod palette;
 mod plot;
-mod round_joins;
 mod text_fitting;
 
 use plotters::prelude::{BitMapBackend, DrawingBackend, IntoDrawingArea, SVGBackend};
 use sampler_core::present::charts::{Chart, Panel};
 
+use self::bitmap::Bitmap;
 use self::canvas::{Canvas, LEFT, MARGIN, RIGHT, SCALE, WIDTH};
 use self::font::Font;
 use self::palette::{FAINT, INK, PAPER};
-use self::round_joins::RoundJoins;
 
 /// 300 dots an inch, which makes a plot 8 inches wide in programs that heed it.
 const DOTS_PER_METRE: u32 = 11_811;
@@ -32,7 +32,7 @@ pub fn png(chart: &Chart) -> anyhow::Result<Vec<u8>> {
     let (width, height) = size_in_pixels(chart)?;
     let mut pixels = vec![0; width as usize * height as usize * 3];
     let bitmap = BitMapBackend::with_buffer(&mut pixels, (width, height));
-    draw(chart, RoundJoins(bitmap))?;
+    draw(chart, Bitmap(bitmap))?;
 
     // Plotters' own encoder needs the whole `image` crate, and writes no resolution.
     let mut bytes = Vec::new();

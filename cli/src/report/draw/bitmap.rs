@@ -1,19 +1,21 @@
-//! A backend whose wide lines have round joins.
-//!
-//! Plotters 0.3.7 mitres the inside of a turn without limit. Where readings are a pixel or two apart, a spike then
-//! grows a false one in the other direction, which can run off the plot.
+//! Mends two faults of plotters 0.3.7's bitmaps, and leaves the drawing to it.
 
+use plotters_backend::text_anchor::HPos;
 use plotters_backend::{
-    BackendColor, BackendCoord, BackendStyle, DrawingBackend, DrawingErrorKind,
+    BackendColor, BackendCoord, BackendStyle, BackendTextStyle, DrawingBackend, DrawingErrorKind,
 };
+
+use super::font;
 
 type Drawn<B> = Result<(), DrawingErrorKind<<B as DrawingBackend>::ErrorType>>;
 
-pub struct RoundJoins<B>(pub B);
+pub struct Bitmap<B>(pub B);
 
-impl<B: DrawingBackend> DrawingBackend for RoundJoins<B> {
+impl<B: DrawingBackend> DrawingBackend for Bitmap<B> {
     type ErrorType = B::ErrorType;
 
+    /// Joins are round. Plotters mitres the inside of a turn without limit, so where readings are a pixel or two apart
+    /// a spike grows a false one in the other direction.
     fn draw_path<S: BackendStyle, I: IntoIterator<Item = BackendCoord>>(
         &mut self,
         path: I,
@@ -26,6 +28,30 @@ impl<B: DrawingBackend> DrawingBackend for RoundJoins<B> {
                 self.0
                     .draw_circle(ends[0], style.stroke_width() / 2, style, true)?;
             }
+        }
+        Ok(())
+    }
+
+    /// Letters are placed one by one. Plotters leaves out their side bearings, which makes `kJ` read as `k J`.
+    fn draw_text<S: BackendTextStyle>(
+        &mut self,
+        text: &str,
+        style: &S,
+        (x, y): BackendCoord,
+    ) -> Drawn<B> {
+        let before_anchor = |backend: &B, text: &str| {
+            let width = backend.estimate_text_size(text, style)?.0 as i32;
+            Ok(match style.anchor().h_pos {
+                HPos::Left => 0,
+                HPos::Center => width / 2,
+                HPos::Right => width,
+            })
+        };
+        let start = x - before_anchor(&self.0, text)?;
+        for (letter, left) in font::left_edges(text, style.size(), style.style()) {
+            let letter = letter.to_string();
+            let anchor = start + left + before_anchor(&self.0, &letter)?;
+            self.0.draw_text(&letter, style, (anchor, y))?;
         }
         Ok(())
     }
