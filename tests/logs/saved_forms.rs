@@ -70,7 +70,7 @@ fn encodings_and_line_ends_change_nothing() {
                 ("UTF-16BE", utf16("\u{feff}", u16::to_be_bytes)),
                 (
                     "a control sequence that is never closed",
-                    text.replacen('\n', "\x1b]0;title\n", 1).into(),
+                    text.replacen('\n', "\x1b[1;3\n", 1).into(),
                 ),
                 (
                     "a window title",
@@ -388,4 +388,21 @@ fn a_large_file_reads_as_a_small_one_does_even_when_cut_short() {
     let cut = read(&packed[..packed.len() - 20]).unwrap();
     assert_eq!(cut["profiles"], found["profiles"]);
     assert!(cut["warnings"][0].as_str().unwrap().contains("cut short"));
+}
+
+#[test]
+fn a_stray_escape_in_a_name_does_not_cost_its_row() {
+    let folder = tempfile::tempdir().unwrap();
+    for (after, name) in [
+        ("]x", "a]x"),
+        ("_x", "a_x"),
+        ("Px", "aPx"),
+        ("\u{e9}", "a\u{e9}"),
+    ] {
+        let header = "Region  PETs PEs Count Mean (s) Min (s) Min PET Max (s) Max PET";
+        let log = format!("{header}\n  a\x1b{after}  2 2 1 5.0 5.0 0 5.0 1\n");
+        let summary = crate::support::show(crate::support::write(&folder, "log", log), &[]);
+        let row = &summary["profiles"][0]["regions"][0];
+        assert!(row["name"] == name && row["mean"] == 5.0, "{summary}");
+    }
 }
