@@ -113,3 +113,19 @@ fn a_recording_within_another_counts_its_processes_once() {
     assert_eq!(both["usage"]["cpu_seconds"], outer["usage"]["cpu_seconds"]);
     assert_eq!(both["energy"]["joules"], outer["energy"]["joules"]);
 }
+
+#[test]
+fn a_recorder_that_reads_a_little_after_its_time_stamp_neither_loses_nor_adds() {
+    let recording = |began: u64, readings: &[i64]| {
+        let start = json!({"unix_us": 1_700_000_000_000_000 + began});
+        let rows = readings.iter().map(|&joules| [1000 + joules * 1_000_000]);
+        Stored::starting(start, &[rapl("package-0", RANGE)])
+            .rows(0.1, rows)
+            .finished()
+    };
+    // The first ends between two readings of the second, with a value that is below both, or above both.
+    for (first, second) in [([1, 2, 2], [2, 9, 9, 10]), ([1, 2, 9], [2, 2, 2, 10])] {
+        let summary = together(&[recording(0, &first), recording(50_000, &second)], &[]);
+        assert_joules(&summary, "cpu", 9.0);
+    }
+}

@@ -203,16 +203,23 @@ fn place_by_value(trace: &Trace, reading: &Knot, limits: &Limits, by_time: Sums)
     let (Some(before), Some(after)) = trace.around(reading.time) else {
         return None;
     };
-    let mut total = before.sums.total + limits.rise(before.raw?, reading.raw?)? as f64;
+    let (own, theirs) = (before.raw?, reading.raw?);
+    let mut part = theirs as f64 - own as f64;
     if let Some(range) = limits.range {
-        let wraps = libm::round((by_time.total - total) / range as f64).max(0.0);
-        total += wraps * range as f64;
+        let part_by_time = by_time.total - before.sums.total;
+        part += libm::round((part_by_time - part) / range as f64) * range as f64;
     }
+    // Each process reads a little after its time stamp, so the value may lie just outside this step.
     let step = after.sums.since(before.sums);
-    let part = total - before.sums.total;
-    (step.total > 0.0 && part <= step.total).then(|| Sums {
-        total,
-        active: before.sums.active + step.active * part / step.total,
+    let outside = (-part).max(part - step.total).max(0.0);
+    let active_share = if step.total > 0.0 {
+        step.active / step.total
+    } else {
+        0.0
+    };
+    limits.allows(outside as u64, 0.0).then_some(Sums {
+        total: before.sums.total + part,
+        active: before.sums.active + part * active_share,
         ..by_time
     })
 }
