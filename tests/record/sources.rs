@@ -235,3 +235,23 @@ fn the_folder_given_for_sysfs_is_not_stored() {
         bundle.contains("no RAPL counters in /sys/class/powercap") && !bundle.contains("alice")
     );
 }
+
+#[test]
+fn a_mount_point_that_the_first_release_stored_is_not_exported() {
+    let channel =
+        serde_json::json!({"quantity": "disk_used", "source": "system", "device": "/home/alice"});
+    let host = Host::new();
+    host.write(
+        "old.partial",
+        crate::stored::Stored::new(&[channel])
+            .rows(1.0, [[5], [6]])
+            .finished()
+            .text,
+    );
+    for target in ["bundle", "series-csv", "trace"] {
+        let text = support::run(&mut host.sampler(&["export", "old.partial", "--to", target]))
+            .ok()
+            .stdout;
+        assert!(text.contains("disk_u") && !text.contains("alice"), "{text}");
+    }
+}

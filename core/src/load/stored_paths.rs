@@ -1,7 +1,7 @@
 //! Takes the folders above a run out of bundles and journals that hold whole paths, as those of release 0.1 can.
 
 use super::names::{Parts, join, leaves_working_folder, shorten as short_names};
-use crate::model::recording::{Entry, Recording};
+use crate::model::recording::{Entry, Quantity, Recording};
 use crate::model::{Document, Origin, Warning};
 use crate::prelude::*;
 
@@ -13,6 +13,7 @@ pub(super) fn shorten<'a>(documents: impl Iterator<Item = &'a mut Document>) {
     for document in documents {
         if let Some(recording) = &mut document.content.recording {
             shorten_messages(recording);
+            hide_mount_point(recording);
         }
         if document.origin.run_name.is_some() {
             stored.push(document);
@@ -41,6 +42,31 @@ pub(super) fn shorten<'a>(documents: impl Iterator<Item = &'a mut Document>) {
             if let Warning::Stored(text) = warning {
                 *text = without_folders(&text.replace(&old.source, source));
             }
+        }
+    }
+}
+
+/// Calls the job's file system what `record` now does.
+fn hide_mount_point(recording: &mut Recording) {
+    let mut mount_points = BTreeSet::new();
+    for entry in &mut recording.entries {
+        let Entry::Channels(channels) = entry else {
+            continue;
+        };
+        for channel in channels {
+            if channel.quantity == Quantity::DiskUsed && channel.device.as_deref() != Some("/") {
+                mount_points.extend(channel.device.replace(".".into()));
+            }
+        }
+    }
+    for series in &mut recording.series {
+        if series
+            .key
+            .device
+            .as_ref()
+            .is_some_and(|device| mount_points.contains(device))
+        {
+            series.key.device = Some(".".into());
         }
     }
 }

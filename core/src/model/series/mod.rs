@@ -44,7 +44,7 @@ impl SeriesKey {
 /// The readings of one quantity, and totals that hold even when the readings were not kept.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Series {
-    key: SeriesKey,
+    pub(crate) key: SeriesKey,
     pub(crate) samples: u64,
     pub(crate) min: f64,
     pub(crate) max: f64,
