@@ -20,8 +20,11 @@ pub(crate) use self::node::Sensors;
 pub(crate) use self::system::is_network_folder;
 pub(crate) use self::used::{Io, Used};
 
+/// Finds a sensor on this host.
+type Discover = fn(&Roots) -> Box<dyn Sensor>;
+
 /// Every sensor. They are read in this order, so those that may be slow come last.
-const SENSORS: &[fn(&Roots) -> Box<dyn Sensor>] = &[
+const SENSORS: &[Discover] = &[
     rapl::discover,
     cray::discover,
     system::discover,

@@ -62,7 +62,7 @@ impl Totals {
             self.billed.push((total, meters.settings.clone()));
         }
 
-        let host = self.host(&meters.node.host);
+        let host = self.host(meters.node.host);
         host.seconds += seconds(span);
         host.components.add(&joules);
         host.joules = host.components.total();

@@ -3,7 +3,7 @@
 use serde::Serialize;
 
 use super::Node;
-use crate::Run;
+use crate::model::Run;
 use crate::model::recording::{Launch, Quantity, Recording};
 use crate::prelude::*;
 
@@ -37,7 +37,7 @@ pub(crate) fn usage(run: &Run) -> Option<Usage> {
     let outermost = || nodes.iter().flat_map(Node::outermost);
     let total = |quantity| {
         outermost()
-            .filter_map(|(_, each)| Some(each.track(quantity)?.last?))
+            .filter_map(|(_, each)| each.track(quantity)?.last)
             .reduce(u64::saturating_add)
     };
     let peak = |recording: &Recording| {
