@@ -1,10 +1,10 @@
 //! Reads timing logs and recordings, and works out where a run's time and energy went.
 //!
-//! Bytes become [`Document`]s in [`formats::read`], documents become a [`Run`] in [`Run::assemble`], and a run becomes a
-//! [`Summary`]. Outside `load` the crate touches no file, clock or thread, so the command line and the browser run the same code.
+//! A [`read::Reader`] turns a file's bytes into documents, [`Run::assemble`] makes a run of them, and [`Summary::of`]
+//! gives its figures. None of these touches a file, a clock or a thread, so they run in a browser too.
 //!
 //! ```
-//! use sampler_core::formats::read::{Keep, Reader};
+//! use sampler_core::read::{Keep, Reader};
 //! use sampler_core::{Options, Run, Summary};
 //!
 //! let mut reader = Reader::new("ice.log", Keep::Totals);
@@ -15,7 +15,7 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 //!
-//! The `std` feature adds `load`, which reads paths, folders and archives.
+//! That is all that is kept from release to release. A summary's fields are those of the JSON of `sampler show`.
 
 #![no_std]
 #![forbid(unsafe_code)]
@@ -24,18 +24,34 @@ extern crate alloc;
 #[cfg(any(feature = "std", test))]
 extern crate std;
 
+// The layers, which docs/code.md describes. They are public only for Sampler's own crates.
+#[doc(hidden)]
 pub mod analysis;
 mod assemble;
+#[doc(hidden)]
 pub mod export;
+#[doc(hidden)]
 pub mod formats;
 #[cfg(feature = "std")]
+#[doc(hidden)]
 pub mod load;
+#[doc(hidden)]
 pub mod model;
+#[doc(hidden)]
 pub mod present;
 
+#[doc(inline)]
 pub use analysis::summary::Options;
-pub use model::{Details, Document, Facts, Format, Profile, RankTime, Region, Run, Segment};
+#[doc(inline)]
+pub use model::Run;
+#[doc(inline)]
 pub use present::Summary;
+
+/// Reads one file, fed in pieces. Its format is recognised by its content.
+pub mod read {
+    #[doc(inline)]
+    pub use crate::formats::read::{Error, Keep, Reader};
+}
 
 /// What the standard prelude would have brought from `alloc`.
 mod prelude {

@@ -2,8 +2,8 @@
 
 use std::collections::BTreeMap;
 
-use sampler_core::Document;
 use sampler_core::load::run_name;
+use sampler_core::model::Document;
 
 /// A document, with the path that the user knows it by.
 #[derive(Clone)]
