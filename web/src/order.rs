@@ -4,10 +4,11 @@ use std::cmp::Ordering;
 
 use js_sys::Uint32Array;
 use sampler_core::analysis::regions::{self, Row};
+use sampler_core::present::region_tree::RegionFigure;
 use wasm_bindgen::prelude::wasm_bindgen;
 
 use crate::Result;
-use crate::rows::{COLUMNS, indices};
+use crate::rows::indices;
 use crate::run::OpenRun;
 
 #[wasm_bindgen]
@@ -18,7 +19,7 @@ impl OpenRun {
         &self,
         table: usize,
         flat: bool,
-        #[wasm_bindgen(unchecked_param_type = "Figure | \"name\" | \"file\"")] by: &str,
+        #[wasm_bindgen(unchecked_param_type = "RegionFigure | \"name\" | \"file\"")] by: &str,
         descending: bool,
         search: &str,
     ) -> Result<Uint32Array> {
@@ -29,8 +30,8 @@ impl OpenRun {
             regions::matching(rows, search)
         };
         let directed = |order: Ordering| if descending { order.reverse() } else { order };
-        if let Some((_, figure)) = COLUMNS.iter().find(|(name, _)| *name == by) {
-            let keys: Vec<_> = rows.iter().map(figure).collect();
+        if let Some(figure) = RegionFigure::named(by) {
+            let keys: Vec<_> = rows.iter().map(|row| figure.of(row)).collect();
             sort(&mut chosen, &|a, b| match (keys[a], keys[b]) {
                 (Some(a), Some(b)) => directed(a.total_cmp(&b)),
                 (a, b) => a.is_none().cmp(&b.is_none()),

@@ -15,13 +15,8 @@ pub struct Outline {
     /// With its format and the segments that it is added over.
     full_title: String,
     rows: usize,
-    has_means: bool,
     has_spread: bool,
     has_rank_times: bool,
-    /// The heading of its rows' time.
-    time_heading: &'static str,
-    /// That heading in the flat view.
-    flat_time_heading: &'static str,
     /// What to beware of in its shares.
     note: Option<&'static str>,
 }
@@ -33,11 +28,8 @@ impl Outline {
             title: table.title(),
             full_title: printable(&profiles::full_title(table)).into_owned(),
             rows: rows.len(),
-            has_means: rows.iter().any(|row| row.mean.is_some()),
             has_spread: profiles::has_spread(&table.regions),
             has_rank_times: heat_map::has_rank_times(table),
-            time_heading: profiles::time_heading(table, &rows, false),
-            flat_time_heading: profiles::time_heading(table, &rows, true),
             note: profiles::shares_note(table, &rows),
         }
     }

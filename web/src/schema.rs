@@ -6,12 +6,14 @@
 use sampler_core::analysis::{compare, scale};
 use sampler_core::export::schema::plain_description;
 use sampler_core::present::charts;
+use sampler_core::present::region_tree::RegionColumn;
 use sampler_core::{Options, Summary};
 use schemars::generate::SchemaSettings;
 use schemars::transform::RecursiveTransform;
 use schemars::{Schema, SchemaGenerator};
 
 use crate::digest::Digest;
+use crate::rows::RegionDetails;
 use crate::study::{ShownComparison, ShownScaling};
 use crate::tables::{ClusterTables, HighlightTables};
 
@@ -29,6 +31,8 @@ fn answers() -> SchemaGenerator {
     types.subschema_for::<charts::heat_map::HeatMap>();
     types.subschema_for::<charts::timeline::Quantity>();
     types.subschema_for::<charts::timeline::Track>();
+    types.subschema_for::<RegionColumn>();
+    types.subschema_for::<RegionDetails>();
     types.subschema_for::<Summary>();
     types.subschema_for::<ClusterTables>();
     types.subschema_for::<HighlightTables>();

@@ -1,6 +1,7 @@
 //! The core's wording of numbers and names, so that the page reads like the terminal.
 
 use sampler_core::formats::read;
+use sampler_core::present::region_tree::RegionFigure;
 use sampler_core::present::table::Tone;
 use sampler_core::present::{csv, profiles, text};
 use wasm_bindgen::prelude::wasm_bindgen;
@@ -21,11 +22,6 @@ pub fn number(value: f64) -> String {
 }
 
 #[wasm_bindgen]
-pub fn amount(value: f64) -> String {
-    text::amount(value)
-}
-
-#[wasm_bindgen]
 pub fn reading(value: f64, unit: &str) -> String {
     text::reading(value, unit)
 }
@@ -43,6 +39,19 @@ pub fn stopwatch(seconds: f64, step: f64, latest: f64) -> String {
 #[wasm_bindgen(js_name = wholePercent)]
 pub fn whole_percent(share: f64) -> String {
     text::whole_percent(share)
+}
+
+/// A figure of a region, in a table of this unit.
+#[wasm_bindgen(js_name = regionFigure)]
+pub fn region_figure(
+    #[wasm_bindgen(unchecked_param_type = "RegionFigure")] figure: &str,
+    value: f64,
+    unit: &str,
+) -> String {
+    let figure = RegionFigure::named(figure);
+    figure
+        .map(|figure| figure.kind(unit).format(value))
+        .unwrap_or_default()
 }
 
 /// How a region's balance is marked, if it is poor.

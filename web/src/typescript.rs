@@ -9,10 +9,9 @@ export interface Files {
     read(file: number, offset: number, buffer: Uint8Array): number;
 }
 
-export type Figure = "spent" | "share" | "selfShare" | "min" | "max" | "balance" | "ranks" | "calls" | "merged";
-
 /** NaN stands for an unknown figure, and for the parent of a top-level row. */
-export interface Columns extends Record<Figure | "depth" | "parent", Float64Array> {
+export interface Columns extends Record<RegionFigure | "depth" | "parent", Float64Array> {
+    shown: RegionColumn[];
     names: string;
     heaviest: Uint32Array;
 }

@@ -10,6 +10,7 @@ pub mod energy_reasons;
 mod error;
 pub mod profiles;
 pub mod provenance;
+pub mod region_tree;
 pub mod scale;
 pub mod show;
 pub mod sources;

@@ -116,6 +116,10 @@ export type Source = "option" | "region" | "recording" | "scheduler" | "mixed" |
  * Where a sentence is shown, which decides whether its advice names a flag or a control.
  */
 export type FrontEnd = "command_line" | "page";
+/**
+ * A figure that every row may have.
+ */
+export type RegionFigure = "spent" | "share" | "selfShare" | "min" | "max" | "balance" | "ranks" | "calls" | "merged";
 
 /**
  * An axis. A chart's values are seconds, joules, bytes or fractions of 1, whatever unit the label names.
@@ -1521,17 +1525,8 @@ export interface Outline {
    */
   fullTitle: string;
   rows: number;
-  hasMeans: boolean;
   hasSpread: boolean;
   hasRankTimes: boolean;
-  /**
-   * The heading of its rows' time.
-   */
-  timeHeading: string;
-  /**
-   * That heading in the flat view.
-   */
-  flatTimeHeading: string;
   /**
    * What to beware of in its shares.
    */
@@ -1683,6 +1678,36 @@ export interface Options {
    * Where the sentences will be shown.
    */
   front_end?: FrontEnd;
+}
+/**
+ * A column that a table has something to put in.
+ */
+export interface RegionColumn {
+  /**
+   * The figure that it shows.
+   */
+  figure: RegionFigure;
+  /**
+   * Its heading.
+   */
+  title: string;
+  /**
+   * Whether it may be left out where there is no room.
+   */
+  optional: boolean;
+}
+/**
+ * One region, as the panel beside the table shows it.
+ */
+export interface RegionDetails {
+  /**
+   * Labels and their texts.
+   */
+  fields: [string, string][];
+  /**
+   * The file and the line that it was read from.
+   */
+  origin: string;
 }
 /**
  * How a scaling study is to be read. `Options::region` names the region whose time is the runs'.

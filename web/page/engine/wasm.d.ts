@@ -1,16 +1,15 @@
 // Generated from web/src by scripts/generate-types. Do not edit.
 
-import type { Chart, ClusterTables, CompareSettings, Digest, Fact, HeatMap, HighlightTables, Options, Row, ScaleSettings, SeriesGroup, SeriesSummary, ShownComparison, ShownScaling, ShownTable, Summary, Track, ZoomedFlame } from "./types";
+import type { Chart, ClusterTables, CompareSettings, Digest, Fact, HeatMap, HighlightTables, Options, RegionColumn, RegionDetails, RegionFigure, ScaleSettings, SeriesGroup, SeriesSummary, ShownComparison, ShownScaling, ShownTable, Summary, Track, ZoomedFlame } from "./types";
 
 /** The bytes of the dropped files, by their number. */
 export interface Files {
     read(file: number, offset: number, buffer: Uint8Array): number;
 }
 
-export type Figure = "spent" | "share" | "selfShare" | "min" | "max" | "balance" | "ranks" | "calls" | "merged";
-
 /** NaN stands for an unknown figure, and for the parent of a top-level row. */
-export interface Columns extends Record<Figure | "depth" | "parent", Float64Array> {
+export interface Columns extends Record<RegionFigure | "depth" | "parent", Float64Array> {
+    shown: RegionColumn[];
     names: string;
     heaviest: Uint32Array;
 }
@@ -46,6 +45,10 @@ export class OpenRun {
      * Takes the command line's `--cores`, `--simulated` and the like. After an error nothing has changed.
      */
     configure(options: Options): void;
+    /**
+     * Everything that is known of one row.
+     */
+    details(table: number, flat: boolean, index: number): RegionDetails | null;
     digest(): Digest;
     /**
      * Energy by component.
@@ -95,7 +98,7 @@ export class OpenRun {
      * The rows that match `search` and their parents, each followed by its children. Siblings are sorted by a
      * column or by name, or keep the file's order. Unknown figures come last either way.
      */
-    order(table: number, flat: boolean, by: Figure | "name" | "file", descending: boolean, search: string): Uint32Array;
+    order(table: number, flat: boolean, by: RegionFigure | "name" | "file", descending: boolean, search: string): Uint32Array;
     /**
      * These series by what they measure.
      */
@@ -106,9 +109,9 @@ export class OpenRun {
     ranksHeatMap(table: number): FilledHeatMap;
     rename(name: string): void;
     /**
-     * One row with every field, as in the summary.
+     * These rows as CSV, whether or not their parents are open.
      */
-    row(table: number, flat: boolean, index: number): Row | null;
+    rowsCsv(table: number, flat: boolean, order: Uint32Array | number[]): string;
     /**
      * These series, each in four figures.
      */
@@ -144,8 +147,6 @@ export class Study {
     scale(options: Options, settings: ScaleSettings): ShownScaling;
 }
 
-export function amount(value: number): string;
-
 /**
  * What the mark of a bad balance means, or that of one that is only poor.
  */
@@ -178,6 +179,11 @@ export function percent(share: number): string;
 export function printable(name: string): string;
 
 export function reading(value: number, unit: string): string;
+
+/**
+ * A figure of a region, in a table of this unit.
+ */
+export function regionFigure(figure: RegionFigure, value: number, unit: string): string;
 
 export function roundReading(value: number, unit: string): string;
 

@@ -1,6 +1,7 @@
 // The core's wording of figures, with a dash for one that is unknown.
 
 import * as core from "sampler-web";
+import type { RegionFigure } from "../engine/types";
 
 export type Maybe = number | null | undefined;
 
@@ -15,7 +16,9 @@ export const number = orUnknown(core.number);
 export const duration = orUnknown(core.duration);
 export const percent = orUnknown(core.percent);
 export const wholePercent = orUnknown(core.wholePercent);
-export const amount = orUnknown(core.amount);
+
+export const figureText = (figure: RegionFigure, value: Maybe, unit: string) =>
+  isKnown(value) ? core.regionFigure(figure, value, unit) : UNKNOWN;
 export const reading = (value: Maybe, unit: string) => (isKnown(value) ? core.reading(value, unit) : UNKNOWN);
 
 export function greatest(values: ArrayLike<Maybe>): number {

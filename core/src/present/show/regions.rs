@@ -4,6 +4,7 @@ use super::{Selection, TableName};
 use crate::analysis::regions::Row;
 use crate::analysis::summary::{Figures, ProfileSummary};
 use crate::prelude::*;
+use crate::present::region_tree::{self, RegionFigure};
 use crate::present::table::{Builder, Cell, Kind, Table};
 use crate::present::text::{count, counted};
 use crate::present::{Document, csv, profiles};
@@ -56,7 +57,7 @@ fn for_reading(profile: &ProfileSummary, selection: &Selection, brief: usize) ->
         .into_iter()
         .map(|index| &profile.regions[index])
         .collect();
-    let is_flat = rows.iter().any(|row| row.flat.is_some());
+
     let mut table = Builder::new(
         TableName::Regions.as_str(),
         profiles::full_title(profile),
@@ -65,33 +66,23 @@ fn for_reading(profile: &ProfileSummary, selection: &Selection, brief: usize) ->
     table.show("Region", Kind::Name, |row| {
         Cell::from(&row.name).indented(row.depth)
     });
-    table.show(
-        profiles::time_heading(profile, &rows, is_flat),
-        Kind::of_regions(profile.unit),
-        Row::spent,
-    );
-    table.show("Share", Kind::Percent, |row| row.share);
-    table
-        .show("Size", Kind::Bar, |row| Cell::bar(row.share, 1.0))
-        .optional();
-    table
-        .show("Self", Kind::Percent, |row| row.self_share)
-        .optional();
-    table.show("Balance", Kind::WholePercent, balance_cell);
-    if profiles::has_spread(rows.iter().copied()) && rows.iter().any(|row| row.mean.is_some()) {
-        table
-            .show("Max (s)", Kind::Number, |row| Some(row.range()?.1))
-            .optional();
+    for column in region_tree::columns(profile, &rows) {
+        let figure = column.figure;
+        let kind = figure.kind(profile.unit);
+        let shown = table.show(column.title, kind, |row| match figure {
+            RegionFigure::Balance => balance_cell(row),
+            RegionFigure::Merged => figure.of(row).filter(|&merged| merged > 1.0).into(),
+            _ => figure.of(row).into(),
+        });
+        if column.optional {
+            shown.optional();
+        }
+        if figure == RegionFigure::Share {
+            table
+                .show("Size", Kind::Bar, |row| Cell::bar(row.share, 1.0))
+                .optional();
+        }
     }
-    if rows.iter().any(|row| row.ranks != Some(1)) {
-        table.show("Ranks", Kind::Count, |row| row.ranks).optional();
-    }
-    table.show("Calls", Kind::Count, |row| row.calls).optional();
-    table
-        .show("Rows", Kind::Count, |row| {
-            Some(row.flat?.merged).filter(|&merged| merged > 1)
-        })
-        .optional();
 
     if rows.len() < profile.regions.len() {
         let advice = if selection.is_unlimited() {

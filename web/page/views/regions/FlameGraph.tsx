@@ -8,7 +8,7 @@ import { type Palette, palette } from "../../state/theme";
 import { Canvas } from "../../ui/Canvas";
 import { Explorable, type Point } from "../../ui/Explorable";
 import { Figure } from "../../ui/Figure";
-import { amount, greatest, number, percent } from "../../ui/format";
+import { figureText, greatest, percent } from "../../ui/format";
 import { useAnswer } from "../../ui/hooks";
 import { type Pen, writeFitted } from "../../ui/paint";
 import type { Rows } from "./rows";
@@ -102,7 +102,7 @@ function Zoomed({ table, rows, search, selected, onSelect, root, flame: { frames
 
   const describe = (row: Root) => {
     if (row === null) return "Click to select, double-click to zoom.";
-    const spent = table.unit === "s" ? number(rows.spent[row]) : amount(rows.spent[row]);
+    const spent = figureText("spent", rows.spent[row], table.unit);
     return `${percent(rows.share[row])} · ${spent} ${table.unit} · ${nameOf(row)}`;
   };
   return (

@@ -5,10 +5,10 @@ import { ask, type Run, type RunTable, tablesOf } from "../../state/runs";
 import { Choice, Select } from "../../ui/controls";
 import { onKeys, useAnswer } from "../../ui/hooks";
 import { SaveButton, useSubject } from "../../ui/Section";
-import { saveCsv, toCsv } from "../../ui/save";
+import { saveCsv } from "../../ui/save";
 import { Details } from "./Details";
 import { FlameGraph } from "./FlameGraph";
-import { csvOf, fetchRows, type Sort } from "./rows";
+import { fetchRows, type Sort } from "./rows";
 import { TreeTable } from "./TreeTable";
 import { tableChoices } from "./tables";
 
@@ -84,7 +84,7 @@ function Body({ run, table, form, search }: { run: Run; table: RunTable; form: F
   const selected = Number.isInteger(wanted) && wanted >= 0 && wanted < rows.depth.length ? wanted : undefined;
   const select = (row: number | undefined) => amend({ row: row?.toString() });
   const shared = { table, rows, order: found.order, selected, onSelect: select };
-  const saveRows = () => saveCsv(`${subject} regions`, toCsv(csvOf(table, rows, found.order, flat)));
+  const saveRows = async () => saveCsv(`${subject} regions`, await ask(run, "rowsCsv", table.index, flat, found.order));
   return (
     <div class="regions-body">
       {form === "flame" ? (

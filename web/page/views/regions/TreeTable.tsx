@@ -5,10 +5,10 @@ import { useLayoutEffect, useMemo, useRef } from "preact/hooks";
 import { balanceTone } from "sampler-web";
 import type { RunTable } from "../../state/runs";
 import { Bar } from "../../ui/bars";
-import { greatest } from "../../ui/format";
+import { figureText, greatest } from "../../ui/format";
 import { clamp, onKeys } from "../../ui/hooks";
 import { Icon } from "../../ui/Icon";
-import { ancestors, headingsOf, type Rows, type Sort } from "./rows";
+import { ancestors, type Rows, type Sort } from "./rows";
 import { useFolding } from "./useFolding";
 import { useWindowing } from "./useWindowing";
 
@@ -45,7 +45,6 @@ export function TreeTable({
   const scroller = useRef<HTMLDivElement>(null);
   const { shown, isOpen, setOpen } = useFolding(rows, order, search, selected);
   const view = useWindowing(scroller, shown.length);
-  const headings = useMemo(() => headingsOf(table, rows, flat), [rows]);
   const scale = useMemo(() => Math.max(greatest(rows.max), greatest(rows.spent)), [rows]);
   const place = useMemo(() => shown.indexOf(selected ?? -1), [shown, selected]);
   const nested = table.tree && !flat;
@@ -124,13 +123,13 @@ export function TreeTable({
       <div role="gridcell" class="bar minor">
         <Bar value={rows.spent[row]} min={rows.min[row]} max={rows.max[row]} scale={scale} />
       </div>
-      {headings.map(({ figure, word, minor }) => (
+      {rows.shown.map(({ figure, optional }) => (
         <div
           key={figure}
           role="gridcell"
-          class={`figure ${figure} ${minor ? "minor" : ""} ${(figure === "balance" && balanceTone(rows.balance[row])) || ""}`}
+          class={`figure ${figure} ${optional ? "minor" : ""} ${(figure === "balance" && balanceTone(rows.balance[row])) || ""}`}
         >
-          {word(rows[figure][row])}
+          {figureText(figure, rows[figure][row], table.unit)}
         </div>
       ))}
     </div>
@@ -158,8 +157,8 @@ export function TreeTable({
           <div role="columnheader" class="bar minor">
             {table.hasSpread ? "Min, mean, max" : "Size"}
           </div>
-          {headings.map(({ figure, label, minor }) =>
-            header(figure, label, `figure ${figure} ${minor ? "minor" : ""}`),
+          {rows.shown.map(({ figure, title, optional }) =>
+            header(figure, title, `figure ${figure} ${optional ? "minor" : ""}`),
           )}
         </div>
         <div role="rowgroup" style={{ height: `${view.height}px`, paddingTop: `${Math.max(0, view.offset)}px` }}>

@@ -1,9 +1,9 @@
-// A table's rows as the page holds them, and the columns that it shows of them.
+// A table's rows as the page holds them.
 
-import type { Columns, Figure } from "sampler-web";
-import { ask, type Run, type RunTable } from "../../state/runs";
-import { amount, count, greatest, isKnown, type Maybe, number, percent, wholePercent } from "../../ui/format";
-import type { Field } from "../../ui/save";
+import type { Columns } from "sampler-web";
+import type { RegionFigure } from "../../engine/types";
+import { ask, type Run } from "../../state/runs";
+import { isKnown } from "../../ui/format";
 
 export interface Rows extends Columns {
   name(row: number): string;
@@ -13,15 +13,8 @@ export interface Rows extends Columns {
 }
 
 export interface Sort {
-  by: Figure | "name" | "file";
+  by: RegionFigure | "name" | "file";
   descending: boolean;
-}
-
-export interface Heading {
-  figure: Figure;
-  label: string;
-  word(value: Maybe): string;
-  minor?: boolean;
 }
 
 export async function fetchRows(run: Run, table: number, flat: boolean): Promise<Rows> {
@@ -42,42 +35,4 @@ export async function fetchRows(run: Run, table: number, flat: boolean): Promise
 
 export function* ancestors(rows: Rows, row: number) {
   for (let above = rows.parentOf(row); above >= 0; above = rows.parentOf(above)) yield above;
-}
-
-/** The columns that this table has something to put in. */
-export function headingsOf(table: RunTable, rows: Rows, flat: boolean): Heading[] {
-  const all: (Heading | false)[] = [
-    {
-      figure: "spent",
-      label: flat ? table.flatTimeHeading : table.timeHeading,
-      word: table.unit === "s" ? number : amount,
-    },
-    { figure: "share", label: "Share", word: percent },
-    { figure: "selfShare", label: "Self", word: percent, minor: true },
-    table.hasSpread && { figure: "max", label: "Max (s)", word: number, minor: true },
-    { figure: "balance", label: "Balance", word: wholePercent, minor: true },
-    greatest(rows.ranks) > 1 && { figure: "ranks", label: "Ranks", word: count, minor: true },
-    { figure: "calls", label: "Calls", word: count, minor: true },
-    flat && greatest(rows.merged) > 1 && { figure: "merged", label: "Rows", word: count, minor: true },
-  ];
-  return all.filter((heading): heading is Heading => heading && rows[heading.figure].some(isKnown));
-}
-
-/** The rows in this order, whether or not their parents are open. */
-export function* csvOf(table: RunTable, rows: Rows, order: Uint32Array, flat: boolean): Iterable<Field[]> {
-  const time = !table.hasMeans ? "slowest" : flat ? "total" : "mean";
-  const figures: [string, Figure | "depth"][] = [
-    ["depth", "depth"],
-    [time, "spent"],
-    ["min", "min"],
-    ["max", "max"],
-    ["share", "share"],
-    ["self_share", "selfShare"],
-    ["balance", "balance"],
-    ["ranks", "ranks"],
-    ["calls", "calls"],
-    ["merged", "merged"],
-  ];
-  yield ["name", "unit", ...figures.map(([name]) => name)];
-  for (const row of order) yield [rows.name(row), table.unit, ...figures.map(([, figure]) => rows[figure][row])];
 }
