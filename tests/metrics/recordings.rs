@@ -61,7 +61,7 @@ fn a_recording_is_exported_as_the_new_profiler_would_report_it() {
         .iter()
         .map(|row| json!([row["metric_group"], row["metrics"]["n0"]]))
         .collect();
-    let disk = json!(["disk", {"/data": {"disk_util": 25}}]);
+    let disk = json!(["disk", {".": {"disk_util": 25}}]);
     assert_eq!(
         json!(brief),
         json!([
