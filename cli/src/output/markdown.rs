@@ -65,17 +65,21 @@ fn toned(text: &str, tone: Tone) -> String {
 fn escape(text: &str) -> String {
     let text = printable(text);
     let mut escaped = String::new();
-    let mut characters = text.chars().peekable();
     let mut previous = None;
-    while let Some(character) = characters.next() {
+    for (at, character) in text.char_indices() {
+        let (before, after) = (&text[..at], &text[at + character.len_utf8()..]);
         let word = |side: Option<char>| side.is_some_and(char::is_alphanumeric);
-        let next = characters.peek().copied();
+        let next = after.chars().next();
         match character {
             '<' => escaped.push_str("&lt;"),
             '>' => escaped.push_str("&gt;"),
             '&' => escaped.push_str("&amp;"),
             // Within a word it marks nothing, and region names are full of it.
             '_' if word(previous) && word(next) => escaped.push('_'),
+            // GitHub makes links of `www.`, `https://` and mail addresses. It finds the last after undoing escapes.
+            '.' if ends_with_www(before) => escaped.push_str("\\."),
+            ':' if after.starts_with("//") => escaped.push_str("\\:"),
+            '@' if word(previous) && begins_with_domain(after) => escaped.push_str("\\@<!-- -->"),
             '\\' | '`' | '*' | '_' | '[' | ']' | '|' | '#' | '~' | '$' | '@' => {
                 escaped.extend(['\\', character]);
             }
@@ -87,4 +91,14 @@ fn escape(text: &str) -> String {
         previous = Some(character);
     }
     escaped
+}
+
+fn ends_with_www(text: &str) -> bool {
+    let end = text.as_bytes().last_chunk::<3>();
+    end.is_some_and(|end| end.eq_ignore_ascii_case(b"www"))
+}
+
+fn begins_with_domain(text: &str) -> bool {
+    let rest = text.trim_start_matches(|c: char| c.is_alphanumeric() || c == '-' || c == '_');
+    rest.len() < text.len() && rest.starts_with('.')
 }
