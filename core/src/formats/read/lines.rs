@@ -7,6 +7,7 @@ use memchr::{memchr, memchr_iter, memrchr};
 use once_cell::race::OnceBox;
 use regex::bytes::Regex;
 
+use super::launcher_tags::without_inner_tags;
 use super::{Fault, Keep, MAX_LINE_BYTES, MAX_REGIONS};
 use crate::formats::{Line, LineParser, Next, Reading, SPECS, Sink};
 use crate::model::Document;
@@ -183,13 +184,13 @@ impl Lines {
 }
 
 fn decode<'a>(line: &'a [u8], number: u64, out: &mut Sink) -> Cow<'a, str> {
-    let (text, has_invalid_bytes) = UTF_8.decode_without_bom_handling(line);
+    let (mut text, has_invalid_bytes) = UTF_8.decode_without_bom_handling(line);
     if has_invalid_bytes {
         out.note_invalid_bytes(number);
     }
     // Mail and web pages keep a table's columns with no-break spaces.
     if !text.is_ascii() && text.contains('\u{a0}') {
-        return text.replace('\u{a0}', " ").into();
+        text = text.replace('\u{a0}', " ").into();
     }
-    text
+    without_inner_tags(&text).map_or(text, Cow::from)
 }

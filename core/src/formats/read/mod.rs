@@ -4,6 +4,7 @@ mod binary;
 mod clean;
 mod encoding;
 mod error;
+mod launcher_tags;
 mod lines;
 
 pub use error::{Error, Fault};
