@@ -135,11 +135,38 @@ struct Parser {
     known: BTreeMap<(Option<usize>, String), usize>,
     /// The nodes of the last stack. Files are mostly sorted, so the next begins with many of the same.
     path: Vec<usize>,
-    stacks: u64,
-    with_two_weights: u64,
+    /// The line, stack and last weight of each line so far, while every one has two weights.
+    with_two_weights: Vec<(u64, String, f64)>,
 }
 
 impl Parser {
+    fn add(&mut self, line: u64, stack: &str, weight: f64) -> Result<(), Fault> {
+        let names = stack.trim_matches(';').split(';').map(str::trim_ascii);
+        for (depth, name) in names
+            .map(|name| if name.is_empty() { "[unknown]" } else { name })
+            .enumerate()
+        {
+            if depth >= MAX_DEPTH {
+                return Err(Fault::TooDeep);
+            }
+            if self
+                .path
+                .get(depth)
+                .is_none_or(|&node| self.nodes[node].name != name)
+            {
+                self.path.truncate(depth);
+                let node = self.node(name, line);
+                self.path.push(node);
+            }
+            self.nodes[self.path[depth]].weight += weight;
+        }
+        if self.nodes.len() > MAX_REGIONS {
+            Err(Fault::TooManyRegions)
+        } else {
+            Ok(())
+        }
+    }
+
     fn node(&mut self, name: &str, line: u64) -> usize {
         let parent = self.path.last().copied();
         let next = self.nodes.len();
@@ -172,36 +199,29 @@ impl LineParser for Parser {
             );
             return Ok(Next::Line);
         };
-        self.stacks += 1;
-        self.with_two_weights += u64::from(split(stack).is_some());
-        let names = stack.trim_matches(';').split(';').map(str::trim_ascii);
-        for (depth, name) in names
-            .map(|name| if name.is_empty() { "[unknown]" } else { name })
-            .enumerate()
-        {
-            if depth >= MAX_DEPTH {
-                return Err(Fault::TooDeep);
-            }
-            if self
-                .path
-                .get(depth)
-                .is_none_or(|&node| self.nodes[node].name != name)
-            {
-                self.path.truncate(depth);
-                let node = self.node(name, line.number);
-                self.path.push(node);
-            }
-            self.nodes[self.path[depth]].weight += weight;
+        // A name may end in a number too, so only the whole file tells whether that is a first weight.
+        if self.nodes.is_empty() && split(stack).is_some() {
+            self.with_two_weights
+                .push((line.number, stack.to_owned(), weight));
+            return Ok(Next::Line);
         }
-        if self.nodes.len() > MAX_REGIONS {
-            Err(Fault::TooManyRegions)
-        } else {
-            Ok(Next::Line)
+        for (line, stack, weight) in core::mem::take(&mut self.with_two_weights) {
+            self.add(line, &stack, weight)?;
         }
+        self.add(line.number, stack, weight)?;
+        Ok(Next::Line)
     }
 
     fn finish(&mut self, _last_line: u64, out: &mut Sink) -> Result<(), Fault> {
-        if self.stacks > 1 && self.with_two_weights == self.stacks {
+        let pending = core::mem::take(&mut self.with_two_weights);
+        let is_differential = pending.len() > 1;
+        for (line, stack, weight) in pending {
+            match split(&stack) {
+                Some((frames, _)) if is_differential => self.add(line, frames, weight)?,
+                _ => self.add(line, &stack, weight)?,
+            }
+        }
+        if is_differential {
             let reason = "every line has two weights, as in a differential profile";
             out.leave_out(1, "the first weight", reason);
         }
