@@ -13,6 +13,13 @@ use crate::prelude::*;
 
 const TITLE: &str = "Stats for thread";
 const BANNER: &str = "* PROCESS ";
+/// What may follow a tree. The later sections have rows of the same shape, which repeat its timers.
+const FOOTERS: [&str; 4] = [
+    "Overhead sum",
+    "Total calls",
+    "Same stats sorted",
+    "Multiple parent info",
+];
 
 pub(super) const SPEC: Spec = Spec {
     title: "GPTL per-process trees",
@@ -47,8 +54,8 @@ struct Parser {
     /// The table, with its columns once its header has come.
     open: Option<(Table, Option<Columns>)>,
     rank: Option<u32>,
-    /// A blank line has followed the last row. That ends the table, unless it was a stray one and a row comes next.
-    after_blank_line: bool,
+    /// A footer or a blank line has followed the last row. A blank line may be a stray one, with a row after it.
+    has_ended: bool,
     /// The title and the header have the same number before them, so that another marks another rank's line.
     prefix_is_rank: bool,
 }
@@ -80,12 +87,16 @@ impl LineParser for Parser {
             let (prefix, text) = table.prefix.split(line.text).unwrap_or(("", line.text));
             let is_same = Prefix::rank_in(prefix) == Prefix::rank_in(table.prefix.text());
             let is_own = is_same || !self.prefix_is_rank;
-            if let Some((indent, region)) = columns
+            let is_footer = |footer: &&str| text.trim_start().starts_with(footer);
+            let row = columns
                 .filter(|_| is_own)
-                .and_then(|columns| row(text, columns, line.ended))
-            {
+                .and_then(|columns| row(text, columns, line.ended));
+            if let Some((indent, region)) = row {
                 table.row(line, indent, region, out)?;
-                self.after_blank_line = false;
+                self.has_ended = false;
+            } else if is_own && FOOTERS.iter().any(is_footer) {
+                self.has_ended = true;
+                self.close(out);
             } else if columns.is_none() && text.contains("Called") {
                 *columns = header(text);
                 self.prefix_is_rank = is_same;
@@ -101,8 +112,8 @@ impl LineParser for Parser {
                 && text.trim().is_empty()
                 && !table.profile.regions.is_empty()
             {
-                self.after_blank_line = true;
-            } else if is_own && self.after_blank_line {
+                self.has_ended = true;
+            } else if is_own && self.has_ended {
                 self.close(out);
             } else {
                 let like_a_row = is_own && text.contains("  - ") && text.contains('.');
@@ -127,9 +138,9 @@ impl LineParser for Parser {
 
 impl Parser {
     fn close(&mut self, out: &mut Sink) {
-        let after_blank_line = core::mem::take(&mut self.after_blank_line);
+        let has_ended = core::mem::take(&mut self.has_ended);
         if let Some((table, Some(_))) = self.open.take() {
-            if after_blank_line {
+            if has_ended {
                 table.close(out)
             } else {
                 table.close_cut(out)
