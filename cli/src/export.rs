@@ -8,7 +8,7 @@ use sampler_core::formats::read::{Keep, archive_stem};
 use sampler_core::present::warnings::word_all;
 use sampler_core::{Summary, export};
 
-use crate::input::RunArgs;
+use crate::input::{self, RunArgs};
 use crate::output;
 
 /// Write a run for another tool
@@ -17,7 +17,7 @@ use crate::output;
   sampler export archive/output000 --to bundle -o output000.json.gz
   sampler export metrics.csv trials.csv --to determined > system_metrics.jsonl")]
 pub struct Args {
-    /// Logs, bundles, journals, folders or archives, together one run; - is standard input
+    /// Logs, bundles, journals, folders or archives, read together; - is standard input
     #[arg(required = true, value_name = "PATH")]
     paths: Vec<PathBuf>,
     /// What to write
@@ -64,6 +64,19 @@ pub fn run(args: Args) -> anyhow::Result<()> {
         Target::Bundle | Target::SeriesCsv | Target::Trace => Keep::Readings,
     };
     let run = args.run.load(&args.paths, keep)?;
+    let has_recordings = run.recordings().iter().any(|each| !each.is_empty());
+    let is_of_one_run = match args.to {
+        Target::Bundle | Target::SeriesCsv | Target::Determined => false,
+        // Their windows are timed from one run's start.
+        Target::Speedscope | Target::Trace => has_recordings,
+        Target::Dot => true,
+    };
+    ensure!(
+        !is_of_one_run || run.runs().is_empty(),
+        "this format takes one run, but {} holds {}; pick one with --run",
+        run.name(),
+        input::list_of(run.runs())
+    );
     let options = args.run.options();
     let mut warnings: Vec<_> = run
         .documents()

@@ -16,7 +16,7 @@ use sampler_core::present::table::View;
   sampler scale n128/ n256/ n512/ --report report/
   sampler scale n*.txt --region CPL:RUN_LOOP --simulated 5d --efficiency 80%")]
 pub struct Args {
-    /// One run each, in any order; runs with the same cores are repeats
+    /// The runs, in any order; a path may hold several, and those with the same cores are repeats
     #[arg(required = true, value_name = "PATH")]
     paths: Vec<PathBuf>,
     /// Take each run's time from the region of this name
@@ -41,7 +41,7 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> anyhow::Result<()> {
-    let runs = args.each.load(&args.paths, args.report.naming())?;
+    let by_path = args.each.load(&args.paths, args.report.naming())?;
     let mut options = args.each.options();
     options.region = args.region;
     let mut settings = Settings::default();
@@ -49,7 +49,11 @@ pub fn run(args: Args) -> anyhow::Result<()> {
     settings.efficiency = args.efficiency.unwrap_or(settings.efficiency);
     settings.cores = args.each.cores();
     settings.simulated_days = args.each.lengths();
-    let scaling = Scaling::of(&runs.iter().collect::<Vec<_>>(), &options, &settings)?;
+    let scaling = Scaling::of(
+        &by_path.iter().flatten().collect::<Vec<_>>(),
+        &options,
+        &settings,
+    )?;
     let document = || scaling.document(output::view(args.all));
     let csv = || {
         if args.all {

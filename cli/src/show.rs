@@ -18,7 +18,7 @@ use crate::output::{self, Format};
   sampler show run.json --table windows
   sampler show ESMF_Profile.summary --filter halo --format csv")]
 pub struct Args {
-    /// Logs, bundles, journals, folders or archives, together one run; - is standard input
+    /// Logs, bundles, journals, folders or archives, read together; - is standard input
     #[arg(required = true, value_name = "PATH")]
     paths: Vec<PathBuf>,
     /// Merge the regions of one name, wherever they are in the tree

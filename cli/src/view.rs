@@ -29,10 +29,10 @@ const BROWSER_START: Duration = Duration::from_secs(1);
   sampler view run.json
   sampler view --each before.json after.json -o comparison.html")]
 pub struct Args {
-    /// Logs, bundles, journals, folders or archives, together one run; with none, the page opens empty
+    /// Logs, bundles, journals, folders or archives, read together; with none, the page opens empty
     #[arg(value_name = "PATH")]
     paths: Vec<PathBuf>,
-    /// Make each PATH a run of its own, to compare them or see how they scale
+    /// Read each PATH apart from the others, to compare them or see how they scale
     #[arg(long)]
     each: bool,
     /// Save the page here and open nothing; - is standard output
@@ -54,7 +54,7 @@ pub fn run(args: Args) -> anyhow::Result<()> {
         let run = args.run.load(paths, Keep::Readings)?;
         // Options that do not fit the run are refused here, not in a page that someone else opens.
         output::warn_all(&Summary::of(&run, &options)?.warnings);
-        runs.push(run);
+        runs.extend(run.split());
     }
     let fill = |out: &mut dyn Write| write_page(out, &runs, &options);
     if args.output.is_some() {

@@ -70,7 +70,15 @@ fn dump(summary: &Value) -> String {
             let indent = "  ".repeat(1 + region["depth"].as_u64().unwrap() as usize);
             let figures = fields(
                 region,
-                &["name", "depth", "share", "balance", "self", "self_share"],
+                &[
+                    "name",
+                    "path",
+                    "depth",
+                    "share",
+                    "balance",
+                    "self",
+                    "self_share",
+                ],
             );
             writeln!(text, "{indent}{} {figures}", region["name"]).unwrap();
         }

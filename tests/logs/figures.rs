@@ -138,11 +138,10 @@ fn pet_logs_that_hold_several_runs_combine_run_by_run() {
         };
         write(&folder, &format!("PET{pet}.ESMF_LogFile"), earlier + &later);
     }
-    let labels = column(&show(folder.path(), &[])["profiles"], "label");
-    assert_eq!(
-        labels.as_array().unwrap()[6..],
-        [json!("2 PETs combined"), json!("4 PETs combined")]
-    );
+    let runs = &show(folder.path(), &[])["runs"];
+    assert_eq!(column(runs, "cores"), json!([2, 4]));
+    let later = show(folder.path(), &["--run", runs[1]["name"].as_str().unwrap()]);
+    assert_eq!(later["profiles"][4]["label"], "4 PETs combined");
 }
 
 #[test]
@@ -214,15 +213,19 @@ fn um_gives_the_inclusive_wallclock_table_and_the_elapsed_time() {
 }
 
 #[test]
-fn gptl_has_no_run_time_until_a_region_is_named() {
-    let summary = show(log("gptl-cime-dialect.txt"), &[]);
-    assert_eq!(summary["run"]["seconds"], Value::Null);
-    assert!(
-        summary["warnings"][0]
-            .as_str()
-            .unwrap()
-            .contains("--region")
+fn gptl_has_no_run_time_but_the_couplers_until_a_region_is_named() {
+    let coupled = &show(log("gptl-cime-dialect.txt"), &[])["run"];
+    assert_eq!(
+        json!([coupled["seconds"], coupled["seconds_from"]]),
+        json!([101.5, "gptl-summary"])
     );
+    let summary = show_content(
+        log_text("gptl-cime-dialect.txt").replace("CPL:RUN_LOOP", "main"),
+        &[],
+    );
+    assert_eq!(summary["run"]["seconds"], Value::Null);
+    let warning = summary["warnings"][0].as_str().unwrap();
+    assert!(warning.contains("--region, such as `main`"), "{warning}");
     let summary = show(
         log("gptl-cime-dialect.txt"),
         &["--region", "CPL:RUN_LOOP", "--simulated", "12h"],
@@ -232,7 +235,7 @@ fn gptl_has_no_run_time_until_a_region_is_named() {
         .arg("show")
         .arg(log("gptl-cime-dialect.txt"))
         .args(["--region", "RUN"]))
-    .refused(&["no region named `RUN`"]);
+    .refused(&["no region named `RUN`", "such as `CPL:RUN_LOOP`"]);
 }
 
 #[test]

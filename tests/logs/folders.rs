@@ -266,34 +266,6 @@ fn each_cylc_cycle_is_a_segment_and_its_latest_submission_counts_once() {
 }
 
 #[test]
-fn two_runs_given_as_one_are_pointed_out() {
-    let folder = tempfile::tempdir().unwrap();
-    write(&folder, "a.summary", log_text("esmf-repeated-name.summary"));
-    write(&folder, "b.summary", log_text("esmf-banner.summary"));
-    write(
-        &folder,
-        "c.summary",
-        log_text("esmf-repeated-name.summary").replace("8      8 ", "64     64"),
-    );
-    let summary = show(folder.path(), &[]);
-    assert!(summary["warnings"].to_string().contains("`compare`"));
-    assert_eq!(
-        (&summary["run"]["seconds"], &summary["run"]["cores"]),
-        (&json!(101.0), &json!(8))
-    );
-    experiment(&folder.path().join("both/a"), 1);
-    experiment(&folder.path().join("both/b"), 1);
-    write(
-        &folder,
-        "both/b/archive/output000/ESMF_Profile.summary",
-        log_text("esmf-banner.summary"),
-    );
-    let summary = show(folder.path().join("both"), &[]);
-    assert_eq!(summary["run"]["segments"].as_array().unwrap().len(), 2);
-    assert!(summary["warnings"].to_string().contains("2 experiments"));
-}
-
-#[test]
 fn links_pipes_and_bad_files_do_not_stop_a_search() {
     let folder = tempfile::tempdir().unwrap();
     let root = folder.path().join("run");
@@ -406,19 +378,6 @@ fn segments_may_be_links_or_archives() {
 }
 
 #[test]
-fn a_copy_of_a_cime_file_is_pointed_out() {
-    let folder = tempfile::tempdir().unwrap();
-    write(&folder, "cesm_timing", log_text("cime.txt"));
-    write(&folder, "cesm_timing.bak", log_text("cime.txt"));
-    assert!(
-        show(folder.path(), &[])["warnings"][0]
-            .as_str()
-            .unwrap()
-            .contains("counts twice")
-    );
-}
-
-#[test]
 fn pet_files_of_runs_of_different_sizes_are_not_mixed() {
     let folder = tempfile::tempdir().unwrap();
     let table = |seconds: f64| {
@@ -436,12 +395,7 @@ fn pet_files_of_runs_of_different_sizes_are_not_mixed() {
     ] {
         write(&folder, &format!("ESMF_Profile.{pet}"), table(seconds));
     }
-    let profiles = &show(folder.path(), &[])["profiles"];
-    assert_eq!(
-        [
-            &profiles[5]["regions"][0]["mean"],
-            &profiles[6]["regions"][0]["mean"]
-        ],
-        [100.5, 202.0]
-    );
+    let runs = &show(folder.path(), &[])["runs"];
+    assert_eq!(column(runs, "seconds"), json!([101.0, 205.0]));
+    assert_eq!(column(runs, "cores"), json!([2, 3]));
 }

@@ -13,11 +13,11 @@ use crate::support::{program, run, run_in, show, write};
 fn make(root: &Path, layout: &[&str]) {
     for (index, item) in layout.iter().enumerate() {
         let Some((name, target)) = item.split_once(" -> ") else {
-            let blank_lines = "\n".repeat(index);
+            let own_time = format!("4.{index:02}");
             write(
                 root,
                 item,
-                blank_lines + &log_text("cice-one-line-timers.log"),
+                log_text("cice-one-line-timers.log").replace("4.00", &own_time),
             );
             continue;
         };
@@ -73,11 +73,11 @@ fn links_within_a_tar_read_as_they_do_in_its_folder() {
                 "exp/output001/o -> ../output000/o",
                 "exp/latest -> output000",
             ],
-            json!([20.0, true, ["output000/o"]]),
+            json!([20.0, false, ["output000/o"]]),
         ),
         (
             &["exp/output000/up -> ..", "exp/self -> self", "exp/other/x"],
-            json!([20.0, true, ["other/x", "output000/o"]]),
+            json!([null, true, ["output000/o", "other/x"]]),
         ),
         (
             &["exp/output001 -> gone"],

@@ -144,7 +144,7 @@ fn a_named_table_is_for_reading_unless_csv_is_asked_for() {
     assert!(!text.contains("Region"), "{text}");
     let csv = table(&["--table", "components", "--format", "csv"], &[]);
     assert!(
-        csv.starts_with("name,model,ranks,first_rank,seconds,waiting_seconds,sets_pace\nATM,,192,"),
+        csv.starts_with("name,model,ranks,first_rank,seconds,waiting_seconds,sets_pace,mean_seconds,slowest_seconds\nATM,,192,"),
         "{csv}"
     );
     assert_eq!(
@@ -158,7 +158,7 @@ fn csv_keeps_its_columns_even_without_rows() {
     let headers = [
         (
             "regions",
-            "source,segment,format,label,unit,name,depth,calls,ranks,mean,min,max,min_rank,max_rank,share,balance,self,total,merged",
+            "source,segment,format,label,unit,name,depth,calls,ranks,mean,min,max,min_rank,max_rank,share,balance,self,total,merged,path,run",
         ),
         (
             "windows",
@@ -176,7 +176,7 @@ fn csv_keeps_its_columns_even_without_rows() {
         ("members", "cluster,member,host,cpu,busiest,profile"),
         (
             "segments",
-            "number,name,seconds,seconds_from,cores,simulated_days,sypd,exit_status,complete",
+            "number,name,seconds,seconds_from,cores,simulated_days,sypd,exit_status,complete,started,init_seconds",
         ),
     ];
     for (name, header) in headers {

@@ -161,78 +161,63 @@ fn neither_the_environment_nor_the_arguments_are_stored() {
 }
 
 #[test]
-fn a_table_that_was_there_before_the_job_appended_is_warned_of() {
+fn a_table_that_was_there_before_the_job_appended_is_left_out() {
     let host = Host::new();
-    let warnings = |before: &str, script: &str| {
-        host.write("table", ICE.replace("20", "3000"));
+    let record = |before: &str, script: &str| {
+        host.write("table", ICE.replace("20", "30"));
         host.write("model.out", before);
-        host.record(&["--log", "model.out"], script)["warnings"].clone()
+        let summary = host.record(&["--log", "model.out"], script);
+        std::fs::remove_file(host.path("table")).unwrap();
+        // The whole log still lies beside the recording.
+        assert_eq!(totals(&host.show(".")), totals(&summary), "{script}");
+        summary
     };
-    assert_says(
-        &warnings(ICE, "echo crashed >>model.out"),
-        "only appended to model.out",
-    );
-    assert_eq!(warnings(ICE, "cat table >model.out"), serde_json::json!([]));
-    assert_eq!(
-        warnings("starting\n", "cat table >>model.out"),
-        serde_json::json!([])
-    );
-}
-
-#[test]
-fn another_users_file_in_a_sticky_folder_is_left_and_another_name_taken() {
-    let host = Host::new();
-    let earlier = host.write("out/run.json", "earlier");
-    let mut command = host.as_ordinary_user(host.public_binary());
-    support::run(Command::new("chmod").arg("1777").arg(host.path("out"))).ok();
-    support::run(
-        command
-            .args(host.words(&["-o", "out/run.json"], ":"))
-            .env("SLURMD_NODENAME", "n1"),
-    )
-    .ok();
-    // Unless the tests run as root, both files are one user's, and the earlier is simply moved aside.
-    let is_roots = std::os::unix::fs::MetadataExt::uid(&host.path("out").metadata().unwrap()) == 0;
-    assert_eq!(std::fs::read(earlier).unwrap() == b"earlier", is_roots);
-    assert_eq!(
-        host.show(if is_roots {
-            "out/run.n1.json"
-        } else {
-            "out/run.json"
-        })["run"]["complete"],
-        true
-    );
-    assert_eq!(host.names("out").len(), 2);
-}
-
-#[test]
-fn logs_outside_the_working_folder_are_stored_without_their_folders() {
-    let host = Host::new();
-    host.write("table", ICE);
-    host.write("alice/a/.keep", "");
-    host.write("alice/b/.keep", "");
-    let paths =
-        ["alice/a/o.out", "alice/b/o.out", "alice/b/absent.out"].map(|name| host.path(name));
-    let mut flags = vec!["-o", "run.tar"];
-    for path in &paths {
-        flags.extend(["--log", path.to_str().unwrap()]);
+    let crashed = record(ICE, "echo crashed >>model.out");
+    assert_eq!(totals(&crashed), [0.0; 0]);
+    assert_says(&crashed["warnings"], "model.out: the job added no table");
+    for (before, script) in [
+        (ICE, "cat table >model.out"),
+        (ICE, "cat table >>model.out"),
+        ("starting\n", "cat table >>model.out"),
+    ] {
+        let summary = record(before, script);
+        assert_eq!(totals(&summary), [30.0], "{script}");
+        assert_eq!(summary["warnings"], serde_json::json!([]));
     }
-    let script = "cp table alice/a/o.out; sed s/20/30/ table >alice/b/o.out";
-    support::run(&mut host.recorder(&flags, script)).ok();
-    assert!(!host.read("run.tar").contains("alice"));
-    let summary = host.show("run.tar");
-    assert_eq!(sources(&summary), ["folder1/o.out", "folder2/o.out"]);
-    assert_says(
-        &summary["warnings"],
-        "absent.out: the job wrote no such log",
-    );
+}
+
+/// The first row of each table.
+fn totals(summary: &serde_json::Value) -> Vec<f64> {
+    let tables = summary["profiles"].as_array().unwrap().iter();
+    tables
+        .map(|table| table["regions"][0]["max"].as_f64().unwrap())
+        .collect()
 }
 
 #[test]
-fn an_export_of_a_folder_does_not_replace_a_recording_in_it() {
+fn a_log_that_is_older_than_the_job_is_not_of_its_run() {
+    for output in ["run.json", "run/", "run.tar.gz"] {
+        let host = Host::new();
+        host.write("ice.log", ICE);
+        host.write("ice.log.bak", ICE);
+        support::run(&mut host.recorder(&["-o", output], "true")).ok();
+        let summary = host.show(".");
+        assert_eq!(totals(&summary), [0.0; 0], "{output}");
+        assert_says(
+            &summary["warnings"],
+            "ice.log.bak: it is older than the job",
+        );
+        assert_eq!(totals(&host.show("ice.log")), [20.0]);
+    }
+}
+
+#[test]
+fn the_members_of_an_ensemble_are_collected() {
     let host = Host::new();
-    host.write("out/.keep", "");
-    support::run(&mut host.recorder(&["-o", "out/run.json"], ":")).ok();
-    let export = ["export", "out", "--to", "bundle", "-o", "out/run.json"];
-    support::run(&mut host.sampler(&export)).refused(&["is being read"]);
+    let table = support::fixture("logs/cime.txt");
+    let script = format!(
+        "mkdir timing; cp {} timing/cesm_timing_0001.demo.501",
+        table.display()
+    );
+    assert_eq!(totals(&host.record(&[], &script)), [600.0]);
 }

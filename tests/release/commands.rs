@@ -66,9 +66,9 @@ fn bad_usage_has_the_status_of_its_command() {
 #[test]
 fn a_closed_pipe_ends_the_program_quietly() {
     for args in [
-        "show experiment --all",
-        "show experiment --format json",
-        "show experiment --format csv",
+        "show experiment --segments 1.. --all",
+        "show experiment --segments 1.. --format json",
+        "show experiment --segments 1.. --format csv",
         "compare experiment/output000 experiment/output001 --format markdown",
         "export experiment --to bundle",
         "export experiment --to speedscope",

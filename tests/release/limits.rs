@@ -102,9 +102,10 @@ fn archives_nest_up_to_the_limit() {
 fn members_with_absolute_or_rising_paths_are_read_and_nothing_is_written() {
     let folder = tempfile::tempdir().unwrap();
     let absolute = folder.path().join("absolute.log");
+    let other = TIMER.replace("20", "30");
     let members = [
         (absolute.to_str().unwrap(), TIMER.as_bytes()),
-        ("../rising.log", TIMER.as_bytes()),
+        ("../rising.log", other.as_bytes()),
     ];
     let archive = write(&folder, "inner/input.tar", tar(&members));
     let summary = capped(
@@ -118,7 +119,7 @@ fn members_with_absolute_or_rising_paths_are_read_and_nothing_is_written() {
             summary["profiles"][0]["source"],
             summary["profiles"][1]["source"]
         ]),
-        json!([absolute, "../rising.log"])
+        json!(["../rising.log", absolute])
     );
     assert_eq!(files_under(folder.path()), [archive]);
 }

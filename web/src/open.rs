@@ -95,14 +95,14 @@ impl load::Files for Dropped<'_> {
     }
 }
 
-/// Reads the files of these paths as one run. A copy that is only compared needs no `readings`.
+/// Reads the runs that the files of these paths hold. A copy that is only compared needs no `readings`.
 #[wasm_bindgen]
 pub fn open(
     paths: Vec<String>,
     folders: Vec<String>,
     files: &Files,
     readings: bool,
-) -> Result<OpenRun> {
+) -> Result<Vec<OpenRun>> {
     let keep = if readings {
         Keep::Readings
     } else {

@@ -30,26 +30,32 @@ pub struct OpenRun {
 }
 
 impl OpenRun {
-    pub(crate) fn assemble(name: &str, found: Vec<Found>) -> Result<Self> {
-        let kept = if split::parts(&found, false, name).len() > 1 {
-            found.clone()
-        } else {
-            Vec::new()
-        };
-        let run = Rc::new(Run::assemble(
-            name,
-            found.into_iter().map(|each| each.document).collect(),
-        ));
+    /// Each run that these files hold.
+    pub(crate) fn assemble(name: &str, found: Vec<Found>) -> Result<Vec<Self>> {
+        let kept = split::if_divisible(&found);
+        let run = Run::assemble(name, found.into_iter().map(|each| each.document).collect());
+        if run.runs().is_empty() {
+            return Ok(vec![Self::new(run, kept)?]);
+        }
+        let mut runs = Vec::new();
+        for run in run.split() {
+            let own = Found::place(vec![(String::new(), run.documents().cloned().collect())]);
+            runs.push(Self::new(run, split::if_divisible(&own))?);
+        }
+        Ok(runs)
+    }
+
+    fn new(run: Run, found: Vec<Found>) -> Result<Self> {
         let mut options = Options::default();
         options.front_end = FrontEnd::Page;
         let summary = Summary::of(&run, &options)?;
         Ok(Self {
-            run,
+            run: Rc::new(run),
             options,
             summary,
             flat: OnceCell::new(),
             timeline: OnceCell::new(),
-            found: kept,
+            found,
         })
     }
 
@@ -114,7 +120,7 @@ impl OpenRun {
                 // Every part of a bundle would otherwise take the bundle's name.
                 file.document.origin.run_name = None;
             }
-            runs.push(Self::assemble(name, files)?);
+            runs.extend(Self::assemble(name, files)?);
         }
         Ok(runs)
     }

@@ -45,6 +45,15 @@ impl Found {
     }
 }
 
+/// A copy of the files if a split would make several parts of them; else none.
+pub fn if_divisible(found: &[Found]) -> Vec<Found> {
+    if parts(found, false, "").len() > 1 {
+        found.to_vec()
+    } else {
+        Vec::new()
+    }
+}
+
 /// Each part's name and files: one part for each file, or for each folder or archive at the first level where paths
 /// differ. Files beside those folders make a part called `rest`.
 pub fn parts<'a>(

@@ -5,11 +5,13 @@ pub mod runs;
 use std::path::PathBuf;
 use std::process::ExitCode;
 
+use anyhow::ensure;
 use sampler_core::analysis::compare::{Settings, Verdict};
 use sampler_core::present::Comparison;
 use sampler_core::present::charts;
 
 use self::runs::EachArgs;
+use crate::input;
 use crate::output::{self, Format};
 use crate::report::ReportArgs;
 
@@ -24,7 +26,7 @@ Example:
   sampler compare main-1.json main-2.json main-3.json new.json --fail-over 5% --report report/"
 )]
 pub struct Args {
-    /// One run each: the last is the candidate, the others are repeats of the baseline
+    /// The last run is the candidate, and the others are repeats of the baseline; a path may hold several
     #[arg(required = true, value_name = "PATH")]
     paths: Vec<PathBuf>,
     /// Exit with status 1 if time, measured energy or a large region grew by more than this, as in 5%
@@ -46,7 +48,16 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> anyhow::Result<ExitCode> {
-    let runs = args.each.load(&args.paths, args.report.naming())?;
+    let by_path = args.each.load(&args.paths, args.report.naming())?;
+    if let ([_, .., candidates], Some(path)) = (&by_path[..], args.paths.last()) {
+        ensure!(
+            candidates.len() == 1,
+            "the candidate must be one run, but {} holds {}; pick one with --run",
+            path.display(),
+            input::list_of(candidates)
+        );
+    }
+    let runs: Vec<_> = by_path.into_iter().flatten().collect();
     let mut settings = Settings::default();
     settings.fail_over = args.fail_over;
     settings.regions = args.region;

@@ -1,9 +1,9 @@
-//! Reads each path as a run of its own, for `compare` and `scale`.
+//! Reads the runs of each path, for `compare` and `scale`.
 
+use std::collections::BTreeSet;
 use std::path::PathBuf;
 
 use anyhow::ensure;
-use sampler_core::formats::read::Keep;
 use sampler_core::load::{self, Naming};
 use sampler_core::{Options, Run};
 
@@ -47,25 +47,29 @@ impl EachArgs {
         self.lengths.iter().copied().map(Some).collect()
     }
 
-    /// If two runs have one name, as `a/run.json` and `b/run.json` do, all are named by their paths.
-    pub fn load(&self, paths: &[PathBuf], naming: Naming) -> anyhow::Result<Vec<Run>> {
+    /// The runs of each path. If two have one name, as `a/run.json` and `b/run.json` do, all are named by their paths.
+    pub fn load(&self, paths: &[PathBuf], naming: Naming) -> anyhow::Result<Vec<Vec<Run>>> {
         let from_standard_input = paths.iter().filter(|path| path.as_os_str() == "-").count();
         ensure!(
             from_standard_input < 2,
             "standard input holds only one run; give the others as files"
         );
-        let read = |path| {
-            self.time
-                .load(std::slice::from_ref(path), naming, Keep::Totals)
-        };
-        let mut runs = paths.iter().map(read).collect::<anyhow::Result<Vec<_>>>()?;
-        let names: std::collections::BTreeSet<_> = runs.iter().map(Run::name).collect();
-        if names.len() < runs.len() {
-            for (run, name) in runs.iter_mut().zip(load::distinct_names(paths, naming)) {
-                run.rename(&name);
+        let read = |path| self.time.load_each(path, naming);
+        let mut by_path = paths.iter().map(read).collect::<anyhow::Result<Vec<_>>>()?;
+        let names: BTreeSet<_> = by_path.iter().flatten().map(Run::name).collect();
+        if names.len() < by_path.iter().map(Vec::len).sum() {
+            for (runs, path) in by_path.iter_mut().zip(load::distinct_names(paths, naming)) {
+                match &mut runs[..] {
+                    [only] => only.rename(&path),
+                    several => {
+                        for run in several {
+                            run.rename(&format!("{path}/{}", run.name()));
+                        }
+                    }
+                }
             }
         }
-        Ok(runs)
+        Ok(by_path)
     }
 }
 

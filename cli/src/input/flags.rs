@@ -8,6 +8,7 @@ use sampler_core::formats::read::Keep;
 use sampler_core::load::Naming;
 use sampler_core::{Options, Run};
 
+use super::pick::pick;
 use crate::record::settings::ModelArgs;
 
 /// What commands that read one run take.
@@ -26,6 +27,9 @@ pub struct RunArgs {
 /// The part of [`RunArgs`] that `compare` and `scale` share; they give `--cores` and `--region` their own meanings.
 #[derive(clap::Args)]
 pub struct TimeArgs {
+    /// Where a path holds several runs, only the one of this name, or of a name with this in it; may be repeated
+    #[arg(long, value_name = "NAME", help_heading = "The run")]
+    run: Vec<String>,
     /// The model time that each segment covers, as in 6h, 30d or 1y (of 365 days)
     #[arg(long, value_name = "LENGTH", value_parser = simulated_days, help_heading = "The run")]
     simulated: Option<f64>,
@@ -44,7 +48,7 @@ impl RunArgs {
         options
     }
 
-    /// Reads all these paths as one run, whose names tell nothing of the folders above them.
+    /// Reads all these paths together, under names that tell nothing of the folders above them.
     pub fn load(&self, paths: &[PathBuf], keep: Keep) -> anyhow::Result<Run> {
         self.time.load(paths, Naming::WithoutParents, keep)
     }
@@ -63,13 +67,26 @@ impl TimeArgs {
         options
     }
 
-    /// Reads all these paths as one run.
+    /// Reads all these paths together. Of several runs, it keeps those that `--run` names.
     pub fn load(&self, paths: &[PathBuf], naming: Naming, keep: Keep) -> anyhow::Result<Run> {
-        let run = super::load(paths, naming, keep)?;
+        self.select(pick(super::load(paths, naming, keep)?, &self.run)?)
+    }
+
+    /// Like [`load`](Self::load), but a path that holds one run is kept whatever `--run` says.
+    pub fn load_each(&self, path: &PathBuf, naming: Naming) -> anyhow::Result<Vec<Run>> {
+        let mut run = super::load(std::slice::from_ref(path), naming, Keep::Totals)?;
+        if !run.runs().is_empty() {
+            run = pick(run, &self.run)?;
+        }
+        Ok(self.select(run)?.split())
+    }
+
+    fn select(&self, run: Run) -> anyhow::Result<Run> {
         if self.segments.is_empty() {
             return Ok(run);
         }
-        let numbers = || run.segments().iter().map(|segment| segment.number);
+        let segments = || run.runs().iter().chain([&run]).flat_map(Run::segments);
+        let numbers = || segments().map(|segment| segment.number);
         let name = run.name().to_owned();
         let first = numbers().min().unwrap_or(0);
         let last = numbers().max().unwrap_or(0);

@@ -1,6 +1,7 @@
 //! From the paths on the command line to a run.
 
 mod flags;
+mod pick;
 mod progress;
 mod read_files;
 
@@ -11,10 +12,11 @@ use sampler_core::load::{self, Disk, Files, Naming};
 use sampler_core::model::Keep;
 
 pub use self::flags::{RunArgs, TimeArgs, simulated_days};
+pub use self::pick::list_of;
 pub use self::progress::Progress;
 pub use self::read_files::{ReadAs, how_read};
 
-/// Reads all these paths as one run.
+/// Reads all these paths together.
 fn load(paths: &[PathBuf], naming: Naming, keep: Keep) -> anyhow::Result<Run> {
     let disk = Disk::list(paths)?;
     read_files::remember(disk.named());

@@ -7,7 +7,7 @@ use std::io::{self, Write};
 use std::sync::mpsc;
 use std::thread;
 
-use sampler_core::analysis::regions::Row;
+use sampler_core::analysis::regions::{Paths, Row};
 use sampler_core::present::Summary;
 
 use super::json::{self, EscapeControls};
@@ -57,13 +57,18 @@ fn write_rows(out: &mut impl Write, rows: &[Row]) -> io::Result<()> {
         thread::available_parallelism().map_or(1, usize::from)
     };
     let threads = cores.min(MOST_THREADS);
+    let paths = Paths::of(rows);
+    let batches = || (0..rows.len()).step_by(ROWS_IN_BATCH);
+    let serialise = |first: usize| {
+        serde_json::to_vec(&paths.rows(first..rows.len().min(first + ROWS_IN_BATCH)))
+    };
     thread::scope(|scope| {
         let mut helpers = BTreeMap::new();
         for turn in 1..threads {
             let (sender, receiver) = mpsc::sync_channel(2);
             let started = thread::Builder::new().spawn_scoped(scope, move || {
-                for batch in rows.chunks(ROWS_IN_BATCH).skip(turn).step_by(threads) {
-                    sender.send(serde_json::to_vec(batch))?;
+                for batch in batches().skip(turn).step_by(threads) {
+                    sender.send(serialise(batch))?;
                 }
                 Ok::<(), mpsc::SendError<_>>(())
             });
@@ -72,10 +77,10 @@ fn write_rows(out: &mut impl Write, rows: &[Row]) -> io::Result<()> {
                 helpers.insert(turn, receiver);
             }
         }
-        for (index, batch) in rows.chunks(ROWS_IN_BATCH).enumerate() {
+        for (index, batch) in batches().enumerate() {
             let array = match helpers.get(&(index % threads)) {
                 Some(helper) => helper.recv().map_err(io::Error::other)??,
-                None => serde_json::to_vec(batch)?,
+                None => serialise(batch)?,
             };
             if index > 0 {
                 out.write_all(b",")?;

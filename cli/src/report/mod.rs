@@ -24,7 +24,7 @@ const MAX_WARNINGS: usize = 20;
   sampler report run.json -o report/
   sampler report archive/ --segments 1.. --svg -o figures/")]
 pub struct Args {
-    /// Logs, bundles, journals, folders or archives, together one run; - is standard input
+    /// Logs, bundles, journals, folders or archives, read together; - is standard input
     #[arg(required = true, value_name = "PATH")]
     paths: Vec<PathBuf>,
     /// The folder to write to, which is made if need be

@@ -2,11 +2,15 @@
 
 use crate::prelude::*;
 
-/// What stands in the way of a result. Runs and regions are given by name.
+/// What stands in the way of a result. Runs and regions are given by name, and `likely` are regions to suggest.
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) enum Error {
     /// The region that was to time the run is not in it.
-    NoSuchRegion { run: String, region: String },
+    NoSuchRegion {
+        run: String,
+        region: String,
+        likely: Vec<String>,
+    },
     /// There are fewer than two runs.
     TooFewRuns,
     /// The list of core counts does not fit the runs.
@@ -22,7 +26,7 @@ pub(crate) enum Error {
     /// A gate is set on runs of unknown length with different numbers of segments. Each number has a run that has it.
     UnlikeSegments(Vec<(usize, String)>),
     /// A gate is set, but there is neither a time nor a region to gate.
-    NothingToGate,
+    NothingToGate { likely: Vec<String> },
     /// A named region is in no table that both sides have.
     RegionNotShared { region: String },
     /// A gated region has a time on one side only.
@@ -30,9 +34,9 @@ pub(crate) enum Error {
     /// A run's time is 0.
     ZeroTime { run: String },
     /// A run's time is not known.
-    UnknownTime { run: String },
+    UnknownTime { run: String, likely: Vec<String> },
     /// The runs have no source of time in common.
-    NoSharedTime,
+    NoSharedTime { likely: Vec<String> },
     /// A run's cores are not known.
     UnknownCores { run: String },
     /// A run's segments had different numbers of cores.

@@ -1,7 +1,10 @@
-//! Counts once what was given twice, as a bundle beside its journal or beside the logs that it was made from.
+//! Counts once what was given twice: a copy under any name, or a bundle beside its journal or its logs.
 
-use super::segments::{Jobs, Place};
-use crate::model::Document;
+use core::cmp::{Ordering, Reverse};
+
+use super::places::File;
+use crate::formats::JobFolder;
+use crate::model::{Content, Document, Profile, Region};
 use crate::prelude::*;
 
 /// Of the copies of a recording, keeps the one that holds most.
@@ -29,69 +32,197 @@ pub(super) fn drop_repeated_recordings(documents: Vec<Document>) -> Vec<Document
         .collect()
 }
 
-/// Drops each table that has the rows, file name and place in its file of another in its segment.
-pub(super) fn drop_repeated_tables(
-    mut documents: Vec<Document>,
-    jobs: Jobs,
-) -> (Vec<Document>, Vec<Place>) {
-    let places = jobs.places(&documents);
-    // A copy that a recording collected goes first, since it knows its job. So does one that has more tables.
-    let mut order: Vec<_> = (0..documents.len())
-        .filter(|&index| !documents[index].is_empty())
-        .collect();
-    order.sort_by_key(|&index| {
-        (
-            places[index].job.is_none(),
-            core::cmp::Reverse(documents[index].content.profiles.len()),
-        )
-    });
+/// Orders tables by what they say. Two are equal if one is a copy of the other, wherever in its file it stands.
+///
+/// Facts that a file's name gives, or that release 0.1.0 did not store, are not compared.
+#[derive(Clone, Copy)]
+pub(super) struct TableKey<'a>(&'a Profile);
 
-    let mut same_name: BTreeMap<_, Vec<usize>> = BTreeMap::new();
-    let mut repeated_tables = vec![Vec::new(); documents.len()];
-    let mut repeated_files = vec![false; documents.len()];
-    for index in order {
-        let (document, place) = (&documents[index], &places[index]);
-        let earlier = same_name
-            .entry((&place.folder, document.origin.file_name()))
-            .or_default();
-        let candidates = earlier
-            .iter()
-            .filter(|&&other| place.job.is_none() || places[other].job == place.job);
-        let candidates: Vec<_> = candidates.map(|&other| &documents[other]).collect();
-        repeated_tables[index] = (document.content.profiles.iter().enumerate())
-            .map(|(nth, profile)| {
-                candidates
-                    .iter()
-                    .any(|other| other.content.profiles.get(nth) == Some(profile))
-            })
-            .collect();
-        repeated_files[index] = document.content.recording.is_none()
-            && !repeated_tables[index].contains(&false)
-            && candidates
-                .iter()
-                .any(|other| same_beside_tables(other, document));
-        if document.content.recording.is_none() && !repeated_files[index] {
-            earlier.push(index);
-        }
+impl<'a> TableKey<'a> {
+    pub fn of(table: &'a Profile) -> Self {
+        Self(table)
     }
-    for (document, repeated) in documents.iter_mut().zip(repeated_tables) {
-        let tables = core::mem::take(&mut document.content.profiles)
-            .into_iter()
-            .zip(repeated);
-        let unique = tables.filter(|(_, is_repeated)| !is_repeated);
-        document.content.profiles = unique.map(|(table, _)| table).collect();
+
+    fn heading(self) -> impl Ord + 'a {
+        let Profile { facts, .. } = self.0;
+        let identity = &facts.identity;
+        let times = [facts.seconds, identity.started, identity.ended].map(bits);
+        (self.0.format, &self.0.label, &identity.job, times)
     }
-    documents
-        .into_iter()
-        .zip(places)
-        .zip(repeated_files)
-        .filter(|(_, repeated)| !repeated)
-        .map(|(kept, _)| kept)
-        .unzip()
+
+    fn rows(self) -> impl Iterator<Item = impl Ord + 'a> {
+        self.0.regions.iter().map(|row: &'a Region| {
+            let times = [row.mean, row.min, row.max].map(bits);
+            (times, row.depth, row.calls, row.ranks, &row.name)
+        })
+    }
 }
 
-fn same_beside_tables(a: &Document, b: &Document) -> bool {
-    a.content.metrics == b.content.metrics
-        && a.content.member == b.content.member
-        && a.content.graph == b.content.graph
+fn bits(figure: Option<f64>) -> Option<u64> {
+    figure.map(f64::to_bits)
+}
+
+impl Ord for TableKey<'_> {
+    fn cmp(&self, other: &Self) -> Ordering {
+        let by_heading = self.heading().cmp(&other.heading());
+        by_heading.then_with(|| self.rows().cmp(other.rows()))
+    }
+}
+
+impl PartialOrd for TableKey<'_> {
+    fn partial_cmp(&self, other: &Self) -> Option<Ordering> {
+        Some(self.cmp(other))
+    }
+}
+
+impl PartialEq for TableKey<'_> {
+    fn eq(&self, other: &Self) -> bool {
+        self.cmp(other).is_eq()
+    }
+}
+
+impl Eq for TableKey<'_> {}
+
+/// Where an earlier copy must lie for a file to be a repeat. Two jobs may print the very same table.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Scope<'a> {
+    Recorded(usize),
+    Folder(usize, &'a JobFolder),
+    Id(&'a str),
+    Anywhere,
+}
+
+/// The scopes that a file is in, its own first.
+fn scopes(file: &File) -> Vec<Scope<'_>> {
+    let mut scopes = Vec::from_iter(file.recorded.map(Scope::Recorded));
+    let folder = file.folder.as_ref();
+    scopes.extend(folder.map(|folder| Scope::Folder(file.experiment, &folder.job)));
+    scopes.extend(file.job_id.as_deref().map(Scope::Id));
+    scopes.push(Scope::Anywhere);
+    scopes
+}
+
+/// Whose a table is, where equal tables may be of different ranks or cases. A copy may have lost that.
+type Owner<'a> = (Option<u32>, Option<&'a str>);
+const NO_OWNER: Owner<'static> = (None, None);
+
+fn owner(table: &Profile) -> Owner<'_> {
+    (table.facts.rank, table.facts.identity.case.as_deref())
+}
+
+/// The members of a cluster are told apart by their files' names, up to the first dot.
+fn member_name(file: &File) -> &str {
+    let name = file.document.origin.file_name();
+    name.split('.').next().unwrap_or(name)
+}
+
+/// Drops each table that an earlier file has, and each file that has nothing else.
+pub(super) fn drop_copies(files: Vec<File>) -> Vec<File> {
+    let order = originals_first(&files);
+    let repeated_tables = repeated_tables(&files, &order);
+    let repeated_rests = repeated_rests(&files, &order);
+    let mut kept = Vec::new();
+    for (index, mut file) in files.into_iter().enumerate() {
+        let had_content = !file.document.is_empty();
+        let content = &mut file.document.content;
+        let mut repeated = repeated_tables[index].iter();
+        content.profiles.retain(|_| repeated.next() != Some(&true));
+        if repeated_rests[index] {
+            content.metrics = None;
+            content.member = None;
+            content.graph = None;
+        }
+        if !had_content || !file.document.is_empty() {
+            kept.push(file);
+        }
+    }
+    kept
+}
+
+/// The copy to keep is the one that says most of its job, then the one with most files beside it, then the one with the shortest name.
+fn originals_first(files: &[File]) -> Vec<usize> {
+    let mut neighbours: BTreeMap<_, usize> = BTreeMap::new();
+    for file in files {
+        *neighbours.entry(file.directory()).or_default() += 1;
+    }
+    let mut order: Vec<_> = (0..files.len()).collect();
+    order.sort_by_key(|&index| {
+        let file = &files[index];
+        (
+            file.recorded.is_none(),
+            file.folder.is_none(),
+            file.job_id.is_none(),
+            Reverse(file.tables().len()),
+            file.tables().iter().all(|table| owner(table) == NO_OWNER),
+            Reverse(neighbours[file.directory()]),
+            file.document.origin.file_name().len(),
+        )
+    });
+    order
+}
+
+/// For each table of each file, whether it is a repeat.
+fn repeated_tables(files: &[File], order: &[usize]) -> Vec<Vec<bool>> {
+    let mut repeated = vec![Vec::new(); files.len()];
+    let mut owners: BTreeMap<_, BTreeSet<Owner<'_>>> = BTreeMap::new();
+    for &index in order {
+        let file = &files[index];
+        let scopes = scopes(file);
+        let key = |scope, table| {
+            let key = TableKey::of(table);
+            let member = key.0.format.counts_samples().then(|| member_name(file));
+            (scope, member, key)
+        };
+        for table in file.tables() {
+            let earlier = owners.get(&key(scopes[0], table));
+            let owner = owner(table);
+            repeated[index]
+                .push(earlier.is_some_and(|all| owner == NO_OWNER || all.contains(&owner)));
+        }
+        for table in file.tables() {
+            for &scope in &scopes {
+                owners
+                    .entry(key(scope, table))
+                    .or_default()
+                    .insert(owner(table));
+            }
+        }
+    }
+    repeated
+}
+
+/// For each file, whether what it holds beside tables is a repeat.
+fn repeated_rests(files: &[File], order: &[usize]) -> Vec<bool> {
+    let mut repeated = vec![false; files.len()];
+    let mut seen = BTreeSet::new();
+    for &index in order {
+        let file = &files[index];
+        let Content {
+            metrics,
+            member,
+            graph,
+            ..
+        } = &file.document.content;
+        let is_of_cluster = member.is_some() || graph.is_some();
+        if metrics.is_none() && !is_of_cluster {
+            continue;
+        }
+        let metrics = metrics.as_ref().map(|metrics| {
+            let tracks = metrics.tracks.iter();
+            let digests: Vec<_> = tracks
+                .map(|(labels, track)| (labels, track.digest))
+                .collect();
+            (digests, &metrics.restarts)
+        });
+        let of_cluster = is_of_cluster.then(|| {
+            let text = serde_json::to_string(&(member, graph)).ok();
+            (member_name(file), text)
+        });
+        let scopes = scopes(file);
+        repeated[index] = seen.contains(&(scopes[0], metrics.clone(), of_cluster.clone()));
+        for scope in scopes {
+            seen.insert((scope, metrics.clone(), of_cluster.clone()));
+        }
+    }
+    repeated
 }

@@ -1,105 +1,106 @@
-//! Joins files into a run: drops duplicates, sorts them into segments, and combines the tables of single ranks.
+//! Joins files into runs, by the rules in `docs/runs.md`.
+//!
+//! Files in a workflow's folders make [`experiments`]. The others are sorted into [`jobs`], and jobs that continue one
+//! another into [`chains`]. Each experiment and each chain is a run.
 
 mod align;
+mod chains;
 mod duplicates;
-mod retries;
-
+mod evidence;
+mod experiments;
+mod jobs;
 pub(crate) mod launches;
 mod node_names;
+mod older_logs;
+mod partition;
+mod places;
 mod ranks;
+mod retries;
+mod rollovers;
+mod run_names;
 mod segments;
+mod select;
+mod several_in_file;
 #[cfg(feature = "std")]
 mod unread_parts;
 
-use core::ops::RangeInclusive;
-
 pub(crate) use align::{align, merge_trees};
+pub(crate) use evidence::SAME_RUN_RATIO;
 #[cfg(feature = "std")]
 pub(crate) use unread_parts::unread_parts;
 
-use crate::formats::{self, Folder};
-use crate::model::{Document, Placed, Run, Warning};
+use self::partition::Draft;
+use crate::formats;
+use crate::model::{Document, Placed, Run, Segment, Warning};
 use crate::prelude::*;
 
 impl Run {
-    /// Makes one run of these files. It is called `name`, unless they come from bundles that agree on another.
-    pub fn assemble(name: &str, documents: Vec<Document>) -> Self {
-        let stored: BTreeSet<_> = documents
-            .iter()
-            .filter_map(|document| document.origin.run_name.as_deref())
-            .collect();
-        let name = stored
-            .first()
-            .filter(|_| stored.len() == 1)
-            .map_or(name, |stored| stored)
-            .to_owned();
-
+    /// Joins these files. The result is called `name`, unless they come from bundles that agree on another.
+    ///
+    /// If they are of several runs, it stands for them all, and [`split`](Self::split) gives each.
+    pub fn assemble(name: &str, mut documents: Vec<Document>) -> Self {
+        let name = run_names::stored(&documents).unwrap_or(name).to_owned();
+        older_logs::leave_out(&mut documents);
         let mut documents = duplicates::drop_repeated_recordings(documents);
         node_names::make_distinct(&mut documents);
-        let mut warnings = Vec::new();
-        let jobs = segments::Jobs::of(&documents);
-        let (documents, places) = duplicates::drop_repeated_tables(documents, jobs);
-        let (segments, indices) = segments::sort(&name, &documents, places, &mut warnings);
-        let mut placed: Vec<_> = (documents.into_iter().zip(indices))
-            .map(|(document, segment)| Placed {
-                document,
-                segment,
-                derived: false,
-            })
-            .collect();
+        let files = places::locate(rollovers::join(documents));
+        let mut files = duplicates::drop_copies(several_in_file::separate(files));
+        let (drafts, untied) = partition::into_runs(&mut files);
 
-        retries::mark_missing_segments(&mut placed, &segments);
-        let mut derived = ranks::combine(&placed, &mut warnings);
-        let timings = formats::across_files(
-            &placed
-                .iter()
-                .map(|placed| &placed.document)
-                .collect::<Vec<_>>(),
-        );
-        let segment = (segments.len() == 1).then_some(0);
-        derived.extend(timings.into_iter().map(|document| Placed {
-            document,
-            segment,
-            derived: true,
-        }));
-        placed.extend(derived);
+        let mut documents: Vec<_> = files.into_iter().map(|file| file.document).collect();
+        let mut runs = Vec::new();
+        for draft in drafts {
+            runs.push(finish(&name, draft, &mut documents));
+        }
+        if runs.len() == 1 {
+            return runs.remove(0);
+        }
+        run_names::name_and_sort(&mut runs);
+        let take = |index: usize| Placed::new(core::mem::take(&mut documents[index]));
         Self {
             name,
-            segments,
-            placed,
-            warnings: warnings.into_iter().map(Warning::Assembling).collect(),
+            segments: Vec::new(),
+            placed: untied.into_iter().map(take).collect(),
+            gaps: Vec::new(),
+            warnings: Vec::new(),
+            runs,
         }
     }
+}
 
-    /// Keeps the segments whose [`number`](crate::model::Segment::number) is in one of these ranges; none if there is none.
-    pub fn select(mut self, numbers: &[RangeInclusive<u32>]) -> Option<Self> {
-        let is_wanted = |number| numbers.iter().any(|range| range.contains(&number));
-        let mut kept = Vec::new();
-        let mut new_indices = Vec::new();
-        for segment in self.segments {
-            if is_wanted(segment.number) {
-                new_indices.push(Some(kept.len()));
-                kept.push(segment);
-            } else {
-                new_indices.push(None);
-            }
-        }
-        if kept.is_empty() {
-            return None;
-        }
-        for placed in &mut self.placed {
-            placed.segment = placed.segment.and_then(|index| new_indices[index]);
-        }
-        self.placed.retain(|placed| {
-            placed.segment.is_some()
-                || match Folder::number_of(&placed.document.origin.path) {
-                    Some(number) => is_wanted(number),
-                    None => placed.document.is_empty(),
-                }
+/// Takes a run's own documents, and adds what is worked out from them together.
+fn finish(name: &str, mut draft: Draft, documents: &mut [Document]) -> Run {
+    if draft.segments.is_empty() {
+        draft.add_segment(None, 0, &[]);
+    }
+    let mut segments = Vec::new();
+    for (own_name, number) in draft.segments {
+        let name = own_name.unwrap_or_else(|| name.to_owned());
+        segments.push(Segment { name, number });
+    }
+    let mut placed = Vec::new();
+    for (index, position) in draft.files {
+        placed.push(Placed {
+            segment: position.segment,
+            number: position.number,
+            ..Placed::new(core::mem::take(&mut documents[index]))
         });
-        Some(Self {
-            segments: kept,
-            ..self
-        })
+    }
+
+    let mut warnings = draft.warnings;
+    let mut derived = ranks::combine(&placed, &mut warnings);
+    let documents: Vec<_> = placed.iter().map(|placed| &placed.document).collect();
+    for document in formats::across_files(&documents) {
+        let segment = (segments.len() == 1).then_some(0);
+        derived.push(Placed::derived(document, segment));
+    }
+    placed.extend(derived);
+    Run {
+        name: name.to_owned(),
+        segments,
+        placed,
+        gaps: draft.gaps,
+        warnings: warnings.into_iter().map(Warning::Assembling).collect(),
+        runs: Vec::new(),
     }
 }

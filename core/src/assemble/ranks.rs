@@ -1,14 +1,13 @@
 //! Combines the tables of single ranks into one across ranks, by the rules of ESMF's own summary.
 
+use super::evidence::were_printed_together;
+use super::places::directory;
 use super::{align, merge_trees};
 use crate::model::format::PerRank;
 use crate::model::thousands::with_commas;
 use crate::model::warning::AssemblingWarning;
 use crate::model::{Details, Document, Format, Placed, Profile, RankTime, Region};
 use crate::prelude::*;
-
-/// Ranks print their tables together, at shutdown. One that is further than this from the others is another run's.
-const SAME_RUN_SECONDS: f64 = 3600.0;
 
 type Table<'a> = (&'a Document, &'a Profile);
 type ByRank<'a> = BTreeMap<u32, Vec<Table<'a>>>;
@@ -20,11 +19,7 @@ pub(super) fn combine(placed: &[Placed], warnings: &mut Vec<AssemblingWarning>) 
         document, segment, ..
     } in placed
     {
-        let folder = document
-            .origin
-            .source
-            .rfind('/')
-            .map_or("", |slash| &document.origin.source[..=slash]);
+        let folder = directory(&document.origin.source);
         for profile in &document.content.profiles {
             if let PerRank::Combined { rank_noun, .. } = profile.format.spec().per_rank
                 && let Some(rank) = profile.facts.rank
@@ -50,11 +45,7 @@ pub(super) fn combine(placed: &[Placed], warnings: &mut Vec<AssemblingWarning>) 
             document.content.profiles = runs
                 .map(|tables| across_ranks(format, rank_noun, &tables))
                 .collect();
-            combined.push(Placed {
-                document,
-                segment,
-                derived: true,
-            });
+            combined.push(Placed::derived(document, segment));
         }
     }
     combined
@@ -75,11 +66,7 @@ fn sets_of_files<'a>(
     let mut sets: BTreeMap<_, ByRank<'_>> = BTreeMap::new();
     for (rank, table) in tables {
         let name = if is_mixed {
-            table
-                .0
-                .origin
-                .file_name()
-                .replace(|c: char| c.is_ascii_digit(), "?")
+            shape_of_name(table.0.origin.file_name())
         } else {
             format!("{rank_noun}*")
         };
@@ -90,6 +77,10 @@ fn sets_of_files<'a>(
             .push(table);
     }
     sets
+}
+
+pub(super) fn shape_of_name(file_name: &str) -> String {
+    file_name.replace(|c: char| c.is_ascii_digit(), "?")
 }
 
 /// Sorts the tables into runs. A PET log is appended to, so it holds a table for each run that used that PET.
@@ -108,8 +99,9 @@ fn runs<'a>(
                 fullest[run]
                     .1
                     .facts
-                    .started
-                    .zip(table.facts.started)
+                    .identity
+                    .ended
+                    .zip(table.facts.identity.ended)
                     .map_or(0.0, |(a, b)| (a - b).abs())
             };
             let nearest = || (0..runs.len()).min_by(|&a, &b| apart(a).total_cmp(&apart(b)));
@@ -118,7 +110,7 @@ fn runs<'a>(
             } else {
                 nearest().unwrap_or(nth)
             };
-            if apart(run) > SAME_RUN_SECONDS
+            if !were_printed_together(fullest[run].1, table)
                 || runs[run]
                     .last()
                     .is_some_and(|last| last.facts.rank == table.facts.rank)

@@ -5,7 +5,7 @@ use core::fmt::{self, Write};
 
 use crate::model::bundle::{Section, VERSION};
 use crate::model::metrics::{self, Float4, Labels, Metrics, Reading};
-use crate::model::{Document, FrontEnd, Run, recording};
+use crate::model::{Document, FrontEnd, OlderLog, Run, recording};
 use crate::prelude::*;
 use crate::present::warnings::word;
 
@@ -18,7 +18,12 @@ const READINGS_IN_SECTION: usize = 4096;
 pub fn write(run: &Run, out: &mut dyn Write) -> fmt::Result {
     let mut writer = Writer::begin(out, run.name())?;
     for document in run.documents() {
-        writer.document(document)?;
+        if run.runs.is_empty() {
+            writer.document(document)?;
+        } else {
+            // Runs that came in bundles of their own may have files of the same paths.
+            writer.document_at(document, &document.origin.place())?;
+        }
     }
     writer.finish()
 }
@@ -46,14 +51,19 @@ impl<'a> Writer<'a> {
 
     /// Adds a whole document.
     pub fn document(&mut self, document: &Document) -> fmt::Result {
+        self.document_at(document, &document.origin.path)
+    }
+
+    fn document_at(&mut self, document: &Document, path: &str) -> fmt::Result {
         let Document {
             origin, content, ..
         } = document;
         self.section(&Section::File {
             source: origin.source.as_str().into(),
-            path: origin.path.as_str().into(),
+            path: path.into(),
             recorded_by: origin.recorded_by.as_deref().map(Cow::from),
             cut_short: document.cut_short,
+            older_logs: Cow::Borrowed(&origin.older_logs),
         })?;
         for profile in &content.profiles {
             self.section(&Section::Profile {
@@ -127,8 +137,10 @@ impl<'a> Writer<'a> {
     }
 
     /// Begins a recording, to be filled by [`entry`](Self::entry). Messages will call it `source`.
-    pub fn begin_recording(&mut self, source: &str) -> fmt::Result {
-        self.document(&Document::new(source))
+    pub fn begin_recording(&mut self, source: &str, older_logs: &[OlderLog]) -> fmt::Result {
+        let mut document = Document::new(source);
+        document.origin.older_logs = older_logs.to_vec();
+        self.document(&document)
     }
 
     /// Adds the next entry of the recording that was last begun.

@@ -1,7 +1,7 @@
 //! Reads a bundle one section at a time, however it was indented. `model::bundle` describes the format.
 
 use super::rows::push_region;
-use super::{Folder, Reading, Sink, Spec, StreamParser, json, metrics};
+use super::{Folder, Reading, Sink, Spec, StreamParser, first_release, json, metrics};
 use crate::formats::read::{Fault, Keep, MAX_LINE_BYTES};
 use crate::formats::recording::RecordingBuilder;
 use crate::model::bundle::{Section, VERSION};
@@ -170,6 +170,7 @@ impl Parser {
                     path,
                     recorded_by,
                     cut_short,
+                    older_logs,
                 },
                 _,
             ) => {
@@ -177,6 +178,7 @@ impl Parser {
                 let mut document = Document::new(&source);
                 document.origin.path = path.into();
                 document.origin.recorded_by = recorded_by.map(String::from);
+                document.origin.older_logs = older_logs.into_owned();
                 document.cut_short = cut_short;
                 self.documents.push(document);
             }
@@ -262,8 +264,13 @@ impl StreamParser for Parser {
             return Err(damaged("it holds nothing"));
         }
         for document in &mut self.documents {
-            Folder::inherit(&mut document.origin.path, &file.origin.path);
-            document.origin.run_name.clone_from(&self.name);
+            first_release::complete(document);
+            let origin = &mut document.origin;
+            if Folder::of(&origin.path).is_some() || Folder::of(&file.origin.path).is_none() {
+                origin.bundle = Some(file.origin.path.clone());
+            }
+            Folder::inherit(&mut origin.path, &file.origin.path);
+            origin.run_name.clone_from(&self.name);
         }
         Ok(self.documents)
     }

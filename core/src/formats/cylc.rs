@@ -4,12 +4,13 @@ use jiff::Timestamp;
 use jiff::civil::DateTime;
 
 use super::{
-    JobFolder, JobFolders, Line, LineParser, Next, Reading, Sink, Spec, job_folder, unix_seconds,
+    Attempt, JobFolder, JobFolders, Line, LineParser, Next, Reading, Sink, Spec, job_folder,
+    unix_seconds,
 };
 use crate::formats::read::Fault;
 use crate::model::format::*;
 use crate::model::warning::ReadingProblem;
-use crate::model::{Profile, Region};
+use crate::model::{Beginning, Identity, Profile, Region};
 use crate::prelude::*;
 
 /// How the scheduler introduces itself. A task's own output has lines of the same shape, but none of these.
@@ -57,7 +58,8 @@ const FORMAT: Format = Format(&TableSpec {
         from: TimeFrom::Stated,
         description: "the Cylc log",
         includes_start_up: true,
-        once_in_a_run: false,
+        start_up: |_| None,
+        covers: Covers::Workflow,
     }),
     cores: Cores::RanksOnly,
     cause_priority: 0,
@@ -76,14 +78,18 @@ fn cycle_folder(folders: &[&str]) -> Option<JobFolder> {
     (is_number || submission == "NN").then(|| JobFolder::named(cycle))
 }
 
-/// For a file in `job/CYCLE/TASK/SUBMISSION`, the path of its task and the number of its submission.
-fn submission(path: &str) -> Option<(&str, u32)> {
-    let (folder, _) = path.rsplit_once('/')?;
-    let (task, number) = folder.rsplit_once('/')?;
-    if task.rsplit('/').nth(2) != Some("job") {
+/// The submission that a file in `job/CYCLE/TASK/SUBMISSION` is of. A copy of `NN` that is no link is the last.
+fn submission(path: &str) -> Option<Attempt<'_>> {
+    let names: Vec<_> = path.rsplit('/').take(5).collect();
+    let [_file, submission, task, _cycle, "job"] = names[..] else {
         return None;
-    }
-    Some((task, number.parse().ok()?))
+    };
+    let number = if submission == "NN" {
+        u32::MAX
+    } else {
+        submission.parse().ok()?
+    };
+    Some(Attempt { task, number })
 }
 
 #[derive(Default)]
@@ -91,6 +97,7 @@ struct Parser {
     /// The line and time of the first entry.
     first: Option<(u64, f64)>,
     last: f64,
+    identity: Identity,
     /// Old versions say only that they are shutting down; later ones add `DONE`.
     stopped: bool,
 }
@@ -98,8 +105,13 @@ struct Parser {
 impl LineParser for Parser {
     fn line(&mut self, line: Line<'_>, _out: &mut Sink) -> Result<Next, Fault> {
         if let Some((time, message)) = entry(line.text) {
-            self.first.get_or_insert((line.number, time));
-            self.last = time;
+            self.first.get_or_insert((line.number, time.seconds));
+            self.last = time.seconds;
+            self.identity.is_utc = time.is_utc;
+            if let Some(name) = message.strip_prefix("Workflow: ") {
+                self.identity.case.get_or_insert_with(|| name.to_owned());
+            }
+            self.identity.beginning = self.identity.beginning.or_else(|| beginning(message));
             let restarted = message.starts_with("Cylc version");
             self.stopped = self.stopped && !restarted
                 || message == "DONE"
@@ -126,7 +138,10 @@ impl LineParser for Parser {
         }
         let mut profile = Profile::new(FORMAT);
         profile.facts.seconds = Some(seconds);
-        profile.facts.started = Some(started);
+        profile.facts.identity = Identity {
+            started: Some(started),
+            ..self.identity.clone()
+        };
         profile.facts.cut_short = !self.stopped;
         profile.regions.push(Region {
             line: Some(line),
@@ -137,8 +152,33 @@ impl LineParser for Parser {
     }
 }
 
+/// Reads `Run: (re)start number=2, log rollover=1`, or Cylc 7's `Run: (re)start=1 log=1`, which counts starts from 0.
+///
+/// Written by `cylc/flow/scheduler.py` in <https://github.com/cylc/cylc-flow>.
+fn beginning(message: &str) -> Option<Beginning> {
+    let counts = message.strip_prefix("Run: (re)start")?;
+    let first_start = u32::from(counts.starts_with(" number"));
+    let mut numbers = counts
+        .split(|c: char| !c.is_ascii_digit())
+        .filter_map(|digits| digits.parse::<u32>().ok());
+    let (start, log) = (numbers.next()?, numbers.next()?);
+    Some(if log > 1 {
+        Beginning::Rollover
+    } else if start > first_start {
+        Beginning::Restart
+    } else {
+        Beginning::ColdStart
+    })
+}
+
+struct Time {
+    /// Since 1970.
+    seconds: f64,
+    is_utc: bool,
+}
+
 /// The time and message of a line such as `2024-05-06T07:08:09+10:00 INFO - DONE`.
-fn entry(line: &str) -> Option<(f64, &str)> {
+fn entry(line: &str) -> Option<(Time, &str)> {
     let (head, message) = line.split_once(" - ")?;
     let mut words = head.split_whitespace().rev();
     words.next().filter(|level| LEVELS.contains(level))?;
@@ -155,5 +195,9 @@ fn entry(line: &str) -> Option<(f64, &str)> {
         );
         old.or_else(|_| stamp.parse()).ok().map(unix_seconds)
     };
-    Some((zoned.or_else(local)?, message.trim()))
+    let time = Time {
+        seconds: zoned.or_else(local)?,
+        is_utc: zoned.is_some(),
+    };
+    Some((time, message.trim()))
 }

@@ -10,7 +10,7 @@ use super::rows::{Prefix, Table, Words, count, indent, number_in_name, resembles
 use super::{Line, LineParser, Next, Reading, Sink, Spec, unix_seconds};
 use crate::formats::read::Fault;
 use crate::model::format::*;
-use crate::model::{Details, Region};
+use crate::model::{Details, Profile, Region};
 use crate::prelude::*;
 
 const BADLY_NESTED: &str = "regions not properly nested";
@@ -39,7 +39,8 @@ const SUMMARY: Format = Format(&TableSpec {
         from: TimeFrom::Total,
         description: TIME_DESCRIPTION,
         includes_start_up: true,
-        once_in_a_run: true,
+        start_up: start_up_seconds,
+        covers: Covers::Job,
     }),
     cores: Cores::Counted {
         priority: 10,
@@ -53,7 +54,7 @@ const SUMMARY: Format = Format(&TableSpec {
     segments: Segments::Follows,
 });
 
-const ONE_PET: Format = Format(&TableSpec {
+pub(super) const ONE_PET: Format = Format(&TableSpec {
     name: "esmf-pet",
     noun: "ESMF table",
     log_names: &["PET*.ESMF_LogFile"],
@@ -66,7 +67,8 @@ const ONE_PET: Format = Format(&TableSpec {
         from: TimeFrom::Total,
         description: TIME_DESCRIPTION,
         includes_start_up: true,
-        once_in_a_run: false,
+        start_up: start_up_seconds,
+        covers: Covers::Component,
     }),
     cores: Cores::RanksOnly,
     cause_priority: 40,
@@ -83,6 +85,8 @@ const TIME_DESCRIPTION: &str = "ESMF's top-level regions";
 
 /// NUOPC names a region for its component and phase, as in `[ATM] RunPhase1`.
 const PHASE_NAMES: PhaseNames = PhaseNames {
+    run_loop: &[],
+    counts_ranks_of: |_| None,
     owner: |name| Some(owner_and_phase(name)?.0),
     is_run_phase: |name| owner_and_phase(name).is_some_and(|(_, phase)| phase.contains("Run")),
     connector_ends,
@@ -90,6 +94,17 @@ const PHASE_NAMES: PhaseNames = PhaseNames {
 
 fn owner_and_phase(name: &str) -> Option<(&str, &str)> {
     name.strip_prefix('[')?.split_once(']')
+}
+
+/// The driver's phases of initialisation. They are at the top of the tree, or since ESMF 8.4 under one `[ESMF]`.
+fn start_up_seconds(profile: &Profile) -> Option<f64> {
+    let top = u32::from(profile.regions.first()?.name == "[ESMF]");
+    let is_start_up = |region: &&Region| {
+        let phase = owner_and_phase(&region.name).map_or("", |(_, phase)| phase);
+        region.depth == top && phase.trim_start().starts_with("Init")
+    };
+    let phases = profile.regions.iter().filter(is_start_up);
+    phases.filter_map(Region::slowest).reduce(|a, b| a + b)
 }
 
 /// The components that a connector such as `[MED-TO-OCN] RunPhase1` joins.
@@ -233,12 +248,18 @@ fn header(line: Line<'_>, out: &Sink) -> Option<(Table, Layout)> {
         .and_then(|(_, number)| number.parse().ok());
     table.profile.facts.rank =
         in_log.or_else(|| number_in_name(out.origin.file_name(), "ESMF_Profile."));
-    let stamp = DateTime::strptime(
-        "%Y%m%d %H%M%S",
-        table.prefix.text().split('.').next().unwrap_or_default(),
-    );
-    table.profile.facts.started = stamp.ok().map(unix_seconds);
+    table.profile.facts.identity.ended = time_stamp(table.prefix.text());
     Some((table, layout))
+}
+
+/// The time in a PET log's `20260301 101500.123 INFO PET0`, before which a launcher may have put more.
+fn time_stamp(prefix: &str) -> Option<f64> {
+    const LENGTH: usize = "20260301 101500".len();
+    let (before_fraction, _) = prefix.rsplit_once('.')?;
+    let stamp = before_fraction.get(before_fraction.len().checked_sub(LENGTH)?..)?;
+    DateTime::strptime("%Y%m%d %H%M%S", stamp)
+        .ok()
+        .map(unix_seconds)
 }
 
 fn row(text: &str, layout: Layout) -> Option<Region> {

@@ -5,7 +5,7 @@
 //!
 //! Written by `mpp_exit`, in `mpp/include/mpp_comm_mpi.inc` of <https://github.com/NOAA-GFDL/FMS>.
 
-use super::rows::{Prefix, Table, Words, decimal, resembles_row};
+use super::rows::{Prefix, Table, Words, decimal, number_in_name, resembles_row};
 use super::{Line, LineParser, Next, Reading, Sink, Spec};
 use crate::formats::read::Fault;
 use crate::model::format::*;
@@ -34,7 +34,7 @@ pub(super) const SPEC: Spec = Spec {
     across_files: None,
 };
 
-const FORMAT: Format = Format(&TableSpec {
+pub(super) const FORMAT: Format = Format(&TableSpec {
     name: "fms",
     noun: "clock table",
     log_names: &["fms.out"],
@@ -47,7 +47,8 @@ const FORMAT: Format = Format(&TableSpec {
         from: TimeFrom::Total,
         description: "FMS's Total runtime",
         includes_start_up: true,
-        once_in_a_run: false,
+        start_up: |profile| profile.slowest_in(&["Initialization"]),
+        covers: Covers::Component,
     }),
     cores: Cores::RanksOnly,
     cause_priority: 10,
@@ -170,7 +171,11 @@ impl Parser {
             .filter(|before| before.ends_with("  "))
         {
             self.close_one_column(out);
-            self.one_column = Some(Table::new(FORMAT, line, Prefix::new(before)));
+            let mut table = Table::new(FORMAT, line, Prefix::new(before));
+            // Each rank has a logfile, but only the first one's is written unless more are asked for.
+            let rank = number_in_name(out.origin.file_name(), "logfile.");
+            table.profile.facts.rank = Some(rank.unwrap_or(0));
+            self.one_column = Some(table);
         } else {
             self.close_where(out, |clocks| {
                 let (_, text) = clocks.split(line.text);

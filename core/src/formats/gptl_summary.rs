@@ -33,14 +33,77 @@ const FORMAT: Format = Format(&TableSpec {
     unit: Unit::Seconds,
     nesting: Nesting::Unknown,
     total: Total::RunTime,
-    run_time: RunTime::NeedsRegion,
+    run_time: RunTime::Timer(Timer {
+        priority: 45,
+        from: TimeFrom::Row(RUN_LOOP),
+        description: "the coupler's run loop, without start-up",
+        includes_start_up: false,
+        start_up: |profile| profile.slowest_in(&["CPL:INIT", "DRIVER_INIT"]),
+        covers: Covers::Job,
+    }),
     cores: Cores::RanksOnly,
     cause_priority: 0,
     is_waiting: |_| false,
-    components: Components::None,
+    components: Components::Phases(PhaseNames {
+        run_loop: RUN_LOOP,
+        owner,
+        // The ocean's ranks enter `CPL:RUN` too.
+        counts_ranks_of: |name| (coupler_timer(name)? == "FRACSET").then_some(COUPLER),
+        is_run_phase: |name| owner(name).is_some(),
+        connector_ends,
+    }),
     per_rank: PerRank::Separate,
     segments: Segments::Follows,
 });
+
+/// The timers of CIME's coupler begin with `CPL:`, and before CESM 1.3 with `DRIVER_`. They are set in
+/// `driver-mct/main/cime_comp_mod.F90` of <https://github.com/E3SM-Project/E3SM>.
+const RUN_LOOP: &[&str] = &["CPL:RUN_LOOP", "DRIVER_RUN_LOOP"];
+const COUPLER: &str = "CPL";
+/// Each component, and its letter in the names of the timers of its exchanges with the coupler.
+const COMPONENTS: [(&str, &str); 8] = [
+    ("ATM", "A"),
+    ("LND", "L"),
+    ("ICE", "I"),
+    ("OCN", "O"),
+    ("ROF", "R"),
+    ("GLC", "G"),
+    ("WAV", "W"),
+    ("IAC", "Z"),
+];
+
+fn coupler_timer(name: &str) -> Option<&str> {
+    name.strip_prefix("CPL:")
+        .or_else(|| name.strip_prefix("DRIVER_"))
+}
+
+/// The component that a timer such as `CPL:ATM_RUN` runs, or the name of an exchange such as `C2A`.
+fn owner(name: &str) -> Option<&str> {
+    match coupler_timer(name)? {
+        "RUN" | "CPL_RUN" => Some(COUPLER),
+        // A T marks the ocean's timers where it is coupled tightly.
+        "OCNT_RUN" => Some("OCN"),
+        exchange if connector_ends(name).is_some() => Some(exchange),
+        timer => {
+            let class = timer.strip_suffix("_RUN")?;
+            let is_known = COMPONENTS.iter().any(|(known, _)| *known == class);
+            is_known.then_some(class)
+        }
+    }
+}
+
+/// The two ends of an exchange such as `CPL:C2O` or `CPL:O2CT`.
+fn connector_ends(name: &str) -> Option<(&str, &str)> {
+    let component = |letter: &str| {
+        let found = COMPONENTS.iter().find(|(_, own)| *own == letter);
+        found.map(|(class, _)| *class)
+    };
+    match coupler_timer(name)?.split_once('2')? {
+        ("C", letter) => Some((COUPLER, component(letter)?)),
+        (letter, "C" | "CT") => Some((component(letter)?, COUPLER)),
+        _ => None,
+    }
+}
 
 #[derive(Default)]
 struct Parser {

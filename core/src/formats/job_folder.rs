@@ -42,6 +42,10 @@ impl JobFolder {
         }
     }
 
+    pub(crate) fn name(&self) -> &str {
+        &self.name
+    }
+
     pub(crate) fn number(&self) -> Option<u32> {
         match self.order {
             Order::Number(number) => Some(number),
@@ -61,8 +65,12 @@ impl Folder {
         names.pop();
         (0..names.len()).rev().find_map(|at| {
             let job = managers().find_map(|manager| (manager.job)(&names[at..]))?;
+            // A job's folder may have been packed into an archive of its own name.
+            let is_same =
+                |outer| managers().any(|manager| (manager.job)(outer).as_ref() == Some(&job));
+            let is_packed = at > 0 && is_same(&names[at - 1..]);
             Some(Self {
-                experiment: names[..at].join("/"),
+                experiment: names[..at - usize::from(is_packed)].join("/"),
                 job,
             })
         })
@@ -88,11 +96,6 @@ impl Folder {
         }
     }
 
-    /// The number of the job whose folder holds a file, if jobs are numbered there.
-    pub(crate) fn number_of(path: &str) -> Option<u32> {
-        Self::of(path)?.job.number()
-    }
-
     pub(crate) fn name(&self) -> String {
         if self.experiment.is_empty() {
             self.job.name.clone()
@@ -102,8 +105,16 @@ impl Folder {
     }
 }
 
-/// For a file in the folder of one attempt at a task, the path of the task and the number of the attempt.
-pub(crate) fn attempt_folder(path: &str) -> Option<(&str, u32)> {
+/// One attempt at one of the tasks in a job's folder.
+pub(crate) struct Attempt<'a> {
+    /// The task's name.
+    pub task: &'a str,
+    /// Later attempts have greater numbers.
+    pub number: u32,
+}
+
+/// The attempt whose folder holds a file.
+pub(crate) fn attempt_folder(path: &str) -> Option<Attempt<'_>> {
     managers().find_map(|manager| (manager.attempt)(path))
 }
 

@@ -9,6 +9,7 @@ mod cylc;
 mod determined;
 mod dfir;
 mod esmf;
+mod first_release;
 mod fms;
 mod folded;
 mod gptl_summary;
@@ -27,7 +28,7 @@ mod sink;
 mod spec;
 mod um;
 
-pub(crate) use self::job_folder::{Folder, JobFolder, attempt_folder};
+pub(crate) use self::job_folder::{Attempt, Folder, JobFolder, attempt_folder};
 pub use self::log_names::{log_folders, log_format};
 use self::sink::Sink;
 use self::spec::{JobFolders, Line, LineParser, Next, Reading, Spec, StreamParser};

@@ -5,7 +5,7 @@
 //! Written by `payu/telemetry.py` in <https://github.com/payu-org/payu>.
 
 use jiff::civil::{Date, DateTime};
-use serde_json::Value;
+use serde_json::{Map, Value};
 
 use super::{JobFolder, JobFolders, Reading, Sink, Spec, StreamParser, job_folder, unix_seconds};
 use crate::formats::read::{Fault, MAX_LINE_BYTES, archive_stem};
@@ -17,7 +17,7 @@ use crate::prelude::*;
 pub(super) const SPEC: Spec = Spec {
     title: "payu job files",
     reading: Reading::Stream {
-        recognises: |head| head.trim_start().starts_with('{') && head.contains("\"payu_"),
+        recognises,
         start: |_| Box::<Parser>::default(),
     },
     tables: &[FORMAT],
@@ -41,7 +41,8 @@ const FORMAT: Format = Format(&TableSpec {
         from: TimeFrom::Stated,
         description: "payu's model run",
         includes_start_up: true,
-        once_in_a_run: false,
+        start_up: |_| None,
+        covers: Covers::Job,
     }),
     cores: Cores::Allocated,
     cause_priority: 0,
@@ -50,6 +51,13 @@ const FORMAT: Format = Format(&TableSpec {
     per_rank: PerRank::Separate,
     segments: Segments::Attempt,
 });
+
+/// The file of a job that is queued may have no key of payu's own yet.
+fn recognises(head: &str) -> bool {
+    let has_key = |start: &str| head.contains(&format!("\"{start}"));
+    head.trim_start().starts_with('{')
+        && (has_key("payu_") || has_key("scheduler_job_id") && has_key("stage"))
+}
 
 /// `outputNNN`, which may have been packed, or `payu_jobs/N`.
 fn job_folder(folders: &[&str]) -> Option<JobFolder> {
@@ -90,7 +98,13 @@ impl StreamParser for Parser {
             ))
             .at(error.line() as u64)
         })?;
-        let timings = job["timings"].as_object().ok_or(Fault::Unrecognised)?;
+        let has_stage = job["stage"].is_string();
+        let no_timings = Map::new();
+        let timings = match job["timings"].as_object() {
+            Some(timings) => timings,
+            None if has_stage => &no_timings,
+            None => return Err(Fault::Unrecognised),
+        };
         let line_of = |key: &str| {
             text.find(&format!("\"{key}\""))
                 .map(|at| (at, text[..at].matches('\n').count() as u64 + 1))
@@ -123,7 +137,7 @@ impl StreamParser for Parser {
             .into_iter()
             .filter_map(status)
             .max_by_key(|status| *status != 0);
-        if profile.regions.is_empty() && facts.exit_status.is_none() {
+        if profile.regions.is_empty() && facts.exit_status.is_none() && !has_stage {
             return Err(Fault::Malformed(
                 "this payu job has recorded no duration; read it again when it has ended".into(),
             ));
@@ -131,8 +145,8 @@ impl StreamParser for Parser {
         facts.seconds = timings
             .get("payu_model_run_duration_seconds")
             .and_then(Value::as_f64);
-        facts.job = job["scheduler_job_id"].as_str().map(String::from);
-        facts.started = timings
+        facts.identity.job = job["scheduler_job_id"].as_str().map(String::from);
+        facts.identity.started = timings
             .get("payu_start_time")
             .and_then(|time| time.as_str()?.parse().ok())
             .map(unix_seconds);
@@ -179,18 +193,16 @@ fn day(time: &str, calendar: &str) -> Option<f64> {
         0.0, 31.0, 59.0, 90.0, 120.0, 151.0, 181.0, 212.0, 243.0, 273.0, 304.0, 334.0,
     ];
     // Not a `DateTime`: the 360-day calendar has a 30 February, and spin-ups pass the year 9999.
-    let parts: Vec<u32> = time
-        .split(['-', 'T', ' ', ':', '.', 'Z'])
-        .take(6)
-        .map_while(|part| part.parse().ok())
-        .collect();
-    let &[year, month, day, ref clock @ ..] = &parts[..] else {
+    let (date, clock) = time.split_once(['T', ' ']).unwrap_or((time, ""));
+    let date: Option<Vec<u32>> = date.split('-').map(|part| part.parse().ok()).collect();
+    let [year, month, day @ 1..=31] = date?[..] else {
         return None;
     };
+    let clock = clock.split([':', '.', 'Z', '+', '-']);
     let fraction: f64 = clock
-        .iter()
+        .map_while(|part| part.parse::<u32>().ok())
         .zip([24.0, 1440.0, 86_400.0])
-        .map(|(&part, in_day)| f64::from(part) / in_day)
+        .map(|(part, in_day)| f64::from(part) / in_day)
         .sum();
     let without_leaps = f64::from(year) * 365.0
         + DAYS_BEFORE_MONTH.get(month.checked_sub(1)? as usize)?

@@ -3,7 +3,7 @@
 //! A parser sees one file, as cleaned text in pieces, and adds what it finds to a [`Sink`].
 
 use super::read::Fault;
-use super::{JobFolder, Sink};
+use super::{Attempt, JobFolder, Sink};
 use crate::model::{Document, Format, Keep};
 use crate::prelude::*;
 
@@ -27,8 +27,8 @@ type AcrossFiles = fn(&[&Document]) -> Vec<Document>;
 pub(crate) struct JobFolders {
     /// The job whose folder begins with the first of these nested folders.
     pub job: fn(folders: &[&str]) -> Option<JobFolder>,
-    /// Where each attempt at a task has a folder: the path of a file's task, and the number of its attempt.
-    pub attempt: fn(path: &str) -> Option<(&str, u32)>,
+    /// Where each attempt at a task has a folder: the attempt that a file is of.
+    pub attempt: fn(path: &str) -> Option<Attempt<'_>>,
 }
 
 /// How a format is found. `recognises` is shown the file's first 64 KiB, which may end within a line.

@@ -11,12 +11,15 @@ use crate::prelude::*;
 
 const TITLE: &str = "Inclusive timer summary";
 const ELAPSED: &str = "Maximum Elapsed Wallclock Time";
+const OWN_ELAPSED: &str = "Elapsed Wallclock Time";
 const PROCESSORS: &str = "processors in";
+const IO_SERVERS: &str = "IO servers in";
+const THREADS: &str = "Number of OMP threads";
 
 pub(super) const SPEC: Spec = Spec {
     title: "UM timers",
     reading: Reading::Cued {
-        cues: &[TITLE, "Elapsed Wallclock Time", PROCESSORS],
+        cues: &[TITLE, OWN_ELAPSED, PROCESSORS, IO_SERVERS, THREADS],
         start: |_| Box::<Parser>::default(),
     },
     tables: &[FORMAT],
@@ -37,9 +40,14 @@ const FORMAT: Format = Format(&TableSpec {
         from: TimeFrom::Stated,
         description: "UM's elapsed time",
         includes_start_up: true,
-        once_in_a_run: false,
+        start_up: |profile| profile.slowest_in(&["INITIAL"]),
+        covers: Covers::Component,
     }),
-    cores: Cores::RanksOnly,
+    cores: Cores::Counted {
+        priority: 5,
+        count: |profile| profile.facts.cores,
+        description: "the UM's count, without any model coupled to it",
+    },
     cause_priority: 0,
     is_waiting: |_| false,
     components: Components::None,
@@ -53,21 +61,35 @@ struct Parser {
     /// A blank line has followed the last row, so the table may be whole even if nothing else follows.
     after_blank_line: bool,
     ranks: Option<u32>,
-    /// The elapsed time that no table has taken yet, with its line.
+    io_servers: Option<u32>,
+    threads: Option<u32>,
+    /// The slowest rank's elapsed time that no table has taken yet, with its line.
     elapsed: Option<(u64, f64)>,
+    /// The same of rank 0, which is all that is printed when the timers are off.
+    own_elapsed: Option<(u64, f64)>,
 }
 
 impl LineParser for Parser {
     fn line(&mut self, line: Line<'_>, out: &mut Sink) -> Result<Next, Fault> {
-        if let Some((_, after)) = line.text.split_once(ELAPSED) {
-            self.elapsed =
-                decimal(after.trim_start_matches([' ', ':'])).map(|seconds| (line.number, seconds));
+        let after_colon = |text| str::trim_matches(text, [' ', '\t', ':']);
+        if let Some((before, after)) = line.text.split_once(OWN_ELAPSED) {
+            let elapsed = decimal(after_colon(after)).map(|seconds| (line.number, seconds));
+            let mut words = Words(before);
+            match (words.word(), words.word()) {
+                (Some(word), _) if word.ends_with("Maximum") => self.elapsed = elapsed,
+                (Some("0"), Some(word)) if word.ends_with("PE") => self.own_elapsed = elapsed,
+                _ => {}
+            }
+        } else if let Some((before, _)) = line.text.split_once(IO_SERVERS) {
+            self.io_servers = last_integer(before);
+        } else if let Some((_, after)) = line.text.split_once(THREADS) {
+            self.threads = after_colon(after).parse().ok();
         } else if let Some((before, _)) = line
             .text
             .split_once(PROCESSORS)
             .filter(|(_, after)| after.contains("configuration"))
         {
-            self.ranks = Words(before).integer();
+            self.ranks = last_integer(before);
         } else if let Some(before) = title(line.text) {
             self.close(out);
             self.table = Some(Table::new(FORMAT, line, Prefix::new(before)));
@@ -101,8 +123,10 @@ impl LineParser for Parser {
 
     fn finish(&mut self, _last_line: u64, out: &mut Sink) -> Result<(), Fault> {
         self.close(out);
-        let Some((line, seconds)) = self.elapsed else {
-            return Ok(());
+        let (name, (line, seconds)) = match (self.elapsed, self.own_elapsed) {
+            (Some(slowest), _) => (ELAPSED, slowest),
+            (None, Some(own)) => (OWN_ELAPSED, own),
+            (None, None) => return Ok(()),
         };
         match out
             .content
@@ -116,9 +140,9 @@ impl LineParser for Parser {
                 let mut profile = Profile::new(FORMAT);
                 profile.facts.seconds = Some(seconds);
                 profile.facts.ranks = self.ranks;
-                let name = ELAPSED.to_owned();
+                profile.facts.cores = self.cores();
                 profile.regions.push(Region {
-                    name,
+                    name: name.to_owned(),
                     max: Some(seconds),
                     ranks: self.ranks,
                     line: Some(line),
@@ -132,11 +156,21 @@ impl LineParser for Parser {
 }
 
 impl Parser {
+    /// None if the file states nothing beyond the ranks. The I/O servers have as many threads as the others.
+    fn cores(&self) -> Option<u32> {
+        if self.io_servers.is_none() && self.threads.is_none() {
+            return None;
+        }
+        let ranks = self.ranks?.checked_add(self.io_servers.unwrap_or(0))?;
+        ranks.checked_mul(self.threads.unwrap_or(1))
+    }
+
     fn close(&mut self, out: &mut Sink) {
         let Some(mut table) = self.table.take() else {
             return;
         };
         table.profile.facts.ranks = self.ranks;
+        table.profile.facts.cores = self.cores();
         table.profile.facts.seconds = self.elapsed.take().map(|(_, seconds)| seconds);
         if self.after_blank_line {
             table.close(out)
@@ -144,6 +178,15 @@ impl Parser {
             table.close_cut(out)
         }
     }
+}
+
+/// The number that a text ends in. A launcher's prefix may touch it.
+fn last_integer(text: &str) -> Option<u32> {
+    let digits = text
+        .trim_end()
+        .rsplit(|c: char| !c.is_ascii_digit())
+        .next()?;
+    digits.parse().ok()
 }
 
 /// What stands before the title. That of the other group of tables is `MPP : None Inclusive timer summary`.

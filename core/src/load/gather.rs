@@ -1,8 +1,8 @@
 //! Joins what the files of a folder or an archive gave.
 
 use crate::formats::read::{Error, Fault};
-use crate::model::Document;
 use crate::model::recording::is_set_aside;
+use crate::model::{Document, Origin};
 use crate::prelude::*;
 
 /// What reading one file gave.
@@ -24,18 +24,25 @@ pub(super) fn gather(
 ) -> Result<Vec<(String, Vec<Document>)>, Error> {
     let mut documents = Vec::new();
     let mut counts = Vec::new();
-    let mut foreign = Vec::new();
+    let mut unread = Vec::new();
     let mut first_error = None;
     for (path, outcome) in outcomes {
+        if let Err(error) = &outcome {
+            let mut origin = Origin::new(&error.file);
+            origin.path.clone_from(&path);
+            unread.push(origin);
+        }
         match outcome {
             Ok(found) => {
                 counts.push((path, found.len()));
                 documents.extend(found);
             }
-            Err(error) if error.is_foreign() => foreign.push(error.file),
+            Err(error) if error.is_foreign() => {}
             Err(error) => {
+                let mut document = stand_in(&error);
+                document.origin.path.clone_from(&path);
+                documents.push(document);
                 counts.push((path, 1));
-                documents.push(stand_in(&error));
                 first_error.get_or_insert(error);
             }
         }
@@ -43,7 +50,7 @@ pub(super) fn gather(
     if documents.iter().all(Document::is_empty) {
         return Err(first_error.unwrap_or_else(|| Error::new(folder, Fault::NothingInside)));
     }
-    let unread = crate::assemble::unread_parts(&documents, &foreign);
+    let unread = crate::assemble::unread_parts(&documents, &unread);
     let mut documents = documents.into_iter();
     let mut by_file = Vec::new();
     for (path, count) in counts {

@@ -52,7 +52,7 @@ pub(super) fn renamed_into_segments<'a>(
     renamed
 }
 
-/// A link that leads nowhere counts as a folder with nothing to read, so that a segment which it stood for is missed.
-pub(super) fn dangling(name: &Path) -> (String, Fault) {
+/// The name and the fault of a folder with no file of its own, or of a link that leads nowhere. Either may stand for a lost segment.
+pub(super) fn nothing_inside(name: &Path) -> (String, Fault) {
     (format!("{}/", name.display()), Fault::NothingInside)
 }

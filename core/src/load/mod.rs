@@ -10,6 +10,7 @@ mod layers;
 mod links;
 mod names;
 mod retained;
+mod sparse;
 mod stored_paths;
 mod stream;
 mod tar_archive;

@@ -6,6 +6,7 @@ use std::path::{Component, Path, PathBuf};
 use super::gather::{Outcome, gather, is_ignored};
 use super::layers::TrailingZeros;
 use super::links::{self, Link};
+use super::sparse;
 use super::stream::{Stream, is_corrupt, rename};
 use crate::formats::Folder;
 use crate::formats::read::{Error, Fault};
@@ -49,8 +50,11 @@ pub(super) fn read(stream: Stream<'_>, input: &mut dyn Read) -> Outcome {
     if cut.is_none() && archive.into_inner().count() < BLOCK {
         cut = Some(stream.error(Fault::CutShort("the archive has no end marker".into())));
     }
-    let outcomes = cut.map(Err).into_iter().chain(contents.into_outcomes());
-    let by_file = gather(stream.source, outcomes.map(|each| (String::new(), each)))?;
+    let cut = cut.map(|error| (stream.path.to_owned(), Err(error)));
+    let by_file = gather(
+        stream.source,
+        cut.into_iter().chain(contents.into_outcomes()),
+    )?;
     Ok(by_file.into_iter().flat_map(|(_, found)| found).collect())
 }
 
@@ -70,6 +74,7 @@ struct Contents<'a> {
     files: BTreeMap<PathBuf, Member>,
     /// The text of each symbolic link.
     links: BTreeMap<PathBuf, PathBuf>,
+    folders: BTreeSet<PathBuf>,
 }
 
 impl<'a> Contents<'a> {
@@ -81,12 +86,18 @@ impl<'a> Contents<'a> {
                 || Folder::of(&format!("{}/", stream.path)).is_some(),
             files: BTreeMap::new(),
             links: BTreeMap::new(),
+            folders: BTreeSet::new(),
         }
     }
 
     fn add(&mut self, mut entry: tar::Entry<'_, impl Read>) {
-        let name = member_path(&entry.path_bytes());
+        let sparse_name = sparse::true_name(&mut entry);
+        let name = member_path(sparse_name.as_deref().unwrap_or(&entry.path_bytes()));
         let kind = entry.header().entry_type();
+        if kind.is_dir() {
+            self.folders.insert(name);
+            return;
+        }
         let target = entry.link_name_bytes().unwrap_or_default().into_owned();
         if kind.is_symlink() {
             self.files.remove(&name);
@@ -96,6 +107,8 @@ impl<'a> Contents<'a> {
         }
         let member = if kind.is_hard_link() {
             self.copy(&member_path(&target), &name)
+        } else if sparse_name.is_some() {
+            Some(self.parse(&name, &mut sparse::without_map(entry)))
         } else if kind.is_file() || kind.is_contiguous() || kind.is_gnu_sparse() {
             // One that is to be ignored is read too, since a later link may lead to it.
             Some(self.parse(&name, &mut entry))
@@ -153,8 +166,8 @@ impl<'a> Contents<'a> {
         }
     }
 
-    /// Follows the links, and sorts the members as a folder's files are.
-    fn into_outcomes(mut self) -> Vec<Outcome> {
+    /// Follows the links, and sorts the members as a folder's files are. Gives the path of each.
+    fn into_outcomes(mut self) -> Vec<(String, Outcome)> {
         let files = std::mem::take(&mut self.files);
         let (mut ignored, mut found): (BTreeMap<_, _>, BTreeMap<_, _>) = files
             .into_iter()
@@ -172,21 +185,18 @@ impl<'a> Contents<'a> {
                 self.rename(&mut member, name);
                 found.insert(real, member);
             }
-            let leads_to_a_file = |target: &PathBuf| {
-                let next = found.range::<PathBuf, _>(target..).next();
-                next.is_some_and(|(real, _)| real.starts_with(target))
-            };
-            match target.filter(leads_to_a_file) {
+            match target.filter(|target| holds_a_file(target, &found)) {
                 Some(target) => followed.push(Link {
                     name: name.clone(),
                     location: name.clone(),
                     target,
                 }),
-                None => {
-                    let (folder, fault) = links::dangling(name);
-                    let error = Error::new(&self.source(Path::new(&folder)), fault);
-                    outcomes.push((name.clone(), Err(error)));
-                }
+                None => outcomes.push(self.nothing_inside(name)),
+            }
+        }
+        for folder in &self.folders {
+            if !holds_a_file(folder, &found) && !is_ignored(&folder.to_string_lossy()) {
+                outcomes.push(self.nothing_inside(folder));
             }
         }
         let names = found.iter().map(|(real, member)| (&**real, &*member.name));
@@ -197,7 +207,15 @@ impl<'a> Contents<'a> {
         }
         outcomes.extend(members.into_iter().map(|each| (each.name, each.outcome)));
         outcomes.sort_by(|(a, _), (b, _)| a.cmp(b));
-        outcomes.into_iter().map(|(_, outcome)| outcome).collect()
+        let with_path = |(name, outcome): (PathBuf, _)| (self.path(&name), outcome);
+        outcomes.into_iter().map(with_path).collect()
+    }
+
+    fn nothing_inside(&self, name: &Path) -> (PathBuf, Outcome) {
+        let (folder, fault) = links::nothing_inside(name);
+        let folder = PathBuf::from(folder);
+        let error = Error::new(&self.source(&folder), fault);
+        (folder, Err(error))
     }
 
     /// Where a link leads, through any others; none if that is above the archive or round a loop.
@@ -238,6 +256,12 @@ impl<'a> Contents<'a> {
     fn path(&self, name: &Path) -> String {
         format!("{}/{}", self.stream.path, name.display())
     }
+}
+
+/// Whether a path is that of one of the files, or of a folder above one.
+fn holds_a_file(path: &PathBuf, files: &BTreeMap<PathBuf, Member>) -> bool {
+    let next = files.range::<PathBuf, _>(path..).next();
+    next.is_some_and(|(real, _)| real.starts_with(path))
 }
 
 /// Without the `./` that it may begin with.

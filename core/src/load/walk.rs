@@ -33,7 +33,7 @@ pub(super) fn files_under(root: &Path) -> io::Result<Vec<Entry<DiskFile>>> {
                     target,
                 });
             }
-            Err(_) => walk.faults.push(links::dangling(&name)),
+            Err(_) => walk.faults.push(links::nothing_inside(&name)),
         }
     }
 
@@ -99,6 +99,10 @@ impl Walk {
             });
         } else if metadata.is_dir() {
             let mut children = fs::read_dir(&real)?.collect::<io::Result<Vec<_>>>()?;
+            let is_file = |child: &fs::DirEntry| child.file_type().is_ok_and(|kind| kind.is_file());
+            if !children.iter().any(is_file) {
+                self.faults.push(links::nothing_inside(name));
+            }
             children.sort_by_cached_key(fs::DirEntry::file_name);
             for child in children {
                 let own_name = child.file_name();

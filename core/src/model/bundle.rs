@@ -8,7 +8,7 @@ use alloc::borrow::Cow;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Facts, Graph, MemberLog, Region, metrics, recording};
+use super::{Facts, Graph, MemberLog, OlderLog, Region, metrics, recording};
 
 /// The version that this release writes, and the newest that it reads.
 pub(crate) const VERSION: u32 = 1;
@@ -35,6 +35,9 @@ pub(crate) enum Section<'a> {
         /// It stands for the lost end of an archive or a bundle.
         #[serde(default, skip_serializing_if = "core::ops::Not::not")]
         cut_short: bool,
+        /// For a recording, the logs that it found to be older than its job.
+        #[serde(default, skip_serializing_if = "<[_]>::is_empty")]
+        older_logs: Cow<'a, [OlderLog]>,
     },
     /// Begins a table, whose rows are in the `regions` sections after it.
     Profile {

@@ -1,7 +1,7 @@
 //! What was read from one file.
 
 use super::metrics::Metrics;
-use super::{Graph, MemberLog, Profile, Warning};
+use super::{Graph, MemberLog, OlderLog, Profile, Warning};
 use crate::model::recording::Recording;
 use crate::prelude::*;
 
@@ -31,6 +31,10 @@ pub struct Origin {
     pub recorded_by: Option<String>,
     /// The name of the run that its bundle holds.
     pub run_name: Option<String>,
+    /// The path of the bundle that holds it, unless `path` already begins with that bundle's folder.
+    pub bundle: Option<String>,
+    /// For a recording, the logs that it found to be older than its job.
+    pub older_logs: Vec<OlderLog>,
 }
 
 /// What a file holds.
@@ -65,6 +69,14 @@ impl Document {
         }
     }
 
+    /// Drops the tables that end no later than this line, and the warnings about those lines.
+    pub fn drop_up_to(&mut self, line: u64) {
+        let tables = &mut self.content.profiles;
+        tables.retain(|table| table.last_line() > Some(line));
+        self.warnings
+            .retain(|warning| warning.line().is_none_or(|own| own > line));
+    }
+
     /// Whether it holds nothing but warnings.
     pub fn is_empty(&self) -> bool {
         self.content.is_empty()
@@ -77,6 +89,14 @@ impl Origin {
             source: source.to_owned(),
             path: source.to_owned(),
             ..Self::default()
+        }
+    }
+
+    /// Its path, with its bundle as a folder that holds it.
+    pub(crate) fn place(&self) -> String {
+        match &self.bundle {
+            Some(bundle) => format!("{bundle}/{}", self.path),
+            None => self.path.clone(),
         }
     }
 

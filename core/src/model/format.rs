@@ -93,8 +93,22 @@ pub(crate) struct Timer {
     /// Words that can follow "from".
     pub description: &'static str,
     pub includes_start_up: bool,
-    /// A run writes one such table, so two with different times are of two runs, however close the times are.
-    pub once_in_a_run: bool,
+    /// The time that the program took to start up.
+    pub start_up: fn(&Profile) -> Option<f64>,
+    pub covers: Covers,
+}
+
+/// How much of a job a table times, which decides what other tables can be of the same job.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Covers {
+    /// All its ranks, from start to end. A job has one such table of a kind.
+    Job,
+    /// One component or one rank, from start to end.
+    Component,
+    /// Only the time in one component, which may be far less than the job's. A log may repeat the table as it goes.
+    Part,
+    /// The job and the waits around it, which may be far more.
+    Workflow,
 }
 
 /// Where a [`Timer`] takes the run's time from.
@@ -104,6 +118,8 @@ pub(crate) enum TimeFrom {
     Total,
     /// [`Facts::seconds`](super::Facts::seconds).
     Stated,
+    /// The slowest rank's time in the first of these rows that it has. Without any, the user must name one.
+    Row(&'static [&'static str]),
 }
 
 /// What the table says of the run's cores. Its ranks are always the last resort.
@@ -137,8 +153,12 @@ pub(crate) enum Components {
 /// Reads the names of rows that are phases.
 #[derive(Clone, Copy)]
 pub(crate) struct PhaseNames {
+    /// In a table that is no tree, the names that the run loop's row may have. A tree shows its own.
+    pub run_loop: &'static [&'static str],
     /// The component or connector that a row is a phase of.
     pub owner: fn(name: &str) -> Option<&str>,
+    /// The component that has exactly a row's ranks, where its own phases may count others' too.
+    pub counts_ranks_of: fn(name: &str) -> Option<&str>,
     /// Whether a row is a phase of the run loop, and not of start-up or shutdown.
     pub is_run_phase: fn(name: &str) -> bool,
     /// The two components that a row joins, if it is a connector's.
@@ -164,7 +184,7 @@ pub(crate) enum PerRank {
 pub(crate) enum Segments {
     /// It belongs to the segment of its folder or its recording.
     Follows,
-    /// It is a segment, together with the files that have its [`Facts::job`](super::Facts::job) in their names.
+    /// It is a segment, together with the other files of its [job](super::Identity::job).
     OnePerFile,
     /// It reports one attempt at its folder's segment. Only the last that succeeded counts.
     Attempt,
@@ -199,6 +219,11 @@ impl Format {
     /// Whether it times the workflow around a program, and not the program's own parts.
     pub fn is_of_workflow(self) -> bool {
         self.0.subject == Subject::Workflow
+    }
+
+    /// Whether its rows are times of a program's own parts.
+    pub(crate) fn times_a_program(self) -> bool {
+        !self.counts_samples() && !self.is_of_workflow()
     }
 
     /// Whether its time for a component is the slowest rank's, and not the average rank's.

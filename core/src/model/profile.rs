@@ -4,7 +4,7 @@ use core::ops::Not;
 
 use serde::{Deserialize, Serialize};
 
-use super::Format;
+use super::{Format, Identity};
 use crate::prelude::*;
 
 /// One table of regions.
@@ -31,6 +31,11 @@ impl Profile {
         }
     }
 
+    /// The line of its file that its last row was read from.
+    pub fn last_line(&self) -> Option<u64> {
+        self.regions.iter().filter_map(|region| region.line).max()
+    }
+
     pub(crate) fn region(&self, name: &str) -> Option<&Region> {
         self.regions.iter().find(|region| region.name == name)
     }
@@ -51,7 +56,7 @@ pub struct Facts {
     /// The one rank that the table is about.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub rank: Option<u32>,
-    /// The cores that the scheduler allocated, or that CIME costed.
+    /// The cores that the scheduler allocated, or that the program counted.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub cores: Option<u32>,
     /// The model time that the run covered.
@@ -60,12 +65,12 @@ pub struct Facts {
     /// The status that the job ended with.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub exit_status: Option<i32>,
-    /// The job's identifier: CIME's `LID`, or the scheduler's id.
+    /// The time that the program took to start up, where it is stated outside the rows.
     #[serde(skip_serializing_if = "Option::is_none")]
-    pub job: Option<String>,
-    /// When the job started, in seconds since 1970 by the clock of its site.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub started: Option<f64>,
+    pub init_seconds: Option<f64>,
+    /// Whose the table is.
+    #[serde(flatten)]
+    pub identity: Identity,
     /// Where each component of a coupled model ran.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub layout: Vec<ComponentLayout>,

@@ -1,6 +1,9 @@
 //! The files of one run, sorted into its segments.
 
-use super::{Document, Profile, Warning};
+use core::cmp::Reverse;
+use core::ops::RangeInclusive;
+
+use super::{Document, Identity, Profile, Warning};
 use crate::model::recording::Recording;
 use crate::prelude::*;
 
@@ -20,23 +23,54 @@ pub(crate) struct Placed {
     pub document: Document,
     /// An index into the run's segments; none if it belongs to no one of them.
     pub segment: Option<usize>,
+    /// The number that selects its folder, whether or not that is a segment.
+    pub number: Option<u32>,
     /// Worked out from other documents, and so never stored.
     pub derived: bool,
 }
 
-/// Everything known of one run. [`Run::assemble`] makes it.
+impl Placed {
+    /// A file that is of no one segment.
+    pub(crate) fn new(document: Document) -> Self {
+        Self {
+            document,
+            segment: None,
+            number: None,
+            derived: false,
+        }
+    }
+
+    pub(crate) fn derived(document: Document, segment: Option<usize>) -> Self {
+        Self {
+            segment,
+            derived: true,
+            ..Self::new(document)
+        }
+    }
+}
+
+/// Everything known of one run, or of the several that some files hold. [`Run::assemble`] makes it.
 #[derive(Clone, Debug)]
 pub struct Run {
     pub(crate) name: String,
     pub(crate) segments: Vec<Segment>,
     pub(crate) placed: Vec<Placed>,
+    /// The numbers of the segments that are missing from its sequence.
+    pub(crate) gaps: Vec<RangeInclusive<u32>>,
     pub(crate) warnings: Vec<Warning>,
+    /// The runs that it stands for, if there are several. It then has no segments, and holds only warnings itself.
+    pub(crate) runs: Vec<Run>,
 }
 
 impl Run {
     /// The run's name.
     pub fn name(&self) -> &str {
         &self.name
+    }
+
+    /// The name of its experiment, if its files state one.
+    pub fn case(&self) -> Option<String> {
+        self.identity().case
     }
 
     /// Gives the run another name.
@@ -49,17 +83,21 @@ impl Run {
         name.clone_into(&mut self.name);
     }
 
-    /// Its segments in order. There is always at least one.
+    /// The runs that it stands for, if there are several; else none.
+    pub fn runs(&self) -> &[Self] {
+        &self.runs
+    }
+
+    /// Its segments in order. One run always has at least one, and several have none.
     pub fn segments(&self) -> &[Segment] {
         &self.segments
     }
 
     /// The files that it was assembled from, without duplicates.
     pub fn documents(&self) -> impl Iterator<Item = &Document> {
-        self.placed
-            .iter()
-            .filter(|placed| !placed.derived)
-            .map(|placed| &placed.document)
+        let placed = self.runs.iter().chain([self]).flat_map(|run| &run.placed);
+        let files = placed.filter(|placed| !placed.derived);
+        files.map(|placed| &placed.document)
     }
 
     /// The recordings of each segment: one for each node, or for each process that sampled it.
@@ -73,7 +111,17 @@ impl Run {
                 list.extend(&placed.document.content.recording);
             }
         }
+        by_segment.extend(self.runs.iter().flat_map(Self::recordings));
         by_segment
+    }
+
+    /// What the files of its first segment say of it.
+    pub(crate) fn identity(&self) -> Identity {
+        let first = self
+            .placed
+            .iter()
+            .filter(|placed| placed.segment == Some(0));
+        identity_of(first.map(|placed| &placed.document))
     }
 
     /// Every table, with the place of its file.
@@ -86,5 +134,32 @@ impl Run {
                 .iter()
                 .map(move |profile| (placed, profile))
         })
+    }
+}
+
+/// The case, the machine and the start of a job, each from the best of its files that states it.
+pub(crate) fn identity_of<'a>(documents: impl Iterator<Item = &'a Document>) -> Identity {
+    let mut tables = Vec::new();
+    let mut recorded = Vec::new();
+    for Document { content, .. } in documents {
+        tables.extend(&content.profiles);
+        recorded.extend(content.recording.iter().map(|own| own.start.unix_us));
+    }
+    tables.sort_by_key(|table| Reverse(table.format.timer().map(|timer| timer.priority)));
+    let stated = || tables.iter().map(|table| &table.facts.identity);
+    let recorded = recorded
+        .into_iter()
+        .min()
+        .map(|micros| (micros as f64 / 1e6, true));
+    let mut dated = tables
+        .iter()
+        .filter_map(|table| Some((table.started()?, table.facts.identity.is_utc)));
+    let (started, is_utc) = recorded.or_else(|| dated.next()).unzip();
+    Identity {
+        case: stated().find_map(|identity| identity.case.clone()),
+        machine: stated().find_map(|identity| identity.machine.clone()),
+        started,
+        is_utc: is_utc.unwrap_or(false),
+        ..Identity::default()
     }
 }

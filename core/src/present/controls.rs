@@ -10,6 +10,8 @@ pub(crate) struct Controls {
     pub cores: &'static str,
     /// Gives each run's simulated length.
     pub lengths: &'static str,
+    /// How to give one run's simulated length.
+    pub give_length: &'static str,
     /// Takes some of a run's segments.
     pub segments: &'static str,
     /// Finds regions by a part of their name.
@@ -31,17 +33,19 @@ impl Controls {
                 region: "--region",
                 cores: "--cores",
                 lengths: "--lengths",
+                give_length: "give the length with --simulated",
                 segments: "--segments",
                 search: "`sampler show --filter TEXT`",
                 show: "`sampler show`",
                 compare: "`sampler compare`",
                 scale: "`sampler scale`",
-                several_runs: "each path is one run, so for a folder of runs give FOLDER/*",
+                several_runs: "`sampler show` lists those that a path holds",
             },
             FrontEnd::Page => Self {
                 region: "the Region field",
                 cores: "the Cores fields below",
                 lengths: "the Days fields below",
+                give_length: "edit the run and set Simulated days",
                 segments: "Split",
                 search: "the Regions view",
                 show: "its Overview",

@@ -5,8 +5,11 @@ use core::ops::Deref;
 use serde::Serialize;
 
 use super::text::{counted, duration, join, whole_percent};
-use crate::analysis::coupling::{Coupling, Finding, RankSet, Verdict};
+use crate::analysis::coupling::{Coupling, Finding, Idle, RankSet, Verdict};
 use crate::prelude::*;
+
+/// Beside a bottleneck that is named, ranks are pointed at only if they wait for more of the run than this.
+const MOSTLY_IDLE: f64 = 0.5;
 
 /// The balance between a coupled model's components.
 #[derive(Clone, Debug, PartialEq, Serialize)]
@@ -51,7 +54,7 @@ fn lead(coupling: &Coupling) -> String {
             "No bottleneck is named: nothing shows which components share ranks.".into()
         }
         Verdict::Undecided => {
-            "No bottleneck is named: the PET counts and the connectors' waits do not settle it."
+            "No bottleneck is named: the rank counts and the connectors' waits do not settle it."
                 .into()
         }
         Verdict::AllWait { least_waiting } => format!(
@@ -75,7 +78,45 @@ fn lead(coupling: &Coupling) -> String {
             longest.name
         );
     }
+    if let Some(advice) = what_to_look_at(coupling) {
+        lead += &format!(" {advice}");
+    }
     lead
+}
+
+/// Where no one component sets the pace: the ranks that wait longest, or else the longest component.
+fn what_to_look_at(coupling: &Coupling) -> Option<String> {
+    let is_named = !coupling.bottleneck.is_empty();
+    match &coupling.idlest {
+        _ if coupling.verdict == Verdict::One => None,
+        Some(idle) if !is_named || idle.seconds > coupling.seconds * MOSTLY_IDLE => {
+            let Idle { set, seconds } = idle;
+            let whose = if set.components.len() > 1 {
+                "their"
+            } else {
+                "its"
+            };
+            let wait = if set.ranks == 1 { "waits" } else { "wait" };
+            Some(format!(
+                "Look {} at {}: {whose} {} {wait} for {} of the run.",
+                if is_named { "also" } else { "first" },
+                join(&set.components),
+                counted(set.ranks.into(), "rank"),
+                share(*seconds, coupling)
+            ))
+        }
+        _ if is_named => None,
+        _ => {
+            let components = coupling.components.iter();
+            let longest =
+                components.max_by(|a, b| a.slowest_seconds.total_cmp(&b.slowest_seconds))?;
+            Some(format!(
+                "Look first at {}, whose slowest rank takes {} of the run.",
+                longest.name,
+                share(longest.slowest_seconds, coupling)
+            ))
+        }
+    }
 }
 
 fn word(finding: &Finding, coupling: &Coupling) -> String {
@@ -83,7 +124,7 @@ fn word(finding: &Finding, coupling: &Coupling) -> String {
         Finding::Layout => "The table's layout gives each component's ranks.".into(),
         Finding::RankSets(sets) => {
             let sets: Vec<_> = sets.iter().map(rank_set).collect();
-            format!("By the PET counts, {}.", sets.join("; "))
+            format!("By the rank counts, {}.", sets.join("; "))
         }
         Finding::Busy {
             components,
@@ -105,6 +146,13 @@ fn word(finding: &Finding, coupling: &Coupling) -> String {
                 ),
                 None => format!("{work}."),
             }
+        }
+        Finding::Misfit { connector, ranks } => format!(
+            "{connector} runs on {}, so the components do not simply share their ranks or have their own.",
+            counted((*ranks).into(), "rank")
+        ),
+        Finding::SecondTable(title) => {
+            format!("The means and the time spent waiting are from {title}.")
         }
         Finding::LongestWait {
             connector,

@@ -3,6 +3,7 @@
 use core::fmt;
 
 use super::controls::Controls;
+use super::text::such_as;
 use super::warnings::study::unlike_segments;
 use crate::analysis;
 use crate::model::FrontEnd;
@@ -42,9 +43,15 @@ impl fmt::Display for Error {
         );
         let one_each = "give one for each run, in the same order";
         match &self.cause {
-            Cause::NoSuchRegion { run, region } => {
-                write!(out, "{run} has no region named `{region}`; {search}")
-            }
+            Cause::NoSuchRegion {
+                run,
+                region,
+                likely,
+            } => write!(
+                out,
+                "{run} has no region named `{region}`; name one that it has{}. {search}",
+                such_as(likely)
+            ),
             Cause::TooFewRuns => write!(out, "two runs or more are needed; {several_runs}"),
             Cause::UnevenCores { given, runs } => write!(
                 out,
@@ -71,9 +78,10 @@ impl fmt::Display for Error {
                 "the gate has no verdict",
                 self.front_end,
             )),
-            Cause::NothingToGate => write!(
+            Cause::NothingToGate { likely } => write!(
                 out,
-                "the runs have no source of wall time in common, so the gate could never fail; {name_region}"
+                "the runs have no source of wall time in common, so the gate could never fail; {name_region}{}",
+                such_as(likely)
             ),
             Cause::RegionNotShared { region } => write!(
                 out,
@@ -84,12 +92,17 @@ impl fmt::Display for Error {
                 "the region `{region}` has a time on one side only, so it cannot be gated; {search}"
             ),
             Cause::ZeroTime { run } => write!(out, "the wall time of {run} is 0; {name_region}"),
-            Cause::UnknownTime { run } => {
-                write!(out, "no table gives the wall time of {run}; {name_region}")
+            Cause::UnknownTime { run, likely } => {
+                write!(
+                    out,
+                    "no table gives the wall time of {run}; {name_region}{}",
+                    such_as(likely)
+                )
             }
-            Cause::NoSharedTime => write!(
+            Cause::NoSharedTime { likely } => write!(
                 out,
-                "the runs have no source of wall time in common; {name_region}"
+                "the runs have no source of wall time in common; {name_region}{}",
+                such_as(likely)
             ),
             Cause::UnknownCores { run } => write!(
                 out,

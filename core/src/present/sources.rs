@@ -36,6 +36,7 @@ fn in_general(source: Source, front_end: FrontEnd) -> &'static str {
         (Source::Region, FrontEnd::Page) => "the region that was named",
         (Source::Recording, _) => "the recording",
         (Source::Scheduler, _) => "the scheduler's allocation",
+        (Source::Ranks, _) => "the ranks, since the files count fewer cores",
         (Source::Table(_), _) => "a table",
         (Source::Mixed, _) => "different sources in different segments",
     }

@@ -8,7 +8,8 @@ use super::coupling::CouplingSummary;
 use super::{Error, warnings};
 use crate::analysis::coupling;
 use crate::analysis::summary::{Figures, Options};
-use crate::model::Run;
+use crate::model::warning::StudyWarning;
+use crate::model::{Run, Warning};
 use crate::prelude::*;
 
 const SCHEMA: &str = "sampler.summary/1";
@@ -28,11 +29,17 @@ pub struct Summary {
     pub coupling: Option<CouplingSummary>,
     /// What could not be read, and what to beware of.
     pub warnings: Vec<String>,
+    /// The summary of each of several runs, less its tables.
+    #[serde(skip)]
+    pub(super) of_each: Vec<Summary>,
 }
 
 impl Summary {
     /// Works out a run's figures, and words what was found.
     pub fn of(run: &Run, options: &Options) -> Result<Self, Error> {
+        if !run.runs().is_empty() {
+            return Self::of_several(run, options);
+        }
         let mut found = Vec::new();
         let mut figures = Figures::of(run, options, &mut found)
             .map_err(|cause| Error::new(cause, options.front_end))?;
@@ -49,6 +56,32 @@ impl Summary {
             figures,
             coupling,
             warnings: warnings::word_all(&found, options.front_end),
+            of_each: Vec::new(),
+        })
+    }
+
+    fn of_several(all: &Run, options: &Options) -> Result<Self, Error> {
+        let own = all.placed.iter().map(|placed| &placed.document);
+        let mut found: Vec<_> = own.flat_map(|each| each.warnings.clone()).collect();
+        let mut figures = Figures::of_list(all.name());
+        let mut of_each = Vec::new();
+        for run in all.runs() {
+            let mut summary = Self::of(run, options)?;
+            figures.list(&mut summary.figures, summary.coupling.as_deref());
+            for text in core::mem::take(&mut summary.warnings) {
+                found.push(Warning::Study(StudyWarning::OfRun {
+                    run: run.name().to_owned(),
+                    warning: Box::new(Warning::Stored(text)),
+                }));
+            }
+            of_each.push(summary);
+        }
+        Ok(Self {
+            schema: SCHEMA,
+            figures,
+            coupling: None,
+            warnings: warnings::word_all(&found, options.front_end),
+            of_each,
         })
     }
 }

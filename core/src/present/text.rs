@@ -154,6 +154,16 @@ pub fn join(items: impl IntoIterator<Item = impl Into<String>>) -> String {
     }
 }
 
+/// The end of a sentence that suggests these names; empty if there are none.
+pub(crate) fn such_as(names: &[String]) -> String {
+    let quoted: Vec<_> = names.iter().map(|name| format!("`{name}`")).collect();
+    match quoted.split_last() {
+        None => String::new(),
+        Some((only, [])) => format!(", such as {only}"),
+        Some((last, others)) => format!(", such as {} or {last}", others.join(", ")),
+    }
+}
+
 /// A relative change as a percentage with its sign, unless it rounds to 0.
 pub fn signed_percent(change: f64) -> String {
     let size = percent(change.abs());

@@ -64,7 +64,7 @@ fn write_json(
     write_text(out, |text| {
         let mut writer = Writer::begin(text, &plan.name).map_err(io::Error::other)?;
         writer
-            .begin_recording(&source(plan))
+            .begin_recording(&source(plan), &logs.older)
             .map_err(io::Error::other)?;
         copy_journal(journal, &mut writer)?;
         for document in &logs.documents {

@@ -10,7 +10,7 @@ use std::path::{Component, Path, PathBuf};
 use sampler_core::formats::read::Keep;
 use sampler_core::formats::{log_folders, log_format};
 use sampler_core::load;
-use sampler_core::model::{Document, Format};
+use sampler_core::model::{Document, Format, OlderLog};
 use serde::{Deserialize, Serialize};
 
 use super::bundle::IN_ARCHIVE;
@@ -59,6 +59,8 @@ struct Log {
     name: String,
     /// Only a file that the user named is complained of for holding no table.
     is_named: bool,
+    /// The job wrote a summary, which holds what the thousands of single ranks' logs do.
+    is_summarised: bool,
 }
 
 /// The logs that were read.
@@ -67,6 +69,8 @@ pub(super) struct Collected {
     pub documents: Vec<Document>,
     /// Each raw file, with its name in an archive.
     pub files: Vec<(PathBuf, String)>,
+    /// The logs, and the starts of logs, that were there before the job.
+    pub older: Vec<OlderLog>,
     pub warnings: Vec<String>,
 }
 
@@ -127,7 +131,6 @@ impl Logs {
         let mut real_paths = BTreeSet::new();
         let mut names = BTreeSet::from([IN_ARCHIVE.to_owned()]);
         let mut stale = Vec::new();
-        let mut appended = Vec::new();
         for mut log in self.candidates(&mut collected.warnings) {
             let real = log.path.canonicalize().unwrap_or_else(|_| log.path.clone());
             let is_new = real_paths.insert(real);
@@ -138,17 +141,24 @@ impl Logs {
                 log.name.insert_str(0, "other/");
             }
             names.insert(log.name.clone());
-            if self.keeps_an_old_table(&log.path) {
-                appended.push(log.name.clone());
-            }
             if self.is_stale(&log.path) {
-                stale.push(log.name);
-            } else {
-                collected.read(log, id);
+                collected.older.push(OlderLog::new(log.name.clone(), None));
+                if !log.is_summarised {
+                    stale.push(log.name);
+                }
+                continue;
+            }
+            let old_end = self.end_of_old_tables(&log.path);
+            if old_end.is_some() {
+                collected
+                    .older
+                    .push(OlderLog::new(log.name.clone(), old_end));
+            }
+            if !log.is_summarised {
+                collected.read(log, id, old_end);
             }
         }
         collected.warnings.extend(stale_warning(&stale));
-        collected.warnings.extend(appended_warning(&appended));
         collected
     }
 
@@ -166,6 +176,7 @@ impl Logs {
                 logs.push(Log {
                     name: plain(&Path::new(&label).join(below)),
                     is_named: path == top,
+                    is_summarised: false,
                     path,
                 });
             }
@@ -174,15 +185,13 @@ impl Logs {
         let written = known.iter().filter(|(path, _)| !self.is_stale(path));
         let written: BTreeSet<_> = written.map(|(_, &format)| format).collect();
         for (path, format) in known {
-            // A summary holds what the thousands of single ranks' logs do.
             let summary = format.summarised_by();
-            if summary.is_none_or(|summary| !written.contains(&summary)) {
-                logs.push(Log {
-                    name: plain(path.strip_prefix(&self.folder).unwrap_or(&path)),
-                    is_named: false,
-                    path,
-                });
-            }
+            logs.push(Log {
+                name: plain(path.strip_prefix(&self.folder).unwrap_or(&path)),
+                is_named: false,
+                is_summarised: summary.is_some_and(|summary| written.contains(&summary)),
+                path,
+            });
         }
         logs
     }
@@ -201,20 +210,17 @@ impl Logs {
         self.before.get(&text(path)).map(|&(version, _)| version) == version(path)
     }
 
-    /// Whether the job only appended to a file that had a table in it.
-    fn keeps_an_old_table(&self, path: &Path) -> bool {
-        let Some(&((_, length, ..), before @ Some(_))) = self.before.get(&text(path)) else {
-            return false;
-        };
+    /// If the job only appended to a file, the last line of the tables that it already had.
+    fn end_of_old_tables(&self, path: &Path) -> Option<u64> {
+        let &((_, length, ..), before) = self.before.get(&text(path))?;
         let has_grown = version(path).is_some_and(|(_, now, ..)| now > length);
-        if !has_grown || fingerprint(path, length) != before {
-            return false;
+        if !has_grown || before.is_none() || fingerprint(path, length) != before {
+            return None;
         }
-        let Ok(file) = File::open(path) else {
-            return false;
-        };
-        let old_part = load::read("", "", file.take(length), Keep::Totals).unwrap_or_default();
-        old_part.iter().any(|old| !old.content.profiles.is_empty())
+        let old_part = File::open(path).ok()?.take(length);
+        let old_part = load::read("", "", old_part, Keep::Totals).ok()?;
+        let tables = old_part.iter().flat_map(|old| &old.content.profiles);
+        tables.filter_map(|table| table.last_line()).max()
     }
 }
 
@@ -230,18 +236,6 @@ fn stale_warning(names: &[String]) -> Option<String> {
         0 => format!("{name} is older than the job, and is left out"),
         more => format!("{name} and {more} more logs are older than the job, and are left out"),
     })
-}
-
-fn appended_warning(names: &[String]) -> Option<String> {
-    let (name, others) = names.split_first()?;
-    let others = match others.len() {
-        0 => String::new(),
-        more => format!(" and {more} more"),
-    };
-    Some(format!(
-        "the job only appended to {name}{others}, which already held a timing table; \
-         timings from there may be an earlier run's"
-    ))
 }
 
 /// Links to folders are not followed, since a run's folder often has one to all of its inputs or earlier outputs.
@@ -262,11 +256,13 @@ fn walk(path: &Path, depth: usize, files: &mut Vec<PathBuf>) {
 }
 
 impl Collected {
-    fn read(&mut self, log: Log, id: &str) {
+    /// Leaves out the tables that end no later than the line `old_end`.
+    fn read(&mut self, log: Log, id: &str, old_end: Option<u64>) {
         let Log {
             path,
             name,
             is_named,
+            ..
         } = log;
         let documents =
             match File::open(&path).map(|file| load::read(&name, &name, file, Keep::Readings)) {
@@ -287,8 +283,17 @@ impl Collected {
             .iter()
             .all(|document| document.content.recording.is_none())
         {
-            self.files.push((path, name));
+            self.files.push((path, name.clone()));
             for mut document in documents {
+                if let Some(line) = old_end {
+                    document.drop_up_to(line);
+                    if document.is_empty() {
+                        self.warnings.push(format!(
+                            "{name}: the job added no table to it, and its older ones are left out"
+                        ));
+                        continue;
+                    }
+                }
                 document.origin.recorded_by = Some(id.to_owned());
                 self.documents.push(document);
             }
@@ -303,8 +308,10 @@ impl Collected {
                     path,
                     name,
                     is_named: true,
+                    is_summarised: false,
                 },
                 id,
+                None,
             );
         }
     }

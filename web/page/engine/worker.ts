@@ -33,7 +33,7 @@ const service = {
       lastReport = performance.now();
       postMessage({ progress } satisfies Reply);
     });
-    return register(core.open(paths, folders, files, readings));
+    return core.open(paths, folders, files, readings).map(register);
   },
 
   ask: (id: number, question: keyof Questions, args: unknown[]): unknown =>

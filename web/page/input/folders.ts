@@ -11,6 +11,9 @@ export function filesUnder(item: DataTransferItem, entry: FileSystemEntry): Prom
   return handle ? handle.then((folder) => underHandle(folder, entry.name)) : underEntry(entry);
 }
 
+/** An empty folder may be a segment that crashed, so the core is told of it, as a file with no name. */
+const emptyFolder = (path: string): Files => [{ path: `${path}/`, blob: new Blob([]) }];
+
 const refuse = (path: string) => (cause: Error) => {
   throw new Error(
     `${path}: it cannot be read (${cause.message}); pick its folder, or pack it with \`sampler archive\``,
@@ -25,6 +28,7 @@ async function underHandle(handle: FileSystemHandle, path: string): Promise<File
     return children;
   };
   const children = await list().catch(refuse(path));
+  if (children.length === 0) return emptyFolder(path);
   return (await Promise.all(children.map((child) => underHandle(child, `${path}/${child.name}`)))).flat();
 }
 
@@ -40,7 +44,7 @@ async function underEntry(entry: FileSystemEntry): Promise<Files> {
   // A folder is listed a hundred entries at a time.
   for (;;) {
     const entries = await next().catch(refuse(path));
-    if (entries.length === 0) return lists.flat();
+    if (entries.length === 0) return lists.length === 0 ? emptyFolder(path) : lists.flat();
     lists.push(...(await Promise.all(entries.map(underEntry))));
   }
 }

@@ -48,8 +48,8 @@ export function tablesOf({ summary, tables }: Run): RunTable[] {
   return tables.map((outline, index) => ({ ...outline, ...(profiles[index] as ProfileSummary), index }));
 }
 
-/** Reads files as one run. Gives nothing if that fails or is cancelled. */
-async function read(dropped: Dropped, options: Options): Promise<Run | undefined> {
+/** Reads the runs that some files hold. Gives none if that fails or is cancelled. */
+async function read(dropped: Dropped, options: Options): Promise<Run[]> {
   const engine = takeEngine();
   const paths = dropped.files.map((file) => file.path);
   const blobs = dropped.files.map((file) => file.blob);
@@ -64,11 +64,13 @@ async function read(dropped: Dropped, options: Options): Promise<Run | undefined
   };
   readings.value = [...readings.value, reading];
   try {
-    const { id, digest } = await engine.call("open", paths, dropped.folders, blobs, true);
-    return await configured({ ...digest, key: ++lastKey, engine, id, options: {}, dropped }, options);
+    const opened = await engine.call("open", paths, dropped.folders, blobs, true);
+    const found = opened.map(({ id, digest }) => ({ ...digest, key: ++lastKey, engine, id, options: {}, dropped }));
+    return await Promise.all(found.map((run) => configured(run, options)));
   } catch (error) {
     engine.stop();
     complain(error);
+    return [];
   } finally {
     readings.value = readings.value.filter((other) => other !== reading);
   }
@@ -86,11 +88,11 @@ function show(index: number) {
 
 export async function open(dropped: Dropped | Promise<Dropped>) {
   notices.value = [];
-  const run = await Promise.resolve(dropped).then((files) => read(files, {}), complain);
-  if (!run) return;
+  const found = await Promise.resolve(dropped).then((files) => read(files, {}), complain);
+  if (!found?.length) return;
   batch(() => {
-    runs.value = [...runs.value, run];
-    show(runs.value.length - 1);
+    runs.value = [...runs.value, ...found];
+    show(runs.value.length - found.length);
   });
 }
 
@@ -101,14 +103,14 @@ export async function openPacked() {
     const { name, file, options } = await unpackRun(element);
     opened.push(await read(fromBlob(name.replaceAll("/", " "), file), options));
   }
-  runs.value = [...runs.value, ...opened.filter((run) => run !== undefined)];
+  runs.value = [...runs.value, ...opened.flat()];
 }
 
 /** The example's files are one run, as if they had been dropped together. */
 export async function openExample() {
   const packed = await Promise.all(packedRuns("example").map(unpackRun));
-  const run = await read({ files: packed.map(({ name, file }) => ({ path: name, blob: file })), folders: [] }, EXAMPLE);
-  if (run) runs.value = [...runs.value, run];
+  const found = await read({ files: packed.map(({ name, file }) => ({ path: name, blob: file })), folders: [] }, EXAMPLE);
+  runs.value = [...runs.value, ...found];
 }
 
 function replace(old: Run, by: Run[]) {

@@ -25,8 +25,9 @@ const copies = new Map<number, Promise<number>>();
 
 async function copy(run: Run, to: Engine) {
   const bundle = await run.engine.call("bundle", run.id);
-  const { id } = await to.call("open", ["run"], [], [bundle], false);
-  return id;
+  const [only, ...others] = await to.call("open", ["run"], [], [bundle], false);
+  if (!only || others.length > 0) throw new Error(`${run.summary.run.name} is not one run; split it first`);
+  return only.id;
 }
 
 // The copy of a run that is removed would hold its memory.

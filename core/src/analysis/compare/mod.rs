@@ -24,7 +24,7 @@ pub use self::regions::RegionChange;
 use self::summaries::Summaries;
 use crate::analysis::Error;
 use crate::analysis::summary::Options;
-use crate::analysis::summary::{Source, Throughput};
+use crate::analysis::summary::{Figures, Source, Throughput};
 use crate::model::Run;
 use crate::model::Warning;
 use crate::model::warning::StudyWarning;
@@ -201,7 +201,8 @@ fn check_common_ground(matched: &Matched<'_>, settings: &Settings) -> Result<(),
         return Err(Error::UnlikeSegments(counts));
     }
     if source.is_none() && settings.regions.is_empty() {
-        return Err(Error::NothingToGate);
+        let likely = Figures::likely_spans(&matched.summaries.each);
+        return Err(Error::NothingToGate { likely });
     }
     Ok(())
 }

@@ -6,12 +6,15 @@ use crate::prelude::*;
 /// Ranks that wait for more of the run than this are not the bottleneck alone.
 const IDLE: f64 = 0.25;
 
+/// Ranks that are fewer than this part of all are not worth pointing at, however long they wait.
+const FEW_RANKS: f64 = 0.02;
+
 /// What can be said of the bottleneck.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) enum Verdict {
     /// Nothing shows which components share ranks.
     NoLayout,
-    /// The busiest ranks may be busy with more than the table shows.
+    /// No layout fits every count of ranks, or the busiest ranks may be busy with more than the table shows.
     Undecided,
     /// Even the busiest ranks wait for much of the run.
     AllWait { least_waiting: f64 },
@@ -36,6 +39,10 @@ pub(crate) enum Finding {
         seconds: f64,
         waiting: Option<f64>,
     },
+    /// A connector runs on a number of ranks that the inferred layout cannot give.
+    Misfit { connector: String, ranks: u32 },
+    /// The table of this title gives the means and the waits.
+    SecondTable(String),
     /// The connector with most waiting, and the rank that waits longest in it.
     LongestWait {
         connector: String,
@@ -52,11 +59,20 @@ pub(crate) struct RankSet {
     pub ranks: u32,
 }
 
+/// The ranks that wait longest for others.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Idle {
+    pub set: RankSet,
+    pub seconds: f64,
+}
+
 /// Components that run one after another on the same ranks, and how long those ranks wait.
 pub(super) struct Chain {
     /// Indices of components, longest first.
     pub members: Vec<usize>,
     pub waiting: f64,
+    /// How many ranks wait at least that long.
+    pub ranks: u32,
     /// Its ranks may be busy with more than it shows.
     pub in_doubt: bool,
 }
@@ -76,6 +92,9 @@ impl Coupling {
                 seconds: self.seconds_of(&major),
                 waiting: (chains.len() > 1).then_some(chain.waiting),
             });
+        }
+        if chains.len() > 1 {
+            self.idlest = self.idlest_of(&chains);
         }
         chains.retain(|chain| chain.waiting <= least_waiting + self.seconds * CLOSE);
         if chains.iter().any(|chain| chain.in_doubt) {
@@ -98,6 +117,18 @@ impl Coupling {
             self.components[member].sets_pace = true;
         }
         self.bottleneck = self.names(&members);
+    }
+
+    /// `chains` are sorted by how long they wait.
+    fn idlest_of(&self, chains: &[Chain]) -> Option<Idle> {
+        let few = f64::from(self.ranks?) * FEW_RANKS;
+        let chain = chains.iter().rfind(|chain| f64::from(chain.ranks) >= few)?;
+        let set = RankSet {
+            components: self.names(&self.major(chain)),
+            ranks: chain.ranks,
+        };
+        let seconds = chain.waiting;
+        (seconds > self.seconds * IDLE && !chain.in_doubt).then_some(Idle { set, seconds })
     }
 
     /// The longest of a chain, and any others that are not minor.

@@ -1,10 +1,10 @@
-//! The balance from a tree of components' and connectors' phases, which gives no layout.
+//! The balance from a table of components' and connectors' phases, which gives no layout.
 //!
 //! A connector runs on the PETs of both its ends, so its PET count shows whether they share any: the sum of theirs
 //! if they do not. The time in connectors between components that share none is one waiting for the other.
 
-use super::pet_sets::{Link, boxes, longest_chain, sets, waits};
-use super::{Basis, CLOSE, Component, Coupling, Finding, MINOR, RankSet};
+use super::pet_sets::{Link, Set, boxes, longest_chain, sets, waits};
+use super::{Basis, CLOSE, Component, Coupling, Finding, MINOR, RankSet, Verdict};
 use crate::analysis::regions::Row;
 use crate::analysis::summary::ProfileSummary;
 use crate::model::format::PhaseNames;
@@ -14,7 +14,11 @@ use crate::prelude::*;
 const MAX_COMPONENTS: usize = 64;
 
 pub(super) fn balance(profile: &ProfileSummary, names: PhaseNames) -> Option<Coupling> {
-    let (driver, steps) = run_loop(&profile.regions, names)?;
+    let (driver, steps) = if profile.tree {
+        run_loop_in_tree(&profile.regions, names)?
+    } else {
+        run_loop_in_list(&profile.regions, names)?
+    };
     let (connectors, phases): (Vec<&Row>, Vec<&Row>) = steps
         .iter()
         .partition(|row| (names.connector_ends)(&row.name).is_some());
@@ -26,6 +30,18 @@ pub(super) fn balance(profile: &ProfileSummary, names: PhaseNames) -> Option<Cou
             .or_insert_with(|| Component::new(name, None, 0.0));
         component.ranks = component.ranks.max(row.ranks);
         component.seconds += row.typical()?;
+        component.slowest_seconds += row.slowest()?;
+        component.mean_seconds = Some(component.seconds);
+    }
+    for row in &profile.regions {
+        if let Some(component) =
+            (names.counts_ranks_of)(&row.name).and_then(|name| components.get_mut(name))
+            && let Some((counted, own)) = component.ranks.zip(row.ranks).filter(|&(_, own)| own > 0)
+        {
+            component.seconds *= f64::from(counted) / f64::from(own);
+            component.mean_seconds = Some(component.seconds);
+            component.ranks = Some(own);
+        }
     }
     if components.len() > MAX_COMPONENTS {
         return None;
@@ -60,8 +76,17 @@ pub(super) fn balance(profile: &ProfileSummary, names: PhaseNames) -> Option<Cou
     Some(coupling)
 }
 
+/// The run loop's row, and every row that is a phase of the run. A timer that never ran has no time.
+fn run_loop_in_list(rows: &[Row], names: PhaseNames) -> Option<(&Row, Vec<&Row>)> {
+    let driver = rows
+        .iter()
+        .find(|row| names.run_loop.contains(&row.name.as_str()))?;
+    let is_step = |row: &&Row| (names.is_run_phase)(&row.name) && row.typical().is_some();
+    Some((driver, rows.iter().filter(is_step).collect()))
+}
+
 /// The largest region that runs two components or more, with its children that are phases of the run.
-fn run_loop(rows: &[Row], names: PhaseNames) -> Option<(&Row, Vec<&Row>)> {
+fn run_loop_in_tree(rows: &[Row], names: PhaseNames) -> Option<(&Row, Vec<&Row>)> {
     let is_run = |row: &Row| (names.is_run_phase)(&row.name);
     let mut steps: BTreeMap<usize, Vec<&Row>> = BTreeMap::new();
     let mut ancestors = Vec::new();
@@ -116,9 +141,14 @@ fn find_bottleneck(coupling: &mut Coupling, connectors: &[&Row], names: PhaseNam
     let is_layout = ranks.iter().all(|&ranks| ranks >= all);
     let is_joined =
         !links.is_empty() && (sets.len() == 1 || sets.iter().all(|set| !set.crossings.is_empty()));
-    if sets.iter().map(|set| u64::from(set.span)).sum::<u64>() > all.into()
-        || !(is_layout || is_joined)
-    {
+    if !(is_layout || is_joined) {
+        return;
+    }
+    let is_too_wide = sets.iter().map(|set| u64::from(set.span)).sum::<u64>() > all.into();
+    let misfit = misfit(&links, &sets, &ranks, is_too_wide);
+    if is_too_wide || misfit.is_some() {
+        coupling.verdict = Verdict::Undecided;
+        coupling.findings.extend(misfit);
         return;
     }
     let mut chains: Vec<_> = sets
@@ -153,6 +183,32 @@ fn find_bottleneck(coupling: &mut Coupling, connectors: &[&Row], names: PhaseNam
         coupling.findings.extend(longest_wait(&links));
     }
     coupling.stack(&boxes(&sets, &ranks));
+}
+
+/// A connector whose rank count the layout does not explain.
+///
+/// It must cover its wider end and no more than both. One that is wider than every component of its set shows that two
+/// of them overlap only in part, which fits only if the sets leave room for that.
+fn misfit(
+    links: &[Link<'_>],
+    sets: &[Set<'_>],
+    ranks: &[u32],
+    is_too_wide: bool,
+) -> Option<Finding> {
+    links.iter().find_map(|link| {
+        let count = link.row.ranks?;
+        let [a, b] = link.ends.map(|end| ranks[end]);
+        let is_widest_of_set = |set: &Set<'_>| {
+            link.ends.iter().all(|end| set.members.contains(end))
+                && set.members.iter().all(|&member| ranks[member] < count)
+        };
+        let is_possible = (a.max(b)..=a.saturating_add(b)).contains(&count);
+        let fits = is_possible && !(is_too_wide && sets.iter().any(is_widest_of_set));
+        (!fits).then(|| Finding::Misfit {
+            connector: link.row.name.clone(),
+            ranks: count,
+        })
+    })
 }
 
 fn link<'a>(

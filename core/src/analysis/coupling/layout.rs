@@ -87,23 +87,23 @@ fn apply(
     cores: Option<u32>,
 ) {
     let combinations = ranks_by_combination(layout, boxes);
-    let chain = |&bits: &u64| {
+    let chain = |(&bits, &ranks): (&u64, &u32)| {
         let members: Vec<_> = (0..layout.len())
             .filter(|index| bits >> index & 1 == 1)
             .collect();
         Chain {
             waiting: (coupling.seconds - coupling.seconds_of(&members)).max(0.0),
             members,
+            ranks,
             in_doubt: false,
         }
     };
-    let chains: Vec<_> = combinations.keys().map(chain).collect();
+    let chains: Vec<_> = combinations.iter().map(chain).collect();
 
     let ranks: u32 = combinations.values().sum();
     let idle: f64 = chains
         .iter()
-        .zip(combinations.values())
-        .map(|(chain, &ranks)| chain.waiting * f64::from(ranks))
+        .map(|chain| chain.waiting * f64::from(chain.ranks))
         .sum();
     let idle = idle / f64::from(ranks);
     coupling.ranks = Some(ranks);
@@ -122,14 +122,16 @@ fn apply(
     });
     let groups = groups(layout.len(), sharing);
     let mut busiest: BTreeMap<usize, Chain> = BTreeMap::new();
-    for chain in chains {
+    for mut chain in chains {
         let group = groups[chain.members[0]];
-        if busiest
-            .get(&group)
-            .is_none_or(|other| chain.waiting < other.waiting)
-        {
-            busiest.insert(group, chain);
+        if let Some(other) = busiest.remove(&group) {
+            let ranks = chain.ranks + other.ranks;
+            if other.waiting <= chain.waiting {
+                chain = other;
+            }
+            chain.ranks = ranks;
         }
+        busiest.insert(group, chain);
     }
     coupling.findings.push(Finding::Layout);
     coupling.conclude(Basis::Layout, busiest.into_values().collect());

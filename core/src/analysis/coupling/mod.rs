@@ -7,11 +7,12 @@ mod bottleneck;
 mod connectors;
 mod layout;
 mod pet_sets;
+mod second_table;
 
 use serde::Serialize;
 
 use self::bottleneck::Chain;
-pub(crate) use self::bottleneck::{Finding, RankSet, Verdict};
+pub(crate) use self::bottleneck::{Finding, Idle, RankSet, Verdict};
 use crate::analysis::summary::{Figures, ProfileSummary};
 use crate::model::Format;
 use crate::model::format::Components;
@@ -37,6 +38,8 @@ pub struct Coupling {
     pub(crate) verdict: Verdict,
     #[serde(skip)]
     pub(crate) findings: Vec<Finding>,
+    #[serde(skip)]
+    pub(crate) idlest: Option<Idle>,
     /// The components that are the bottleneck, longest first. Empty unless the evidence names them.
     pub bottleneck: Vec<String>,
     /// The length of the run loop.
@@ -77,8 +80,12 @@ pub struct Component {
     pub ranks: Option<u32>,
     /// Its lowest rank, where the file says.
     pub first_rank: Option<u32>,
-    /// Its time: the average rank's from ESMF, the slowest rank's from CIME.
+    /// Its time: the slowest rank's from CIME, and else the average rank's.
     pub seconds: f64,
+    /// The average rank's time, where a table gives it.
+    pub mean_seconds: Option<f64>,
+    /// The slowest rank's time; for a component of several phases, the sum of each one's.
+    pub slowest_seconds: f64,
     /// How long its ranks wait for components on other ranks.
     pub waiting_seconds: Option<f64>,
     /// Whether it is part of the bottleneck.
@@ -103,16 +110,38 @@ pub struct Place {
 /// The summary's `coupling`, from a summary that is otherwise complete and not flattened.
 pub(crate) fn summarise(summary: &Figures) -> Option<Coupling> {
     let mut tables = summary.overall();
-    // The table that best times the run is also the one to trust for its components.
-    tables
-        .sort_by_key(|table| core::cmp::Reverse(table.format.timer().map(|timer| timer.priority)));
-    tables
-        .into_iter()
+    // The table that best times the run is also the one to trust for its components; of an ensemble's, the longest.
+    tables.sort_by_cached_key(|table| {
+        let priority = table.format.timer().map(|timer| timer.priority);
+        let total = table
+            .regions
+            .iter()
+            .find(|row| table.format.is_total_row(&row.name));
+        // Floats that are not negative sort as their bits do.
+        core::cmp::Reverse((
+            priority,
+            total.and_then(|row| row.slowest()).map(f64::to_bits),
+        ))
+    });
+    let of_phases = tables
+        .iter()
+        .find_map(|table| match table.format.spec().components {
+            Components::Phases(names) => connectors::balance(table, names),
+            Components::Layout | Components::None => None,
+        });
+    let of_layout = tables
+        .iter()
         .find_map(|table| match table.format.spec().components {
             Components::Layout => layout::balance(table, &summary.run),
-            Components::Phases(names) => connectors::balance(table, names),
-            Components::None => None,
-        })
+            Components::Phases(_) | Components::None => None,
+        });
+    match (of_layout, of_phases) {
+        (Some(mut coupling), Some(phases)) => {
+            second_table::add(&mut coupling, phases);
+            Some(coupling)
+        }
+        (of_layout, of_phases) => of_layout.or(of_phases),
+    }
 }
 
 impl Component {
@@ -124,6 +153,8 @@ impl Component {
             ranks,
             first_rank: None,
             seconds,
+            mean_seconds: None,
+            slowest_seconds: seconds,
             waiting_seconds: None,
             sets_pace: false,
             place: None,
@@ -146,6 +177,7 @@ impl Coupling {
             basis: None,
             verdict: Verdict::NoLayout,
             findings: Vec::new(),
+            idlest: None,
             bottleneck: Vec::new(),
             seconds,
             ranks: None,

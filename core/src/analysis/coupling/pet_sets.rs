@@ -16,7 +16,7 @@ pub(super) struct Link<'a> {
 pub(super) struct Set<'a> {
     /// Longest first.
     pub members: Vec<usize>,
-    /// The PETs of its widest member.
+    /// The PETs of its widest member, or of its widest connector where two members overlap only in part.
     pub span: u32,
     /// The connectors to other sets.
     pub crossings: Vec<&'a Link<'a>>,
@@ -43,7 +43,16 @@ pub(super) fn sets<'a>(ranks: &[u32], all: u32, links: &'a [Link<'a>]) -> Vec<Se
             .collect();
         let crosses =
             |link: &&Link<'_>| link.ends.iter().filter(|end| members.contains(end)).count() == 1;
-        let span = members.iter().map(|&member| ranks[member]).max()?;
+        let is_inner = |link: &&Link<'_>| link.ends.iter().all(|end| members.contains(end));
+        let inner = links
+            .iter()
+            .filter(is_inner)
+            .filter_map(|link| link.row.ranks);
+        let span = members
+            .iter()
+            .map(|&member| ranks[member])
+            .chain(inner)
+            .max()?;
         Some(Set {
             span,
             crossings: links.iter().filter(crosses).collect(),
@@ -124,6 +133,7 @@ pub(super) fn longest_chain(coupling: &Coupling, set: &Set<'_>, ranks: &[u32]) -
     Chain {
         members,
         waiting,
+        ranks: span,
         in_doubt: could_outlast && waiting > coupling.seconds * CLOSE,
     }
 }

@@ -1,7 +1,9 @@
 //! Figures derived from a table's rows: shares, self time, balance, the flat view and sums over segments.
 
 mod flat;
+mod paths;
 mod pick;
+pub(crate) mod suggest;
 mod sum;
 
 use core::ops::Deref;
@@ -9,6 +11,10 @@ use core::ops::Deref;
 use serde::Serialize;
 
 pub(crate) use self::flat::flatten;
+pub use self::paths::Paths;
+#[cfg(feature = "schema")]
+pub(crate) use self::paths::RowWithPath;
+pub(crate) use self::paths::serialize_with_paths;
 pub use self::pick::{heaviest, matching, most_unbalanced, top};
 pub(crate) use self::sum::add_up;
 pub(crate) use crate::assemble::align;

@@ -137,15 +137,23 @@ pub(crate) fn meets(efficiency: f64, target: f64) -> bool {
 }
 
 fn seconds_from(summaries: &Summaries) -> Result<Source, Error> {
+    let likely = || Figures::likely_spans(&summaries.each);
     for Figures { run, .. } in &summaries.each {
         let name = run.name.clone();
         match run.seconds {
             Some(seconds) if seconds.is_normal() => {}
             Some(_) => return Err(Error::ZeroTime { run: name }),
-            None => return Err(Error::UnknownTime { run: name }),
+            None => {
+                return Err(Error::UnknownTime {
+                    run: name,
+                    likely: likely(),
+                });
+            }
         }
     }
-    summaries.seconds_from().ok_or(Error::NoSharedTime)
+    summaries
+        .seconds_from()
+        .ok_or_else(|| Error::NoSharedTime { likely: likely() })
 }
 
 fn counts(summaries: &Summaries) -> Result<Counts, Error> {

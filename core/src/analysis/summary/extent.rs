@@ -3,23 +3,29 @@
 use serde::Serialize;
 
 use super::segment::{by_segment, first_failure};
-use super::{Error, Options, Source};
+use super::{Error, IdentitySummary, Options, Source};
+use crate::analysis::regions::suggest;
 use crate::model::format::{RunTime, Segments};
-use crate::model::warning::ExtentWarning;
-use crate::model::{Run, Warning};
+use crate::model::warning::{AssemblingWarning, ExtentWarning};
+use crate::model::{Region, Run, Warning};
 use crate::prelude::*;
 
 /// The run as a whole.
-#[derive(Clone, Debug, PartialEq, Serialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize)]
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub struct RunSummary {
     /// Its name.
     pub name: String,
+    /// What its first segment's files say of it.
+    #[serde(flatten)]
+    pub identity: IdentitySummary,
     /// Its length, added over segments.
     pub seconds: Option<f64>,
     /// Where `seconds` came from.
     pub seconds_from: Option<Source>,
+    /// The time that its program took to start up, added over segments. `seconds_from` decides whether `seconds` includes it.
+    pub init_seconds: Option<f64>,
     /// The cores that it had; the most, if its segments differ.
     pub cores: Option<u32>,
     /// Where `cores` came from.
@@ -50,10 +56,15 @@ pub struct SegmentSummary {
     pub name: String,
     /// The number that selects it.
     pub number: u32,
+    /// What its files say of it.
+    #[serde(flatten)]
+    pub identity: IdentitySummary,
     /// Its length.
     pub seconds: Option<f64>,
     /// Where `seconds` came from.
     pub seconds_from: Option<Source>,
+    /// The time that its program took to start up.
+    pub init_seconds: Option<f64>,
     /// The cores that it had.
     pub cores: Option<u32>,
     /// Where `cores` came from.
@@ -86,6 +97,7 @@ pub(super) fn summarise(
     {
         return Err(Error::NoSuchRegion {
             run: run.name.clone(),
+            likely: suggest::meant_by(&region, timed_regions(run)),
             region,
         });
     }
@@ -121,13 +133,16 @@ pub(super) fn summarise(
     }
     let summary = RunSummary {
         name: run.name.clone(),
+        identity: run.identity().into(),
         seconds,
         seconds_from,
+        init_seconds: segments.iter().map(|segment| segment.init_seconds).sum(),
         cores: segments.iter().filter_map(|segment| segment.cores).max(),
         cores_from: one(&mut segments.iter().filter_map(|segment| segment.cores_from)),
         hosts,
         exit_status: first_failure(segments.iter().map(|segment| segment.exit_status)),
         complete: segments.iter().all(|segment| segment.complete)
+            && run.gaps.is_empty()
             && !run.documents().any(|document| document.cut_short),
         segments,
     };
@@ -135,27 +150,42 @@ pub(super) fn summarise(
     Ok(summary)
 }
 
-/// The time from a workflow's own log, which spans all the segments and so belongs to no one of them.
+/// The time from a workflow's own logs, one for each start, which belong to no one segment.
 fn workflow_seconds(run: &Run) -> Option<(f64, Source)> {
     let logs = run.profiles().filter(|(placed, profile)| {
         placed.segment.is_none() && profile.format.spec().segments == Segments::SpansAll
     });
     logs.filter_map(|(_, profile)| Some((profile.facts.seconds?, Source::Table(profile.format))))
-        .max_by(|a, b| a.0.total_cmp(&b.0))
+        .reduce(|a, b| (a.0 + b.0, a.1))
+}
+
+fn timed_regions(run: &Run) -> Vec<&Region> {
+    let tables = run.profiles().map(|(_, table)| table);
+    let timed = tables.filter(|table| table.format.times_a_program());
+    timed.flat_map(|table| &table.regions).collect()
 }
 
 fn warn_of_gaps(run: &Run, summary: &RunSummary, warnings: &mut Vec<Warning>) {
     let has_timers = run
         .profiles()
         .any(|(_, profile)| !matches!(profile.format.spec().run_time, RunTime::None));
-    if summary.seconds.is_none() && has_timers {
+    for gap in &run.gaps {
+        warnings.push(Warning::Assembling(AssemblingWarning::SegmentsMissing(
+            gap.clone(),
+        )));
+    }
+    let mut tables = run.profiles();
+    if tables.all(|(_, table)| table.has_not_ended()) && has_timers {
+        warnings.push(Warning::Extent(ExtentWarning::NotEnded));
+    } else if summary.seconds.is_none() && has_timers {
         let untimed = summary
             .segments
             .iter()
             .find(|segment| segment.seconds.is_none())
             .filter(|_| summary.segments.len() > 1);
         let segment = untimed.map(|segment| segment.name.clone());
-        warnings.push(Warning::Extent(ExtentWarning::NoTime { segment }));
+        let likely = suggest::likely_spans(&[timed_regions(run)]);
+        warnings.push(Warning::Extent(ExtentWarning::NoTime { segment, likely }));
     }
     if summary.seconds_from == Some(Source::Mixed) {
         warnings.push(Warning::Extent(ExtentWarning::MixedSources));

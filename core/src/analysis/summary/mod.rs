@@ -1,6 +1,9 @@
 //! All the figures of one run. `present::Summary` adds the sentences.
 
+mod cores;
 mod extent;
+mod identity;
+mod listed;
 mod profiles;
 mod segment;
 mod source;
@@ -10,6 +13,8 @@ mod totals;
 use serde::{Deserialize, Serialize};
 
 pub use self::extent::{RunSummary, SegmentSummary};
+pub use self::identity::IdentitySummary;
+pub use self::listed::ListedRun;
 pub use self::profiles::ProfileSummary;
 pub use self::source::Source;
 pub use self::throughput::Throughput;
@@ -58,12 +63,14 @@ impl Options {
 }
 
 /// A run's figures. Times are seconds, energy is joules, and shares are fractions of 1.
-#[derive(Clone, Debug, PartialEq, Serialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize)]
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub struct Figures {
-    /// The run as a whole.
+    /// The run as a whole. Where the files hold several, it has no figures.
     pub run: RunSummary,
+    /// Each run, where the files hold several.
+    pub runs: Vec<ListedRun>,
     /// One for each table found, in file order, then those worked out from them.
     pub profiles: Vec<ProfileSummary>,
     /// For a run of several segments, each table added up over them.
@@ -98,8 +105,9 @@ impl Figures {
         Ok(Self {
             profiles: profiles::each(run, &extent),
             totals,
-            throughput: throughput::summarise(run, &extent, energy.as_ref()),
+            throughput: throughput::summarise(run, &extent, energy.as_ref(), warnings),
             run: extent,
+            runs: Vec::new(),
             energy,
             usage: recording::usage(run),
             series: series::summarise(run, options),
@@ -113,6 +121,20 @@ impl Figures {
             profile.regions = regions::flatten(core::mem::take(&mut profile.regions));
             profile.tree = false;
         }
+    }
+
+    /// The regions that are likely to span each of these runs.
+    pub(crate) fn likely_spans(runs: &[Self]) -> Vec<String> {
+        let mut regions = Vec::new();
+        for run in runs {
+            let timed = run
+                .profiles
+                .iter()
+                .filter(|table| table.format.times_a_program());
+            let rows = timed.flat_map(|table| &table.regions);
+            regions.push(rows.map(|row| &row.region).collect());
+        }
+        regions::suggest::likely_spans(&regions)
     }
 
     /// Every table: the sums over segments, then the profiles.

@@ -3,9 +3,7 @@
 use serde::Serialize;
 
 use super::RunSummary;
-use super::segment::total_seconds;
 use crate::analysis::regions::{self, Row};
-use crate::formats::Folder;
 use crate::model::format::Segments;
 use crate::model::{ComponentLayout, Format, Placed, Profile, Region, Run};
 use crate::prelude::*;
@@ -17,7 +15,9 @@ use crate::prelude::*;
 pub struct ProfileSummary {
     /// Its file; for a sum, the name that its files share.
     pub source: String,
-    /// An index into the run's segments; none for a sum, or a table that belongs to no one segment.
+    /// An index into `runs`, where the files hold several.
+    pub run: Option<usize>,
+    /// An index into its run's segments; none for a sum, or a table that belongs to no one segment.
     pub segment: Option<usize>,
     /// The kind of table.
     pub format: Format,
@@ -37,6 +37,11 @@ pub struct ProfileSummary {
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub layout: Vec<ComponentLayout>,
     /// The rows in file order.
+    #[serde(serialize_with = "regions::serialize_with_paths")]
+    #[cfg_attr(
+        feature = "schema",
+        schemars(with = "Vec<regions::RowWithPath<'static>>")
+    )]
     pub regions: Vec<Row>,
 }
 
@@ -53,6 +58,7 @@ impl ProfileSummary {
         let tree = profile.format.is_tree();
         Self {
             source: placed.document.origin.source.clone(),
+            run: None,
             segment: placed.segment,
             format: profile.format,
             unit: profile.format.unit(),
@@ -67,7 +73,7 @@ impl ProfileSummary {
             } else {
                 regions::list_rows(
                     &profile.regions,
-                    total_seconds(profile, Region::typical, run_seconds),
+                    profile.total_seconds(Region::typical, run_seconds),
                 )
             },
         }
@@ -99,8 +105,7 @@ pub(super) fn file_tables(run: &Run) -> Vec<FileTable<'_>> {
             let nth = seen.entry(profile.format).or_insert(0);
             let absorbed = !placed.derived && combined.contains(&(placed.segment, profile.format));
             let superseded = placed.segment.is_none()
-                && (profile.format.spec().segments == Segments::Attempt
-                    || Folder::of(&placed.document.origin.path).is_some());
+                && (profile.format.spec().segments == Segments::Attempt || placed.number.is_some());
             tables.push(FileTable {
                 placed,
                 profile,

@@ -1,64 +1,38 @@
 //! What one segment's files say of its time, cores and outcome, and which of them to believe.
 
-use super::{Options, SegmentSummary, Source};
-use crate::analysis::recording::Job;
-use crate::model::format::{Cores, TimeFrom, Total};
-use crate::model::warning::ExtentWarning;
-use crate::prelude::*;
 use core::cmp::Reverse;
 
-use crate::model::{Document, Format, Profile, Region, Run};
-
-/// Tables of one run agree on its time to well within this factor.
-const SAME_RUN_RATIO: f64 = 1.05;
+use super::{Options, SegmentSummary, Source, cores};
+use crate::analysis::recording::Job;
+use crate::assemble::SAME_RUN_RATIO;
+use crate::model::format::Covers;
+use crate::model::warning::ExtentWarning;
+use crate::model::{Document, Format, Profile, Run, identity_of};
+use crate::prelude::*;
 
 /// One segment's recorded job and tables.
 pub(super) struct SegmentFiles<'a> {
     pub(super) job: Option<Job>,
+    documents: Vec<&'a Document>,
     tables: Vec<(&'a Document, &'a Profile)>,
 }
 
 pub(super) fn by_segment(run: &Run) -> Vec<SegmentFiles<'_>> {
     let of_recordings = |recordings: Vec<_>| SegmentFiles {
         job: (!recordings.is_empty()).then(|| Job::of(&recordings)),
+        documents: Vec::new(),
         tables: Vec::new(),
     };
     let mut segments: Vec<_> = run.recordings().into_iter().map(of_recordings).collect();
-    for (placed, profile) in run.profiles() {
+    for placed in &run.placed {
         if let Some(segment) = placed.segment {
-            segments[segment].tables.push((&placed.document, profile));
+            let (segment, document) = (&mut segments[segment], &placed.document);
+            let tables = document.content.profiles.iter();
+            segment.tables.extend(tables.map(|table| (document, table)));
+            segment.documents.push(document);
         }
     }
     segments
-}
-
-/// The time that a table's rows are parts of, by `figure` of each row. It is never simply the largest row, which is
-/// often start-up.
-pub(super) fn total_seconds(
-    profile: &Profile,
-    figure: fn(&Region) -> Option<f64>,
-    run_seconds: Option<f64>,
-) -> Option<f64> {
-    match profile.format.spec().total {
-        Total::TopLevelRows => profile
-            .regions
-            .iter()
-            .filter(|region| region.depth == 0)
-            .map(figure)
-            .sum(),
-        Total::Row(name) => profile.region(name).and_then(figure),
-        Total::Stated => profile.facts.seconds,
-        Total::RunTime => run_seconds,
-        Total::Unknown => None,
-    }
-}
-
-/// The run's time as a table gives it.
-fn run_seconds(profile: &Profile) -> Option<f64> {
-    match profile.format.timer()?.from {
-        TimeFrom::Total => total_seconds(profile, Region::slowest, None),
-        TimeFrom::Stated => profile.facts.seconds,
-    }
 }
 
 /// The slowest rank's time in the regions of one name, a name nested inside itself counting once.
@@ -118,7 +92,7 @@ impl SegmentFiles<'_> {
         alone
             .iter()
             .filter_map(|(document, profile)| {
-                Some((document.origin.source.as_str(), run_seconds(profile)?))
+                Some((document.origin.source.as_str(), profile.run_seconds()?))
             })
             .collect()
     }
@@ -173,63 +147,66 @@ impl SegmentFiles<'_> {
             .collect()
     }
 
-    /// Every source of the segment's cores, best first.
-    fn cores(&self, options: &Options) -> Vec<(Source, u32)> {
-        let most = |format: Format, count: fn(&Profile) -> Option<u32>| {
-            self.tables
-                .iter()
-                .filter(|(_, profile)| profile.format == format)
-                .filter_map(|(_, profile)| count(profile))
-                .max()
-        };
-        let job = self.job.as_ref();
-        let mut allocated = None;
-        let mut counted = Vec::new();
-        for format in self.formats() {
-            match format.spec().cores {
-                Cores::Allocated => {
-                    allocated = allocated.max(most(format, |profile| profile.facts.cores))
-                }
-                Cores::Counted {
-                    priority, count, ..
-                } => counted.push((priority, (Source::Table(format), most(format, count)))),
-                Cores::RanksOnly => {}
-            }
-        }
-        counted.sort_by_key(|&(priority, _)| Reverse(priority));
-        let stated = [
-            (Source::Option, options.cores),
-            (
-                Source::Scheduler,
-                job.and_then(|job| job.cores).or(allocated),
-            ),
-        ];
-        let mut ranks: Vec<_> = self
-            .tables
-            .iter()
-            .map(|(_, profile)| (Source::Table(profile.format), profile.facts.ranks))
-            .collect();
-        ranks.push((Source::Recording, job.and_then(|job| job.ranks)));
-        ranks.sort_by_key(|&(_, count)| Reverse(count));
-        stated
-            .into_iter()
-            .chain(counted.into_iter().map(|(_, source)| source))
-            .chain(ranks)
-            .filter_map(|(source, count)| Some((source, count.filter(|&count| count > 0)?)))
-            .collect()
+    fn profiles(&self) -> impl Iterator<Item = &Profile> {
+        self.tables.iter().map(|&(_, profile)| profile)
     }
 
-    /// One recording can span several of a workflow's jobs, so the days of a format's files add.
+    /// Every source of the segment's cores, best first.
+    fn core_sources(&self, options: &Options) -> Vec<(Source, u32)> {
+        let tables: Vec<_> = self.profiles().collect();
+        cores::sources(options.cores, self.job.as_ref(), &tables)
+    }
+
+    fn cores(&self, seconds_from: Option<Source>, options: &Options) -> Option<(Source, u32)> {
+        let mut tables = self.tables.clone();
+        // One job's time with another's cores would give a cost that neither had.
+        if let Some([_, (longest, _)]) = self.disagreeing_files(seconds_from, options) {
+            tables.retain(|(document, _)| document.origin.source == longest);
+        }
+        let tables: Vec<_> = tables.into_iter().map(|(_, table)| table).collect();
+        let job = self.job.as_ref();
+        let stated = preferring(
+            &cores::sources(options.cores, job, &tables),
+            options.cores_from,
+        )?;
+        Some(cores::at_least_ranks(stated, job, &tables))
+    }
+
+    /// One recording can span several of a workflow's jobs, whose days add. The members of one job ran side by side.
     fn simulated_days(&self) -> Option<f64> {
         self.formats().into_iter().find_map(|format| {
-            let tables = self
-                .tables
-                .iter()
-                .filter(|(_, profile)| profile.format == format);
-            tables
-                .map(|(_, profile)| profile.facts.simulated_days)
-                .reduce(|a, b| Some(a? + b?))?
+            let mut by_job = BTreeMap::new();
+            let tables = self.profiles().filter(|profile| profile.format == format);
+            for (index, table) in tables.enumerate() {
+                let days = table.facts.simulated_days?;
+                let job = table.facts.identity.job.as_ref().ok_or(index);
+                let longest = by_job.entry(job).or_insert(days);
+                *longest = days.max(*longest);
+            }
+            by_job.into_values().reduce(|a, b| a + b)
         })
+    }
+
+    /// The start-up in the best table that gives one; of several such, the longest.
+    fn start_up_seconds(&self) -> Option<f64> {
+        self.formats().into_iter().find_map(|format| {
+            let tables = self.profiles().filter(|profile| profile.format == format);
+            tables
+                .filter_map(Profile::start_up_seconds)
+                .reduce(f64::max)
+        })
+    }
+
+    /// Whether all that there is of it is the report of a job that has not ended.
+    fn is_unfinished(&self) -> bool {
+        !self.tables.is_empty() && self.profiles().all(Profile::has_not_ended)
+    }
+
+    /// Whether the tables of this format are all of members of one job, whose times may differ.
+    fn has_only_members(&self, format: Format) -> bool {
+        let tables = self.profiles().filter(|profile| profile.format == format);
+        let jobs: BTreeSet<_> = tables.map(|table| &table.facts.identity.job).collect();
+        jobs.len() == 1 && !jobs.contains(&None)
     }
 
     pub(super) fn summary(
@@ -239,24 +216,7 @@ impl SegmentFiles<'_> {
     ) -> SegmentSummary {
         let (seconds_from, seconds) =
             preferring(&self.times(options), options.seconds_from).unzip();
-        let cores = match self.disagreeing_files(seconds_from, options) {
-            // One run's time with another's cores would give a cost that neither had.
-            Some([_, (longest, _)]) => {
-                let tables = self
-                    .tables
-                    .iter()
-                    .filter(|(document, _)| document.origin.source == longest)
-                    .copied()
-                    .collect();
-                SegmentFiles {
-                    job: self.job.clone(),
-                    tables,
-                }
-                .cores(options)
-            }
-            None => self.cores(options),
-        };
-        let (cores_from, cores) = preferring(&cores, options.cores_from).unzip();
+        let (cores_from, cores) = self.cores(seconds_from, options).unzip();
         let simulated_days = options.simulated_days.or(self.simulated_days());
         let (exit_status, complete) = match &self.job {
             Some(job) => (job.exit_status, job.complete),
@@ -269,7 +229,8 @@ impl SegmentFiles<'_> {
                 !self
                     .tables
                     .iter()
-                    .any(|(_, profile)| profile.facts.cut_short),
+                    .any(|(_, profile)| profile.facts.cut_short)
+                    && !self.is_unfinished(),
             ),
         };
         let succeeded = complete && exit_status.is_none_or(|status| status == 0);
@@ -281,8 +242,10 @@ impl SegmentFiles<'_> {
         SegmentSummary {
             name,
             number,
+            identity: identity_of(self.documents.iter().copied()).into(),
             seconds,
             seconds_from,
+            init_seconds: self.start_up_seconds(),
             cores,
             cores_from,
             simulated_days,
@@ -299,12 +262,14 @@ impl SegmentFiles<'_> {
         options: &Options,
     ) -> Option<[(&str, f64); 2]> {
         let mut times = match (source?, &options.region) {
-            (Source::Table(format), _) => self.timed_files(format),
+            (Source::Table(format), _) if !self.has_only_members(format) => {
+                self.timed_files(format)
+            }
             (Source::Region, Some(name)) => self.tables_with(name),
             _ => return None,
         };
         times.sort_by(|a, b| a.1.total_cmp(&b.1));
-        let is_unique = matches!(source, Some(Source::Table(format)) if format.timer().is_some_and(|timer| timer.once_in_a_run));
+        let is_unique = matches!(source, Some(Source::Table(format)) if format.timer().is_some_and(|timer| timer.covers == Covers::Job));
         let slack = if is_unique { 1.0 } else { SAME_RUN_RATIO };
         Some([*times.first()?, *times.last()?])
             .filter(|[shortest, longest]| longest.1 > shortest.1 * slack)
@@ -354,7 +319,7 @@ pub(super) fn shared_sources(runs: &[&Run], options: &Options) -> (Option<Source
     let segments: Vec<_> = runs.iter().flat_map(|run| by_segment(run)).collect();
     let (times, cores): (Vec<_>, Vec<_>) = segments
         .iter()
-        .map(|each| (each.times(options), each.cores(options)))
+        .map(|each| (each.times(options), each.core_sources(options)))
         .unzip();
     (shared(&times), shared(&cores))
 }

@@ -20,6 +20,8 @@ pub enum Source {
     Recording,
     /// The scheduler's allocation.
     Scheduler,
+    /// The ranks, since the files count fewer cores than that.
+    Ranks,
     /// Not the same in every segment.
     Mixed,
     /// A table of this format.
@@ -35,6 +37,7 @@ impl fmt::Display for Source {
             Self::Region => "region",
             Self::Recording => "recording",
             Self::Scheduler => "scheduler",
+            Self::Ranks => "ranks",
             Self::Mixed => "mixed",
             Self::Table(format) => return format.fmt(formatter),
         })

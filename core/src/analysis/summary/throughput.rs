@@ -4,7 +4,9 @@ use serde::Serialize;
 
 use super::{RunSummary, Source};
 use crate::analysis::energy::Energy;
-use crate::model::Run;
+use crate::model::warning::ExtentWarning;
+use crate::model::{Run, Warning};
+use crate::prelude::*;
 
 /// CPMIP's year, whatever the model's calendar.
 const DAYS_IN_YEAR: f64 = 365.0;
@@ -14,7 +16,9 @@ const DAYS_IN_YEAR: f64 = 365.0;
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub struct Throughput {
-    /// The model time that the run covered.
+    /// The numbers of the segments that these figures cover: those whose simulated length is known.
+    pub segments: Vec<u32>,
+    /// The model time that they covered.
     pub simulated_days: f64,
     /// Simulated years for each day of running.
     pub sypd: f64,
@@ -38,16 +42,28 @@ pub(super) fn summarise(
     run: &Run,
     extent: &RunSummary,
     energy: Option<&Energy>,
+    warnings: &mut Vec<Warning>,
 ) -> Option<Throughput> {
-    let days = extent
+    let (known, unknown): (Vec<_>, Vec<_>) = extent
         .segments
         .iter()
-        .map(|segment| segment.simulated_days)
-        .sum::<Option<f64>>()?;
-    let sypd = sypd(days, extent.seconds?).filter(|_| extent.succeeded())?;
+        .partition(|segment| segment.simulated_days.is_some());
+    let days = known.iter().filter_map(|segment| segment.simulated_days);
+    let days: f64 = days.sum();
+    let seconds = if unknown.is_empty() {
+        extent.seconds
+    } else {
+        known.iter().map(|segment| segment.seconds).sum()
+    };
+    let sypd = sypd(days, seconds?).filter(|_| extent.succeeded())?;
+    if !unknown.is_empty() {
+        let names = unknown.iter().map(|segment| segment.name.clone());
+        warnings.push(Warning::Extent(ExtentWarning::UnknownLengths(
+            names.collect(),
+        )));
+    }
     let years = days / DAYS_IN_YEAR;
-    let core_seconds = extent
-        .segments
+    let core_seconds = known
         .iter()
         .map(|segment| Some(f64::from(segment.cores?) * segment.seconds?));
     // Some segments' joules over all segments' years would be too low.
@@ -56,6 +72,7 @@ pub(super) fn summarise(
         .iter()
         .all(|recordings| !recordings.is_empty());
     Some(Throughput {
+        segments: known.iter().map(|segment| segment.number).collect(),
         simulated_days: days,
         sypd,
         sdpd: sypd * DAYS_IN_YEAR,
@@ -64,7 +81,7 @@ pub(super) fn summarise(
             .map(|core_seconds| core_seconds / 3600.0 / years),
         jpsy: energy
             .and_then(|energy| energy.joules)
-            .filter(|_| all_recorded)
+            .filter(|_| all_recorded && unknown.is_empty())
             .map(|joules| joules / years),
         seconds_from: extent.seconds_from,
         cores_from: extent.cores_from,

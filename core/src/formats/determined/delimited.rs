@@ -71,13 +71,41 @@ impl Layout {
         self.has(&[Column::Id, Column::RunId])
     }
 
-    /// The layout that a header line states.
-    pub(super) fn of_header(line: &str) -> Option<Self> {
+    fn of_names(line: &str) -> Option<Self> {
         let delimiter = line
             .chars()
             .take(40)
             .find(|character| DELIMITERS.contains(character))?;
-        let layout = Self::named(delimiter, line.trim_end_matches(delimiter).split(delimiter));
+        let names = line.trim_end_matches(delimiter).split(delimiter);
+        Some(Self::named(delimiter, names))
+    }
+
+    /// The column that a header lacks, if it is one of Determined's but for that.
+    pub(super) fn missing_from(line: &str) -> Option<&'static str> {
+        use Column::{Batches, Id, Labels, RunId, Times, Values};
+        let layout = Self::of_names(line)?;
+        if layout.has(&[Id]) && !layout.has(&[RunId]) && line.contains("hparams") {
+            return Some("run_id");
+        }
+        let needed = [(Values, "values"), (Times, "ts"), (Labels, "labels")];
+        let mut missing = needed.iter().filter(|(column, _)| !layout.has(&[*column]));
+        let (_, name) = missing.next()?;
+        let is_determined =
+            missing.next().is_none() && (layout.has(&[Batches]) || layout.has(&[Id]));
+        is_determined.then_some(name)
+    }
+
+    /// The layout of a table of trials that has no header, if the line is two whole numbers.
+    pub(super) fn of_trial(line: &str) -> Option<Self> {
+        let (id, run_id) = line.split_once(DELIMITERS)?;
+        let delimiter = line[id.len()..].chars().next()?;
+        let is_trial = integer(id).is_ok() && integer(run_id).is_ok();
+        is_trial.then(|| Self::named(delimiter, ["id", "run_id"].into_iter()))
+    }
+
+    /// The layout that a header line states.
+    pub(super) fn of_header(line: &str) -> Option<Self> {
+        let layout = Self::of_names(line)?;
         // Many wide tables have an `id` and a `run_id`; the whole of Determined's has `hparams` too.
         let is_trials =
             layout.is_of_trials() && (layout.columns.len() <= 4 || line.contains("hparams"));

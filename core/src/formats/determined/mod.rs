@@ -56,16 +56,17 @@ const FORMAT: Format = Format(&TableSpec {
 const OPENING_LINES: usize = 10;
 
 fn recognises(head: &str) -> bool {
-    head.lines()
-        .map(str::trim)
-        .filter(|line| !line.is_empty())
-        .take(OPENING_LINES)
-        .any(|line| {
+    let lines = head.lines().map(str::trim).filter(|line| !line.is_empty());
+    let mut opening = lines.take(OPENING_LINES).peekable();
+    let is_bare_trials =
+        opening.peek().is_some() && opening.clone().all(|line| Layout::of_trial(line).is_some());
+    is_bare_trials
+        || opening.any(|line| {
             opens_dump(line)
                 || json::is_row(line)
-                || Layout::of_header(line)
-                    .or_else(|| Layout::of_row(line))
-                    .is_some()
+                || Layout::of_header(line).is_some()
+                || Layout::of_row(line).is_some()
+                || Layout::missing_from(line).is_some()
         })
 }
 
@@ -145,7 +146,28 @@ fn is_decoration(line: &str) -> bool {
 
 impl LineParser for Parser {
     fn line(&mut self, line: Line<'_>, out: &mut Sink) -> Result<Next, Fault> {
-        match self.read(line.text.trim_matches([' ', '\u{feff}'])) {
+        let text = line.text.trim_matches([' ', '\u{feff}']);
+        if matches!(self.place, Place::Start) && !self.is_dump {
+            if let Some(column) = Layout::missing_from(text) {
+                return Err(Fault::Malformed(format!(
+                    "this table of Determined's lacks the column `{column}`; export it again with that column"
+                )));
+            }
+            if let Some(layout) = Layout::of_trial(text) {
+                // Any table may be two columns of numbers, so here alone the file's name must speak for it.
+                if !out.origin.file_name().to_lowercase().contains("trial") {
+                    return Err(Fault::Unrecognised);
+                }
+                out.warn(
+                    line.number,
+                    ReadingProblem::NoHeader {
+                        assumed: "id and run_id",
+                    },
+                );
+                self.place = Place::rows(layout);
+            }
+        }
+        match self.read(text) {
             Ok(Some(row)) => row.store(&self.arrays, self.keep, line.number, out),
             Ok(None) => {}
             Err(_) if !line.ended => {

@@ -1,5 +1,7 @@
 //! Warnings about how files were joined into a run.
 
+use core::ops::RangeInclusive;
+
 use crate::model::Format;
 use crate::prelude::*;
 
@@ -18,16 +20,20 @@ pub enum AssemblingWarning {
     },
     /// A `file` reports a job whose segment a later job made again.
     JobRepeated { file: String, format: Format },
-    /// This many experiments are added up.
-    SeveralExperiments(usize),
-    /// A job outside the segments' folders counts as one more segment.
-    SegmentOutsideFolders,
-    /// The `first` and the `second` file are each a segment, but of the same `job`.
-    SameJobTwice {
-        first: String,
-        second: String,
-        job: String,
+    /// A `file` reports a job that is queued or running, and would make the segment of this `number`.
+    JobNotEnded {
+        file: String,
+        format: Format,
+        number: Option<u32>,
     },
+    /// A recording found a `file`, or unless it `is_whole_file` the start of it, to be older than its job.
+    OlderThanJob { file: String, is_whole_file: bool },
+    /// A `file` is a workflow's log that rolled over from one that is not there.
+    LogLacksStart { file: String },
+    /// The segments of these numbers are missing from the sequence.
+    SegmentsMissing(RangeInclusive<u32>),
+    /// The `folder` of a task's last submission holds no table, though the task prints one.
+    TaskWithoutTable { folder: String },
     /// A `file` has one rank's table from another run than the other ranks'.
     RankOfAnotherRun {
         file: String,

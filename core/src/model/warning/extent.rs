@@ -12,8 +12,15 @@ pub enum ExtentWarning {
         shortest: (String, f64),
         longest: (String, f64),
     },
-    /// No table gives the time of a `segment`, or of a run that has only one.
-    NoTime { segment: Option<String> },
+    /// No table gives the time of a `segment`, or of a run that has only one. These regions are `likely` to span it.
+    NoTime {
+        segment: Option<String>,
+        likely: Vec<String>,
+    },
+    /// The run's only job is queued or running.
+    NotEnded,
+    /// The simulated length of these segments is not known, so the throughput is that of the others.
+    UnknownLengths(Vec<String>),
     /// The segments' times come from different sources.
     MixedSources,
     /// The segments ran on different numbers of cores.

@@ -47,3 +47,13 @@ pub enum Warning {
     #[expect(private_interfaces, reason = "only the core makes and words these")]
     Study(StudyWarning),
 }
+
+impl Warning {
+    /// The line of a file that it is about.
+    pub(crate) fn line(&self) -> Option<u64> {
+        match self {
+            Self::Reading(warning) => warning.line,
+            _ => None,
+        }
+    }
+}

@@ -39,6 +39,8 @@ pub enum ReadingProblem {
     },
     /// The table of this `name` is there, but has no rows.
     NoRows { name: &'static str },
+    /// The table has no header, and its columns are taken to be those `assumed`.
+    NoHeader { assumed: &'static str },
     /// A row is read, but the migration will leave it out.
     NotMigrated { reason: &'static str },
     /// A row has unequal numbers of `values` and `times`.
@@ -47,6 +49,8 @@ pub enum ReadingProblem {
     LengthCorrected { printed: f64, actual: f64 },
     /// The run's length is `printed` in days, and its settings `asked` for more.
     LengthInDoubt { printed: f64, asked: f64 },
+    /// The run's length is `printed` in days, but its settings allow at `most` so many, and nothing tells the true one.
+    LengthImpossible { printed: f64, most: f64 },
     /// The model's `start` and `finish` give no length in its `calendar`.
     NoPeriod {
         start: String,

@@ -24,6 +24,7 @@ mod metrics;
 mod operators;
 mod power;
 mod regions;
+mod runs;
 mod scaling;
 pub mod series_names;
 pub mod timeline;
@@ -48,6 +49,9 @@ const MAX_OF_A_KIND: usize = 6;
 
 /// The charts of a run, whose files must have been read with their readings. One that would be empty is left out.
 pub fn of_run(run: &Run, options: &Options, summary: &Summary) -> Vec<Chart> {
+    if !summary.runs.is_empty() {
+        return Vec::from_iter(runs::side_by_side(summary));
+    }
     let series = series::of_run(run, options);
     let origins = timeline::Origins::of(run, &series);
     let tables: Vec<_> = profiles::worth_showing(summary)

@@ -44,6 +44,11 @@ pub fn table(summary: &Summary) -> Table {
     table
         .show(time, Kind::Number, |each| each.seconds)
         .saved_as("seconds");
+    if is_slowest {
+        table
+            .show("Mean (s)", Kind::Number, |each| each.mean_seconds)
+            .optional();
+    }
     table.show("Of run", Kind::Percent, share).optional();
     table
         .show("Size", Kind::Bar, |each| {
@@ -59,6 +64,8 @@ pub fn table(summary: &Summary) -> Table {
         })
         .optional();
     table.save("sets_pace", |each| each.sets_pace);
+    table.save("mean_seconds", |each| each.mean_seconds);
+    table.save("slowest_seconds", |each| each.slowest_seconds);
     if let Some(coupling) = coupling {
         if let Some((hours, share)) = coupling.waiting_core_hours.zip(coupling.waiting_share) {
             table.note(&format!(

@@ -8,6 +8,7 @@ mod names;
 pub mod overview;
 mod recorded;
 mod regions;
+mod runs;
 mod selection;
 pub mod series;
 pub mod usage;
@@ -27,10 +28,18 @@ pub fn document(summary: &Summary, selection: &Selection) -> Document {
     let view = selection.view();
     let mut document = Document::default();
     document.title(&summary.run.name);
+    if !summary.runs.is_empty() {
+        document.tables([runs::table(summary, view)]);
+        if selection.names_regions() {
+            regions::add(&mut document, summary, selection);
+        }
+        return document;
+    }
     if let Some(problem) = overview::problem(&summary.run) {
         document.text(problem, Tone::Bad);
     }
     document.facts(overview::facts(summary, view.front_end()));
+    document.facts(overview::lesser_facts(&summary.run));
     document.facts(overview::hosts_fact(&summary.run.hosts, view));
     document.facts(usage::facts(summary));
     add_energy(&mut document, summary, view);

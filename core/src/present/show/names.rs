@@ -2,10 +2,12 @@
 
 use core::slice;
 
-use super::{clusters, components, energy, highlights, overview, regions, series, usage, windows};
+use super::{
+    clusters, components, energy, highlights, overview, regions, runs, series, usage, windows,
+};
 use crate::prelude::*;
 use crate::present::table::{Table, View};
-use crate::present::{Summary, profiles};
+use crate::present::{Summary, csv, profiles};
 
 /// A kind of table that a run may have.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -28,11 +30,12 @@ pub enum TableName {
     Functions,
     Top,
     Imbalance,
+    Runs,
 }
 
 impl TableName {
     /// Every one. CSV takes the first that a run has, unless another is named.
-    pub const ALL: [Self; 16] = [
+    pub const ALL: [Self; 17] = [
         Self::Regions,
         Self::Windows,
         Self::Energy,
@@ -49,6 +52,7 @@ impl TableName {
         Self::Functions,
         Self::Top,
         Self::Imbalance,
+        Self::Runs,
     ];
 
     /// The name, as `--table` takes it.
@@ -85,18 +89,32 @@ impl TableName {
             Self::Functions => ("functions", "Each function's share of the stack samples"),
             Self::Top => ("top", "The regions that take most time themselves"),
             Self::Imbalance => ("imbalance", "The regions with the worst load imbalance"),
+            Self::Runs => ("runs", "Each run that the paths hold"),
         }
     }
 
     /// The run's tables of this kind, which all have the same columns in CSV. For CSV there is always at least one.
     pub(super) fn tables(self, summary: &Summary, view: View) -> Vec<Table> {
+        let is_of_profiles = matches!(
+            self,
+            Self::Regions | Self::Top | Self::Imbalance | Self::Functions
+        );
+        if !summary.of_each.is_empty() && !is_of_profiles && self != Self::Runs {
+            let mut tables = Vec::new();
+            for own in &summary.of_each {
+                let of_run = |table: Table| table.of_run(&own.run.name);
+                tables.extend(self.tables(own, view).into_iter().map(of_run));
+            }
+            return tables;
+        }
         let measured = summary.energy.as_ref();
         // People get a table for each cluster or profile, and CSV has them all in one.
         let clusters = groups(&summary.clusters, view);
         let profiles = profiles::worth_showing(summary);
         let profiles = groups(&profiles, view);
         match self {
-            Self::Regions => vec![regions::for_csv(None, &[])],
+            Self::Regions => vec![regions::without_rows()],
+            Self::Runs => vec![runs::table(summary, view)],
             Self::Windows => vec![windows::occurrences(measured, view)],
             Self::Energy => vec![energy::components(summary, view)],
             Self::Series => vec![series::each(summary, &summary.series, view)],
@@ -134,18 +152,26 @@ impl TableName {
 
     /// Every row of the run's tables of this kind, as CSV.
     pub fn csv(self, summary: &Summary) -> String {
-        match self {
-            Self::Regions => regions::csv(summary),
-            _ => self
-                .tables(summary, View::Csv)
-                .iter()
-                .map(Table::csv)
-                .collect(),
+        if self == Self::Regions {
+            return regions::csv(summary);
         }
+        let writer = csv::Writer::default();
+        let mut text = String::new();
+        for table in self.tables(summary, View::Csv) {
+            if text.is_empty() {
+                text = table.csv();
+            } else {
+                writer.append_rows(&mut text, &table);
+            }
+        }
+        text
     }
 
     /// The first kind that the run has.
     pub fn first_of(summary: &Summary) -> Self {
+        if !summary.runs.is_empty() {
+            return Self::Runs;
+        }
         if !summary.profiles.is_empty() {
             return Self::Regions;
         }

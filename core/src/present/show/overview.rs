@@ -1,7 +1,9 @@
 //! The run as a whole, and its segments.
 
 use super::{TableName, energy};
-use crate::analysis::summary::{Figures, RunSummary, SegmentSummary, Source, Throughput};
+use crate::analysis::summary::{
+    Figures, IdentitySummary, RunSummary, SegmentSummary, Source, Throughput,
+};
 use crate::model::FrontEnd;
 use crate::prelude::*;
 use crate::present::provenance::Provenance;
@@ -30,8 +32,11 @@ pub fn facts(figures: &Figures, front_end: FrontEnd) -> Vec<Fact> {
     let run = &figures.run;
     let mut facts = Vec::from_iter(wall_time(figures, front_end));
     if let Some((cores, source)) = run.cores.zip(run.cores_from) {
-        let source = sources::of_cores(source, front_end);
-        facts.push(Fact::new("Cores", count(cores.into())).noted(format!("from {source}")));
+        let mut note = format!("from {}", sources::of_cores(source, front_end));
+        if let Some(threads) = most_threads(figures).filter(|&threads| threads > cores.into()) {
+            note += &format!("; the layout has {} threads", count(threads));
+        }
+        facts.push(Fact::new("Cores", count(cores.into())).noted(note));
     }
     if let Some(energy) = &figures.energy {
         facts.extend(energy::total_fact(energy));
@@ -42,9 +47,38 @@ pub fn facts(figures: &Figures, front_end: FrontEnd) -> Vec<Fact> {
             .energy
             .as_ref()
             .and_then(|energy| Provenance::of(energy).caveat());
-        facts.extend(throughput_facts(throughput, caveat));
+        facts.extend(throughput_facts(throughput, run.segments.len(), caveat));
     }
     facts
+}
+
+/// The threads of the largest component. They may have shared cores, so they give no count of those.
+fn most_threads(figures: &Figures) -> Option<u64> {
+    let components = figures.profiles.iter().flat_map(|table| &table.layout);
+    components
+        .map(|each| u64::from(each.tasks) * u64::from(each.threads))
+        .max()
+}
+
+/// The start-up, the case, the machine and the date.
+pub(super) fn lesser_facts(run: &RunSummary) -> Vec<Fact> {
+    let identity = &run.identity;
+    let stated = [
+        ("Start-up", run.init_seconds.map(duration)),
+        ("Case", identity.case.clone()),
+        ("Machine", identity.machine.clone()),
+        ("Started", date(identity)),
+    ];
+    let fact = |(label, value): (&str, Option<String>)| Some(Fact::new(label, value?));
+    stated.into_iter().filter_map(fact).collect()
+}
+
+/// When it started, to the minute.
+pub(super) fn date(identity: &IdentitySummary) -> Option<String> {
+    let started = identity.started.as_ref()?;
+    let (to_minute, _) = started.rsplit_once(':')?;
+    let zone = if started.ends_with('Z') { " UTC" } else { "" };
+    Some(to_minute.replace('T', " ") + zone)
 }
 
 fn wall_time(figures: &Figures, front_end: FrontEnd) -> Option<Fact> {
@@ -76,14 +110,22 @@ fn wall_time(figures: &Figures, front_end: FrontEnd) -> Option<Fact> {
     Some(Fact::new(LABEL, duration(seconds)).noted(details.join(", ")))
 }
 
-fn throughput_facts(throughput: &Throughput, energy_caveat: Option<&str>) -> Vec<Fact> {
+fn throughput_facts(
+    throughput: &Throughput,
+    segments: usize,
+    energy_caveat: Option<&str>,
+) -> Vec<Fact> {
     let days = throughput.simulated_days;
-    let speed = format!(
+    let mut speed = format!(
         "simulated years a day, or {} simulated days a day; {} {} simulated",
         number(throughput.sdpd),
         amount(days),
         if days == 1.0 { "day" } else { "days" }
     );
+    if throughput.segments.len() < segments {
+        let all = counted(segments as u64, "segment");
+        speed += &format!(" in {} of {all}", count(throughput.segments.len() as u64));
+    }
     let mut facts =
         vec![Fact::new("Speed", format!("{} SYPD", number(throughput.sypd))).noted(speed)];
     if let Some(chsy) = throughput.chsy {
@@ -107,7 +149,12 @@ fn throughput_facts(throughput: &Throughput, energy_caveat: Option<&str>) -> Vec
 /// The run's segments, formats and hosts, in a line.
 pub fn about(figures: &Figures) -> String {
     let run = &figures.run;
-    let mut parts = Vec::new();
+    let identity = &run.identity;
+    let case = identity.case.clone().filter(|case| *case != run.name);
+    let mut parts: Vec<_> = [case, identity.machine.clone(), date(identity)]
+        .into_iter()
+        .flatten()
+        .collect();
     if run.segments.len() > 1 {
         parts.push(counted(run.segments.len() as u64, "segment"));
     }
@@ -180,17 +227,22 @@ pub(super) fn segments(run: &RunSummary, view: View) -> Table {
         table.show("Time from", Kind::Words, source).optional();
     }
     table.show("Fault", Kind::Remark, |segment| {
-        Cell::from(fault(segment)).toned(Tone::Bad)
+        Cell::from(fault(segment.exit_status, segment.complete)).toned(Tone::Bad)
     });
     table.save("exit_status", |segment| segment.exit_status);
     table.save("complete", |segment| segment.complete);
+    table.save("started", |segment| segment.identity.started.as_ref());
+    table.save("init_seconds", |segment| segment.init_seconds);
+    table
+        .show("Started", Kind::Words, |segment| date(&segment.identity))
+        .optional();
     table.finish()
 }
 
-fn fault(segment: &SegmentSummary) -> Option<String> {
-    match segment.exit_status {
+pub(super) fn fault(exit_status: Option<i32>, complete: bool) -> Option<String> {
+    match exit_status {
         Some(status) if status != 0 => Some(format!("status {status}")),
-        _ if segment.complete => None,
+        _ if complete => None,
         _ => Some("incomplete".into()),
     }
 }

@@ -1,7 +1,7 @@
 //! The timed regions of each profile.
 
 use super::{Selection, TableName};
-use crate::analysis::regions::Row;
+use crate::analysis::regions::{Paths, Row};
 use crate::analysis::summary::{Figures, ProfileSummary};
 use crate::prelude::*;
 use crate::present::region_tree::{self, RegionFigure};
@@ -34,7 +34,15 @@ pub(super) fn add(document: &mut Document, figures: &Figures, selection: &Select
     }
     let tables: Vec<_> = profiles
         .iter()
-        .filter_map(|(_, profile)| for_reading(profile, selection, brief).if_any_rows())
+        .filter_map(|(_, profile)| {
+            let table = for_reading(profile, selection, brief).if_any_rows()?;
+            Some(match profile.run {
+                Some(run) if !profile.source.contains(&figures.runs[run].run.name) => {
+                    table.of_run(&figures.runs[run].run.name)
+                }
+                _ => table,
+            })
+        })
         .collect();
     let shown = tables.len();
     document.tables(tables);
@@ -108,36 +116,59 @@ pub(super) fn balance_cell(row: &Row) -> Cell {
 
 /// Every region of every profile, in file order.
 pub(super) fn csv(figures: &Figures) -> String {
-    let mut text = for_csv(None, &[]).csv();
+    let mut text = without_rows().csv();
     let writer = csv::Writer::default();
     for profile in &figures.profiles {
-        for rows in profile.regions.chunks(CSV_ROWS_AT_ONCE) {
-            writer.append_rows(&mut text, &for_csv(Some(profile), rows));
+        let run = profile
+            .run
+            .map(|index| figures.runs[index].run.name.as_str());
+        let paths = Paths::of(&profile.regions);
+        for (nth, rows) in profile.regions.chunks(CSV_ROWS_AT_ONCE).enumerate() {
+            let path =
+                |index| serde_json::to_string(&paths.path(nth * CSV_ROWS_AT_ONCE + index)).ok();
+            let paths: Vec<_> = (0..rows.len()).map(path).collect();
+            writer.append_rows(&mut text, &for_csv(run, Some(profile), rows, &paths));
         }
     }
     text
 }
 
-pub(super) fn for_csv(profile: Option<&ProfileSummary>, rows: &[Row]) -> Table {
-    let mut table = Builder::new(TableName::Regions.as_str(), "Regions", rows);
+pub(super) fn without_rows() -> Table {
+    for_csv(None, None, &[], &[])
+}
+
+/// `paths` are JSON arrays, one for each row.
+fn for_csv(
+    run: Option<&str>,
+    profile: Option<&ProfileSummary>,
+    rows: &[Row],
+    paths: &[Option<String>],
+) -> Table {
+    let mut table = Builder::new(
+        TableName::Regions.as_str(),
+        "Regions",
+        rows.iter().zip(paths),
+    );
     table.save("source", |_| Some(&profile?.source));
     table.save("segment", |_| profile?.segment);
     table.save("format", |_| Some(profile?.format.name()));
     table.save("label", |_| profile?.label.as_ref());
     table.save("unit", |_| Some(profile?.unit));
-    table.save("name", |row| &row.name);
-    table.save("depth", |row| row.depth);
-    table.save("calls", |row| row.calls);
-    table.save("ranks", |row| row.ranks);
-    table.save("mean", |row| row.mean);
-    table.save("min", |row| row.min);
-    table.save("max", |row| row.max);
-    table.save("min_rank", |row| row.min_rank);
-    table.save("max_rank", |row| row.max_rank);
-    table.save("share", |row| row.share);
-    table.save("balance", |row| row.balance);
-    table.save("self", |row| row.self_time);
-    table.save("total", |row| row.flat?.total);
-    table.save("merged", |row| Some(row.flat?.merged));
+    table.save("name", |(row, _)| &row.name);
+    table.save("depth", |(row, _)| row.depth);
+    table.save("calls", |(row, _)| row.calls);
+    table.save("ranks", |(row, _)| row.ranks);
+    table.save("mean", |(row, _)| row.mean);
+    table.save("min", |(row, _)| row.min);
+    table.save("max", |(row, _)| row.max);
+    table.save("min_rank", |(row, _)| row.min_rank);
+    table.save("max_rank", |(row, _)| row.max_rank);
+    table.save("share", |(row, _)| row.share);
+    table.save("balance", |(row, _)| row.balance);
+    table.save("self", |(row, _)| row.self_time);
+    table.save("total", |(row, _)| row.flat?.total);
+    table.save("merged", |(row, _)| Some(row.flat?.merged));
+    table.save("path", |(_, path)| path.as_ref());
+    table.save("run", |_| run);
     table.finish()
 }

@@ -24,6 +24,11 @@ impl Selection {
         if self.all { View::All } else { View::Brief }
     }
 
+    /// Whether it asks for some regions and not others.
+    pub(super) fn names_regions(&self) -> bool {
+        self.top.is_some() || self.depth.is_some() || self.filter.is_some()
+    }
+
     /// Whether the usual limits on regions and profiles are lifted.
     pub(super) fn is_unlimited(&self) -> bool {
         self.all || self.filter.is_some()
@@ -48,7 +53,7 @@ impl Selection {
 
     /// Removes the regions that are not selected, for formats that otherwise have every one.
     pub fn prune(&self, figures: &mut Figures) {
-        if self.top.is_none() && self.depth.is_none() && self.filter.is_none() {
+        if !self.names_regions() {
             return;
         }
         for profile in figures.profiles.iter_mut().chain(&mut figures.totals) {

@@ -72,6 +72,19 @@ impl Table {
             .filter_map(|column| Some((column.field.as_deref()?, column)))
     }
 
+    /// The table as one of several runs', with that run's name in its title and in a last column of its CSV.
+    pub(crate) fn of_run(mut self, name: &str) -> Self {
+        self.title = format!("{name}: {}", self.title);
+        self.columns.push(Column {
+            title: None,
+            field: Some("run".into()),
+            kind: Kind::Name,
+            is_optional: false,
+            cells: vec![Cell::from(name); self.rows],
+        });
+        self
+    }
+
     /// The table, unless it has no rows.
     pub fn if_any_rows(self) -> Option<Self> {
         (self.rows > 0).then_some(self)

@@ -32,22 +32,43 @@ pub(super) fn word(warning: &AssemblingWarning, front_end: FrontEnd) -> String {
             "{file}: a later {} made the same segment, so this one is not counted",
             format.spec().noun
         ),
-        AssemblingWarning::SeveralExperiments(count) => {
-            let advice = match front_end {
-                FrontEnd::CommandLine => "give them to `compare`",
-                FrontEnd::Page => "open them one at a time",
+        AssemblingWarning::JobNotEnded {
+            file,
+            format,
+            number,
+        } => {
+            let noun = format.spec().noun;
+            let job = number.map_or(format!("this {noun}"), |number| format!("{noun} {number}"));
+            format!("{file}: {job} has not ended, so it is not yet a segment")
+        }
+        AssemblingWarning::OlderThanJob {
+            file,
+            is_whole_file,
+        } => {
+            let what = if *is_whole_file {
+                "it"
+            } else {
+                "its earlier part"
             };
             format!(
-                "{count} experiments are added up here as one run; {advice} to set them side by side"
+                "{file}: {what} is older than the job that was recorded beside it, and is left out; \
+                 read the file alone to see it"
             )
         }
-        AssemblingWarning::SegmentOutsideFolders => {
-            "a recording or a job's timing file outside the segments' folders counts as one more \
-             segment; if it covers the same jobs as they do, time is counted twice: read it alone"
-                .into()
+        AssemblingWarning::LogLacksStart { file } => format!(
+            "{file}: this log goes on from an earlier one, whose time it lacks; read their folder"
+        ),
+        AssemblingWarning::SegmentsMissing(numbers) => {
+            let (first, last) = (numbers.start(), numbers.end());
+            let which = if first == last {
+                format!("segment {first} is")
+            } else {
+                format!("segments {first} to {last} are")
+            };
+            format!("{which} missing from the sequence, so the run is incomplete; {leave_out}")
         }
-        AssemblingWarning::SameJobTwice { first, second, job } => format!(
-            "{first} and {second} are both of job {job}, so it counts twice; read only one of them"
+        AssemblingWarning::TaskWithoutTable { folder } => format!(
+            "{folder}: this task's last submission has no timing table, so it crashed or is still running; {leave_out}"
         ),
         AssemblingWarning::RankOfAnotherRun { file, rank_noun } => format!(
             "{file}: its table is from another run than the other {rank_noun}s', and is not combined with them"

@@ -3,6 +3,9 @@
 use crate::model::FrontEnd;
 use crate::model::warning::ExtentWarning;
 use crate::prelude::*;
+use crate::present::text::{join, such_as};
+
+const MOST_NAMED: usize = 5;
 
 pub(super) fn word(warning: &ExtentWarning, front_end: FrontEnd) -> String {
     match warning {
@@ -11,7 +14,7 @@ pub(super) fn word(warning: &ExtentWarning, front_end: FrontEnd) -> String {
             longest: (longest, most),
         } => {
             let advice = match front_end {
-                FrontEnd::CommandLine => "give them to `compare` or `scale` as separate files",
+                FrontEnd::CommandLine => "read each file alone",
                 FrontEnd::Page => "open them one at a time",
             };
             format!(
@@ -19,7 +22,7 @@ pub(super) fn word(warning: &ExtentWarning, front_end: FrontEnd) -> String {
                  and the longest is used; if they are of separate runs, {advice}"
             )
         }
-        ExtentWarning::NoTime { segment } => {
+        ExtentWarning::NoTime { segment, likely } => {
             let what = match segment {
                 Some(name) => format!("segment {name}"),
                 None => "the run".into(),
@@ -28,7 +31,21 @@ pub(super) fn word(warning: &ExtentWarning, front_end: FrontEnd) -> String {
                 FrontEnd::CommandLine => "name the region that spans it with --region",
                 FrontEnd::Page => "edit the run and name the region that times it",
             };
-            format!("no one table gives the time of {what}; {advice}")
+            format!(
+                "no one table gives the time of {what}; {advice}{}",
+                such_as(likely)
+            )
+        }
+        ExtentWarning::NotEnded => "the job has not ended; read it again when it has".into(),
+        ExtentWarning::UnknownLengths(segments) => {
+            let mut names: Vec<_> = segments.iter().take(MOST_NAMED).cloned().collect();
+            if segments.len() > MOST_NAMED {
+                names.push(format!("{} more", segments.len() - MOST_NAMED));
+            }
+            format!(
+                "the throughput leaves out {}, whose simulated length is not known",
+                join(names)
+            )
         }
         ExtentWarning::MixedSources => "the segments' times come from different sources, \
              which leave out different parts of a job"

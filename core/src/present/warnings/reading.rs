@@ -3,6 +3,7 @@
 use crate::model::FrontEnd;
 use crate::model::warning::{ReadingProblem, ReadingWarning};
 use crate::prelude::*;
+use crate::present::controls::Controls;
 use crate::present::text::number;
 
 pub(super) fn word(warning: &ReadingWarning, front_end: FrontEnd) -> String {
@@ -19,6 +20,7 @@ pub(super) fn word(warning: &ReadingWarning, front_end: FrontEnd) -> String {
 }
 
 fn word_problem(problem: &ReadingProblem, front_end: FrontEnd) -> String {
+    let give_length = Controls::of(front_end).give_length;
     match problem {
         ReadingProblem::Error(text) => text.clone(),
         ReadingProblem::UnreadableRow(format) => format!(
@@ -40,6 +42,9 @@ fn word_problem(problem: &ReadingProblem, front_end: FrontEnd) -> String {
             format!("{figure} is left out: {reason}")
         }
         ReadingProblem::NoRows { name } => format!("the table of {name} has no rows"),
+        ReadingProblem::NoHeader { assumed } => {
+            format!("the table has no header, so its columns are taken to be {assumed}")
+        }
         ReadingProblem::NotMigrated { reason } => {
             format!("this row is skipped in the migration: {reason}")
         }
@@ -64,16 +69,17 @@ fn word_problem(problem: &ReadingProblem, front_end: FrontEnd) -> String {
                 "the run length is {printed} days but stop_n asks for {asked}; if that is right, {advice}"
             )
         }
+        ReadingProblem::LengthImpossible { printed, most } => format!(
+            "the run length is printed as {} days, but stop_n allows at most {}; {give_length}",
+            number(*printed),
+            number(*most)
+        ),
         ReadingProblem::NoPeriod {
             start,
             finish,
             calendar,
         } => {
-            let advice = match front_end {
-                FrontEnd::CommandLine => "give the length with --simulated",
-                FrontEnd::Page => "edit the run and set Simulated days",
-            };
-            format!("{start} to {finish} is not a period in the calendar {calendar}; {advice}")
+            format!("{start} to {finish} is not a period in the calendar {calendar}; {give_length}")
         }
         ReadingProblem::NotUtf8 => {
             "this line has bytes that are not UTF-8, which are read as \u{fffd}; \

@@ -5,25 +5,42 @@
 //!
 //! Written by `CIME/get_timing.py` in <https://github.com/ESMCI/cime>.
 
+mod length;
+
 use jiff::civil::DateTime;
 
+use self::length::Length;
 use super::rows::{Prefix, Table, decimal};
 use super::{Line, LineParser, Next, Reading, Sink, Spec, unix_seconds};
 use crate::formats::read::Fault;
 use crate::model::format::*;
-use crate::model::warning::ReadingProblem;
-use crate::model::{ComponentLayout, Region};
+use crate::model::{Beginning, ComponentLayout, Region};
 use crate::prelude::*;
 
 const TOTAL: &str = "TOT";
+/// The last row, in all but the oldest files.
+const WAITING: &str = "CPL COMM";
 const TITLE: &str = "TIMING PROFILE";
-/// Lengths that differ by less than this part are the same but for rounding.
-const ROUNDING: f64 = 1e-4;
+/// People paste parts of the file, so these lines open a table too. Each has a cue, and begins with the word beside it.
+const OTHER_OPENINGS: [(&str, &str); 5] = [
+    ("Case        :", "Case"),
+    (", stop_n =", "stop"),
+    (" for ocean)", "run"),
+    ("comp_pes", "component"),
+    ("TOT Run Time", "TOT"),
+];
 
 pub(super) const SPEC: Spec = Spec {
     title: "CIME timing summaries",
     reading: Reading::Cued {
-        cues: &[TITLE],
+        cues: &[
+            TITLE,
+            OTHER_OPENINGS[0].0,
+            OTHER_OPENINGS[1].0,
+            OTHER_OPENINGS[2].0,
+            OTHER_OPENINGS[3].0,
+            OTHER_OPENINGS[4].0,
+        ],
         start: |_| Box::<Parser>::default(),
     },
     tables: &[FORMAT],
@@ -31,10 +48,16 @@ pub(super) const SPEC: Spec = Spec {
     across_files: None,
 };
 
-const FORMAT: Format = Format(&TableSpec {
+pub(super) const FORMAT: Format = Format(&TableSpec {
     name: "cime",
     noun: "CIME timing summary",
-    log_names: &["timing/cesm_timing.*", "timing/e3sm_timing.*"],
+    log_names: &[
+        "timing/cesm_timing.*",
+        "timing/e3sm_timing.*",
+        // The members of an ensemble are numbered from 0001.
+        "timing/cesm_timing_0*",
+        "timing/e3sm_timing_0*",
+    ],
     subject: Subject::Program,
     unit: Unit::Seconds,
     nesting: Nesting::Disjoint,
@@ -44,15 +67,16 @@ const FORMAT: Format = Format(&TableSpec {
         from: TimeFrom::Total,
         description: "CIME's TOT, without start-up",
         includes_start_up: false,
-        once_in_a_run: false,
+        start_up: |profile| profile.facts.init_seconds,
+        covers: Covers::Job,
     }),
     cores: Cores::Counted {
         priority: 20,
         count: |profile| profile.facts.cores,
-        description: "CIME's costed count",
+        description: "CIME's count",
     },
     cause_priority: 20,
-    is_waiting: |name| name == "CPL COMM",
+    is_waiting: |name| name == WAITING,
     components: Components::Layout,
     per_rank: PerRank::Separate,
     segments: Segments::OnePerFile,
@@ -66,16 +90,6 @@ struct Parser {
     is_cime: bool,
 }
 
-/// What the header says of the model time.
-#[derive(Default)]
-struct Length {
-    /// The printed run length in days, with its line.
-    printed: Option<(u64, f64)>,
-    ocean: Option<f64>,
-    /// What `stop_option` and `stop_n` ask for, where their unit has a fixed length.
-    asked: Option<f64>,
-}
-
 impl LineParser for Parser {
     fn line(&mut self, line: Line<'_>, out: &mut Sink) -> Result<Next, Fault> {
         if let Some((before, _)) = line
@@ -86,6 +100,14 @@ impl LineParser for Parser {
             self.close(out);
             self.table = Some(Table::new(FORMAT, line, Prefix::new(before)));
             return Ok(Next::Line);
+        }
+        let is_between_tables = self
+            .table
+            .as_ref()
+            .is_none_or(|table| table.profile.region(TOTAL).is_some());
+        if is_between_tables && let Some(before) = before_other_opening(line.text) {
+            self.close(out);
+            self.table = Some(Table::new(FORMAT, line, Prefix::new(before)));
         }
         let Some(table) = &mut self.table else {
             return Ok(Next::Cue);
@@ -100,26 +122,32 @@ impl LineParser for Parser {
             .filter(|word| !word.is_empty())
             .collect::<Vec<_>>()
             .join(" ");
+        let stated = (!value.is_empty()).then(|| value.to_owned());
+        let seconds = value
+            .split_once("seconds")
+            .and_then(|(seconds, _)| decimal(seconds));
         match key.as_str() {
-            "LID" if !value.is_empty() => {
-                let stamp =
-                    DateTime::strptime("%y%m%d-%H%M%S", value.rsplit('.').next().unwrap_or(value));
-                facts.job = Some(value.to_owned());
-                facts.started = stamp.ok().map(unix_seconds);
+            "Case" => facts.identity.case = stated,
+            "Machine" => facts.identity.machine = stated,
+            "LID" => {
+                let stamp = value.rsplit('.').next().unwrap_or(value);
+                let stamp = DateTime::strptime("%y%m%d-%H%M%S", stamp);
+                facts.identity.job = stated;
+                facts.identity.started = stamp.ok().map(unix_seconds);
             }
+            "run type" => facts.identity.beginning = beginning(value),
+            "Init Time" => facts.init_seconds = seconds,
             "pe count for cost estimate" => facts.cores = value.parse().ok(),
-            "stop option" => self.length.asked = asked_days(value),
-            "run length" => self.length.read(line.number, value),
+            "stop option" => self.length.read_stop_option(value),
+            "run length" => self.length.read_printed(line.number, value),
+            "TOT Run Time" => self.length.read_total(value),
             _ => facts.layout.extend(component(text)),
         }
-        self.is_cime |= self.length.printed.is_some() || key == "Caseroot";
+        self.is_cime |= key == "Caseroot" || key == "run length" && value.contains("for ocean");
 
         let name = key.strip_suffix(" Run Time").or(key
             .strip_suffix(" Time")
             .filter(|name| name.ends_with("COMM")));
-        let seconds = value
-            .split_once("seconds")
-            .and_then(|(seconds, _)| decimal(seconds));
         if let Some((name, seconds)) = name
             .filter(|name| *name != "Estimated Ocn Init")
             .zip(seconds)
@@ -144,6 +172,7 @@ impl LineParser for Parser {
                 .iter()
                 .any(|component| profile.region(&component.name).is_none());
             lacks_a_row
+                && profile.region(WAITING).is_none()
                 && profile
                     .regions
                     .last()
@@ -179,59 +208,20 @@ impl Parser {
     }
 }
 
-impl Length {
-    /// Reads `2 days (1.998 for ocean)`.
-    fn read(&mut self, line: u64, value: &str) {
-        let first_number = |text: &str| text.split_whitespace().next().and_then(decimal);
-        self.printed = first_number(value).map(|days| (line, days));
-        self.ocean = value
-            .split_once('(')
-            .and_then(|(_, ocean)| first_number(ocean));
-    }
-
-    /// CIME derives the length from a rounded count of steps and then drops the fraction, so it can be up to a day
-    /// short. The ocean's figure keeps the fraction; that it is lower is normal, since the ocean starts late.
-    fn days(&self, out: &mut Sink) -> Option<f64> {
-        let (line, printed) = self.printed?;
-        let whole = |days: f64, slack: f64| {
-            Some(libm::round(days)).filter(|whole| (whole - days).abs() <= slack && *whole > 0.0)
-        };
-        let printed = whole(printed, printed * ROUNDING).unwrap_or(printed);
-        let was_dropped =
-            |days: &f64| *days > printed * (1.0 + ROUNDING) && *days <= printed + 1.0 + ROUNDING;
-        let asked = self.asked.filter(was_dropped);
-        let days = match self.ocean.filter(|&ocean| ocean > 0.0) {
-            Some(ocean) if was_dropped(&ocean) => asked.or(whole(ocean, 0.05)).unwrap_or(ocean),
-            None => asked.unwrap_or(printed),
-            Some(_) => printed,
-        };
-        if days != printed {
-            out.warn(
-                line,
-                ReadingProblem::LengthCorrected {
-                    printed,
-                    actual: days,
-                },
-            );
-        } else if let Some(asked) = asked {
-            out.warn(line, ReadingProblem::LengthInDoubt { printed, asked });
-        }
-        Some(days).filter(|&days| days > 0.0)
-    }
+/// What stands before one of the [`OTHER_OPENINGS`].
+fn before_other_opening(line: &str) -> Option<&str> {
+    let (_, first_word) = OTHER_OPENINGS.iter().find(|(cue, _)| line.contains(cue))?;
+    Some(line.split_once(first_word)?.0)
 }
 
-/// Reads `ndays, stop_n = 2`.
-fn asked_days(value: &str) -> Option<f64> {
-    let (unit, count) = value.split_once(',')?;
-    let days_in_unit = match unit.trim().trim_end_matches('s') {
-        "nsecond" => 1.0 / 86_400.0,
-        "nminute" => 1.0 / 1440.0,
-        "nhour" => 1.0 / 24.0,
-        "nday" => 1.0,
-        "nyear" => 365.0,
-        _ => return None,
-    };
-    Some(decimal(count.split_once('=')?.1)? * days_in_unit)
+/// Reads `startup, continue_run = FALSE (inittype = TRUE)`. A branch or a hybrid run begins a run of its own too.
+fn beginning(run_type: &str) -> Option<Beginning> {
+    let (_, value) = run_type.split_once("continue_run")?;
+    match value.trim_start_matches([' ', '\t', '=']).chars().next()? {
+        'T' | 't' => Some(Beginning::Restart),
+        'F' | 'f' => Some(Beginning::ColdStart),
+        _ => None,
+    }
 }
 
 /// Reads `atm = cam  PEs  first-rank  tasks x threads  instances (stride)`. The oldest files have no instances.

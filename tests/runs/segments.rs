@@ -1,0 +1,148 @@
+//! Segments that crashed, are missing, have not ended, or go on in another log.
+
+use std::process::Command;
+
+use serde_json::{Value, json};
+
+use crate::made_up::{cylc_log, fms, payu};
+use crate::support::{self, assert_near, program, run};
+use crate::{assert_warns, fields, folder, rows, show};
+
+const CRASH: &str = "Segmentation fault\n";
+
+fn outcome(summary: &Value) -> Value {
+    fields(&summary["run"], &["seconds", "complete"])
+}
+
+#[test]
+fn a_cycle_whose_last_submission_crashed_makes_the_run_incomplete() {
+    let table = fms(100.0, 8);
+    let good = [
+        ("log/job/0/install/01/job.out", "done\n"),
+        ("log/job/1/model/01/job.out", CRASH),
+        ("log/job/1/model/02/job.out", &table),
+        ("log/job/1/plot/01/job.out", "done\n"),
+        ("log/job/3/model/01/job.out", &table),
+    ];
+    assert_eq!(outcome(&show(&good)), json!([200.0, true]));
+    for crashed in [
+        &[("log/job/2/model/01/job.out", CRASH)][..],
+        &[
+            ("log/job/2/model/01/job.out", &table),
+            ("log/job/2/model/02/job.out", CRASH),
+        ],
+    ] {
+        let folder = folder(&[&good, crashed].concat());
+        let summary = support::show(folder.path(), &[]);
+        assert_eq!(outcome(&summary), json!([200.0, false]));
+        assert_warns(&summary, "this task's last submission has no timing table");
+        assert_eq!(
+            rows(&summary["run"]["segments"], &["name", "number"]),
+            json!([["1", 0], ["3", 2]])
+        );
+        let others = support::show(folder.path(), &["--segments", "0,2"]);
+        assert_eq!(outcome(&others), json!([200.0, true]));
+    }
+}
+
+#[test]
+fn an_empty_or_a_missing_output_folder_makes_the_run_incomplete() {
+    let table = fms(100.0, 8);
+    let gap = folder(&[("output001/out", &table), ("output004/out", &table)]);
+    let summary = support::show(gap.path(), &[]);
+    assert_eq!(outcome(&summary), json!([200.0, false]));
+    assert_warns(&summary, "segments 2 to 3 are missing");
+    let chosen = support::show(gap.path(), &["--segments", "1,4"]);
+    assert_eq!(
+        (outcome(&chosen), &chosen["warnings"]),
+        (json!([200.0, true]), &json!([]))
+    );
+
+    let last_is_empty = folder(&[("run/output001/out", &table)]);
+    let root = last_is_empty.path();
+    std::fs::create_dir(root.join("run/output002")).unwrap();
+    assert_eq!(
+        outcome(&support::show(root.join("run"), &[])),
+        json!([100.0, false])
+    );
+    let Some(tar) = program("tar") else { return };
+    run(Command::new(tar)
+        .args(["cf", "run.tar", "run"])
+        .current_dir(root))
+    .ok();
+    assert_eq!(
+        outcome(&support::show(root.join("run.tar"), &[])),
+        json!([100.0, false])
+    );
+}
+
+#[test]
+fn folders_that_only_look_like_segments_spoil_no_run() {
+    let summary = show(&[
+        ("model.out", fms(100.0, 8)),
+        ("fields/output001/t.nc", "CDF\u{1}".into()),
+    ]);
+    assert_eq!(outcome(&summary), json!([100.0, true]));
+}
+
+#[test]
+fn a_job_that_is_queued_or_running_is_not_yet_a_segment() {
+    let queued = json!({ "scheduler_job_id": "3.pbs", "stage": "queued" });
+    let running = json!({
+        "scheduler_job_id": "3.pbs", "stage": "model-run", "timings": { "payu_setup_duration_seconds": 11.0 },
+    });
+    for report in [queued.to_string(), running.to_string()] {
+        let summary = show(&[
+            ("payu_jobs/0/run/1.json", payu(3500.0)),
+            ("payu_jobs/1/run/2.json", payu(3700.0)),
+            ("payu_jobs/2/run/3.json", report.clone()),
+            ("payu_jobs/2/run/3.json.lock", String::new()),
+        ]);
+        assert_eq!(outcome(&summary), json!([7200.0, true]));
+        assert_near(&summary["throughput"]["sypd"], 24.0, 1e-9);
+        assert_eq!(summary["warnings"].as_array().unwrap().len(), 1);
+        assert_warns(&summary, "payu job 2 has not ended");
+
+        let alone = show(&[("3.json", report)]);
+        assert_eq!(outcome(&alone), json!([null, false]));
+        assert_warns(&alone, "has not ended");
+    }
+}
+
+#[test]
+fn the_throughput_is_that_of_the_segments_whose_length_is_known() {
+    let from_cold = payu(9999.0).replace("model_start_time", "other");
+    let summary = show(&[
+        ("payu_jobs/0/run/1.json", from_cold),
+        ("payu_jobs/1/run/2.json", payu(3600.0)),
+    ]);
+    assert_eq!(summary["run"]["seconds"], 13_599.0);
+    assert_eq!(
+        fields(
+            &summary["throughput"],
+            &["segments", "simulated_days", "sypd", "chsy"]
+        ),
+        json!([[1], 365.0, 24.0, 96.0])
+    );
+    assert_warns(&summary, "the throughput leaves out output000");
+}
+
+#[test]
+fn a_workflows_starts_add_up_and_its_rollovers_continue_them() {
+    let first = ("01-start-01.log", cylc_log(1, 1, [0, 2], false));
+    let rolled_over = ("02-start-01.log", cylc_log(1, 2, [3, 5], true));
+    let restart = ("03-restart-02.log", cylc_log(2, 1, [10, 13], true));
+    let copy = ("copy", first.1.clone());
+    let whole = show(&[first.clone(), rolled_over.clone(), restart, copy]);
+    assert_eq!(outcome(&whole), json!([28_800.0, true]));
+    assert_eq!(
+        fields(&whole["run"], &["case", "started"]),
+        json!(["demo/run1", "2026-03-01T00:00:00Z"])
+    );
+    assert_eq!(whole["warnings"], json!([]));
+
+    assert_eq!(outcome(&show(&[first])), json!([7200.0, false]));
+    let alone = show(&[rolled_over]);
+    assert_eq!(outcome(&alone), json!([7200.0, false]));
+    assert_warns(&alone, "goes on from an earlier one");
+}
