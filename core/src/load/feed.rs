@@ -13,7 +13,7 @@ pub(super) const PIECE_BYTES: usize = 128 << 10;
 /// A file that is shorter than this is read in a millisecond or two, and gains nothing from a second thread.
 const LARGE_FILE_BYTES: usize = 4 << 20;
 /// How much is handed to the second thread at once. Each handover may have to wake a thread.
-const BATCH_BYTES: usize = 1 << 20;
+const BATCH_BYTES: usize = 256 << 10;
 const BATCHES: usize = 3;
 
 /// Puts the file's next bytes in a buffer and says how many they are; 0 at the end.

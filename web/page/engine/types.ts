@@ -111,7 +111,7 @@ export type Role = "cpu" | "dram" | "gpu" | "node" | "platform" | "zone";
 /**
  * Where a run's time or cores came from.
  */
-export type Source = "option" | "region" | "recording" | "scheduler" | "mixed" | Format;
+export type Source = "option" | "region" | "recording" | "scheduler" | "ranks" | "mixed" | Format;
 /**
  * Where a sentence is shown, which decides whether its advice names a flag or a control.
  */
@@ -683,9 +683,17 @@ export interface CoupledComponent {
    */
   first_rank: number | null;
   /**
-   * Its time: the average rank's from ESMF, the slowest rank's from CIME.
+   * Its time: the slowest rank's from CIME, and else the average rank's.
    */
   seconds: number;
+  /**
+   * The average rank's time, where a table gives it.
+   */
+  mean_seconds: number | null;
+  /**
+   * The slowest rank's time; for a component of several phases, the sum of each one's.
+   */
+  slowest_seconds: number;
   /**
    * How long its ranks wait for components on other ranks.
    */
@@ -848,9 +856,13 @@ export interface Summary {
    */
   schema: "sampler.summary/1";
   /**
-   * The run as a whole.
+   * The run as a whole. Where the files hold several, it has no figures.
    */
   run: RunSummary;
+  /**
+   * Each run, where the files hold several.
+   */
+  runs: ListedRun[];
   /**
    * One for each table found, in file order, then those worked out from them.
    */
@@ -897,6 +909,18 @@ export interface RunSummary {
    */
   name: string;
   /**
+   * When it started, as in RFC 3339. There is no offset where its file has none.
+   */
+  started: string | null;
+  /**
+   * The name of the experiment: CIME's case, or Cylc's workflow.
+   */
+  case: string | null;
+  /**
+   * The machine that it ran on.
+   */
+  machine: string | null;
+  /**
    * Its length, added over segments.
    */
   seconds: number | null;
@@ -904,6 +928,10 @@ export interface RunSummary {
    * Where `seconds` came from.
    */
   seconds_from: Source | null;
+  /**
+   * The time that its program took to start up, added over segments. `seconds_from` decides whether `seconds` includes it.
+   */
+  init_seconds: number | null;
   /**
    * The cores that it had; the most, if its segments differ.
    */
@@ -942,6 +970,18 @@ export interface SegmentSummary {
    */
   number: number;
   /**
+   * When it started, as in RFC 3339. There is no offset where its file has none.
+   */
+  started: string | null;
+  /**
+   * The name of the experiment: CIME's case, or Cylc's workflow.
+   */
+  case: string | null;
+  /**
+   * The machine that it ran on.
+   */
+  machine: string | null;
+  /**
    * Its length.
    */
   seconds: number | null;
@@ -949,6 +989,10 @@ export interface SegmentSummary {
    * Where `seconds` came from.
    */
   seconds_from: Source | null;
+  /**
+   * The time that its program took to start up.
+   */
+  init_seconds: number | null;
   /**
    * The cores that it had.
    */
@@ -975,6 +1019,79 @@ export interface SegmentSummary {
   complete: boolean;
 }
 /**
+ * One of several runs.
+ */
+export interface ListedRun {
+  /**
+   * Its name.
+   */
+  name: string;
+  /**
+   * When it started, as in RFC 3339. There is no offset where its file has none.
+   */
+  started: string | null;
+  /**
+   * The name of the experiment: CIME's case, or Cylc's workflow.
+   */
+  case: string | null;
+  /**
+   * The machine that it ran on.
+   */
+  machine: string | null;
+  /**
+   * Its length, added over segments.
+   */
+  seconds: number | null;
+  /**
+   * Where `seconds` came from.
+   */
+  seconds_from: Source | null;
+  /**
+   * The time that its program took to start up, added over segments. `seconds_from` decides whether `seconds` includes it.
+   */
+  init_seconds: number | null;
+  /**
+   * The cores that it had; the most, if its segments differ.
+   */
+  cores: number | null;
+  /**
+   * Where `cores` came from.
+   */
+  cores_from: Source | null;
+  /**
+   * The nodes that were recorded.
+   */
+  hosts: string[];
+  /**
+   * The job's status; of several, the first that is not 0.
+   */
+  exit_status: number | null;
+  /**
+   * False if the recording or the job was cut short.
+   */
+  complete: boolean;
+  /**
+   * One for each job.
+   */
+  segments: SegmentSummary[];
+  /**
+   * The model time that its throughput rests on.
+   */
+  simulated_days: number | null;
+  /**
+   * Simulated years for each day of running.
+   */
+  sypd: number | null;
+  /**
+   * Core-hours for each simulated year.
+   */
+  chsy: number | null;
+  /**
+   * The components that are its bottleneck, where its files show that.
+   */
+  bottleneck: string[];
+}
+/**
  * One table.
  */
 export interface ProfileSummary {
@@ -983,7 +1100,11 @@ export interface ProfileSummary {
    */
   source: string;
   /**
-   * An index into the run's segments; none for a sum, or a table that belongs to no one segment.
+   * An index into `runs`, where the files hold several.
+   */
+  run: number | null;
+  /**
+   * An index into its run's segments; none for a sum, or a table that belongs to no one segment.
    */
   segment: number | null;
   /**
@@ -1021,12 +1142,12 @@ export interface ProfileSummary {
   /**
    * The rows in file order.
    */
-  regions: Row[];
+  regions: RowWithPath[];
 }
 /**
  * A region with what can be worked out about it.
  */
-export interface Row {
+export interface RowWithPath {
   /**
    * Its name, without indentation or quotes.
    */
@@ -1147,6 +1268,10 @@ export interface Row {
    * How many rows were joined.
    */
   merged?: number;
+  /**
+   * The names from the top of its tree down to its own.
+   */
+  path: string[];
 }
 /**
  * One rank's total in a region.
@@ -1457,7 +1582,11 @@ export interface SeriesSummary {
  */
 export interface Throughput {
   /**
-   * The model time that the run covered.
+   * The numbers of the segments that these figures cover: those whose simulated length is known.
+   */
+  segments: number[];
+  /**
+   * The model time that they covered.
    */
   simulated_days: number;
   /**

@@ -170,9 +170,9 @@ export function knownFormats(): string;
 export function number(value: number): string;
 
 /**
- * Reads the files of these paths as one run. A copy that is only compared needs no `readings`.
+ * Reads the runs that the files of these paths hold. A copy that is only compared needs no `readings`.
  */
-export function open(paths: string[], folders: string[], files: Files, readings: boolean): OpenRun;
+export function open(paths: string[], folders: string[], files: Files, readings: boolean): OpenRun[];
 
 export function percent(share: number): string;
 

@@ -109,7 +109,10 @@ export async function openPacked() {
 /** The example's files are one run, as if they had been dropped together. */
 export async function openExample() {
   const packed = await Promise.all(packedRuns("example").map(unpackRun));
-  const found = await read({ files: packed.map(({ name, file }) => ({ path: name, blob: file })), folders: [] }, EXAMPLE);
+  const found = await read(
+    { files: packed.map(({ name, file }) => ({ path: name, blob: file })), folders: [] },
+    EXAMPLE,
+  );
   runs.value = [...runs.value, ...found];
 }
 
