@@ -6,7 +6,7 @@ import { readdirSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
 import { binary } from "./support/launch.mjs";
 import { drop } from "./support/page.mjs";
-import { inRepository, viewerTest } from "./support/viewer.mjs";
+import { inRepository, json, viewerTest } from "./support/viewer.mjs";
 
 /** Every file and folder below one, but for snapshots, which are no inputs. */
 function pathsUnder(folder) {
@@ -28,16 +28,30 @@ for (const folder of ["tests/fixtures", "examples"]) {
       });
       await drop(tab.page, [path]);
       const alert = tab.page.locator("[role=alert]");
-      await tab.runs.or(alert).waitFor();
+      await tab.runs.or(alert).first().waitFor();
       if (shown.status === 0) {
         assert.deepEqual(await alert.allTextContents(), [], path);
-        assert.deepEqual(await tab.summary(), JSON.parse(shown.stdout), path);
+        const summary = JSON.parse(shown.stdout);
+        const names = summary.runs.map((run) => run.name);
+        if (names.length === 0) {
+          assert.deepEqual(await tab.summary(), summary, path);
+        } else {
+          assert.deepEqual(await tab.runs.allTextContents(), names, path);
+          assert.deepEqual(
+            await tab.summary(),
+            json(["show", basename(path), "--run", names[0]], { cwd: dirname(path) }),
+            path,
+          );
+        }
         summarised++;
       } else {
         assert.deepEqual(await alert.allTextContents(), [shown.stderr.replace(/^error: /, "").trimEnd()], path);
       }
-      await tab.page.locator(".runs button, .status button").dispatchEvent("click");
-      await tab.runs.or(alert).waitFor({ state: "detached" });
+      const closers = tab.page.locator(".runs button, .status button");
+      for (let left = await closers.count(); left > 0; left--) {
+        await closers.last().dispatchEvent("click");
+        await closers.nth(left - 1).waitFor({ state: "detached" });
+      }
     }
     assert.ok(summarised > 10, `only ${summarised} were read`);
   });

@@ -1,8 +1,10 @@
 import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
-import { appendFileSync } from "node:fs";
-import { dirname } from "node:path";
+import { appendFileSync, mkdirSync } from "node:fs";
+import { dirname, join } from "node:path";
+import { pathToFileURL } from "node:url";
 import { gzipSync } from "node:zlib";
+import { sampler } from "./support/launch.mjs";
 import { chatter, model } from "./support/logs.mjs";
 import { drop } from "./support/page.mjs";
 import { eventually, inRepository, json, scratch, viewerTest } from "./support/viewer.mjs";
@@ -39,15 +41,34 @@ viewerTest(
   { permissions: ["clipboard-read", "clipboard-write"] },
 );
 
-viewerTest("files dropped together are one run, which can be split, renamed and removed", async (tab) => {
+viewerTest("the files of one job are one run, which can be split", async (tab) => {
+  const ice = "Timing information:\n\nTimer   1:     Total      20.00 seconds\n";
+  await tab.open(scratch("coupler.log", model()), scratch("ice.log", ice));
+  assert.deepEqual(await names(tab)(), ["coupler.log and 1 other"]);
+  await tab.page.locator("summary", { hasText: "Split" }).click();
+  await tab.role("button", "By file, into 2 runs").click();
+  await eventually(names(tab), ["coupler.log", "ice.log"]);
+});
+
+viewerTest("a dropped folder whose last segment is empty is incomplete", async (tab) => {
+  const folder = dirname(dirname(scratch("emptied/output000/model.log", model())));
+  mkdirSync(join(folder, "output001"));
+  await tab.open(folder);
+  assert.equal((await tab.summary()).run.complete, false);
+});
+
+viewerTest("`sampler view` opens each run of a folder", async (tab) => {
+  const page = scratch("several.html");
+  sampler(["view", inRepository("examples/scale"), "-o", page]);
+  await tab.visit(pathToFileURL(page).href);
+  await eventually(names(tab), ["n032.out", "n064.out", "n128.out", "n256.out", "n512.out"]);
+});
+
+viewerTest("each of the runs that are dropped together is opened, and can be renamed and removed", async (tab) => {
   const paths = [10, 2].map((ranks) => scratch(`n${ranks}.log`, model({ ranks })));
   await tab.open(...paths);
   await tab.open(scratch("later.log", model()));
-  assert.deepEqual(await names(tab)(), ["n10.log and 1 other", "later.log"]);
-
   await tab.runs.first().click();
-  await tab.page.locator("summary", { hasText: "Split" }).click();
-  await tab.role("button", "By file, into 2 runs").click();
   await eventually(names(tab), ["n2.log", "n10.log", "later.log"]);
   assert.deepEqual(await tab.summary(), json(["show", "n2.log"], { cwd: dirname(paths[0]) }));
 
