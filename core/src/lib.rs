@@ -53,7 +53,7 @@ pub mod read {
     pub use crate::formats::read::{Error, Keep, Reader};
 }
 
-/// What the standard prelude would have brought from `alloc`, and sorting.
+/// What the standard prelude would have brought from `alloc`.
 mod prelude {
     pub(crate) use alloc::borrow::ToOwned;
     pub(crate) use alloc::boxed::Box;
@@ -61,6 +61,4 @@ mod prelude {
     pub(crate) use alloc::string::{String, ToString};
     pub(crate) use alloc::vec::Vec;
     pub(crate) use alloc::{format, vec};
-
-    pub(crate) use crate::model::ordering::Order;
 }

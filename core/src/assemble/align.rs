@@ -72,7 +72,7 @@ pub(crate) fn merge_trees(
     if largest_first {
         let weight = |index: usize| regions[index].rank_seconds().unwrap_or(0.0);
         for siblings in &mut children {
-            siblings.order_by(|&a, &b| weight(b).total_cmp(&weight(a)));
+            siblings.sort_by(|&a, &b| weight(b).total_cmp(&weight(a)));
         }
     }
     let mut tree = Vec::with_capacity(nodes.len());

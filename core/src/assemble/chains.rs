@@ -10,7 +10,7 @@ type Lineage<'a> = Option<(Format, Option<&'a str>, Option<&'a str>)>;
 
 /// The jobs of each run, in order.
 pub(super) fn link(mut jobs: Vec<Job<'_>>) -> Vec<Vec<Job<'_>>> {
-    jobs.order_by_key(|job| job.recorded);
+    jobs.sort_by_key(|job| job.recorded);
     let mut recorded = jobs.iter().filter(|job| job.recorded.is_some());
     let mut last_recorded = recorded.find_map(stating_table);
 
@@ -38,7 +38,7 @@ pub(super) fn link(mut jobs: Vec<Job<'_>>) -> Vec<Vec<Job<'_>>> {
             .push((order, job));
     }
     for mut jobs in by_lineage.into_values() {
-        jobs.order_by_key(|&(order, _)| order);
+        jobs.sort_by_key(|&(order, _)| order);
         let mut chain = Vec::new();
         for (_, job) in jobs {
             let beginning = stating_table(&job).and_then(|table| table.facts.identity.beginning);

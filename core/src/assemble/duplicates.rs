@@ -146,7 +146,7 @@ fn originals_first(files: &[File]) -> Vec<usize> {
         *neighbours.entry(file.directory()).or_default() += 1;
     }
     let mut order: Vec<_> = (0..files.len()).collect();
-    order.order_by_key(|&index| {
+    order.sort_by_key(|&index| {
         let file = &files[index];
         (
             file.recorded.is_none(),

@@ -35,7 +35,7 @@ pub(crate) fn jobs(recordings: &[&Recording]) -> Vec<Vec<usize>> {
 /// Groups recordings by their job and step. Ids come round again, so a rank that is seen twice begins a new group.
 pub(crate) fn launches(recordings: &[&Recording]) -> Vec<Vec<usize>> {
     let mut order: Vec<_> = (0..recordings.len()).collect();
-    order.order_by_key(|&index| (recordings[index].start.unix_us, recordings[index].id()));
+    order.sort_by_key(|&index| (recordings[index].start.unix_us, recordings[index].id()));
     let mut launches: Vec<Vec<usize>> = Vec::new();
     // For each identity, its latest group and the ranks in it.
     let mut latest: BTreeMap<_, (usize, BTreeSet<_>)> = BTreeMap::new();

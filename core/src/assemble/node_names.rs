@@ -36,7 +36,7 @@ fn numbers(recordings: &[&Recording]) -> Vec<usize> {
     let mut earlier: BTreeMap<(&str, &str), usize> = BTreeMap::new();
     for mut job in jobs(recordings) {
         // Nodes that an earlier job had keep their numbers, so they choose first. The name is most likely rank 0's.
-        job.order_by_key(|&index| {
+        job.sort_by_key(|&index| {
             let is_new = node(index).is_none_or(|node| !earlier.contains_key(&node));
             (is_new, recordings[index].start.launch.rank)
         });

@@ -40,9 +40,9 @@ pub(super) fn name_and_sort(runs: &mut [Run]) {
         }
     }
 
-    runs.order_by_key(|run| with_numbers_aligned(&run.name));
+    runs.sort_by_cached_key(|run| with_numbers_aligned(&run.name));
     if runs.iter().all(|run| run.identity().started.is_some()) {
-        runs.order_by_key(|run| run.identity().started.map(|started| started as i64));
+        runs.sort_by_cached_key(|run| run.identity().started.map(|started| started as i64));
     }
 }
 

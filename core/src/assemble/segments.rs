@@ -69,7 +69,7 @@ fn jobs_in_folder(files: &[File], indices: &[usize]) -> Vec<Vec<usize>> {
     if recorded <= 1 && jobs.iter().filter(|job| job_file(job)).count() <= 1 {
         return vec![indices.to_vec()];
     }
-    jobs.order_by_key(|job| {
+    jobs.sort_by_key(|job| {
         let started = job
             .table(Segments::OnePerFile)
             .and_then(|table| table.started());

@@ -115,7 +115,7 @@ impl StreamParser for Parser {
             .filter(|(key, _)| key.ends_with("_duration_seconds"))
             .take(1000)
             .collect();
-        durations.order_by_key(|(key, _)| line_of(key));
+        durations.sort_by_cached_key(|(key, _)| line_of(key));
         let mut profile = Profile::new(FORMAT);
         for (key, value) in durations {
             let line = line_of(key).map(|(_, line)| line);

@@ -103,7 +103,7 @@ impl Sink {
         // Parsers hand tables over as they end, which is not always the order that they began in.
         self.content
             .profiles
-            .order_by_key(|profile| profile.regions.first().and_then(|region| region.line));
+            .sort_by_key(|profile| profile.regions.first().and_then(|region| region.line));
         if invalid_line.is_some() {
             self.warnings.push((invalid_line, ReadingProblem::NotUtf8));
         }

@@ -115,7 +115,7 @@ impl Files for Disk {
             }
             done
         });
-        done.order_by_key(|&(index, _)| index);
+        done.sort_by_key(|&(index, _)| index);
         done.into_iter().map(|(_, result)| result).collect()
     }
 }

@@ -84,7 +84,7 @@ impl<F> Named<F> {
     /// A folder, with its files in any order.
     pub fn folder(path: &str, mut entries: Vec<Entry<F>>) -> Self {
         entries.retain(|entry| !is_ignored(&entry.name));
-        entries.order_by(|a, b| a.name.split('/').cmp(b.name.split('/')));
+        entries.sort_by(|a, b| a.name.split('/').cmp(b.name.split('/')));
         Self {
             path: path.to_owned(),
             is_folder: true,

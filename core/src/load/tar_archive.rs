@@ -206,7 +206,7 @@ impl<'a> Contents<'a> {
             self.rename(&mut members[index], &name);
         }
         outcomes.extend(members.into_iter().map(|each| (each.name, each.outcome)));
-        outcomes.order_by(|(a, _), (b, _)| a.cmp(b));
+        outcomes.sort_by(|(a, _), (b, _)| a.cmp(b));
         let with_path = |(name, outcome): (PathBuf, _)| (self.path(&name), outcome);
         outcomes.into_iter().map(with_path).collect()
     }

@@ -103,7 +103,7 @@ impl Walk {
             if !children.iter().any(is_file) {
                 self.faults.push(links::nothing_inside(name));
             }
-            children.order_by_key(fs::DirEntry::file_name);
+            children.sort_by_cached_key(fs::DirEntry::file_name);
             for child in children {
                 let own_name = child.file_name();
                 if !is_ignored(&own_name.to_string_lossy()) {

@@ -9,7 +9,6 @@ pub(crate) mod hydro;
 mod identity;
 mod keep;
 pub(crate) mod metrics;
-pub(crate) mod ordering;
 mod profile;
 pub mod recording;
 mod run;

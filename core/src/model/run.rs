@@ -145,7 +145,7 @@ pub(crate) fn identity_of<'a>(documents: impl Iterator<Item = &'a Document>) -> 
         tables.extend(&content.profiles);
         recorded.extend(content.recording.iter().map(|own| own.start.unix_us));
     }
-    tables.order_by_key(|table| Reverse(table.format.timer().map(|timer| timer.priority)));
+    tables.sort_by_key(|table| Reverse(table.format.timer().map(|timer| timer.priority)));
     let stated = || tables.iter().map(|table| &table.facts.identity);
     let recorded = recorded
         .into_iter()

@@ -33,7 +33,7 @@ pub fn ranked(figures: &Figures) -> Vec<(usize, &ProfileSummary)> {
         .enumerate()
         .filter(|(_, table)| table.overall)
         .collect();
-    tables.order_by_key(|(_, table)| {
+    tables.sort_by_cached_key(|(_, table)| {
         let format = table.format;
         let lacks_components = matches!(format.spec().components, Components::None);
         (

@@ -38,7 +38,7 @@ pub fn hottest(summary: &Figures) -> impl Iterator<Item = Hottest<'_>> {
             .into_iter()
             .filter(|&(_, share)| share > 0.0)
             .collect();
-        functions.order_by(|a, b| b.1.total_cmp(&a.1));
+        functions.sort_by(|a, b| b.1.total_cmp(&a.1));
         Hottest { profile, functions }
     })
 }

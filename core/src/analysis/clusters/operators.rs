@@ -69,7 +69,7 @@ pub(super) fn list(
         }
     };
     let mut operators: Vec<_> = statements.into_iter().map(operator).collect();
-    operators.order_by_key(|operator| {
+    operators.sort_by_key(|operator| {
         operator
             .id
             .split('v')

@@ -77,7 +77,7 @@ pub(super) fn find(
         .iter()
         .filter(|table| table.is_compared())
         .collect();
-    tables.order_by_key(|table| {
+    tables.sort_by_key(|table| {
         (
             table.format.is_of_workflow(),
             !failed.contains(&table.title),
@@ -119,7 +119,7 @@ fn of_table(
     let labels = table.labels();
     let by_size = |paths: &mut Vec<usize>, own: &[OwnChange]| {
         let size = |path: usize| own[path].rank_seconds.abs();
-        paths.order_by(|&a, &b| {
+        paths.sort_by(|&a, &b| {
             size(b)
                 .total_cmp(&size(a))
                 .then_with(|| table.names(a).cmp(&table.names(b)))

@@ -197,7 +197,7 @@ pub(crate) fn median(values: impl IntoIterator<Item = Option<f64>>) -> Option<f6
         .flatten()
         .filter(|value| value.is_finite())
         .collect();
-    known.order_by(f64::total_cmp);
+    known.sort_by(f64::total_cmp);
     Some(known[known.len().checked_sub(1)? / 2].midpoint(known[known.len() / 2]))
 }
 

@@ -91,7 +91,7 @@ pub(super) fn compare(
         check_named(name, &regions, gate)?;
     }
     let size = |region: &RegionChange| region.figures.difference().map_or(-1.0, f64::abs);
-    regions.order_by(|a, b| {
+    regions.sort_by(|a, b| {
         let by_name =
             || (&a.profile, &a.path, a.occurrence).cmp(&(&b.profile, &b.path, b.occurrence));
         a.unit

@@ -81,7 +81,7 @@ impl Coupling {
     /// Names the bottleneck, given one chain for each set of ranks that runs beside the others.
     pub(super) fn conclude(&mut self, basis: Basis, mut chains: Vec<Chain>) {
         self.basis = Some(basis);
-        chains.order_by(|a, b| a.waiting.total_cmp(&b.waiting));
+        chains.sort_by(|a, b| a.waiting.total_cmp(&b.waiting));
         let Some(least_waiting) = chains.first().map(|chain| chain.waiting) else {
             return;
         };

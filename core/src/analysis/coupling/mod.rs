@@ -111,7 +111,7 @@ pub struct Place {
 pub(crate) fn summarise(summary: &Figures) -> Option<Coupling> {
     let mut tables = summary.overall();
     // The table that best times the run is also the one to trust for its components; of an ensemble's, the longest.
-    tables.order_by_key(|table| {
+    tables.sort_by_cached_key(|table| {
         let priority = table.format.timer().map(|timer| timer.priority);
         let total = table
             .regions
@@ -166,7 +166,7 @@ impl Coupling {
     /// The components alone, with nothing yet said of the bottleneck. None unless there are two.
     fn new(profile: &ProfileSummary, seconds: f64, mut components: Vec<Component>) -> Option<Self> {
         components.retain(|component| component.seconds > 0.0 && component.seconds.is_finite());
-        components.order_by(|a, b| {
+        components.sort_by(|a, b| {
             b.seconds
                 .total_cmp(&a.seconds)
                 .then_with(|| a.name.cmp(&b.name))
@@ -196,7 +196,7 @@ impl Coupling {
                 .iter()
                 .any(|&other| overlap(other, boxes[index]) && other.1 > boxes[index].1)
         };
-        order.order_by_key(|&index| widest(index));
+        order.sort_by_key(|&index| widest(index));
         for index in order {
             let beneath = self.components.iter().filter_map(|other| {
                 let place = other

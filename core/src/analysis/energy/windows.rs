@@ -162,7 +162,7 @@ impl Windows {
 
 /// Spans that only touch stay apart, as one epoch and the next do.
 fn union(mut spans: Vec<Range<i64>>) -> Vec<Range<i64>> {
-    spans.order_by_key(|span| (span.start, span.end));
+    spans.sort_by_key(|span| (span.start, span.end));
     let mut merged: Vec<Range<i64>> = Vec::new();
     for span in spans {
         match merged.last_mut() {

@@ -171,7 +171,7 @@ fn join(trace: &mut Trace, later: &Trace, limits: Option<&Limits>, bridges: bool
         marks.push(Knot { sums, ..*knot });
     }
     trace.knots.extend(marks);
-    trace.knots.order_by_key(|knot| knot.time);
+    trace.knots.sort_by_key(|knot| knot.time);
     for knot in &later.knots[shared..] {
         let sums = knot.sums.plus(offset, 1.0);
         trace.knots.push(Knot { sums, ..*knot });

@@ -46,7 +46,7 @@ impl<'a> Node<'a> {
             .map(|&recording| (zero(recording), recording))
             .collect();
         recordings
-            .order_by_key(|&(zero, recording)| (zero + recording.span().start, recording.id()));
+            .sort_by_key(|&(zero, recording)| (zero + recording.span().start, recording.id()));
         let start = recordings
             .iter()
             .map(|(zero, recording)| zero + recording.span().start)

@@ -27,7 +27,7 @@ pub(crate) fn series(run: &Run, settings: &Settings) -> Vec<Series> {
         .iter()
         .map(|recordings| Node::all(recordings))
         .collect();
-    nodes.order_by_key(|nodes| nodes.first().map(|node| node.span.start));
+    nodes.sort_by_key(|nodes| nodes.first().map(|node| node.span.start));
     for node in nodes.iter().flatten() {
         let core_watts = modelled_core_watts(node, settings).filter(|&watts| watts > 0.0);
         let host = Some(node.host.to_string());
@@ -66,7 +66,7 @@ fn pieces<'a>(node: &Node<'a>) -> Vec<&'a Series> {
         && (1..count).any(|index| gpus(recording(index - 1)) != gpus(recording(index)));
 
     let mut longest_first: Vec<usize> = (0..count).collect();
-    longest_first.order_by_key(|&index| Reverse(span(index).end - span(index).start));
+    longest_first.sort_by_key(|&index| Reverse(span(index).end - span(index).start));
     let mut taken: BTreeMap<_, Vec<usize>> = BTreeMap::new();
     let mut pieces = Vec::new();
     for index in longest_first {
@@ -81,7 +81,7 @@ fn pieces<'a>(node: &Node<'a>) -> Vec<&'a Series> {
             }
         }
     }
-    pieces.order_by_key(|&(index, _)| index);
+    pieces.sort_by_key(|&(index, _)| index);
     pieces.into_iter().map(|(_, series)| series).collect()
 }
 

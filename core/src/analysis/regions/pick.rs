@@ -84,7 +84,7 @@ fn ranked(rows: &[Row], limit: usize, score: impl Fn(&Row) -> Option<f64>) -> Ve
         .enumerate()
         .filter_map(|(index, row)| Some((score(row).filter(|&score| score > 0.0)?, index)));
     let mut scored: Vec<_> = scored.collect();
-    scored.order_by(|a, b| b.0.total_cmp(&a.0));
+    scored.sort_by(|a, b| b.0.total_cmp(&a.0));
     scored
         .into_iter()
         .take(limit)

@@ -44,7 +44,7 @@ fn longest_first<'a>(
         let seconds = region.typical().filter(|&seconds| seconds > 0.0);
         found.extend(seconds.map(|seconds| (seconds, region.name.as_str())));
     }
-    found.order_by(|a, b| b.0.total_cmp(&a.0));
+    found.sort_by(|a, b| b.0.total_cmp(&a.0));
     found
 }
 

@@ -74,7 +74,7 @@ pub(super) fn scale(
         }
         .unwrap_or(f64::NEG_INFINITY)
     };
-    regions.order_by(|a, b| {
+    regions.sort_by(|a, b| {
         let by_name =
             || (&a.profile, &a.path, a.occurrence).cmp(&(&b.profile, &b.path, b.occurrence));
         stage(a)

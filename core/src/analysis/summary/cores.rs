@@ -25,7 +25,7 @@ pub(super) fn sources(
             Cores::RanksOnly => {}
         }
     }
-    counted.order_by_key(|&(priority, _, count)| Reverse((priority, count)));
+    counted.sort_by_key(|&(priority, _, count)| Reverse((priority, count)));
     let allocated = job.and_then(|job| job.cores).or(allocated);
     let mut sources = vec![(Source::Option, given), (Source::Scheduler, allocated)];
     sources.extend(
@@ -54,7 +54,7 @@ fn ranks(job: Option<&Job>, tables: &[&Profile]) -> Vec<(Source, Option<u32>)> {
         .map(|table| (Source::Table(table.format), table.facts.ranks));
     let mut ranks: Vec<_> = of_tables.collect();
     ranks.push((Source::Recording, job.and_then(|job| job.ranks)));
-    ranks.order_by_key(|&(_, count)| Reverse(count));
+    ranks.sort_by_key(|&(_, count)| Reverse(count));
     ranks
 }
 

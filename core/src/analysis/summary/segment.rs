@@ -61,7 +61,7 @@ impl SegmentFiles<'_> {
             .map(|(_, profile)| profile.format)
             .collect();
         let mut formats = Vec::from_iter(formats);
-        formats.order_by_key(|format| Reverse(format.timer().map(|timer| timer.priority)));
+        formats.sort_by_key(|format| Reverse(format.timer().map(|timer| timer.priority)));
         formats
     }
 
@@ -268,7 +268,7 @@ impl SegmentFiles<'_> {
             (Source::Region, Some(name)) => self.tables_with(name),
             _ => return None,
         };
-        times.order_by(|a, b| a.1.total_cmp(&b.1));
+        times.sort_by(|a, b| a.1.total_cmp(&b.1));
         let is_unique = matches!(source, Some(Source::Table(format)) if format.timer().is_some_and(|timer| timer.covers == Covers::Job));
         let slack = if is_unique { 1.0 } else { SAME_RUN_RATIO };
         Some([*times.first()?, *times.last()?])

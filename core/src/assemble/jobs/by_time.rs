@@ -33,7 +33,7 @@ pub(super) fn sets_of_ranks<'a>(files: &[File], jobs: Vec<Job<'a>>) -> Vec<Job<'
             let name = files[job.files[0]].document.origin.file_name();
             ended(job).is_none().then(|| shape_of_name(name))
         };
-        jobs.order_by_key(|job| (shape(job), ended(job).map(|ended| ended as i64)));
+        jobs.sort_by_cached_key(|job| (shape(job), ended(job).map(|ended| ended as i64)));
         let mut own: Vec<Job<'a>> = Vec::new();
         for job in jobs {
             let fits = |set: &&mut Job<'_>| shape(set) == shape(&job) && set.can_take(&job);
@@ -79,7 +79,7 @@ fn close_pairs(holders: &[Job<'_>], jobs: &[Job<'_>]) -> Vec<(f64, usize, usize)
     for (index, holder) in holders.iter().enumerate() {
         times.extend(holder.seconds().map(|seconds| (seconds, index)));
     }
-    times.order_by(|a, b| a.0.total_cmp(&b.0));
+    times.sort_by(|a, b| a.0.total_cmp(&b.0));
     let mut pairs = Vec::new();
     for (index, job) in jobs.iter().enumerate() {
         let Some(seconds) = job.seconds() else {
@@ -93,6 +93,6 @@ fn close_pairs(holders: &[Job<'_>], jobs: &[Job<'_>]) -> Vec<(f64, usize, usize)
             }
         }
     }
-    pairs.order_by(|a, b| a.0.total_cmp(&b.0));
+    pairs.sort_by(|a, b| a.0.total_cmp(&b.0));
     pairs
 }

@@ -51,7 +51,7 @@ pub(super) fn write_trial(
     out: &mut dyn Write,
 ) -> fmt::Result {
     // jsonb orders an object's keys by length, then by bytes.
-    columns.order_by_key(
+    columns.sort_by_key(
         |Column {
              agent,
              group,
@@ -84,7 +84,7 @@ pub(super) fn write_trial(
             &row.metrics,
         )
     }
-    rows.order_by(|a, b| order(a).cmp(&order(b)));
+    rows.sort_by(|a, b| order(a).cmp(&order(b)));
     for Row {
         end_time,
         group,

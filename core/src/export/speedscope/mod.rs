@@ -26,7 +26,7 @@ pub fn write(run: &Run, options: &Options, out: &mut dyn Write) -> Result<(), Er
         .filter(|(_, widths)| widths.iter().any(|width| width.own > 0.0))
         .collect();
     // The first profile is the one that opens.
-    tables.order_by_key(|(table, _)| !table.tree);
+    tables.sort_by_key(|(table, _)| !table.tree);
     let lanes = lanes(&summary);
     if tables.is_empty() && lanes.is_empty() {
         let name = run.name();

@@ -33,7 +33,7 @@ pub(in crate::export) fn lanes(summary: &Summary) -> Vec<Vec<Span<'_>>> {
             }
         }));
     }
-    spans.order_by_key(|span| (span.start, core::cmp::Reverse(span.end)));
+    spans.sort_by_key(|span| (span.start, core::cmp::Reverse(span.end)));
     let mut lanes = Lanes::default();
     for span in spans {
         lanes.close_up_to(span.start);

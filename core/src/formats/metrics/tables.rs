@@ -44,7 +44,7 @@ impl<'a> Tables<'a> {
         let mut files = BTreeMap::new();
         for (labels, parts) in &self.tracks {
             let mut parts = parts.clone();
-            parts.order_by_key(|(_, track)| track.span);
+            parts.sort_by_key(|(_, track)| track.span);
             for pair in parts.windows(2) {
                 let ((first, earlier), (second, later)) = (pair[0], pair[1]);
                 if earlier

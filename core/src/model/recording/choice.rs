@@ -19,7 +19,7 @@ pub(crate) enum Health {
 /// A silent counter counts if nothing stands in for it and others of its role work, so that it lowers the coverage.
 pub(crate) fn choose(counters: &[(&EnergyCounter, Health)]) -> Vec<bool> {
     let mut order: Vec<usize> = (0..counters.len()).collect();
-    order.order_by_key(|&index| (counters[index].1, counters[index].0.priority));
+    order.sort_by_key(|&index| (counters[index].1, counters[index].0.priority));
 
     let mut counts = vec![false; counters.len()];
     let mut chosen: Vec<&EnergyCounter> = Vec::new();

@@ -48,7 +48,7 @@ pub fn region_changes(comparison: &Comparison) -> Option<Chart> {
     let unit = shown.first()?.unit;
     shown.retain(|region| region.unit == unit);
     // The sort is stable, so within each class the greatest change stays first.
-    shown.order_by_key(|region| {
+    shown.sort_by_key(|region| {
         let repeats_another = region.wrapper || region.with_parent;
         let passes = region.figures.verdict != Verdict::Regression;
         (!region.named, repeats_another, passes)

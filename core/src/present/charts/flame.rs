@@ -100,7 +100,7 @@ fn marks_by_branch(rows: &[Row]) -> Vec<Mark> {
     let mut branches: Vec<_> = (0..rows.len())
         .filter(|&row| !is_wrapper(row) && parents[row].is_none_or(is_wrapper))
         .collect();
-    branches.order_by(|&a, &b| share(b).total_cmp(&share(a)));
+    branches.sort_by(|&a, &b| share(b).total_cmp(&share(a)));
 
     let mut marks = vec![PLAIN; rows.len()];
     for (place, row) in branches.into_iter().enumerate() {

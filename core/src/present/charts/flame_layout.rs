@@ -108,7 +108,7 @@ pub(super) fn frames(rows: &[Row], root: Option<usize>, narrowest: f64) -> Vec<F
         let mut placed = Vec::new();
         for parent in &above {
             let mut siblings = children.remove(&parent.row).unwrap_or_default();
-            siblings.order_by(|&a, &b| {
+            siblings.sort_by(|&a, &b| {
                 part(b)
                     .total_cmp(&part(a))
                     .then_with(|| rows[a].name.cmp(&rows[b].name))

@@ -88,7 +88,7 @@ fn columns(cluster: &Cluster) -> Panel {
         });
     }
     // The busiest is drawn last, so that nothing covers it.
-    blocks.order_by_key(|block| block.mark == BUSIEST);
+    blocks.sort_by_key(|block| block.mark == BUSIEST);
 
     let margin = 0.6 + last * 0.005;
     let x = Axis::whole_numbers("Member", -margin, last + margin);

@@ -19,7 +19,7 @@ pub(super) fn shares(cluster: &Cluster) -> Option<Chart> {
     if shown.is_empty() {
         return None;
     }
-    shown.order_by(|a, b| total_share(b).total_cmp(&total_share(a)));
+    shown.sort_by(|a, b| total_share(b).total_cmp(&total_share(a)));
     shown.truncate(MAX_OPERATORS);
 
     let mut subtitle = cluster.name.clone();

@@ -54,7 +54,7 @@ fn shade_longest_windows(chart: &mut Chart, plot: &mut Plot, summary: &Summary) 
         .iter()
         .flat_map(|energy| &energy.windows)
         .collect();
-    windows.order_by(|a, b| b.seconds.total_cmp(&a.seconds));
+    windows.sort_by(|a, b| b.seconds.total_cmp(&a.seconds));
     for (index, window) in windows.iter().take(WINDOW_COLOURS).enumerate() {
         let colour = Colour::Window(index);
         let mut label = window.name.clone();
@@ -66,7 +66,7 @@ fn shade_longest_windows(chart: &mut Chart, plot: &mut Plot, summary: &Summary) 
         let mut spans: Vec<_> = occurrences
             .map(|each| [each.start, each.start + each.seconds])
             .collect();
-        spans.order_by(|a, b| a[0].total_cmp(&b[0]));
+        spans.sort_by(|a, b| a[0].total_cmp(&b[0]));
         plot.shadings.push(Shading { colour, spans });
     }
     if windows.len() > WINDOW_COLOURS {

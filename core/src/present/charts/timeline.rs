@@ -111,7 +111,7 @@ fn track(all: &[SeriesSummary], Quantity { title, series }: Quantity) -> Track {
     let keys: Vec<_> = series.iter().map(|&index| &all[index].key).collect();
     let peak = |index: usize| all[index].max.unwrap_or(0.0);
     let mut highest = series.clone();
-    highest.order_by(|&a, &b| peak(b).total_cmp(&peak(a)));
+    highest.sort_by(|&a, &b| peak(b).total_cmp(&peak(a)));
     highest.truncate(MAX_LINES);
 
     let mut lines = Vec::new();

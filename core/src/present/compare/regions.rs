@@ -106,7 +106,7 @@ impl Comparison {
         match view {
             View::Brief => indices = first.to_vec(),
             View::Page => {
-                indices.order_by_key(|index| first.binary_search(index).is_err());
+                indices.sort_by_key(|index| first.binary_search(index).is_err());
                 indices.truncate(MOST_REGIONS_IN_PAGE);
             }
             View::All | View::Csv => {}

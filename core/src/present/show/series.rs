@@ -18,7 +18,7 @@ pub fn for_reading(figures: &Figures, view: View) -> Table {
         return each(figures, all, view);
     }
     let mut pooled = series::pooled(all);
-    pooled.order_by_key(|row| series_names::order(&row.summary.key));
+    pooled.sort_by_key(|row| series_names::order(&row.summary.key));
     let mut table = Builder::new(TableName::Series.as_str(), "System metrics", &pooled);
     table.note(&format!(
         "The readings of {} series are pooled by metric, not added.",
@@ -39,7 +39,7 @@ pub fn each<'a>(
 ) -> Table {
     let mut series = Vec::from_iter(series);
     if view != View::Csv {
-        series.order_by_key(|SeriesSummary { key, .. }| {
+        series.sort_by_key(|SeriesSummary { key, .. }| {
             (
                 key.trial,
                 &key.host,

@@ -111,6 +111,6 @@ impl<R: Copy> Builder<R> {
 fn descending(weights: Vec<Option<f64>>) -> Vec<usize> {
     let weight = |index: usize| weights[index].unwrap_or(f64::NEG_INFINITY);
     let mut order: Vec<_> = (0..weights.len()).collect();
-    order.order_by(|&a, &b| weight(b).total_cmp(&weight(a)));
+    order.sort_by(|&a, &b| weight(b).total_cmp(&weight(a)));
     order
 }

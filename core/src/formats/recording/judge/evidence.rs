@@ -155,7 +155,7 @@ impl<'a> Evidence<'a> {
         let before = before.filter(|&&(end, _)| end != index).take(NEIGHBOURS);
         let after = self.rises[first_after..].iter().take(NEIGHBOURS);
         let mut rates: Vec<f64> = before.chain(after).map(|&(_, rate)| rate).collect();
-        rates.order_by(f64::total_cmp);
+        rates.sort_by(f64::total_cmp);
         let last = rates.len().checked_sub(1)?;
         Some(UsualRate {
             low: rates[last / 4],
