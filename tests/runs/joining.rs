@@ -239,3 +239,112 @@ fn cases_in_the_cycles_of_one_workflow_are_not_added_up() {
         json!([["a", 200.0], ["b", 200.0]])
     );
 }
+
+#[test]
+fn a_branch_that_goes_on_with_its_parents_numbers_is_another_run() {
+    let summary = show(&[
+        ("control/output000/out", fms(1000.0, 8)),
+        ("control/output001/out", fms(1010.0, 8)),
+        ("perturbed/output002/out", fms(500.0, 8)),
+    ]);
+    assert_eq!(
+        rows(&summary["runs"], &["name", "seconds"]),
+        json!([["control", 2010.0], ["perturbed", 500.0]])
+    );
+}
+
+#[test]
+fn a_restart_continues_the_run_in_its_own_folder() {
+    let summary = show(&[
+        ("a/1", Cime::cold("demo", 1, 6000.0).text()),
+        ("b/2", Cime::cold("demo", 2, 3500.0).text()),
+        ("a/3", Cime::restart("demo", 3, 6100.0).text()),
+        ("b/4", Cime::restart("demo", 4, 3600.0).text()),
+    ]);
+    assert_eq!(
+        rows(&summary["runs"], &["name", "seconds"]),
+        json!([["a", 12_100.0], ["b", 7100.0]])
+    );
+}
+
+#[test]
+fn a_table_of_another_length_is_not_of_a_job_with_fewer_ranks_or_in_another_folder() {
+    for (first, second, ranks) in [
+        ("a", "b", 512),
+        ("one/a", "two/b", 8),
+        ("archive/output000/a", "other/b", 8),
+    ] {
+        let summary = show(&[(first, esmf(1000.0, 64)), (second, fms(800.0, ranks))]);
+        assert_eq!(
+            rows(&summary["runs"], &["seconds", "cores"]),
+            json!([[1000.0, 64], [800.0, ranks]])
+        );
+    }
+}
+
+#[test]
+fn a_pasted_part_of_a_file_is_a_copy() {
+    let text = Cime::restart("demo", 1, 600.0).text();
+    let summary = show(&[
+        ("a", &text[text.find("  component").unwrap()..]),
+        ("b", &text),
+    ]);
+    assert_eq!(rows(&summary["profiles"], &["source"]), json!([["b"]]));
+}
+
+#[test]
+fn a_jobs_checkpoints_are_no_runs() {
+    let stats = |steps: f64, start_up: f64| {
+        let row = |name, calls: f64, time: f64| {
+            format!(
+                "{name} 8 8 {:.1} {:.1} {time:.3} ( 0 0) {time:.3} ( 1 0)\n",
+                calls * 8.0,
+                time * 8.0
+            )
+        };
+        "name processes threads count walltotal wallmax (proc thrd) wallmin (proc thrd)\n"
+            .to_owned()
+            + &row("CPL:INIT", 1.0, start_up)
+            + &row("CPL:RUN_LOOP", steps, steps * 2.0)
+    };
+    let summary = show(&[
+        ("checkpoints/1", stats(100.0, 31.254)),
+        ("checkpoints/2", stats(200.0, 31.254)),
+        ("last", stats(300.0, 31.254)),
+        ("other", stats(50.0, 31.255)),
+    ]);
+    assert_eq!(
+        rows(&summary["runs"], &["name", "seconds"]),
+        json!([["last", 600.0], ["other", 100.0]])
+    );
+    crate::assert_warns(&summary, "2 earlier checkpoints");
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn jobs_that_ran_at_once_in_different_folders_are_separate_runs() {
+    let folder = folder(&[("a/table", fms(3.0, 64)), ("b/table", fms(1.0, 128))]);
+    let start = |(name, other, id): (&str, &str, &str)| {
+        let script = format!(
+            "touch ready; until [ -e ../{other}/ready ]; do sleep .01; done; sleep .1; mv table fms.out"
+        );
+        let mut command = support::sampler();
+        command
+            .current_dir(folder.path().join(name))
+            .env("SLURM_JOB_ID", id);
+        command
+            .args(["record", "-q", "--name", name, "--", "sh", "-c", &script])
+            .spawn()
+            .unwrap()
+    };
+    for mut recorder in [("a", "b", "101"), ("b", "a", "102")].map(start) {
+        assert!(recorder.wait().unwrap().success());
+    }
+    let summary = support::show(folder.path(), &[]);
+    let mut runs = rows(&summary["runs"], &["name", "cores"])
+        .as_array()
+        .unwrap()
+        .clone();
+    runs.sort_by_key(ToString::to_string);
+    assert_eq!(runs, [json!(["a", 64]), json!(["b", 128])]);
+}

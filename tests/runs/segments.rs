@@ -4,7 +4,7 @@ use std::process::Command;
 
 use serde_json::{Value, json};
 
-use crate::made_up::{cylc_log, fms, payu};
+use crate::made_up::{Cime, cylc_log, fms, payu};
 use crate::support::{self, assert_near, program, run};
 use crate::{assert_warns, fields, folder, rows, show};
 
@@ -145,4 +145,39 @@ fn a_workflows_starts_add_up_and_its_rollovers_continue_them() {
     let alone = show(&[rolled_over]);
     assert_eq!(outcome(&alone), json!([7200.0, false]));
     assert_warns(&alone, "goes on from an earlier one");
+}
+
+#[test]
+fn a_file_in_a_tasks_working_folder_is_of_its_cycle() {
+    let working = [
+        ("work/1/model/out", fms(100.0, 8)),
+        ("work/2/model/deep/out", fms(110.0, 8)),
+    ];
+    let log = [(
+        "log/scheduler/01-start-01.log",
+        cylc_log(1, 1, [0, 2], true),
+    )];
+    let summary = show(&[&working[..], &log].concat());
+    assert_eq!(
+        fields(&summary["run"], &["case", "seconds"]),
+        json!(["demo/run1", 210.0])
+    );
+    assert_eq!(
+        rows(&show(&working)["runs"], &["seconds"]),
+        json!([[100.0], [110.0]])
+    );
+}
+
+#[test]
+fn a_jobs_file_that_ends_before_its_rows_makes_the_run_incomplete() {
+    let cut = Cime::restart("demo", 2, 600.0).text();
+    let summary = show(&[
+        ("a", &Cime::cold("demo", 1, 600.0).text()[..]),
+        ("b", &cut[..400]),
+    ]);
+    assert_eq!(
+        fields(&summary["run"], &["seconds", "complete"]),
+        json!([null, false])
+    );
+    assert_warns(&summary, "it ends before its Run Time rows");
 }

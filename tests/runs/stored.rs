@@ -72,3 +72,20 @@ fn a_recordings_warning_names_the_log_that_was_older_than_its_job() {
     assert_eq!(summary["profiles"], json!([]));
     assert_warns(&summary, "ice.log: it is older than the job");
 }
+
+#[test]
+fn only_the_files_themselves_tell_a_second_cold_start() {
+    let files = [1, 2].map(|job| {
+        (
+            ["a", "b"][job as usize - 1],
+            Cime::cold("demo", job, 100.0 * f64::from(job)).text(),
+        )
+    });
+    let bundle = [("old.json", first_release_bundle(&files))];
+    assert_warns(&crate::show(&bundle), "do not say that they are restarts");
+    let beside = crate::show(&[&bundle[..], &files].concat());
+    assert_eq!(
+        rows(&beside["runs"], &["seconds"]),
+        json!([[100.0], [200.0]])
+    );
+}

@@ -91,7 +91,7 @@ impl TimeArgs {
         let first = numbers().min().unwrap_or(0);
         let last = numbers().max().unwrap_or(0);
         run.select(&self.segments).with_context(|| {
-            format!("--segments selects nothing: those of {name} are numbered {first} to {last}")
+            format!("--segments selects nothing that has a table; the segments of {name} that do are among {first} to {last}")
         })
     }
 }

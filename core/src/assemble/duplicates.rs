@@ -3,6 +3,7 @@
 use core::cmp::{Ordering, Reverse};
 
 use super::places::File;
+use super::recorded::Recorded;
 use crate::formats::JobFolder;
 use crate::model::{Content, Document, Profile, Region};
 use crate::prelude::*;
@@ -34,7 +35,7 @@ pub(super) fn drop_repeated_recordings(documents: Vec<Document>) -> Vec<Document
 
 /// Orders tables by what they say. Two are equal if one is a copy of the other, wherever in its file it stands.
 ///
-/// Facts that a file's name gives, or that release 0.1.0 did not store, are not compared.
+/// Whose they are is not compared, since a copy may have lost that.
 #[derive(Clone, Copy)]
 pub(super) struct TableKey<'a>(&'a Profile);
 
@@ -44,10 +45,7 @@ impl<'a> TableKey<'a> {
     }
 
     fn heading(self) -> impl Ord + 'a {
-        let Profile { facts, .. } = self.0;
-        let identity = &facts.identity;
-        let times = [facts.seconds, identity.started, identity.ended].map(bits);
-        (self.0.format, &self.0.label, &identity.job, times)
+        (self.0.format, &self.0.label, bits(self.0.facts.seconds))
     }
 
     fn rows(self) -> impl Iterator<Item = impl Ord + 'a> {
@@ -86,7 +84,7 @@ impl Eq for TableKey<'_> {}
 /// Where an earlier copy must lie for a file to be a repeat. Two jobs may print the very same table.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 enum Scope<'a> {
-    Recorded(usize),
+    Recorded(Recorded),
     Folder(usize, &'a JobFolder),
     Id(&'a str),
     Anywhere,
@@ -102,12 +100,58 @@ fn scopes(file: &File) -> Vec<Scope<'_>> {
     scopes
 }
 
-/// Whose a table is, where equal tables may be of different ranks or cases. A copy may have lost that.
-type Owner<'a> = (Option<u32>, Option<&'a str>);
-const NO_OWNER: Owner<'static> = (None, None);
+/// Whose a table is. Equal tables may be of different ranks, cases or jobs.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+struct Owner<'a> {
+    rank: Option<u32>,
+    case: Option<&'a str>,
+    job: Option<&'a str>,
+    time: Option<u64>,
+}
 
-fn owner(table: &Profile) -> Owner<'_> {
-    (table.facts.rank, table.facts.identity.case.as_deref())
+impl<'a> Owner<'a> {
+    fn of(table: &'a Profile) -> Self {
+        let identity = &table.facts.identity;
+        Self {
+            rank: table.facts.rank,
+            case: identity.case.as_deref(),
+            job: identity.job.as_deref(),
+            time: bits(identity.started.or(identity.ended)),
+        }
+    }
+
+    /// What a copy may say of it: all of this, or less if it was renamed, pasted in part, or stored by release 0.1.0.
+    fn of_copies(self) -> [Self; 4] {
+        [
+            self,
+            Self { rank: None, ..self },
+            Self { case: None, ..self },
+            Self {
+                case: None,
+                job: None,
+                time: None,
+                ..self
+            },
+        ]
+    }
+}
+
+/// How much a file says of whose it is.
+fn stated_facts(file: &File) -> usize {
+    let Some(table) = file.tables().first() else {
+        return 0;
+    };
+    let Owner {
+        rank, case, time, ..
+    } = Owner::of(table);
+    let beginning = table.facts.identity.beginning;
+    let stated = [
+        rank.is_some(),
+        case.is_some(),
+        time.is_some(),
+        beginning.is_some(),
+    ];
+    stated.into_iter().filter(|&is_stated| is_stated).count()
 }
 
 /// The members of a cluster are told apart by their files' names, up to the first dot.
@@ -153,7 +197,7 @@ fn originals_first(files: &[File]) -> Vec<usize> {
             file.folder.is_none(),
             file.job_id.is_none(),
             Reverse(file.tables().len()),
-            file.tables().iter().all(|table| owner(table) == NO_OWNER),
+            Reverse(stated_facts(file)),
             Reverse(neighbours[file.directory()]),
             file.document.origin.file_name().len(),
         )
@@ -175,16 +219,14 @@ fn repeated_tables(files: &[File], order: &[usize]) -> Vec<Vec<bool>> {
         };
         for table in file.tables() {
             let earlier = owners.get(&key(scopes[0], table));
-            let owner = owner(table);
-            repeated[index]
-                .push(earlier.is_some_and(|all| owner == NO_OWNER || all.contains(&owner)));
+            repeated[index].push(earlier.is_some_and(|all| all.contains(&Owner::of(table))));
         }
         for table in file.tables() {
             for &scope in &scopes {
                 owners
                     .entry(key(scope, table))
                     .or_default()
-                    .insert(owner(table));
+                    .extend(Owner::of(table).of_copies());
             }
         }
     }

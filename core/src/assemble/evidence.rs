@@ -34,23 +34,26 @@ pub(super) fn covers(table: &Profile) -> Option<Covers> {
 }
 
 /// Whether nothing in two tables says that they are of different jobs.
-pub(super) fn can_be_one_job(a: &Profile, b: &Profile) -> bool {
+pub(super) fn can_be_one_job(a: &Profile, b: &Profile, in_one_folder: bool) -> bool {
     if a.format == b.format {
         return are_parts(a, b);
     }
-    let is_other_job = have_other_ranks(a, b) && !times_agree(a, b);
-    !is_other_job && !is_far_longer(a, b) && !is_far_longer(b, a)
+    if is_far_longer(a, b) || is_far_longer(b, a) {
+        return false;
+    }
+    let spans_job = |table| matches!(covers(table), Some(Covers::Job | Covers::Component));
+    let are_apart = !in_one_folder && spans_job(a) && spans_job(b);
+    times_agree(a, b) || !are_apart && ranks_fit(a, b) && ranks_fit(b, a)
 }
 
-/// Whether both are of all of a job's ranks, and count them differently.
-pub(super) fn have_other_ranks(a: &Profile, b: &Profile) -> bool {
-    let all_ranks = |table: &Profile| {
-        table
-            .facts
-            .ranks
-            .filter(|_| covers(table) == Some(Covers::Job))
-    };
-    all_ranks(a).zip(all_ranks(b)).is_some_and(|(a, b)| a != b)
+/// False if a table is of all of a job's ranks, and the other has more, or is of all and has fewer.
+pub(super) fn ranks_fit(table: &Profile, other: &Profile) -> bool {
+    match table.facts.ranks.zip(other.facts.ranks) {
+        Some((all, ranks)) if covers(table) == Some(Covers::Job) => {
+            ranks == all || ranks < all && covers(other) != Some(Covers::Job)
+        }
+        _ => true,
+    }
 }
 
 /// Whether two tables of one kind can be of different ranks or components of one job.

@@ -16,6 +16,8 @@ struct Experiment<'a> {
     files: Vec<usize>,
     /// The path of the parent, without the bundle that holds it.
     parent: &'a str,
+    /// Whether it came in a bundle.
+    is_bundled: bool,
     /// The folders that hold anything.
     folders: BTreeSet<&'a JobFolder>,
     tables: BTreeMap<(&'a JobFolder, Format), BTreeSet<TableKey<'a>>>,
@@ -41,29 +43,7 @@ impl Experiment<'_> {
 
 /// Numbers each file's experiment. A job's own file is taken out of an experiment that holds several cases.
 pub(super) fn identify(files: &mut [File]) {
-    let mut by_parent: BTreeMap<_, Vec<_>> = BTreeMap::new();
-    for experiment in join_copies(of_each_parent(files)) {
-        by_parent
-            .entry(experiment.parent)
-            .or_default()
-            .push(experiment);
-    }
-    let mut experiments = Vec::new();
-    for namesakes in by_parent.into_values() {
-        if share_no_folder(&namesakes) {
-            experiments.push(join_all(namesakes));
-        } else {
-            experiments.extend(namesakes);
-        }
-    }
-    let (mut experiments, empty): (Vec<_>, Vec<_>) = experiments
-        .into_iter()
-        .partition(|experiment| !experiment.folders.is_empty());
-    if share_no_folder(&experiments) && are_one_sequence(&experiments) {
-        experiments = vec![join_all(experiments)];
-    }
-
-    let experiments = experiments.into_iter().chain(empty);
+    let experiments = join_pieces(join_copies(of_each_parent(files))).into_iter();
     let members: Vec<_> = experiments.map(|experiment| experiment.files).collect();
     for (number, indices) in members.into_iter().enumerate() {
         let cases: BTreeSet<_> = indices.iter().filter_map(|&at| case(&files[at])).collect();
@@ -82,6 +62,7 @@ fn case(file: &File) -> Option<&str> {
     table.facts.identity.case.as_deref()
 }
 
+/// An experiment for each parent, but one for a bundle of one run, whose folders may have come from several.
 fn of_each_parent(files: &[File]) -> Vec<Experiment<'_>> {
     let mut experiments: BTreeMap<_, Experiment<'_>> = BTreeMap::new();
     for (index, file) in files.iter().enumerate() {
@@ -89,6 +70,7 @@ fn of_each_parent(files: &[File]) -> Vec<Experiment<'_>> {
         let key = (&file.document.origin.bundle, &folder.experiment);
         let experiment = experiments.entry(key).or_default();
         experiment.parent = &folder.experiment;
+        experiment.is_bundled = file.document.origin.bundle.is_some();
         experiment.files.push(index);
         if !file.document.is_empty() {
             experiment.folders.insert(&folder.job);
@@ -98,7 +80,39 @@ fn of_each_parent(files: &[File]) -> Vec<Experiment<'_>> {
             of_kind.or_default().insert(TableKey::of(table));
         }
     }
-    experiments.into_values().collect()
+    let mut by_bundle: BTreeMap<_, Vec<_>> = BTreeMap::new();
+    for experiment in experiments.into_values() {
+        let origin = &files[experiment.files[0]].document.origin;
+        let bundle = origin
+            .bundle
+            .as_ref()
+            .filter(|_| origin.is_in_bundle_of_one_run);
+        by_bundle.entry(bundle).or_default().push(experiment);
+    }
+    let mut all = Vec::new();
+    for (bundle, experiments) in by_bundle {
+        if bundle.is_some() && share_no_folder(&experiments) {
+            all.push(join_all(experiments));
+        } else {
+            all.extend(experiments);
+        }
+    }
+    all
+}
+
+fn share_no_folder(experiments: &[Experiment<'_>]) -> bool {
+    let mut seen = BTreeSet::new();
+    let mut folders = experiments.iter().flat_map(|each| &each.folders);
+    folders.all(|folder| seen.insert(folder))
+}
+
+fn join_all(experiments: Vec<Experiment<'_>>) -> Experiment<'_> {
+    let mut experiments = experiments.into_iter();
+    let mut joined = experiments.next().unwrap_or_default();
+    for experiment in experiments {
+        joined.absorb(experiment);
+    }
+    joined
 }
 
 /// Joins those that have the same table in the same folder, and contradict each other in none.
@@ -128,26 +142,49 @@ fn join_copies(experiments: Vec<Experiment<'_>>) -> Vec<Experiment<'_>> {
     joined
 }
 
-fn share_no_folder(experiments: &[Experiment<'_>]) -> bool {
-    let mut seen = BTreeSet::new();
-    let mut folders = experiments.iter().flat_map(|each| &each.folders);
-    folders.all(|folder| seen.insert(folder))
-}
-
-/// Whether the folders are numbered, with no number left out.
-fn are_one_sequence(experiments: &[Experiment<'_>]) -> bool {
-    let folders = experiments.iter().flat_map(|each| &each.folders);
-    let numbers: Option<BTreeSet<_>> = folders.map(|folder| folder.number()).collect();
-    numbers.is_some_and(|numbers| match numbers.first().zip(numbers.last()) {
-        Some((first, last)) => (last - first) as usize == numbers.len() - 1,
-        None => false,
-    })
-}
-
-fn join_all(experiments: Vec<Experiment<'_>>) -> Experiment<'_> {
-    let mut joined = Experiment::default();
+/// Joins the bundles that each hold one folder of one parent. If they then complete the numbers of just one other
+/// experiment, they are of that.
+fn join_pieces(experiments: Vec<Experiment<'_>>) -> Vec<Experiment<'_>> {
+    let mut wholes = Vec::new();
+    let mut by_parent: BTreeMap<_, Vec<_>> = BTreeMap::new();
     for experiment in experiments {
-        joined.absorb(experiment);
+        if experiment.is_bundled && experiment.folders.len() == 1 {
+            by_parent
+                .entry(experiment.parent)
+                .or_default()
+                .push(experiment);
+        } else {
+            wholes.push(experiment);
+        }
     }
-    joined
+    let mut others = Vec::new();
+    for pieces in by_parent.into_values() {
+        if !share_no_folder(&pieces) {
+            others.extend(pieces);
+            continue;
+        }
+        let joined = join_all(pieces);
+        let mut completed = wholes
+            .iter_mut()
+            .filter(|whole| make_one_sequence(whole, &joined));
+        match (completed.next(), completed.next()) {
+            (Some(whole), None) => whole.absorb(joined),
+            _ => others.push(joined),
+        }
+    }
+    wholes.extend(others);
+    wholes
+}
+
+/// Whether their folders are numbered, with no number left out and none in both.
+fn make_one_sequence(a: &Experiment<'_>, b: &Experiment<'_>) -> bool {
+    let folders = a.folders.iter().chain(&b.folders);
+    let Some(mut numbers) = folders
+        .map(|folder| folder.number())
+        .collect::<Option<Vec<_>>>()
+    else {
+        return false;
+    };
+    numbers.sort_unstable();
+    !a.folders.is_empty() && numbers.windows(2).all(|pair| pair[1] - pair[0] == 1)
 }

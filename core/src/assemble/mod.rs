@@ -5,6 +5,7 @@
 
 mod align;
 mod chains;
+mod checkpoints;
 mod duplicates;
 mod evidence;
 mod experiments;
@@ -15,6 +16,7 @@ mod older_logs;
 mod partition;
 mod places;
 mod ranks;
+mod recorded;
 mod retries;
 mod rollovers;
 mod run_names;
@@ -44,7 +46,8 @@ impl Run {
         let mut documents = duplicates::drop_repeated_recordings(documents);
         node_names::make_distinct(&mut documents);
         let files = places::locate(rollovers::join(documents));
-        let mut files = duplicates::drop_copies(several_in_file::separate(files));
+        let files = duplicates::drop_copies(several_in_file::separate(files));
+        let mut files = checkpoints::leave_out(files);
         let (drafts, untied) = partition::into_runs(&mut files);
 
         let mut documents: Vec<_> = files.into_iter().map(|file| file.document).collect();

@@ -151,6 +151,9 @@ fn of_chain(files: &[File], chain: &[Job<'_>]) -> Draft {
         let name = name.map(|file| file.document.origin.file_name().to_owned());
         draft.add_segment(name, number, &job.files);
     }
+    if chain.iter().skip(1).any(chains::is_assumed_to_continue) {
+        draft.warnings.push(AssemblingWarning::RestartsAssumed);
+    }
     draft
 }
 

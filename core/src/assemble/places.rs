@@ -1,6 +1,7 @@
 //! What ties each file to a job before its tables are looked at: a workflow's folder, a recording, or a job's id.
 
-use super::{experiments, launches};
+use super::experiments;
+use super::recorded::{self, Recorded};
 use crate::formats::Folder;
 use crate::model::format::Segments;
 use crate::model::{Document, Profile};
@@ -17,8 +18,8 @@ pub(super) struct File {
     pub folder: Option<Folder>,
     /// Which experiment its folder is of. It means nothing without a folder.
     pub experiment: usize,
-    /// The recorded job that it is part of, counted from the earliest.
-    pub recorded: Option<usize>,
+    /// The recorded job that it is part of.
+    pub recorded: Option<Recorded>,
     /// The id of a job that another file stands for, if its path has one.
     pub job_id: Option<String>,
 }
@@ -52,7 +53,7 @@ pub(super) fn upward(directory: &str) -> impl Iterator<Item = &str> {
 }
 
 pub(super) fn locate(documents: Vec<Document>) -> Vec<File> {
-    let jobs = recorded_jobs(&documents);
+    let jobs = recorded::jobs(&documents);
     let ids: BTreeSet<_> = documents.iter().flat_map(stated_ids).cloned().collect();
     let mut files = Vec::new();
     for document in documents {
@@ -68,6 +69,7 @@ pub(super) fn locate(documents: Vec<Document>) -> Vec<File> {
             document,
         });
     }
+    adopt_working_files(&mut files);
     experiments::identify(&mut files);
     share_folders(&mut files);
     files
@@ -95,17 +97,22 @@ fn id_in_path(path: &str, ids: &BTreeSet<String>) -> Option<String> {
     None
 }
 
-/// The job of each recording, by its id.
-fn recorded_jobs(documents: &[Document]) -> BTreeMap<String, usize> {
-    let recordings = documents.iter().flat_map(|each| &each.content.recording);
-    let recordings: Vec<_> = recordings.collect();
-    let mut jobs = BTreeMap::new();
-    for (job, members) in launches::jobs(&recordings).into_iter().enumerate() {
-        for member in members {
-            jobs.insert(recordings[member].id().to_owned(), job);
+/// Puts each file in a task's working folder with that task's logs, if a file shows the workflow to be there.
+fn adopt_working_files(files: &mut [File]) {
+    let mut workflows = BTreeSet::new();
+    for file in files.iter() {
+        let origin = &file.document.origin;
+        if let Some(folder) = &file.folder {
+            workflows.insert(folder.experiment.clone());
+        } else if file.table(Segments::SpansAll).is_some() {
+            let above = upward(directory(&origin.path));
+            workflows.extend(above.map(|folder| folder.trim_end_matches('/').to_owned()));
         }
     }
-    jobs
+    for file in files.iter_mut().filter(|file| file.folder.is_none()) {
+        let folder = Folder::of_working_file(&file.document.origin.path);
+        file.folder = folder.filter(|folder| workflows.contains(&folder.experiment));
+    }
 }
 
 /// Puts all of a recorded job's files in one folder, if any of them is in one.

@@ -16,7 +16,7 @@ const READINGS_IN_SECTION: usize = 4096;
 
 /// Writes a run as a bundle. Its files must have been read with [`Keep::Readings`](crate::formats::read::Keep).
 pub fn write(run: &Run, out: &mut dyn Write) -> fmt::Result {
-    let mut writer = Writer::begin(out, run.name())?;
+    let mut writer = Writer::begin_runs(out, run.name(), !run.runs.is_empty())?;
     for document in run.documents() {
         if run.runs.is_empty() {
             writer.document(document)?;
@@ -37,6 +37,10 @@ pub struct Writer<'a> {
 impl<'a> Writer<'a> {
     /// Begins the bundle of the run called `name`.
     pub fn begin(out: &'a mut dyn Write, name: &str) -> Result<Self, fmt::Error> {
+        Self::begin_runs(out, name, false)
+    }
+
+    fn begin_runs(out: &'a mut dyn Write, name: &str, several: bool) -> Result<Self, fmt::Error> {
         write!(
             out,
             "{{\"schema\":\"sampler.bundle/{VERSION}\",\"sections\":["
@@ -45,7 +49,10 @@ impl<'a> Writer<'a> {
             out,
             separator: "\n",
         };
-        writer.section(&Section::Run { name: name.into() })?;
+        writer.section(&Section::Run {
+            name: name.into(),
+            several,
+        })?;
         Ok(writer)
     }
 

@@ -55,6 +55,7 @@ fn start(keep: Keep) -> Box<dyn StreamParser> {
         splitter: Splitter::default(),
         checked: false,
         name: None,
+        holds_several_runs: false,
         documents: Vec::new(),
         recording: None,
     })
@@ -131,6 +132,7 @@ struct Parser {
     /// The schema, which is in the first piece, has been looked at.
     checked: bool,
     name: Option<String>,
+    holds_several_runs: bool,
     documents: Vec<Document>,
     /// The recording of the last document.
     recording: Option<RecordingBuilder>,
@@ -163,7 +165,10 @@ impl Parser {
 
     fn apply(&mut self, section: Section<'_>) -> Result<(), Fault> {
         match (section, self.documents.last_mut()) {
-            (Section::Run { name }, _) => self.name = Some(name.into()),
+            (Section::Run { name, several }, _) => {
+                self.name = Some(name.into());
+                self.holds_several_runs = several;
+            }
             (
                 Section::File {
                     source,
@@ -271,6 +276,7 @@ impl StreamParser for Parser {
             }
             Folder::inherit(&mut origin.path, &file.origin.path);
             origin.run_name.clone_from(&self.name);
+            origin.is_in_bundle_of_one_run = !self.holds_several_runs;
         }
         Ok(self.documents)
     }

@@ -41,6 +41,7 @@ pub(super) const SPEC: Spec = Spec {
     job_folders: Some(JobFolders {
         job: cycle_folder,
         attempt: submission,
+        among_logs,
     }),
     across_files: None,
 };
@@ -76,6 +77,20 @@ fn cycle_folder(folders: &[&str]) -> Option<JobFolder> {
     };
     let is_number = submission.len() == 2 && job_folder::number(submission).is_some();
     (is_number || submission == "NN").then(|| JobFolder::named(cycle))
+}
+
+/// A task works in `work/CYCLE/TASK`, beside `log`, and its last submission leaves its files there.
+fn among_logs(path: &str) -> Option<String> {
+    let names: Vec<_> = path.split('/').collect();
+    let work = names.iter().rposition(|&name| name == "work")?;
+    let [cycle, task, _, ..] = names[work + 1..] else {
+        return None;
+    };
+    Some(
+        [&names[..work], &["log", "job", cycle, task, "NN", ""]]
+            .concat()
+            .join("/"),
+    )
 }
 
 /// The submission that a file in `job/CYCLE/TASK/SUBMISSION` is of. A copy of `NN` that is no link is the last.

@@ -76,6 +76,11 @@ impl Folder {
         })
     }
 
+    /// The job's folder that goes with a file, if that lies in a task's working folder.
+    pub(crate) fn of_working_file(path: &str) -> Option<Self> {
+        Self::of(&managers().find_map(|manager| (manager.among_logs)(path))?)
+    }
+
     /// How many of these nested folders make up a job's folder, if one begins with the first.
     #[cfg(feature = "std")]
     pub(crate) fn depth(folders: &[&str]) -> Option<usize> {

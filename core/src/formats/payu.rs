@@ -24,6 +24,7 @@ pub(super) const SPEC: Spec = Spec {
     job_folders: Some(JobFolders {
         job: job_folder,
         attempt: |_| None,
+        among_logs: |_| None,
     }),
     across_files: None,
 };

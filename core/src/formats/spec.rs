@@ -29,6 +29,8 @@ pub(crate) struct JobFolders {
     pub job: fn(folders: &[&str]) -> Option<JobFolder>,
     /// Where each attempt at a task has a folder: the attempt that a file is of.
     pub attempt: fn(path: &str) -> Option<Attempt<'_>>,
+    /// Where tasks work in other folders than their logs': a path among the logs of the task whose file this is.
+    pub among_logs: fn(path: &str) -> Option<String>,
 }
 
 /// How a format is found. `recognises` is shown the file's first 64 KiB, which may end within a line.

@@ -22,6 +22,9 @@ pub(crate) enum Section<'a> {
     Run {
         /// Its name.
         name: Cow<'a, str>,
+        /// Its files were found to be of several runs.
+        #[serde(default, skip_serializing_if = "core::ops::Not::not")]
+        several: bool,
     },
     /// Begins a document. The sections up to the next `file` fill it.
     File {

@@ -31,6 +31,8 @@ pub struct Origin {
     pub recorded_by: Option<String>,
     /// The name of the run that its bundle holds.
     pub run_name: Option<String>,
+    /// Its bundle was written as that of one run.
+    pub is_in_bundle_of_one_run: bool,
     /// The path of the bundle that holds it, unless `path` already begins with that bundle's folder.
     pub bundle: Option<String>,
     /// For a recording, the logs that it found to be older than its job.

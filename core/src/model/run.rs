@@ -121,7 +121,13 @@ impl Run {
             .placed
             .iter()
             .filter(|placed| placed.segment == Some(0));
-        identity_of(first.map(|placed| &placed.document))
+        let mut identity = identity_of(first.map(|placed| &placed.document));
+        // A workflow's own log is of no one segment.
+        let mut cases = self
+            .profiles()
+            .flat_map(|(_, table)| &table.facts.identity.case);
+        identity.case = identity.case.or_else(|| cases.next().cloned());
+        identity
     }
 
     /// Every table, with the place of its file.

@@ -97,7 +97,7 @@ pub(super) fn summarise(
     {
         return Err(Error::NoSuchRegion {
             run: run.name.clone(),
-            likely: suggest::meant_by(&region, timed_regions(run)),
+            likely: suggest::meant_by(&region, timed_regions(run, None)),
             region,
         });
     }
@@ -159,10 +159,12 @@ fn workflow_seconds(run: &Run) -> Option<(f64, Source)> {
         .reduce(|a, b| (a.0 + b.0, a.1))
 }
 
-fn timed_regions(run: &Run) -> Vec<&Region> {
-    let tables = run.profiles().map(|(_, table)| table);
-    let timed = tables.filter(|table| table.format.times_a_program());
-    timed.flat_map(|table| &table.regions).collect()
+/// The regions of one segment, or of all.
+fn timed_regions(run: &Run, segment: Option<usize>) -> Vec<&Region> {
+    let timed = run.profiles().filter(|(placed, table)| {
+        table.format.times_a_program() && (segment.is_none() || placed.segment == segment)
+    });
+    timed.flat_map(|(_, table)| &table.regions).collect()
 }
 
 fn warn_of_gaps(run: &Run, summary: &RunSummary, warnings: &mut Vec<Warning>) {
@@ -178,13 +180,11 @@ fn warn_of_gaps(run: &Run, summary: &RunSummary, warnings: &mut Vec<Warning>) {
     if tables.all(|(_, table)| table.has_not_ended()) && has_timers {
         warnings.push(Warning::Extent(ExtentWarning::NotEnded));
     } else if summary.seconds.is_none() && has_timers {
-        let untimed = summary
-            .segments
-            .iter()
-            .find(|segment| segment.seconds.is_none())
-            .filter(|_| summary.segments.len() > 1);
-        let segment = untimed.map(|segment| segment.name.clone());
-        let likely = suggest::likely_spans(&[timed_regions(run)]);
+        let mut segments = summary.segments.iter();
+        let untimed = segments.position(|segment| segment.seconds.is_none());
+        let named = untimed.filter(|_| summary.segments.len() > 1);
+        let segment = named.map(|index| summary.segments[index].name.clone());
+        let likely = suggest::likely_spans(&[timed_regions(run, untimed)]);
         warnings.push(Warning::Extent(ExtentWarning::NoTime { segment, likely }));
     }
     if summary.seconds_from == Some(Source::Mixed) {

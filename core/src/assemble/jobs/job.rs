@@ -1,8 +1,9 @@
 //! Files that are taken to be of one job, and what they say of it.
 
-use crate::assemble::evidence::{can_be_one_job, covers, have_other_ranks, is_evidence, outlasts};
+use crate::assemble::evidence::{can_be_one_job, is_evidence, outlasts, ranks_fit};
 use crate::assemble::places::File;
-use crate::model::format::{Covers, Segments};
+use crate::assemble::recorded::Recorded;
+use crate::model::format::Segments;
 use crate::model::{Format, Profile};
 use crate::prelude::*;
 
@@ -14,12 +15,12 @@ pub(in crate::assemble) struct Job<'a> {
     pub files: Vec<usize>,
     /// The folder of its first file.
     pub directory: &'a str,
-    /// Which recorded job it is, counted from the earliest.
-    pub recorded: Option<usize>,
+    /// Which recorded job it is.
+    pub recorded: Option<Recorded>,
     /// The length of its recording, if that went on to the job's end.
     recorded_seconds: Option<f64>,
-    /// The first few tables of each kind.
-    tables: BTreeMap<Format, Vec<&'a Profile>>,
+    /// The first few tables of each kind, each with its folder.
+    tables: BTreeMap<Format, Vec<(&'a Profile, &'a str)>>,
     /// The ranks that it has tables of.
     ranks: BTreeSet<(Format, u32)>,
 }
@@ -39,22 +40,22 @@ impl<'a> Job<'a> {
             ranks: BTreeSet::new(),
         };
         for table in file.tables().iter().filter(|table| is_evidence(table)) {
-            job.add_table(table);
+            job.add_table(table, file.directory());
             job.ranks
                 .extend(table.facts.rank.map(|rank| (table.format, rank)));
         }
         job
     }
 
-    fn add_table(&mut self, table: &'a Profile) {
+    fn add_table(&mut self, table: &'a Profile, directory: &'a str) {
         let of_kind = self.tables.entry(table.format).or_default();
         if of_kind.len() < MOST_COMPARED {
-            of_kind.push(table);
+            of_kind.push((table, directory));
         }
     }
 
     fn all_tables(&self) -> impl Iterator<Item = &'a Profile> {
-        self.tables.values().flatten().copied()
+        self.tables.values().flatten().map(|&(table, _)| table)
     }
 
     /// Whether nothing in it could tell it from another job.
@@ -87,17 +88,13 @@ impl<'a> Job<'a> {
 
     /// Whether the ranks of another's tables fit those that this job is known to have.
     pub fn has_ranks_of(&self, other: &Self) -> bool {
-        let fits = |own: &Profile, table: &Profile| {
-            let is_wider = own.facts.ranks.is_some() && table.facts.ranks > own.facts.ranks;
-            covers(own) != Some(Covers::Job) || !is_wider && !have_other_ranks(own, table)
-        };
         self.all_tables()
-            .all(|own| other.all_tables().all(|table| fits(own, table)))
+            .all(|own| other.all_tables().all(|table| ranks_fit(own, table)))
     }
 
     /// Whether the folder of one holds the other, at any depth.
     pub fn is_in_one_folder_with(&self, other: &Self) -> bool {
-        self.directory.starts_with(other.directory) || other.directory.starts_with(self.directory)
+        one_holds_other(self.directory, other.directory)
     }
 
     /// Whether nothing says that the two are different jobs.
@@ -106,17 +103,22 @@ impl<'a> Job<'a> {
             let seconds = recorded.recorded_seconds;
             seconds.is_some_and(|seconds| tables.all_tables().any(|table| outlasts(table, seconds)))
         };
-        let fits = |table| self.all_tables().all(|own| can_be_one_job(own, table));
+        let fits = |&(table, folder): &(&Profile, &str)| {
+            let mut own = self.tables.values().flatten();
+            own.all(|(own, own_folder)| {
+                can_be_one_job(own, table, one_holds_other(own_folder, folder))
+            })
+        };
         (self.recorded.is_none() || other.recorded.is_none())
             && !other.ranks.iter().any(|rank| self.ranks.contains(rank))
             && !outlasts_recording(self, other)
             && !outlasts_recording(other, self)
-            && other.all_tables().all(fits)
+            && other.tables.values().flatten().all(fits)
     }
 
     pub fn take(&mut self, other: Self) {
-        for table in other.all_tables() {
-            self.add_table(table);
+        for &(table, directory) in other.tables.values().flatten() {
+            self.add_table(table, directory);
         }
         self.files.extend(other.files);
         self.ranks.extend(other.ranks);
@@ -125,4 +127,8 @@ impl<'a> Job<'a> {
             self.recorded_seconds = other.recorded_seconds;
         }
     }
+}
+
+fn one_holds_other(a: &str, b: &str) -> bool {
+    a.starts_with(b) || b.starts_with(a)
 }

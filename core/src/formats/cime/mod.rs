@@ -14,6 +14,7 @@ use super::rows::{Prefix, Table, decimal};
 use super::{Line, LineParser, Next, Reading, Sink, Spec, unix_seconds};
 use crate::formats::read::Fault;
 use crate::model::format::*;
+use crate::model::warning::ReadingProblem;
 use crate::model::{Beginning, ComponentLayout, Region};
 use crate::prelude::*;
 
@@ -179,6 +180,19 @@ impl LineParser for Parser {
                     .is_some_and(|last| last.line >= Some(last_line - 1))
         });
         match self.take_table(out) {
+            // Its job is a segment of some run, which is incomplete without its figures.
+            Some(Table { mut profile, .. })
+                if profile.regions.is_empty() && profile.facts.identity.job.is_some() =>
+            {
+                out.warn(
+                    last_line,
+                    ReadingProblem::FileCutShort {
+                        reason: "it ends before its Run Time rows",
+                    },
+                );
+                profile.facts.cut_short = true;
+                out.content.profiles.push(profile);
+            }
             Some(table) if stops_early => table.close_cut(out),
             Some(table) => table.close(out),
             None => {}

@@ -30,6 +30,10 @@ pub enum AssemblingWarning {
     OlderThanJob { file: String, is_whole_file: bool },
     /// A `file` is a workflow's log that rolled over from one that is not there.
     LogLacksStart { file: String },
+    /// This `count` of tables are earlier states of the one in `file`.
+    Checkpoints { file: String, count: usize },
+    /// Jobs of one case are added up, though their files do not say that they are restarts.
+    RestartsAssumed,
     /// The segments of these numbers are missing from the sequence.
     SegmentsMissing(RangeInclusive<u32>),
     /// The `folder` of a task's last submission holds no table, though the task prints one.

@@ -3,6 +3,7 @@
 use crate::model::FrontEnd;
 use crate::model::warning::AssemblingWarning;
 use crate::prelude::*;
+use crate::present::text::counted;
 
 pub(super) fn word(warning: &AssemblingWarning, front_end: FrontEnd) -> String {
     let leave_out = match front_end {
@@ -57,6 +58,14 @@ pub(super) fn word(warning: &AssemblingWarning, front_end: FrontEnd) -> String {
         }
         AssemblingWarning::LogLacksStart { file } => format!(
             "{file}: this log goes on from an earlier one, whose time it lacks; read their folder"
+        ),
+        AssemblingWarning::Checkpoints { file, count } => format!(
+            "{file}: this table holds all that its job's {} did, so only it is shown",
+            counted(*count as u64, "earlier checkpoint")
+        ),
+        AssemblingWarning::RestartsAssumed => format!(
+            "these jobs are of one case and are added up, but their files do not say that they are restarts, \
+             as a bundle of release 0.1.0 does not; if one began anew, read the original files, or {leave_out}"
         ),
         AssemblingWarning::SegmentsMissing(numbers) => {
             let (first, last) = (numbers.start(), numbers.end());
