@@ -288,3 +288,14 @@ fn no_name_becomes_a_link_in_markdown() {
         assert!(text.contains(escaped), "{text}");
     }
 }
+
+#[test]
+fn a_payu_files_whole_numbers_may_have_a_point() {
+    let text = payu(100.0)
+        .replace(": 96", ": 96.0")
+        .replace("status\": 0", "status\": 1.0");
+    assert_eq!(
+        fields(&show(&[("a", text)])["run"], &["cores", "exit_status"]),
+        json!([96, 1])
+    );
+}

@@ -181,3 +181,16 @@ fn a_jobs_file_that_ends_before_its_rows_makes_the_run_incomplete() {
     );
     assert_warns(&summary, "it ends before its Run Time rows");
 }
+
+#[test]
+fn every_run_in_an_archive_that_is_cut_short_is_incomplete() {
+    let (a, b) = (fms(100.0, 8), fms(200.0, 8));
+    let archive = support::tar(&[("a/out", a.as_bytes()), ("b/out", b.as_bytes())]);
+    let folder = folder(&[("other", fms(300.0, 8))]);
+    support::write(&folder, "cut.tar", &archive[..archive.len() - 1024]);
+    let runs = &support::show(folder.path(), &[])["runs"];
+    assert_eq!(
+        rows(runs, &["seconds", "complete"]),
+        json!([[100.0, false], [200.0, false], [300.0, true]])
+    );
+}

@@ -24,7 +24,8 @@ impl<'a> Lineage<'a> {
 /// The jobs of each run, in order.
 pub(super) fn link(mut jobs: Vec<Job<'_>>) -> Vec<Vec<Job<'_>>> {
     jobs.sort_by_key(|job| job.recorded);
-    // A recorded job that left no file to say whose it is, as when it crashed, is of the run before it, or else the next.
+    // A recorded job that left no file to say whose it is, as when it crashed, is of the run before it, or else of the
+    // first.
     let mut last_recorded = BTreeMap::new();
     for job in jobs.iter().rev() {
         let sequence = job.recorded.map(|recorded| recorded.sequence);

@@ -183,7 +183,8 @@ pub(super) fn drop_copies(files: Vec<File>) -> Vec<File> {
     kept
 }
 
-/// The copy to keep is the one that says most of its job, then the one with most files beside it, then the one with the shortest name.
+/// The copy to keep is the one that says most of its job, then the one with most files beside it, then the one with
+/// the shortest name.
 fn originals_first(files: &[File]) -> Vec<usize> {
     let mut neighbours: BTreeMap<_, usize> = BTreeMap::new();
     for file in files {

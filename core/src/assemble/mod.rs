@@ -32,6 +32,7 @@ pub(crate) use evidence::SAME_RUN_RATIO;
 pub(crate) use unread_parts::unread_parts;
 
 use self::partition::Draft;
+use self::places::{directory, upward};
 use crate::formats;
 use crate::model::{Document, Placed, Run, Segment, Warning};
 use crate::prelude::*;
@@ -60,15 +61,37 @@ impl Run {
         }
         run_names::name_and_sort(&mut runs);
         let take = |index: usize| Placed::new(core::mem::take(&mut documents[index]));
+        let untied = share_lost_ends(untied.into_iter().map(take).collect(), &mut runs);
         Self {
             name,
             segments: Vec::new(),
-            placed: untied.into_iter().map(take).collect(),
+            placed: untied,
             gaps: Vec::new(),
             warnings: Vec::new(),
             runs,
         }
     }
+}
+
+/// Any run in an archive that is cut short may have lost files, so each gets that warning. Returns the other warnings.
+fn share_lost_ends(mut untied: Vec<Placed>, runs: &mut [Run]) -> Vec<Placed> {
+    let as_folder = |placed: &Placed| placed.document.origin.place() + "/";
+    let cut = untied.iter().filter(|placed| placed.document.cut_short);
+    let cut: BTreeMap<_, _> = cut.map(|placed| (as_folder(placed), placed)).collect();
+    let mut shared = BTreeSet::new();
+    for run in runs {
+        let mut own = BTreeMap::new();
+        for document in run.documents() {
+            let place = document.origin.place();
+            own.extend(upward(directory(&place)).filter_map(|folder| cut.get_key_value(folder)));
+        }
+        for (archive, &lost_end) in own {
+            shared.insert(archive.clone());
+            run.placed.push(lost_end.clone());
+        }
+    }
+    untied.retain(|placed| !shared.contains(&as_folder(placed)));
+    untied
 }
 
 /// Takes a run's own documents, and adds what is worked out from them together.

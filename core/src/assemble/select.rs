@@ -64,7 +64,10 @@ impl Run {
         let Some(first) = self.runs.first_mut() else {
             return vec![self];
         };
-        first.placed.append(&mut self.placed);
+        for mut placed in self.placed {
+            placed.document.cut_short = false;
+            first.placed.push(placed);
+        }
         self.runs
     }
 

@@ -128,11 +128,7 @@ impl StreamParser for Parser {
                 None => file.leave_out(line.unwrap_or(1), key, "it is not a number"),
             }
         }
-        let status = |key: &str| {
-            job[key]
-                .as_i64()
-                .and_then(|status| i32::try_from(status).ok())
-        };
+        let status = |key: &str| job[key].as_f64().map(|status| status as i32);
         let facts = &mut profile.facts;
         facts.exit_status = ["payu_model_run_status", "payu_run_status"]
             .into_iter()
@@ -182,9 +178,8 @@ impl StreamParser for Parser {
 
 /// PBS's `Resource_List.ncpus`, wherever in the scheduler's report it stands.
 fn allocated_cores(report: &Value) -> Option<u32> {
-    let own = report["Resource_List"]["ncpus"]
-        .as_u64()
-        .and_then(|cores| u32::try_from(cores).ok());
+    let own = report["Resource_List"]["ncpus"].as_f64();
+    let own = own.filter(|&cores| cores >= 1.0).map(|cores| cores as u32);
     own.or_else(|| report.as_object()?.values().find_map(allocated_cores))
 }
 
