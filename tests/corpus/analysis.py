@@ -83,6 +83,8 @@ def throughput_matches_what_cime_prints():
         ratio = summary["throughput"]["simulated_days"] / float(re.search(r"run.length\s*: (\S+)", text)[1])
         check(abs(ratio - 1) < 1e-6 or summary["warnings"], f"{path.name}: a corrected length has a warning")
         check(abs(summary["throughput"]["sypd"] / ratio - sypd) <= 0.00501, f"{path.name}: SYPD")
+        # A site may cost fewer cores than the run had ranks.
+        chsy *= summary["run"]["cores"] / int(re.search(r"cost estimate : (\d+)", text)[1])
         check(abs(summary["throughput"]["chsy"] * ratio / chsy - 1) < 1e-4, f"{path.name}: CHSY")
 
 

@@ -146,7 +146,7 @@ fn throughput_facts(
     facts
 }
 
-/// The run's segments, formats and hosts, in a line.
+/// The run's case, date, segments, start-up, formats and hosts, in a line.
 pub fn about(figures: &Figures) -> String {
     let run = &figures.run;
     let identity = &run.identity;
@@ -158,6 +158,10 @@ pub fn about(figures: &Figures) -> String {
     if run.segments.len() > 1 {
         parts.push(counted(run.segments.len() as u64, "segment"));
     }
+    parts.extend(
+        run.init_seconds
+            .map(|seconds| format!("start-up {}", duration(seconds))),
+    );
     let formats: BTreeSet<_> = figures
         .profiles
         .iter()

@@ -1,0 +1,61 @@
+#!/usr/bin/env python3
+"""Checks which files are joined into runs, on real folders and on small cases with known answers.
+
+Usage: runs.py BINARY SHARED_DIR
+"""
+
+import json
+import subprocess
+import sys
+from pathlib import Path
+
+BINARY, SHARED = sys.argv[1], Path(sys.argv[2])
+failures = []
+
+
+def show(pattern):
+    (path,) = SHARED.glob(pattern)
+    return json.loads(subprocess.run([BINARY, "show", path, "--format", "json"], capture_output=True, check=True).stdout)
+
+
+def check(what, found, wanted):
+    if found != wanted:
+        failures.append(what)
+        print(f"FAILED: {what}: {found}, wanted {wanted}")
+
+
+def real_runs():
+    runs = show("studies/seven-cases")["runs"]
+    speeds = {run["name"].rsplit(".", 1)[1]: round(run["sypd"], 2) for run in runs}
+    check("seven cases", speeds, {"069": 6.26, "070": 6.26, "072": 6.24, "073": 8.18, "074": 7.81, "075": 8.14, "064intel": 7.02})
+    check("a history", [run["cores"] for run in show("studies/ufs-history")["runs"]], [560] * 16)
+    layouts = {run["cores"]: round(run["seconds"]) for run in show("studies/narrm")["runs"]}
+    check("E3SM's run loops", layouts, {896: 2648, 1792: 1413, 3392: 836, 6720: 535})
+    lead = show("corpus/esmf-summary/cesm-omwg-1280.summary")["coupling"]["lead"]
+    check(lead, "WAV: its 256 ranks wait for 94%" in lead, True)
+
+
+def small_cases():
+    def case(number):
+        return show(f"cases/runs/{number}-*")
+
+    def extent(summary):
+        run = summary["run"]
+        return run["seconds"], len(run["segments"]), (summary["throughput"] or {}).get("simulated_days"), run["cores"]
+
+    check("a component on another's ranks", case("01")["coupling"]["bottleneck"], [])
+    check("two cold starts", [(run["seconds"], run["simulated_days"]) for run in case("02")["runs"]], [(9000, 365), (12100, 730)])
+    steps = [(row["mean"], row["self"]) for row in case("03")["profiles"][0]["regions"] if "step" in row["name"]]
+    check("a differential profile", steps, [(165, 20)])
+    check("GPTL's section by thread", len(case("04")["profiles"][0]["regions"]), 2)
+    check("pasted rows", extent(case("05")), (600, 1, 30, 192))
+    check("an ensemble", extent(case("06"))[:3], (310, 1, 0.25))
+    live = case("07")
+    check("a live experiment", (extent(live), "job 3 has not ended" in live["warnings"][0]), ((10800, 3, 1095, 96), True))
+    check("a start and a restart", case("08")["run"]["seconds"], 28800)
+
+
+real_runs()
+small_cases()
+print(f"{len(failures)} checks of runs failed" if failures else "Every check of runs passed")
+sys.exit(bool(failures))
