@@ -144,3 +144,35 @@ fn a_bundle_of_several_runs_holds_them_all() {
     );
     run_in(&folder, &["export", "all.json", "--to", "dot"]).refused(&["takes one run", "--run"]);
 }
+
+#[test]
+fn a_recording_stays_with_its_segments_logs_through_a_bundle() {
+    let recording = std::fs::read_to_string(crate::support::in_repository(
+        "examples/recording/train.json",
+    ))
+    .unwrap();
+    let folder = folder(&[
+        ("all/a/archive/output000/run.json", recording),
+        ("all/a/archive/output000/out", fms(60.0, 8)),
+        ("all/b/archive/output000/out", fms(500.0, 8)),
+    ]);
+    for (path, bundle) in [("all/a", "a.json"), ("all", "all.json")] {
+        run_in(&folder, &["export", path, "--to", "bundle", "-o", bundle]).ok();
+        let tables = |path| {
+            rows(
+                &run_in(&folder, &["show", path, "--format", "json"])
+                    .ok()
+                    .json()["profiles"],
+                &["source", "run"],
+            )
+        };
+        assert_eq!(tables(bundle), tables(path));
+    }
+    let summary = run_in(&folder, &["show", "all.json", "--format", "json"])
+        .ok()
+        .json();
+    assert_eq!(
+        rows(&summary["runs"], &["seconds"]),
+        json!([[61.5], [500.0]])
+    );
+}

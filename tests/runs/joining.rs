@@ -242,15 +242,23 @@ fn cases_in_the_cycles_of_one_workflow_are_not_added_up() {
 
 #[test]
 fn a_branch_that_goes_on_with_its_parents_numbers_is_another_run() {
-    let summary = show(&[
-        ("control/output000/out", fms(1000.0, 8)),
-        ("control/output001/out", fms(1010.0, 8)),
-        ("perturbed/output002/out", fms(500.0, 8)),
+    let folder = folder(&[
+        ("all/control/output000/out", fms(1000.0, 8)),
+        ("all/control/output001/out", fms(1010.0, 8)),
+        ("all/perturbed/output002/out", fms(500.0, 8)),
     ]);
-    assert_eq!(
-        rows(&summary["runs"], &["name", "seconds"]),
-        json!([["control", 2010.0], ["perturbed", 500.0]])
-    );
+    run_in(
+        &folder,
+        &["export", "all", "--to", "bundle", "-o", "all.json"],
+    )
+    .ok();
+    for path in ["all", "all.json"] {
+        let summary = support::show(folder.path().join(path), &[]);
+        assert_eq!(
+            rows(&summary["runs"], &["name", "seconds"]),
+            json!([["control", 2010.0], ["perturbed", 500.0]])
+        );
+    }
 }
 
 #[test]

@@ -261,11 +261,7 @@ fn repeated_rests(files: &[File], order: &[usize]) -> Vec<bool> {
             let text = serde_json::to_string(&(member, graph)).ok();
             (member_name(file), text)
         });
-        let scopes = scopes(file);
-        repeated[index] = seen.contains(&(scopes[0], metrics.clone(), of_cluster.clone()));
-        for scope in scopes {
-            seen.insert((scope, metrics.clone(), of_cluster.clone()));
-        }
+        repeated[index] = !seen.insert((metrics, of_cluster));
     }
     repeated
 }

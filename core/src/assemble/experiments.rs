@@ -16,7 +16,7 @@ struct Experiment<'a> {
     files: Vec<usize>,
     /// The path of the parent, without the bundle that holds it.
     parent: &'a str,
-    /// Whether it came in a bundle.
+    /// Whether it came in a bundle of its own.
     is_bundled: bool,
     /// The folders that hold anything.
     folders: BTreeSet<&'a JobFolder>,
@@ -70,7 +70,8 @@ fn of_each_parent(files: &[File]) -> Vec<Experiment<'_>> {
         let key = (&file.document.origin.bundle, &folder.experiment);
         let experiment = experiments.entry(key).or_default();
         experiment.parent = &folder.experiment;
-        experiment.is_bundled = file.document.origin.bundle.is_some();
+        let origin = &file.document.origin;
+        experiment.is_bundled = origin.bundle.is_some() && origin.is_in_bundle_of_one_run;
         experiment.files.push(index);
         if !file.document.is_empty() {
             experiment.folders.insert(&folder.job);
@@ -91,11 +92,15 @@ fn of_each_parent(files: &[File]) -> Vec<Experiment<'_>> {
     }
     let mut all = Vec::new();
     for (bundle, experiments) in by_bundle {
-        if bundle.is_some() && share_no_folder(&experiments) {
-            all.push(join_all(experiments));
-        } else {
-            all.extend(experiments);
+        let mut joined: Option<Experiment<'_>> = None;
+        for experiment in experiments {
+            match &mut joined {
+                None if bundle.is_some() => joined = Some(experiment),
+                Some(joined) if !joined.contradicts(&experiment) => joined.absorb(experiment),
+                _ => all.push(experiment),
+            }
         }
+        all.extend(joined);
     }
     all
 }

@@ -271,10 +271,8 @@ impl StreamParser for Parser {
         for document in &mut self.documents {
             first_release::complete(document);
             let origin = &mut document.origin;
-            if Folder::of(&origin.path).is_some() || Folder::of(&file.origin.path).is_none() {
-                origin.bundle = Some(file.origin.path.clone());
-            }
-            Folder::inherit(&mut origin.path, &file.origin.path);
+            origin.bundle = Some(file.origin.path.clone());
+            Folder::inherit(origin, &file.origin.path);
             origin.run_name.clone_from(&self.name);
             origin.is_in_bundle_of_one_run = !self.holds_several_runs;
         }

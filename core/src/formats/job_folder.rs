@@ -1,6 +1,7 @@
 //! The folders that workflow managers make for each job of a restarted run.
 
 use super::{JobFolders, SPECS};
+use crate::model::Origin;
 use crate::prelude::*;
 
 /// The folder that ties a file to a segment.
@@ -92,12 +93,14 @@ impl Folder {
     }
 
     /// Where a bundle lies now may tell the segment of a path in it, as it would for the file itself.
-    pub(crate) fn inherit(stored: &mut String, bundle: &str) {
-        if Self::of(stored).is_none()
+    pub(crate) fn inherit(stored: &mut Origin, bundle: &str) {
+        if Self::of(&stored.path).is_none()
             && Self::of(bundle).is_some()
             && let Some(slash) = bundle.rfind('/')
         {
-            stored.insert_str(0, &bundle[..=slash]);
+            stored.path.insert_str(0, &bundle[..=slash]);
+            stored.inherited_bytes = slash + 1;
+            stored.bundle = None;
         }
     }
 

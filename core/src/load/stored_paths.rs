@@ -28,7 +28,8 @@ pub(super) fn shorten<'a>(documents: impl Iterator<Item = &'a mut Document>) {
         if let Some((_, rest)) = divided
             && let Some(label) = labels.next()
         {
-            document.origin.path = join(&label, rest);
+            let inherited = old.path.get(..old.inherited_bytes).unwrap_or_default();
+            document.origin.path = format!("{inherited}{}", join(&label, rest));
             // The name of a segment that left no table ends so.
             if rest.is_empty() && old.path.ends_with('/') {
                 document.origin.path.push('/');
@@ -88,7 +89,11 @@ fn shorten_messages(recording: &mut Recording) {
 
 /// What its user must have named, and the file's path below that. None if the path holds nothing to take out.
 fn divide(origin: &Origin) -> Option<(&str, &str)> {
-    let Origin { source, path, .. } = origin;
+    let source = &origin.source;
+    let path = origin
+        .path
+        .get(origin.inherited_bytes..)
+        .unwrap_or(&origin.path);
     if leaves_working_folder(source) {
         return Some((path, ""));
     }

@@ -161,7 +161,7 @@ impl<'a> Contents<'a> {
             if rename(&mut origin.path, &old_path, &path) {
                 rename(&mut origin.source, &old_source, &source);
             } else {
-                Folder::inherit(&mut origin.path, &path);
+                Folder::inherit(origin, &path);
             }
         }
     }

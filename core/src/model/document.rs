@@ -35,6 +35,8 @@ pub struct Origin {
     pub is_in_bundle_of_one_run: bool,
     /// The path of the bundle that holds it, unless `path` already begins with that bundle's folder.
     pub bundle: Option<String>,
+    /// How much of `path` is its bundle's folder, and was not stored.
+    pub(crate) inherited_bytes: usize,
     /// For a recording, the logs that it found to be older than its job.
     pub older_logs: Vec<OlderLog>,
 }
