@@ -110,8 +110,16 @@ fn adopt_working_files(files: &mut [File]) {
         }
     }
     for file in files.iter_mut().filter(|file| file.folder.is_none()) {
-        let folder = Folder::of_working_file(&file.document.origin.path);
-        file.folder = folder.filter(|folder| workflows.contains(&folder.experiment));
+        let folder_of = |path: &str| {
+            Folder::of_working_file(path).filter(|folder| workflows.contains(&folder.experiment))
+        };
+        let origin = &mut file.document.origin;
+        // A bundle in a working folder is there with all its files.
+        if origin.bundle.as_deref().and_then(folder_of).is_some() {
+            origin.path = origin.place();
+            origin.bundle = None;
+        }
+        file.folder = folder_of(&origin.path);
     }
 }
 

@@ -6,26 +6,23 @@ use crate::model::{Document, Run};
 use crate::prelude::*;
 
 /// The name that these documents' bundles agree on.
-pub(super) fn stored<'a>(documents: impl IntoIterator<Item = &'a Document>) -> Option<&'a str> {
-    let origins = documents.into_iter().map(|document| &document.origin);
+pub(super) fn stored(documents: &[Document]) -> Option<&str> {
+    let origins = documents.iter().map(|document| &document.origin);
     let mut names = origins.filter_map(|origin| origin.run_name.as_deref());
     let first = names.next()?;
     names.all(|name| name == first).then_some(first)
 }
 
-/// Calls each by its case, else by its bundle's name, else by its path, whichever first tells it from the others.
+/// Calls each by its case, else by its recording's name, else by its path, whichever first tells it from the others.
 ///
 /// They go by date if all have one, and else by name.
 pub(super) fn name_and_sort(runs: &mut [Run]) {
     let cases = unique(runs.iter().map(|run| run.identity().case).collect());
-    let stored = runs
-        .iter()
-        .map(|run| stored(run.documents()).map(String::from));
-    let stored = unique(stored.collect());
+    let recorded = unique(runs.iter().map(recorded_name).collect());
     let paths = distinct_starts(&runs.iter().map(leading_path).collect::<Vec<_>>());
     let mut names = Vec::new();
-    for ((case, stored), path) in cases.into_iter().zip(stored).zip(paths) {
-        names.push(case.or(stored).unwrap_or(path));
+    for ((case, recorded), path) in cases.into_iter().zip(recorded).zip(paths) {
+        names.push(case.or(recorded).unwrap_or(path));
     }
     // The runs that one file holds are numbered in its order.
     let counts = counts(names.iter());
@@ -44,6 +41,16 @@ pub(super) fn name_and_sort(runs: &mut [Run]) {
     if runs.iter().all(|run| run.identity().started.is_some()) {
         runs.sort_by_cached_key(|run| run.identity().started.map(|started| started as i64));
     }
+}
+
+/// The name given to `record`, unless the recording is of one segment of an experiment.
+fn recorded_name(run: &Run) -> Option<String> {
+    let mut documents = run.documents();
+    let first = documents.find(|document| document.content.recording.is_some())?;
+    let name = &first.content.recording.as_ref()?.start.name;
+    Folder::of(&first.origin.path)
+        .is_none()
+        .then(|| name.clone())
 }
 
 fn counts<T: Ord>(items: impl Iterator<Item = T>) -> BTreeMap<T, usize> {
