@@ -104,6 +104,7 @@ impl Folder {
         }
     }
 
+    #[cfg(feature = "std")]
     pub(crate) fn name(&self) -> String {
         if self.experiment.is_empty() {
             self.job.name.clone()
