@@ -5,7 +5,7 @@ use tempfile::TempDir;
 
 use crate::made_up::{Cime, fms};
 use crate::support::{run_in, write};
-use crate::{assert_warns, folder, rows};
+use crate::{assert_warns, csv_column, folder, rows};
 
 fn cases() -> TempDir {
     folder(&[
@@ -50,14 +50,7 @@ fn csv_has_the_runs_and_any_other_table_says_whose_each_row_is() {
         )
         .ok()
         .stdout;
-        let mut reader = csv::Reader::from_reader(csv.as_bytes());
-        let column = reader
-            .headers()
-            .unwrap()
-            .iter()
-            .position(|own| own == name)
-            .unwrap();
-        Vec::from_iter(reader.records().map(|row| row.unwrap()[column].to_owned()))
+        csv_column(&csv, name)
     };
     assert_eq!(column(&[], "sypd"), ["24", "20"]);
     assert_eq!(

@@ -6,7 +6,7 @@ use serde_json::{Value, json};
 
 use crate::made_up::{Cime, esmf, esmf_with, fms, payu};
 use crate::support::{self, program, run, run_in};
-use crate::{assert_warns, fields, folder, rows, show};
+use crate::{assert_warns, csv_column, fields, folder, rows, show};
 
 fn cime() -> String {
     Cime::cold("demo", 1, 7300.0).text()
@@ -52,17 +52,9 @@ fn each_region_has_its_path_in_json_and_csv() {
     let csv = run_in(&folder, &["show", "a", "--format", "csv"])
         .ok()
         .stdout;
-    let mut reader = csv::Reader::from_reader(csv.as_bytes());
-    let column = reader
-        .headers()
-        .unwrap()
-        .iter()
-        .position(|name| name == "path")
-        .unwrap();
-    let path = |row: csv::Result<csv::StringRecord>| {
-        json!([serde_json::from_str::<Value>(&row.unwrap()[column]).unwrap()])
-    };
-    assert_eq!(reader.records().map(path).collect::<Value>(), wanted);
+    let path = |text: &String| json!([serde_json::from_str::<Value>(text).unwrap()]);
+    let paths = csv_column(&csv, "path");
+    assert_eq!(paths.iter().map(path).collect::<Value>(), wanted);
 }
 
 #[test]

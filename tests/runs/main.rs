@@ -40,6 +40,14 @@ fn rows(list: &Value, names: &[&str]) -> Value {
     items.map(|item| fields(item, names)).collect()
 }
 
+/// The fields under one heading of a CSV table.
+fn csv_column(csv: &str, name: &str) -> Vec<String> {
+    let mut reader = csv::Reader::from_reader(csv.as_bytes());
+    let headers = reader.headers().unwrap();
+    let column = headers.iter().position(|own| own == name).unwrap();
+    Vec::from_iter(reader.records().map(|row| row.unwrap()[column].to_owned()))
+}
+
 #[track_caller]
 fn assert_warns(summary: &Value, words: &str) {
     let warnings = summary["warnings"].to_string();
