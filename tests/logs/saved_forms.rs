@@ -406,3 +406,12 @@ fn a_stray_escape_in_a_name_does_not_cost_its_row() {
         assert!(row["name"] == name && row["mean"] == 5.0, "{summary}");
     }
 }
+
+#[test]
+fn a_last_row_that_another_ranks_line_ran_into_gets_a_warning() {
+    let log = "Region  PETs PEs Count Mean (s) Min (s) Min PET Max (s) Max PET\n  \
+               all  2 2 1 5.0000 5.0000 0 5.0000 1\n  \
+               last  2 2 1 4.0000 4.0000 0 4.0000 1 NOTE from rank 3: step = 40\n";
+    let summary = read(log.as_bytes()).unwrap();
+    assert!(summary["warnings"][0].as_str().unwrap().contains(":3:"));
+}

@@ -356,3 +356,12 @@ fn jobs_that_ran_at_once_in_different_folders_are_separate_runs() {
     runs.sort_by_key(ToString::to_string);
     assert_eq!(runs, [json!(["a", 64]), json!(["b", 128])]);
 }
+
+#[test]
+fn two_kinds_of_table_in_one_folder_are_of_one_job_only_if_start_up_explains_their_times() {
+    let runs = |seconds| {
+        let summary = show(&[("a", esmf(1000.0, 64)), ("b", fms(seconds, 32))]);
+        summary["runs"].as_array().unwrap().len()
+    };
+    assert_eq!([runs(900.0), runs(700.0), runs(1400.0)], [0, 2, 2]);
+}

@@ -156,7 +156,7 @@ proptest! {
     #[test]
     fn nothing_but_its_own_files_decides_a_runs_figures(
         (kind, seconds, parts) in (0..KINDS, 500..3000_u32, 1..5_u32),
-        (other_kind, other_seconds, other_parts) in (0..KINDS, 7300..40_000_u32, 1..5_u32),
+        (other_kind, longer_by, other_parts) in (0..KINDS, 450..4000_u32, 1..5_u32),
         (own_names, other_names) in (names(), names()),
         other_folder in prop::sample::select(vec!["", "other/"]),
         other_comes_first in any::<bool>(),
@@ -170,7 +170,7 @@ proptest! {
         let own = disguised(&files, &own_names, "");
         prop_assert_eq!(&figures(&own), &alone);
 
-        let (other_files, _) = made_up(other_kind, "other", other_seconds.into(), other_parts);
+        let (other_files, _) = made_up(other_kind, "other", (seconds + longer_by).into(), other_parts);
         let mut other = disguised(&other_files, &other_names, other_folder);
         for (path, _) in &mut other {
             path.push('o');

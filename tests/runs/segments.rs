@@ -46,6 +46,65 @@ fn a_cycle_whose_last_submission_crashed_makes_the_run_incomplete() {
 }
 
 #[test]
+fn a_cycle_whose_task_is_queued_or_running_is_not_yet_a_segment() {
+    let (table, other) = (fms(100.0, 8), fms(101.0, 8));
+    let outcome_with = |status: &str, more: &[(&str, &str)]| {
+        let files = [
+            ("log/job/1/model/01/job.out", &table[..]),
+            ("log/job/2/model/01/job.out", &other),
+            ("log/job/2/model/02/job.status", status),
+        ];
+        let summary = show(&[&files, more].concat());
+        (outcome(&summary), summary["warnings"].to_string())
+    };
+    let queued = "CYLC_JOB_RUNNER_NAME=pbs\nCYLC_JOB_ID=7.pbs\n";
+    let running =
+        "CYLC_BATCH_SYS_NAME=slurm\nCYLC_JOB_PID=9\nCYLC_JOB_INIT_TIME=2026-03-01T00:00:00Z\n";
+    for status in [queued, running] {
+        let (outcome, warnings) = outcome_with(status, &[]);
+        assert_eq!(outcome, json!([100.0, true]));
+        assert!(warnings.contains("its cycle is not yet a segment"));
+        let later = [("log/job/3/model/01/job.out", &table[..])];
+        assert_eq!(outcome_with(status, &later).0, json!([200.0, false]));
+    }
+    for ending in [
+        "CYLC_JOB_EXIT=ERR",
+        "CYLC_JOB_RUNNER_EXIT_POLLED=2026-03-01T01:00:00Z",
+    ] {
+        let ended = format!("{queued}{ending}\n");
+        assert_eq!(outcome_with(&ended, &[]).0, json!([100.0, false]));
+    }
+}
+
+#[test]
+fn a_stale_table_in_a_segments_folder_never_gives_its_time() {
+    let (stale, own) = (fms(1200.0, 8), fms(1000.0, 8));
+    let first = ("output000/ocean.out", fms(900.0, 8));
+    let two_files = vec![
+        ("output001/ocean.out", own.clone()),
+        ("output001/ocean.out.old", stale.clone()),
+    ];
+    let appended = vec![("output001/ocean.out", format!("{stale}{own}"))];
+    for rivals in [two_files, appended] {
+        let alone = &show(&rivals)["runs"];
+        assert_eq!(alone.as_array().unwrap().len(), 2);
+
+        let mut files = [&rivals[..], std::slice::from_ref(&first)].concat();
+        let undecided = show(&files);
+        assert_eq!(outcome(&undecided), json!([900.0, false]));
+        assert_warns(&undecided, "nothing tells which job made it");
+
+        files.push(("payu_jobs/0/run/1.json", payu(910.0)));
+        files.push(("payu_jobs/1/run/2.json", payu(1010.0)));
+        let decided = show(&files);
+        assert_eq!(outcome(&decided), json!([1920.0, true]));
+        let mut totals = decided["totals"].as_array().unwrap().iter();
+        let added = totals.find(|table| table["format"] == "fms").unwrap();
+        assert_eq!(added["regions"][0]["max"], 1900.0);
+    }
+}
+
+#[test]
 fn an_empty_or_a_missing_output_folder_makes_the_run_incomplete() {
     let table = fms(100.0, 8);
     let gap = folder(&[("output001/out", &table), ("output004/out", &table)]);

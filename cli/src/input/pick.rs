@@ -5,8 +5,6 @@ use std::collections::BTreeSet;
 use anyhow::{Context, bail};
 use sampler_core::Run;
 
-const MOST_LISTED: usize = 10;
-
 /// Keeps the runs that these names mean: each the run of that name or case, else the only one whose name holds it.
 pub fn pick(all: Run, names: &[String]) -> anyhow::Result<Run> {
     if names.is_empty() {
@@ -45,10 +43,5 @@ pub fn pick(all: Run, names: &[String]) -> anyhow::Result<Run> {
 
 /// The names of the first few runs.
 pub fn list_of<'a>(runs: impl IntoIterator<Item = &'a Run>) -> String {
-    let mut names: Vec<_> = runs.into_iter().map(|run| run.name().to_owned()).collect();
-    if names.len() > MOST_LISTED {
-        let more = names.split_off(MOST_LISTED).len();
-        names.push(format!("{more} more"));
-    }
-    sampler_core::present::text::join(names)
+    sampler_core::present::text::first_few(runs.into_iter().map(Run::name))
 }

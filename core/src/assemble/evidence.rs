@@ -41,9 +41,19 @@ pub(super) fn can_be_one_job(a: &Profile, b: &Profile, in_one_folder: bool) -> b
     if is_far_longer(a, b) || is_far_longer(b, a) {
         return false;
     }
-    let spans_job = |table| matches!(covers(table), Some(Covers::Job | Covers::Component));
-    let are_apart = !in_one_folder && spans_job(a) && spans_job(b);
+    let are_apart = spans_job(a) && spans_job(b) && !(in_one_folder && differ_by_start_up(a, b));
     times_agree(a, b) || !are_apart && ranks_fit(a, b) && ranks_fit(b, a)
+}
+
+/// Whether a table's timer runs from about the start of its job to about the end.
+pub(super) fn spans_job(table: &Profile) -> bool {
+    matches!(covers(table), Some(Covers::Job | Covers::Component))
+}
+
+/// Whether two times differ by no more than one job's timers do, when one misses its launch and its shutdown.
+fn differ_by_start_up(a: &Profile, b: &Profile) -> bool {
+    let times = a.whole_seconds().zip(b.whole_seconds());
+    times.is_none_or(|(a, b)| a.max(b) <= a.min(b) * SAME_RUN_RATIO + 2.0 * SLOW_START_SECONDS)
 }
 
 /// False if a table is of all of a job's ranks, and the other has more, or is of all and has fewer.
@@ -74,7 +84,12 @@ fn are_parts(a: &Profile, b: &Profile) -> bool {
 /// True too if either gives no time.
 pub(super) fn times_agree(a: &Profile, b: &Profile) -> bool {
     let times = a.whole_seconds().zip(b.whole_seconds());
-    times.is_none_or(|(a, b)| a.max(b) <= a.min(b) * SAME_RUN_RATIO)
+    times.is_none_or(|(a, b)| lengths_agree(a, b))
+}
+
+/// Whether two times can be those of timers that span one job.
+pub(crate) fn lengths_agree(a: f64, b: f64) -> bool {
+    a.max(b) <= a.min(b) * SAME_RUN_RATIO
 }
 
 /// Whether the times of timers of different kinds are so close as to show that they are of one job.

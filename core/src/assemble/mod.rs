@@ -18,6 +18,7 @@ mod places;
 mod ranks;
 mod recorded;
 mod retries;
+mod rivals;
 mod rollovers;
 mod run_names;
 mod segments;
@@ -27,7 +28,7 @@ mod several_in_file;
 mod unread_parts;
 
 pub(crate) use align::{align, merge_trees};
-pub(crate) use evidence::SAME_RUN_RATIO;
+pub(crate) use evidence::{SAME_RUN_RATIO, lengths_agree};
 #[cfg(feature = "std")]
 pub(crate) use unread_parts::unread_parts;
 

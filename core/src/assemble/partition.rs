@@ -61,6 +61,10 @@ pub(super) fn into_runs(files: &mut [File]) -> (Vec<Draft>, Vec<usize>) {
     let mut drafts = Vec::new();
     let mut strays = Vec::new();
     for indices in experiments.into_values() {
+        if segments::are_only_rivals(files, &indices) {
+            loose.extend(indices);
+            continue;
+        }
         if indices
             .iter()
             .any(|&index| !files[index].document.is_empty())

@@ -35,6 +35,13 @@ impl File {
         tables.find(|table| table.format.spec().segments == role)
     }
 
+    /// The length of its recording, if that went on to the job's end.
+    pub fn recorded_seconds(&self) -> Option<f64> {
+        let recording = self.document.content.recording.as_ref();
+        let span = recording.filter(|own| own.finished)?.span();
+        Some((span.end - span.start) as f64 / 1e6)
+    }
+
     /// The folder of its place, with a `/` at its end; empty at the top.
     pub fn directory(&self) -> &str {
         directory(&self.place)

@@ -5,15 +5,33 @@ use core::ops::RangeInclusive;
 use super::jobs::{Job, jobs_by_id};
 use super::partition::{Draft, Position};
 use super::places::File;
-use super::retries;
+use super::{retries, rivals};
 use crate::formats::JobFolder;
 use crate::model::Document;
 use crate::model::format::Segments;
+use crate::model::warning::AssemblingWarning;
 use crate::prelude::*;
 
 /// Whether a document stands for a job's folder in which nothing could be read.
 pub(super) fn stands_for_folder(document: &Document) -> bool {
-    document.is_empty() && document.cut_short && document.origin.path.ends_with('/')
+    document.is_empty() && document.origin.path.ends_with('/')
+}
+
+/// Whether a document stands for the folder of a job that is queued or running.
+fn has_not_ended(document: &Document) -> bool {
+    stands_for_folder(document) && !document.cut_short
+}
+
+/// Whether the files are all in one job's folder and yet of several jobs, so that the folder tells nothing.
+pub(super) fn are_only_rivals(files: &[File], indices: &[usize]) -> bool {
+    let folders = indices.iter().filter_map(|&at| files[at].folder.as_ref());
+    let folders: BTreeSet<_> = folders.map(|folder| &folder.job).collect();
+    if folders.len() > 1 {
+        return false;
+    }
+    let retried = retries::not_counted(files, indices, &mut Vec::new());
+    let counted = indices.iter().filter(|index| !retried.contains(index));
+    rivals::others(files, &Vec::from_iter(counted.copied())).leave_no_time
 }
 
 pub(super) fn of_experiment(files: &mut [File], indices: &[usize]) -> Draft {
@@ -30,7 +48,11 @@ pub(super) fn of_experiment(files: &mut [File], indices: &[usize]) -> Draft {
     for (folder, all) in by_folder {
         let is_counted =
             |index: &usize| !files[*index].document.is_empty() && !left_out.contains(index);
-        let counted: Vec<_> = all.iter().copied().filter(is_counted).collect();
+        let mut counted: Vec<_> = all.iter().copied().filter(is_counted).collect();
+        if all.iter().any(|&at| has_not_ended(&files[at].document)) {
+            counted.clear();
+        }
+        leave_out_rivals(files, &folder, &mut counted, &mut draft.warnings);
         let number = folder.number().unwrap_or(position);
         for &index in &all {
             let file = &mut files[index];
@@ -59,6 +81,30 @@ pub(super) fn of_experiment(files: &mut [File], indices: &[usize]) -> Draft {
     }
     draft.gaps = gaps(&accounted_for);
     draft
+}
+
+/// Keeps only what is of the job that made a segment. If that cannot be told, the segment is lost.
+fn leave_out_rivals(
+    files: &mut [File],
+    folder: &JobFolder,
+    counted: &mut Vec<usize>,
+    warnings: &mut Vec<AssemblingWarning>,
+) {
+    let others = rivals::others(files, counted);
+    if others.files.is_empty() {
+        return;
+    }
+    let source = |&index: &usize| files[index].document.origin.source.clone();
+    let sources: BTreeSet<_> = others.files.iter().map(source).collect();
+    warnings.push(AssemblingWarning::OtherJobsInFolder {
+        folder: folder.name().to_owned(),
+        files: sources.into_iter().collect(),
+        is_lost: others.leave_no_time,
+    });
+    counted.retain(|index| !others.leave_no_time && !others.files.contains(index));
+    for index in others.files {
+        files[index].document.cut_short |= others.leave_no_time;
+    }
 }
 
 /// The files of each job in one folder. Where there are several jobs, a file that fits none is left out.

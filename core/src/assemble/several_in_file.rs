@@ -9,11 +9,11 @@ use crate::prelude::*;
 /// A new table is compared with this many before it. A job prints a few.
 const MOST_COMPARED: usize = 16;
 
-/// A recording, a workflow's folder or an id already ties a file to one job, so those stay whole.
+/// A recording or an id already ties a file to one job, so those stay whole.
 pub(super) fn separate(files: Vec<File>) -> Vec<File> {
     let mut separated = Vec::new();
     for mut file in files {
-        let is_tied = file.folder.is_some() || file.recorded.is_some() || file.job_id.is_some();
+        let is_tied = file.recorded.is_some() || file.job_id.is_some();
         if is_tied || file.tables().len() < 2 {
             separated.push(file);
             continue;
@@ -22,7 +22,7 @@ pub(super) fn separate(files: Vec<File>) -> Vec<File> {
             separated.push(File {
                 document,
                 place: file.place.clone(),
-                folder: None,
+                folder: file.folder.clone(),
                 job_id: None,
                 ..file
             });

@@ -7,11 +7,17 @@ use crate::model::{Document, Origin, Warning};
 use crate::prelude::*;
 
 /// A warning for each segment, task and cluster member that has only `unread` files beside these documents.
-pub(crate) fn unread_parts(documents: &[Document], unread: &[Origin]) -> Vec<Document> {
+///
+/// `not_ended` are those of the unread files which say that their job is queued or running.
+pub(crate) fn unread_parts(
+    documents: &[Document],
+    unread: &[Origin],
+    not_ended: &[Origin],
+) -> Vec<Document> {
     let found = documents.iter().filter(|document| !document.is_empty());
     let found: Vec<_> = found.collect();
     let mut parts = segments(&found, unread);
-    parts.extend(tasks(&found, unread));
+    parts.extend(tasks(&found, unread, not_ended));
     parts.extend(members(&found, unread));
     parts
 }
@@ -46,7 +52,7 @@ fn segments(found: &[&Document], unread: &[Origin]) -> Vec<Document> {
 }
 
 /// The last submissions that hold nothing, of the tasks that print a table in some cycle or submission.
-fn tasks(found: &[&Document], unread: &[Origin]) -> Vec<Document> {
+fn tasks(found: &[&Document], unread: &[Origin], not_ended: &[Origin]) -> Vec<Document> {
     let submission = |origin: &'_ Origin| {
         let attempt = attempt_folder(&origin.path)?;
         Some((
@@ -55,17 +61,20 @@ fn tasks(found: &[&Document], unread: &[Origin]) -> Vec<Document> {
             attempt.number,
         ))
     };
-    let mut timed_tasks = BTreeSet::new();
+    // The last cycle in which each task printed a table.
+    let mut timed_tasks = BTreeMap::new();
     // The number of each task's last submission in each cycle, and whether it was read.
     let mut last = BTreeMap::new();
     for (folder, task, number) in found.iter().filter_map(|each| submission(&each.origin)) {
-        timed_tasks.insert((folder.experiment.clone(), task.clone()));
+        let cycle = timed_tasks.entry((folder.experiment.clone(), task.clone()));
+        let cycle = cycle.or_insert_with(|| folder.job.clone());
+        *cycle = folder.job.clone().max(cycle.clone());
         let latest = last.entry((folder, task)).or_insert((number, None));
         latest.0 = number.max(latest.0);
     }
     for file in unread {
         if let Some((folder, task, number)) = submission(file)
-            && timed_tasks.contains(&(folder.experiment.clone(), task.clone()))
+            && timed_tasks.contains_key(&(folder.experiment.clone(), task.clone()))
         {
             let latest = last.entry((folder, task)).or_insert((number, Some(file)));
             if number > latest.0 {
@@ -73,15 +82,22 @@ fn tasks(found: &[&Document], unread: &[Origin]) -> Vec<Document> {
             }
         }
     }
+    let not_ended: BTreeSet<_> = not_ended.iter().map(|file| directory(&file.path)).collect();
     let mut parts = Vec::new();
-    for file in last.into_values().filter_map(|(_, unread)| unread) {
+    for ((cycle, task), (_, unread)) in last {
+        let Some(file) = unread else { continue };
         let (source, path) = (directory(&file.source), directory(&file.path));
         let folder = source.trim_end_matches('/').to_owned();
-        parts.push(missing(
-            source,
-            path,
-            AssemblingWarning::TaskWithoutTable { folder },
-        ));
+        // A job before one that has ended leaves a gap, whatever its status says.
+        let is_latest = timed_tasks.get(&(cycle.experiment, task)) <= Some(&cycle.job);
+        if is_latest && not_ended.contains(path) {
+            let mut part = missing(source, path, AssemblingWarning::TaskNotEnded { folder });
+            part.cut_short = false;
+            parts.push(part);
+        } else {
+            let warning = AssemblingWarning::TaskWithoutTable { folder };
+            parts.push(missing(source, path, warning));
+        }
     }
     parts
 }

@@ -6,6 +6,7 @@ mod bundle;
 mod cice;
 mod cime;
 mod cylc;
+mod cylc_status;
 mod determined;
 mod dfir;
 mod esmf;
@@ -48,6 +49,7 @@ const SPECS: &[Spec] = &[
     journal::SPEC,
     payu::SPEC,
     cylc::SPEC,
+    cylc_status::SPEC,
     determined::SPEC,
     dfir::SPEC,
     hydro_log::SPEC,

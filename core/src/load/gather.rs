@@ -25,11 +25,15 @@ pub(super) fn gather(
     let mut documents = Vec::new();
     let mut counts = Vec::new();
     let mut unread = Vec::new();
+    let mut not_ended = Vec::new();
     let mut first_error = None;
     for (path, outcome) in outcomes {
         if let Err(error) = &outcome {
             let mut origin = Origin::new(&error.file);
             origin.path.clone_from(&path);
+            if error.fault == (Fault::OnlyStatus { has_ended: false }) {
+                not_ended.push(origin.clone());
+            }
             unread.push(origin);
         }
         match outcome {
@@ -50,7 +54,7 @@ pub(super) fn gather(
     if documents.iter().all(Document::is_empty) {
         return Err(first_error.unwrap_or_else(|| Error::new(folder, Fault::NothingInside)));
     }
-    let unread = crate::assemble::unread_parts(&documents, &unread);
+    let unread = crate::assemble::unread_parts(&documents, &unread, &not_ended);
     let mut documents = documents.into_iter();
     let mut by_file = Vec::new();
     for (path, count) in counts {

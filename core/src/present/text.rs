@@ -164,6 +164,18 @@ pub(crate) fn such_as(names: &[String]) -> String {
     }
 }
 
+/// The first few of some names, and how many more there are.
+pub fn first_few(names: impl IntoIterator<Item = impl Into<String>>) -> String {
+    const MOST_NAMED: usize = 10;
+    let mut names = names.into_iter();
+    let mut named: Vec<String> = names.by_ref().take(MOST_NAMED).map(Into::into).collect();
+    let more = names.count();
+    if more > 0 {
+        named.push(format!("{more} more"));
+    }
+    join(named)
+}
+
 /// A relative change as a percentage with its sign, unless it rounds to 0.
 pub fn signed_percent(change: f64) -> String {
     let size = percent(change.abs());

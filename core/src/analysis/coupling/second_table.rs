@@ -4,21 +4,18 @@
 //! of phases adds the average rank's time, and the waits as they were measured.
 
 use super::{Component, Coupling, Finding};
-use crate::assemble::SAME_RUN_RATIO;
+use crate::assemble::lengths_agree;
 use crate::prelude::*;
 
 /// Leaves `coupling` as it is unless the two agree on the run's length and on every component's ranks.
 pub(super) fn add(coupling: &mut Coupling, phases: Coupling) {
-    let (short, long) = (
-        coupling.seconds.min(phases.seconds),
-        coupling.seconds.max(phases.seconds),
-    );
+    let same_length = lengths_agree(coupling.seconds, phases.seconds);
     let pairs = counterparts(&coupling.components, &phases.components);
     let same_ranks = |&(own, other): &(usize, &Component)| {
         let own = coupling.components[own].ranks;
         own.is_none() || own == other.ranks
     };
-    if long > short * SAME_RUN_RATIO || pairs.is_empty() || !pairs.iter().all(same_ranks) {
+    if !same_length || pairs.is_empty() || !pairs.iter().all(same_ranks) {
         return;
     }
     if coupling.basis.is_none() {

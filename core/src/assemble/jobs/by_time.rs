@@ -33,13 +33,19 @@ pub(super) fn sets_of_ranks<'a>(files: &[File], jobs: Vec<Job<'a>>) -> Vec<Job<'
             let name = files[job.files[0]].document.origin.file_name();
             ended(job).is_none().then(|| shape_of_name(name))
         };
-        jobs.sort_by_cached_key(|job| (shape(job), ended(job).map(|ended| ended as i64)));
+        let rank = |job: &Job<'_>| job.leading_table()?.facts.rank;
+        jobs.sort_by_cached_key(|job| {
+            (shape(job), ended(job).map(|ended| ended as i64), rank(job))
+        });
         let mut own: Vec<Job<'a>> = Vec::new();
         for job in jobs {
             let fits = |set: &&mut Job<'_>| shape(set) == shape(&job) && set.can_take(&job);
             // Runs that ended within a second of each other are sorted among one another.
             let first = own.len().saturating_sub(NEAREST);
-            match own[first..].iter_mut().find(fits) {
+            let gap =
+                |set: &Job<'_>| (set.seconds().unwrap_or(0.0) - job.seconds().unwrap_or(0.0)).abs();
+            let fitting = own[first..].iter_mut().filter(fits);
+            match fitting.min_by(|a, b| gap(a).total_cmp(&gap(b))) {
                 Some(set) => set.take(job),
                 None => own.push(job),
             }

@@ -29,13 +29,12 @@ impl<'a> Job<'a> {
     /// One file as a job.
     pub fn of(files: &'a [File], index: usize) -> Self {
         let file = &files[index];
-        let recording = file.document.content.recording.as_ref();
-        let span = recording.filter(|own| own.finished).map(|own| own.span());
+
         let mut job = Self {
             files: vec![index],
             directory: file.directory(),
             recorded: file.recorded,
-            recorded_seconds: span.map(|span| (span.end - span.start) as f64 / 1e6),
+            recorded_seconds: file.recorded_seconds(),
             tables: BTreeMap::new(),
             ranks: BTreeSet::new(),
         };

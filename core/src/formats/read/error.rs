@@ -47,6 +47,12 @@ pub enum Fault {
     /// It is a folder or an archive, and none of its files is of a known format.
     #[error("none of the files in it holds a timing table or a recording")]
     NothingInside,
+    /// It says only whether a job has ended.
+    #[error("it says whether a job has ended, but holds no times; read the folder that holds it")]
+    OnlyStatus {
+        /// False while the job is queued or running.
+        has_ended: bool,
+    },
     /// The system could not read it.
     #[error("{0}")]
     Unreadable(String),
@@ -121,6 +127,7 @@ impl Error {
                 | Fault::Unrecognised
                 | Fault::NotUtf8
                 | Fault::NothingInside
+                | Fault::OnlyStatus { .. }
         )
     }
 

@@ -70,17 +70,21 @@ pub(crate) fn resembles_row(text: &str, decimals: usize) -> bool {
         word.split_once('.')
             .is_some_and(|(_, digits)| digits.len() == decimals && digits.parse::<u32>().is_ok())
     };
-    // Words after the first time are figures too, but for one that is damaged.
+    let is_word = |word: &&str| word.starts_with(char::is_alphabetic);
     let figures = text.split_whitespace().skip_while(|word| !is_time(word));
-    let has_words = figures
-        .clone()
-        .filter(|word| word.starts_with(char::is_alphabetic))
-        .nth(1)
-        .is_some();
-    figures.filter(is_time).nth(1).is_some()
-        && text.trim().contains("  ")
-        && !has_words
-        && !text.contains('=')
+    // Words after the first time are figures too, but for one that is damaged.
+    let is_damaged = figures.clone().filter(is_time).nth(1).is_some()
+        && figures.filter(is_word).nth(1).is_none()
+        && !text.contains('=');
+    // Another rank's line may have been written onto the end of a row, which has three times or more.
+    let own_part = text.split('=').next().unwrap_or_default();
+    let own_figures = own_part
+        .split_whitespace()
+        .skip_while(|word| !is_time(word));
+    let own_times = own_figures
+        .take_while(|word| !is_word(word))
+        .filter(is_time);
+    (is_damaged || own_times.count() >= 3) && text.trim().contains("  ")
 }
 
 /// The number that follows `stem` in a file's name, as in `ESMF_Profile.012`.

@@ -38,6 +38,15 @@ pub enum AssemblingWarning {
     SegmentsMissing(RangeInclusive<u32>),
     /// The `folder` of a task's last submission holds no table, though the task prints one.
     TaskWithoutTable { folder: String },
+    /// The `folder` of a task's last submission is that of a job which is queued or running.
+    TaskNotEnded { folder: String },
+    /// These `files` have tables that are not shown to be of the job that made a segment's `folder`. If no other file
+    /// times that job, the segment `is_lost`.
+    OtherJobsInFolder {
+        folder: String,
+        files: Vec<String>,
+        is_lost: bool,
+    },
     /// A `file` has one rank's table from another run than the other ranks'.
     RankOfAnotherRun {
         file: String,

@@ -3,7 +3,7 @@
 use crate::model::FrontEnd;
 use crate::model::warning::AssemblingWarning;
 use crate::prelude::*;
-use crate::present::text::counted;
+use crate::present::text::{counted, first_few};
 
 pub(super) fn word(warning: &AssemblingWarning, front_end: FrontEnd) -> String {
     let leave_out = match front_end {
@@ -77,8 +77,29 @@ pub(super) fn word(warning: &AssemblingWarning, front_end: FrontEnd) -> String {
             format!("{which} missing from the sequence, so the run is incomplete; {leave_out}")
         }
         AssemblingWarning::TaskWithoutTable { folder } => format!(
-            "{folder}: this task's last submission has no timing table, so it crashed or is still running; {leave_out}"
+            "{folder}: this task's last submission has no timing table, so the run lacks it; {leave_out}"
         ),
+        AssemblingWarning::TaskNotEnded { folder } => {
+            format!("{folder}: this task has not ended, so its cycle is not yet a segment")
+        }
+        AssemblingWarning::OtherJobsInFolder {
+            folder,
+            files,
+            is_lost,
+        } => {
+            let files = first_few(files);
+            if *is_lost {
+                format!(
+                    "segment {folder} has the tables of several jobs, in {files}, and nothing tells which job made it, \
+                     so the run's figures lack it; remove the tables of the others, or {leave_out}"
+                )
+            } else {
+                format!(
+                    "segment {folder} has the tables of several jobs; \
+                     those in {files} that are not shown by their time to be of its own are not counted"
+                )
+            }
+        }
         AssemblingWarning::RankOfAnotherRun { file, rank_noun } => format!(
             "{file}: its table is from another run than the other {rank_noun}s', and is not combined with them"
         ),

@@ -3,9 +3,7 @@
 use crate::model::FrontEnd;
 use crate::model::warning::ExtentWarning;
 use crate::prelude::*;
-use crate::present::text::{join, such_as};
-
-const MOST_NAMED: usize = 5;
+use crate::present::text::{first_few, such_as};
 
 pub(super) fn word(warning: &ExtentWarning, front_end: FrontEnd) -> String {
     match warning {
@@ -37,16 +35,10 @@ pub(super) fn word(warning: &ExtentWarning, front_end: FrontEnd) -> String {
             )
         }
         ExtentWarning::NotEnded => "the job has not ended; read it again when it has".into(),
-        ExtentWarning::UnknownLengths(segments) => {
-            let mut names: Vec<_> = segments.iter().take(MOST_NAMED).cloned().collect();
-            if segments.len() > MOST_NAMED {
-                names.push(format!("{} more", segments.len() - MOST_NAMED));
-            }
-            format!(
-                "the throughput leaves out {}, whose simulated length is not known",
-                join(names)
-            )
-        }
+        ExtentWarning::UnknownLengths(segments) => format!(
+            "the throughput leaves out {}, whose simulated length is not known",
+            first_few(segments)
+        ),
         ExtentWarning::MixedSources => "the segments' times come from different sources, \
              which leave out different parts of a job"
             .into(),
