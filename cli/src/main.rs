@@ -10,13 +10,14 @@ mod record;
 mod report;
 mod scale;
 mod show;
+mod trend;
 mod view;
 
 use std::process::ExitCode;
 
 use clap::{Parser, Subcommand};
 
-/// The status for bad input or usage.
+/// The status for bad input or usage, and for a gate with no verdict.
 const BAD_INPUT: u8 = 2;
 
 /// Where a run's time and energy went, and what changed
@@ -40,6 +41,7 @@ enum Command {
     Report(report::Args),
     View(view::Args),
     Compare(compare::Args),
+    Trend(trend::Args),
     Scale(scale::Args),
     Archive(archive::Args),
     Export(export::Args),
@@ -58,6 +60,7 @@ impl Command {
             Self::Report(args) => done(report::run(args)),
             Self::View(args) => done(view::run(args)),
             Self::Compare(args) => compare::run(args),
+            Self::Trend(args) => trend::run(args),
             Self::Scale(args) => done(scale::run(args)),
             Self::Archive(args) => done(archive::run(args)),
             Self::Export(args) => done(export::run(args)),

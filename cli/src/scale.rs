@@ -64,7 +64,9 @@ pub fn run(args: Args) -> anyhow::Result<()> {
     };
     args.report
         .write(document, &scaling.warnings, || charts::of_scaling(&scaling))?;
-    output::print(args.format, &scaling, &scaling.warnings, document, csv)
+    output::print(args.format, &scaling, &scaling.warnings, document, || {
+        [csv()]
+    })
 }
 
 fn efficiency(text: &str) -> Result<f64, String> {

@@ -95,7 +95,9 @@ pub fn run(args: Args) -> anyhow::Result<()> {
     let printed = if args.format == Format::Json {
         output::print_summary_json(&mut summary)
     } else {
-        output::print(args.format, &summary, &summary.warnings, document, csv)
+        output::print(args.format, &summary, &summary.warnings, document, || {
+            [csv()]
+        })
     };
     // The process is about to end, and freeing a large profile row by row takes a tenth of the time.
     std::mem::forget((run, summary));

@@ -5,6 +5,7 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use sampler_core::Run;
+use sampler_core::model::recording::Repeat;
 
 use crate::{Error, Roots, Settings};
 
@@ -28,6 +29,9 @@ pub struct Job {
     pub roots: Roots,
     /// The settings to store for the energy models.
     pub settings: Settings,
+    /// Set by [`record_repeats`] in the process that records one repeat.
+    #[doc(hidden)]
+    pub repeat: Option<Repeat>,
     /// Told of each fault as it happens, on any thread.
     pub on_warning: fn(&str),
 }
@@ -44,6 +48,7 @@ impl Job {
             stacks: false,
             roots: Roots::default(),
             settings: Settings::default(),
+            repeat: None,
             on_warning: |_| {},
         }
     }
@@ -87,6 +92,22 @@ pub fn record(job: &Job) -> Result<Outcome, Error> {
     job.settings.check().map_err(Error::Invalid)?;
     #[cfg(target_os = "linux")]
     return crate::record::run(job);
+    #[cfg(not(target_os = "linux"))]
+    Err(Error::Unsupported)
+}
+
+/// Records a job `count` times, or until it fails. The outcome's `run` stands for them all.
+///
+/// [`record`] is all that a process does, so each repeat has one of its own: `recorder` gives the command that records
+/// `job` with that [`Job::repeat`].
+#[doc(hidden)]
+pub fn record_repeats(
+    job: &Job,
+    count: u32,
+    recorder: &dyn Fn(&Repeat) -> Vec<OsString>,
+) -> Result<Outcome, Error> {
+    #[cfg(target_os = "linux")]
+    return crate::record::repeat(job, count, recorder);
     #[cfg(not(target_os = "linux"))]
     Err(Error::Unsupported)
 }

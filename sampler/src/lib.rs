@@ -43,7 +43,7 @@ pub use sampler_core::analysis::energy::{Component, Components, Disk, Method, Sc
 
 pub use self::error::Error;
 pub use self::header::is_being_recorded;
-pub use self::job::{Job, Outcome, record};
+pub use self::job::{Job, Outcome, record, record_repeats};
 pub use self::marks::{Edge, mark, try_mark};
 pub use self::meter::{Measurement, Meter};
 pub use self::sensors::{Finding, Roots, Status, examine};

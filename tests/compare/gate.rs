@@ -47,25 +47,112 @@ fn without_a_gate_nothing_fails() {
 }
 
 #[test]
-fn a_failure_must_exceed_the_median_and_every_baseline() {
+fn one_slow_baseline_does_not_widen_the_noise() {
+    let files = [("a", 98.0), ("b", 99.0), ("slow", 138.0), ("new", 110.0)];
+    let folder = Folder::with(files.map(|(name, solve)| (name, run(solve, 2.0))));
+    let seconds = &folder.json("compare a slow b new --fail-over 5%", 1)["seconds"];
+    assert_eq!(
+        [&seconds["base"], &seconds["base_min"], &seconds["base_max"]],
+        [101.0, 100.0, 140.0]
+    );
+}
+
+#[test]
+fn a_change_past_the_threshold_that_noise_could_explain_gets_no_verdict() {
     let files = [
-        ("a", 98.0),
-        ("b", 99.0),
-        ("noisy", 118.0),
-        ("within", 110.0),
-        ("beyond", 119.0),
+        ("a", 90.0),
+        ("b", 98.0),
+        ("c", 106.0),
+        ("near", 102.0),
+        ("past", 107.0),
+        ("far", 140.0),
     ];
     let folder = Folder::with(files.map(|(name, solve)| (name, run(solve, 2.0))));
-    let passed = folder.json("compare a noisy b within --fail-over 5%", 0);
+    for (new, status, verdict) in [
+        ("near", 0, "ok"),
+        ("past", 2, "undecided"),
+        ("far", 1, "regression"),
+    ] {
+        let result = folder.json(&format!("compare a b c {new} --fail-over 5%"), status);
+        assert_eq!(
+            [&result["verdict"], &result["seconds"]["verdict"]],
+            [verdict; 2]
+        );
+    }
+    let said = folder.run("compare a b c past --fail-over 5% --format csv");
+    assert!(
+        said.stderr.contains("no verdict") && said.stderr.contains("noise could explain"),
+        "{said:?}"
+    );
+}
+
+#[test]
+fn a_candidate_that_lacks_a_real_part_of_the_run_gets_no_verdict() {
+    let whole = esmf(&[
+        ("[ESM] Run", 4, 80.0, 80.0),
+        ("  solve", 4, 79.0, 79.0),
+        ("[ESM] Init", 4, 16.0, 16.0),
+        ("[ESM] Final", 4, 4.0, 4.0),
+    ]);
+    let first_lines = |lines: usize| whole.split_inclusive('\n').take(lines).collect::<String>();
+    let folder = Folder::with([
+        ("whole", whole.clone()),
+        ("cut", first_lines(3)),
+        ("short", first_lines(4)),
+        // It is 8% slower, of which the lost row hides 4%.
+        ("hidden", first_lines(4).replace("16.0000", "24.0000")),
+        ("renamed", whole.replace("Init", "Start")),
+    ]);
+    let cut = folder.json("compare whole cut --fail-over 5%", 2);
+    assert_eq!(cut["missing"]["largest"], "[ESM] Init");
+    assert_near(&cut["missing"]["share"], 0.2, 1e-9);
     assert_eq!(
-        [&passed["seconds"]["base"], &passed["seconds"]["base_max"]],
-        [101.0, 120.0]
+        folder.json("compare whole hidden --fail-over 10% --region solve", 0)["missing"],
+        json!(null)
     );
+    assert_ne!(
+        folder.run("compare whole hidden --fail-over 5%").status,
+        Some(0)
+    );
+    for passes in [
+        "whole short --fail-over 5%",
+        "whole renamed --fail-over 5%",
+        "whole cut",
+    ] {
+        folder.json(&format!("compare {passes}"), 0);
+    }
+}
+
+#[test]
+fn the_gate_says_what_it_checked_and_that_no_energy_was() {
+    let shared = |watts| {
+        Job {
+            cpu_watts: Some(watts),
+            others: 8,
+            ..Job::default()
+        }
+        .journal()
+    };
+    let folder = Folder::with([
+        ("base", shared(100)),
+        ("new", shared(113)),
+        ("alone", Job::default().journal()),
+    ]);
+    assert_eq!(
+        folder.json("compare base new --fail-over 5%", 0)["gated"],
+        json!(["time"])
+    );
+    assert_eq!(
+        folder.json("compare alone alone --fail-over 5%", 0)["gated"],
+        json!(["time", "energy"])
+    );
+    let said = folder
+        .run("compare base new --fail-over 5% --format markdown")
+        .stdout;
     assert_says(
-        &passed["lead"],
-        &["the median of 3 baselines", "within their range"],
+        &json!(said),
+        &["It checked wall time.", "No energy was gated: CPU"],
     );
-    folder.json("compare a noisy b beyond --fail-over 5%", 1);
 }
 
 #[test]
@@ -281,10 +368,10 @@ fn csv_has_the_run_and_every_region() {
     ]);
     let csv = folder.run("compare base new --format csv").ok().stdout;
     let wanted = [
-        "kind,profile,path,occurrence,unit,base,base_min,base_max,new,change,verdict",
-        "run,,time,,s,10,10,10,15,0.5,slower",
-        "region,new,[ESMF],0,s,10,10,10,15,0.5,slower",
-        "region,new,[ESMF] > =sum,0,s,10,10,10,15,0.5,slower",
+        "kind,profile,path,occurrence,unit,base,base_min,base_max,new,change,verdict,change_low,change_high,new_min,new_max",
+        "run,,time,,s,10,10,10,15,0.5,slower,,,15,15",
+        "region,new,[ESMF],0,s,10,10,10,15,0.5,slower,,,15,15",
+        "region,new,[ESMF] > =sum,0,s,10,10,10,15,0.5,slower,,,15,15",
     ];
     assert_eq!(csv.lines().collect::<Vec<_>>(), wanted);
 }

@@ -1,4 +1,4 @@
-//! Tests of `compare`, `scale`, `report`, the coupled balance and the exports, through the real binary.
+//! Tests of `compare`, `trend`, `scale`, `report`, the coupled balance and the exports, through the real binary.
 
 #![allow(clippy::unwrap_used, clippy::expect_used, clippy::panic)]
 
@@ -9,9 +9,13 @@ mod exports;
 mod gate;
 mod inputs;
 mod matching;
+mod repeats;
 mod report;
 mod scale;
 mod segments;
+mod simulations;
 #[path = "../support/mod.rs"]
 mod support;
+mod trend;
+mod windows;
 mod workflow;

@@ -170,3 +170,58 @@ fn runs_with_one_file_name_are_told_apart_by_their_folders() {
         json!(["a/profile", "b/profile"])
     );
 }
+
+#[test]
+fn regions_still_match_when_an_ancestor_is_renamed_added_or_removed() {
+    // `wait` is under both phases, so only its neighbours tell which is which.
+    let tree = |run: &[&str], init: &str, solve: f64| {
+        let mut rows = Vec::new();
+        for (depth, name) in run.iter().enumerate() {
+            rows.push((format!("{}{name}", "  ".repeat(depth)), solve + 10.0));
+        }
+        let indent = "  ".repeat(run.len());
+        for (name, seconds) in [("wait", 10.0), ("solve", solve), ("  halo", 5.0)] {
+            rows.push((format!("{indent}{name}"), seconds));
+        }
+        rows.extend([
+            (init.to_owned(), 9.0),
+            ("  wait".to_owned(), 3.0),
+            ("  read".to_owned(), 6.0),
+        ]);
+        esmf(&Vec::from_iter(
+            rows.iter()
+                .map(|(name, time)| (name.as_str(), 4, *time, *time)),
+        ))
+    };
+    let folder = Folder::with([
+        ("base", tree(&["main", "loop"], "init", 50.0)),
+        ("renamed", tree(&["driver", "steps"], "start", 60.0)),
+        ("added", tree(&["main", "wrapper", "loop"], "init", 60.0)),
+        ("removed", tree(&["main"], "start", 60.0)),
+    ]);
+    for new in ["renamed", "added", "removed"] {
+        let result = folder.json(&format!("compare base base {new} --fail-over 5%"), 1);
+        let regions = result["regions"].as_array().unwrap().iter();
+        let shared = regions.filter(|region| !region["change"].is_null());
+        let figures =
+            shared.map(|region| (region["path"].as_array().unwrap().last().unwrap(), region));
+        let mut found: Vec<_> = figures
+            .map(|(name, region)| format!("{name} {} {}", region["base"], region["new"]))
+            .collect();
+        found.retain(|line| {
+            !["main", "loop", "init"]
+                .iter()
+                .any(|name| line.contains(name))
+        });
+        found.sort();
+        let wanted = [
+            r#""halo" 5.0 5.0"#,
+            r#""read" 6.0 6.0"#,
+            r#""solve" 50.0 60.0"#,
+            r#""wait" 10.0 10.0"#,
+            r#""wait" 3.0 3.0"#,
+        ];
+        assert_eq!(found, wanted, "{new}");
+        assert_eq!(result["causes"]["regions"][0]["label"], "solve");
+    }
+}

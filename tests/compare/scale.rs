@@ -58,7 +58,7 @@ fn the_serial_fraction_and_the_region_behind_it_are_found() {
     assert_near(&result["amdahl"]["worst_error"], 0.0, 1e-9);
     assert_eq!(
         result["findings"][0],
-        "First to stop scaling, with an efficiency below 70% on 2 cores: io."
+        "First to stop scaling, with a speed-up below 70% of the run's ideal on 2 cores: io."
     );
     assert_all_near(&region(&result, "solve")["efficiency"], &[1.0; 4]);
     assert_eq!(region(&result, "io")["lost_seconds"], 17.5);
@@ -109,7 +109,7 @@ fn a_parent_is_passed_over_for_the_child_that_stops_scaling() {
     let result = Folder::with([("a", run(1)), ("b", run(10))]).json("scale a b", 0);
     assert_eq!(
         result["findings"][0],
-        "First to stop scaling, with an efficiency below 70% on 10 cores: halo."
+        "First to stop scaling, with a speed-up below 70% of the run's ideal on 10 cores: halo."
     );
 }
 
@@ -180,7 +180,7 @@ fn a_gptl_study_needs_its_region_and_leaves_start_up_out() {
     assert_all_near(&each(&result["runs"], "sdpd"), &[432.0, 720.0]);
     assert_eq!(
         result["findings"][0],
-        "First to stop scaling, with an efficiency below 70% on 16 cores: a:sum."
+        "First to stop scaling, with a speed-up below 70% of the run's ideal on 16 cores: a:sum."
     );
 }
 
@@ -217,7 +217,7 @@ fn csv_has_a_row_for_each_count_or_each_region() {
     );
     assert_eq!(
         csv(" --all").lines().nth(2),
-        Some("n4,[ESMF] > io,0,4,20,1,0.25")
+        Some("n4,[ESMF] > io,0,4,20,1,0.25,")
     );
 }
 
@@ -238,4 +238,33 @@ fn throughput_follows_from_the_median_time() {
         sypd,
         1e-9,
     );
+}
+
+#[test]
+fn a_component_is_judged_by_its_own_ranks() {
+    let run = |all: u32, ocean: u32, seconds: f64| {
+        let total = 50_000.0 / f64::from(all);
+        esmf(&[
+            ("[ESMF]", all, total, total),
+            ("  OCN", ocean, seconds, seconds),
+            ("  io", 1, 40.0, 40.0),
+        ])
+    };
+    let folder = Folder::with([("a", run(100, 10, 400.0)), ("b", run(200, 40, 125.0))]);
+    let named = folder.json("scale a b --region OCN", 0);
+    assert_eq!(each(&named["runs"], "cores"), json!([10, 40]));
+    assert_near(&named["runs"][1]["efficiency"], 0.8, 1e-9);
+    assert_says(&named["lead"], &["On 40 cores OCN is"]);
+
+    let whole = folder.json("scale a b", 0);
+    assert_near(&region(&whole, "OCN")["efficiency"][1], 0.8, 1e-9);
+    // A region that keeps its one rank loses none of its efficiency, and still holds the run back.
+    let io = region(&whole, "io");
+    assert_eq!(
+        (&io["efficiency"][1], &io["limits"]),
+        (&json!(1.0), &json!(true))
+    );
+    folder
+        .run("scale a b --region io")
+        .refused(&["same number of ranks", "--cores"]);
 }

@@ -115,7 +115,7 @@ fn without_days_it_is_scaled_by_segments() {
     );
     assert_eq!(
         result["lead"],
-        "gap took the same time as whole (3 min 0 s)."
+        "gap took the same time as whole (3 min 0 s). Each run is the sum of 3 segments."
     );
     assert_says(
         &result["warnings"],

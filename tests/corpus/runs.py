@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Checks which files are joined into runs, on real folders and on small cases with known answers.
+"""Checks which files are joined into runs, and their trends, on real folders and on small cases with known answers.
 
 Usage: runs.py BINARY SHARED_DIR
 """
@@ -18,6 +18,10 @@ def show(pattern):
     return json.loads(subprocess.run([BINARY, "show", path, "--format", "json"], capture_output=True, check=True).stdout)
 
 
+def result(*words):
+    return json.loads(subprocess.run([BINARY, *words, "--format", "json"], capture_output=True, check=False).stdout)
+
+
 def check(what, found, wanted):
     if found != wanted:
         failures.append(what)
@@ -33,6 +37,25 @@ def real_runs():
     check("E3SM's run loops", layouts, {896: 2648, 1792: 1413, 3392: 836, 6720: 535})
     lead = show("corpus/esmf-summary/cesm-omwg-1280.summary")["coupling"]["lead"]
     check(lead, "WAV: its 256 ranks wait for 94%" in lead, True)
+
+
+def real_histories():
+    cases = SHARED / "studies/seven-cases"
+    for run in show("studies/seven-cases")["runs"]:
+        check(f"steps within {run['name']}", result("trend", cases, "--run", run["name"])["steps"], [])
+    step = result("trend", *sorted(cases.iterdir()))["steps"][0]
+    check("the first step of the seven cases", (step["at"], round(step["change"], 2), step["cause"]), (46, -0.23, ["ATM"]))
+
+    ufs = sorted(SHARED.glob("studies/ufs-history/*"))
+    history = result("trend", *ufs)
+    check("UFS's outlier and step", (history["outliers"], [step["at"] for step in history["steps"]]), ([10], [14]))
+    check("a slow run after an outlier", result("compare", *ufs[:12], "--fail-over", "5%")["verdict"], "regression")
+    for new in ufs[2:8]:
+        others = [path for path in ufs[:14] if path != new]
+        check(f"the gate on {new.name}", result("compare", *others, new, "--fail-over", "5%")["verdict"], "ok")
+
+    ocean = result("scale", SHARED / "studies/narrm", "--region", "CPL:OCN_RUN")["runs"][-1]
+    check("E3SM's ocean", (ocean["cores"], round(ocean["efficiency"], 3)), (1280, 0.726))
 
 
 def small_cases():
@@ -56,6 +79,7 @@ def small_cases():
 
 
 real_runs()
+real_histories()
 small_cases()
 print(f"{len(failures)} checks of runs failed" if failures else "Every check of runs passed")
 sys.exit(bool(failures))

@@ -21,6 +21,7 @@ mod overlaps;
 mod pipes;
 mod properties;
 mod races;
+mod repeats;
 mod scenarios;
 mod signals;
 mod sources;

@@ -101,7 +101,7 @@ fn compare_and_scale_take_all_of_a_paths_runs() {
         2.0
     );
     run_in(&folder, &["compare", "new.out", "runs"])
-        .refused(&["the candidate must be one run", "--run"]);
+        .refused(&["pick one with --run", "--run"]);
 }
 
 #[test]

@@ -1,12 +1,14 @@
 //! `sampler compare`: what changed between runs, and a gate for CI.
 
+pub mod gate;
 pub mod runs;
 
 use std::path::PathBuf;
 use std::process::ExitCode;
 
 use anyhow::ensure;
-use sampler_core::analysis::compare::{Settings, Verdict};
+use sampler_core::Run;
+use sampler_core::analysis::compare::Settings;
 use sampler_core::present::Comparison;
 use sampler_core::present::charts;
 
@@ -17,22 +19,27 @@ use crate::report::ReportArgs;
 
 /// Say what changed between runs, and fail on a real slowdown
 #[derive(clap::Args)]
-#[command(override_usage = "sampler compare [OPTIONS] <BASE>... <NEW>")]
+#[command(override_usage = "sampler compare [OPTIONS] <BASE>... <NEW>
+       sampler compare [OPTIONS] <BASE>... --new <NEW>...")]
 #[command(
-    after_help = "Exit status: 0 passed, 1 the gate failed, 2 the runs could not be compared.
+    after_help = "Exit status: 0 passed, 1 the gate failed, 2 it has no verdict, or the runs could not be compared.
 
 Example:
   sampler compare before.json after.json
+sampler compare main-*.json --new branch-*.json
   sampler compare main-1.json main-2.json main-3.json new.json --fail-over 5% --report report/"
 )]
 pub struct Args {
-    /// The last run is the candidate, and the others are repeats of the baseline; a path may hold several
+    /// Repeats of the baseline and, without --new, the candidate last; a path may hold several runs
     #[arg(required = true, value_name = "PATH")]
     paths: Vec<PathBuf>,
-    /// Exit with status 1 if time, measured energy or a large region grew by more than this, as in 5%
+    /// Repeats of the candidate; with repeats on both sides, the change gets a 95% interval
+    #[arg(long, value_name = "PATH", num_args = 1..)]
+    new: Vec<PathBuf>,
+    /// Exit with status 1 if time, measured energy or a large region or window grew by more than this, as in 5%
     #[arg(long, value_name = "PERCENT", value_parser = runs::percentage)]
     fail_over: Option<f64>,
-    /// Gate this region however small it is; the first gives the runs' time if nothing else does
+    /// Gate this region or window however small it is; the first gives the runs' time if nothing else does
     #[arg(long, value_name = "NAME")]
     region: Vec<String>,
     /// How to print it
@@ -48,18 +55,30 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> anyhow::Result<ExitCode> {
-    let by_path = args.each.load(&args.paths, args.report.naming())?;
-    if let ([_, .., candidates], Some(path)) = (&by_path[..], args.paths.last()) {
-        ensure!(
-            candidates.len() == 1,
-            "the candidate must be one run, but {} holds {}; pick one with --run",
-            path.display(),
-            input::list_of(candidates)
-        );
-    }
+    let paths = [&args.paths[..], &args.new].concat();
+    let by_path = args.each.load(&paths, args.report.naming())?;
+    let candidates = match by_path.split_at(args.paths.len()) {
+        ([only], []) => {
+            ensure!(
+                !only.iter().all(Run::is_repeat),
+                "{} holds only repeats of one command; give the runs to compare them with too",
+                paths[0].display()
+            );
+            1
+        }
+        ([.., last], []) => last.len(),
+        (_, new) => new.iter().map(Vec::len).sum(),
+    };
     let runs: Vec<_> = by_path.into_iter().flatten().collect();
+    let new_runs = &runs[runs.len().saturating_sub(candidates)..];
+    ensure!(
+        candidates == 1 || !args.new.is_empty() || new_runs.iter().all(Run::is_repeat),
+        "the last path holds {}; pick one with --run, or give it after --new if they are repeats",
+        input::list_of(new_runs)
+    );
     let mut settings = Settings::default();
     settings.fail_over = args.fail_over;
+    settings.candidates = Some(candidates);
     settings.regions = args.region;
     settings.cores = args.each.cores();
     settings.simulated_days = args.each.lengths();
@@ -82,13 +101,10 @@ pub fn run(args: Args) -> anyhow::Result<ExitCode> {
         document,
         || comparison.csv(),
     )?;
-    let failed = comparison.verdict == Verdict::Regression;
-    if failed && matches!(args.format, Format::Json | Format::Csv) {
-        output::note(&format!("The gate failed. {}", comparison.lead));
-    }
-    Ok(if failed {
-        ExitCode::FAILURE
-    } else {
-        ExitCode::SUCCESS
-    })
+    Ok(gate::conclude(
+        comparison.verdict,
+        comparison.gate(),
+        &comparison.lead,
+        args.format,
+    ))
 }

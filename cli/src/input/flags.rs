@@ -24,7 +24,7 @@ pub struct RunArgs {
     time: TimeArgs,
 }
 
-/// The part of [`RunArgs`] that `compare` and `scale` share; they give `--cores` and `--region` their own meanings.
+/// The part of [`RunArgs`] that `compare`, `trend` and `scale` share; they give `--cores` and `--region` their own meanings.
 #[derive(clap::Args)]
 pub struct TimeArgs {
     /// Where a path holds several runs, only the one of this name, or of a name with this in it; may be repeated

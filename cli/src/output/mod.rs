@@ -37,17 +37,21 @@ pub enum Format {
 }
 
 /// Prints a result to standard output. Warnings are in the JSON and the Markdown, and otherwise go to standard error.
-pub fn print(
+pub fn print<Pieces: IntoIterator<Item = String>>(
     format: Format,
     result: &impl Serialize,
     warnings: &[String],
     document: impl FnOnce() -> Document,
-    csv: impl FnOnce() -> String,
+    csv: impl FnOnce() -> Pieces,
 ) -> anyhow::Result<()> {
     write(None, |out| {
         match format {
             Format::Json => json::write(out, result)?,
-            Format::Csv => out.write_all(csv().as_bytes())?,
+            Format::Csv => {
+                for piece in csv() {
+                    out.write_all(piece.as_bytes())?;
+                }
+            }
             Format::Markdown => {
                 out.write_all(markdown(&document().with_warnings(warnings)).as_bytes())?
             }

@@ -39,7 +39,7 @@ pub fn run(args: Args) -> anyhow::Result<()> {
         &report,
         &[],
         || document(&report.sources),
-        || csv(&report.sources),
+        || [csv(&report.sources)],
     )
 }
 

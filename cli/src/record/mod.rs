@@ -2,6 +2,7 @@
 
 pub mod doctor;
 pub mod mark;
+mod repeats;
 pub mod settings;
 
 use std::ffi::OsString;
@@ -11,8 +12,9 @@ use std::sync::Mutex;
 use std::time::Duration;
 
 use sampler::{Job, Outcome};
+use sampler_core::model::recording::Repeat;
 use sampler_core::present::text::counted;
-use sampler_core::present::{Document, Fact, show};
+use sampler_core::present::{Fact, show};
 use sampler_core::{Options, Run, Summary};
 
 use self::settings::{ModelArgs, RootArgs};
@@ -32,6 +34,7 @@ static PRINTED_WARNINGS: Mutex<Vec<String>> = Mutex::new(Vec::new());
 #[command(after_help = "Example:
   sampler record -o run.json -- mpiexec -n 4 ./model
   sampler record -o run.tar.gz --log model.out --disk nvme -- ./run.sh
+sampler record -o base.json --repeat 5 -- ./benchmark
   srun sampler record -o run/ -- ./model")]
 pub struct Args {
     /// The bundle to write; .gz compresses it, .tar.gz adds the raw logs, and DIR/ gets one for each node
@@ -49,6 +52,12 @@ pub struct Args {
     /// Also sample call stacks with perf, for a flame graph of each rank
     #[arg(long)]
     stacks: bool,
+    /// Run the command this many times, or until it fails; the result reads as that many runs
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..=repeats::MOST))]
+    repeat: Option<u32>,
+    /// Given by `--repeat` to the recorder of each repeat
+    #[arg(long, hide = true, value_parser = repeats::parse)]
+    repeat_of: Option<Repeat>,
     /// Print no summary at the end
     #[arg(short, long)]
     quiet: bool,
@@ -110,7 +119,13 @@ pub fn run(args: Args) -> anyhow::Result<ExitCode> {
         }
         output::warn(warning);
     };
-    let outcome = match sampler::record(&job) {
+    job.repeat = args.repeat_of;
+    let count = args.repeat.filter(|_| job.repeat.is_none());
+    let outcome = match count {
+        Some(count) => sampler::record_repeats(&job, count, &repeats::recorder()?),
+        None => sampler::record(&job),
+    };
+    let outcome = match outcome {
         Ok(outcome) => outcome,
         Err(error) => {
             let Some(status) = error.command_status() else {
@@ -122,19 +137,17 @@ pub fn run(args: Args) -> anyhow::Result<ExitCode> {
     };
     if !args.quiet {
         // The job's status is what matters now, whatever becomes of the summary.
-        let _ = std::panic::catch_unwind(std::panic::AssertUnwindSafe(|| report(&job, &outcome)));
+        let report = || match (&job.repeat, args.repeat) {
+            (Some(repeat), Some(count)) => repeats::report_one(repeat, count, &outcome),
+            (None, Some(_)) => repeats::report_all(&outcome),
+            (_, None) => report(&job, &outcome),
+        };
+        let _ = std::panic::catch_unwind(std::panic::AssertUnwindSafe(report));
     }
     outcome.exit()
 }
 
 fn report(job: &Job, outcome: &Outcome) {
-    let here = std::env::current_dir().unwrap_or_default();
-    let shown = |path: &Path| {
-        path.strip_prefix(&here)
-            .unwrap_or(path)
-            .display()
-            .to_string()
-    };
     match (outcome.rank, &outcome.saved) {
         (Some((0, ranks)), Some(saved)) => {
             let ranks = ranks.map_or("the ranks".into(), |ranks| counted(ranks.into(), "rank"));
@@ -153,19 +166,37 @@ fn report(job: &Job, outcome: &Outcome) {
         }
         (Some(_), _) => {}
         (None, saved) => {
-            let mut document = outcome.run.as_ref().and_then(summary).unwrap_or_default();
-            let place = match saved {
-                Some(saved) => format!("{0}; `sampler show {0}` has the rest", shown(saved)),
-                None => "nothing could be saved".into(),
-            };
-            document.facts([Fact::new("Saved", place)]);
+            let mut document = outcome
+                .run
+                .as_ref()
+                .and_then(summary)
+                .map(|summary| show::after_recording(&summary))
+                .unwrap_or_default();
+            document.facts([saved_fact(saved.as_deref())]);
             output::print_aside(&document);
         }
     }
 }
 
-/// Prints the run's warnings, and returns the rest of its summary.
-fn summary(run: &Run) -> Option<Document> {
+fn saved_fact(saved: Option<&Path>) -> Fact {
+    let place = match saved {
+        Some(saved) => format!("{0}; `sampler show {0}` has the rest", shown(saved)),
+        None => "nothing could be saved".into(),
+    };
+    Fact::new("Saved", place)
+}
+
+/// A path from the working folder, if it lies within that.
+fn shown(path: &Path) -> String {
+    let here = std::env::current_dir().unwrap_or_default();
+    match path.strip_prefix(&here) {
+        Ok(within) if within.as_os_str().is_empty() => ".".into(),
+        within => within.unwrap_or(path).display().to_string(),
+    }
+}
+
+/// Prints the run's warnings, and returns its summary.
+fn summary(run: &Run) -> Option<Summary> {
     let mut summary = Summary::of(run, &Options::default()).ok()?;
     if let Ok(printed) = PRINTED_WARNINGS.lock() {
         summary
@@ -173,5 +204,5 @@ fn summary(run: &Run) -> Option<Document> {
             .retain(|warning| !printed.contains(warning));
     }
     output::warn_all(&summary.warnings);
-    Some(show::after_recording(&summary))
+    Some(summary)
 }

@@ -13,6 +13,8 @@ pub(crate) enum Error {
     },
     /// There are fewer than two runs.
     TooFewRuns,
+    /// There is no baseline, or no candidate.
+    EmptySide,
     /// The list of core counts does not fit the runs.
     UnevenCores { given: usize, runs: usize },
     /// The list of simulated lengths does not fit the runs.
@@ -41,6 +43,8 @@ pub(crate) enum Error {
     UnknownCores { run: String },
     /// A run's segments had different numbers of cores.
     MixedCores { run: String },
+    /// The component that was to be scaled had the same cores in every run.
+    FixedComponent { region: String },
     /// A scaling study has only one core count.
     OneCoreCount,
 }

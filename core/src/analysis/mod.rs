@@ -10,6 +10,8 @@ pub mod recording;
 pub mod regions;
 pub mod scale;
 pub mod series;
+pub(crate) mod statistics;
 pub mod summary;
+pub mod trend;
 
 pub(crate) use self::error::Error;

@@ -7,13 +7,11 @@ use crate::prelude::*;
 pub(crate) struct Node {
     /// An index into the list of nodes. Parents come before their children.
     pub parent: Option<usize>,
-    /// Which of its parent's children of that name it is, from 0. FMS truncates names, so they can repeat.
-    pub occurrence: u32,
     /// The index of each table that has it, with that of its row there.
     pub rows: Vec<(usize, usize)>,
 }
 
-/// The nodes of one parent and name, and how many of them the last table to have any has used.
+/// FMS truncates names, so they can repeat. These are the nodes of one parent and name, and how many of them the last table to have any has used.
 #[derive(Default)]
 struct SameName {
     known: Vec<usize>,
@@ -45,7 +43,7 @@ pub(crate) fn align<'a>(
                 known.push(nodes.len());
                 nodes.push(Node {
                     parent,
-                    occurrence: *used as u32,
+
                     rows: Vec::new(),
                 });
             }

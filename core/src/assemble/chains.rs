@@ -37,7 +37,8 @@ pub(super) fn link(mut jobs: Vec<Job<'_>>) -> Vec<Vec<Job<'_>>> {
         let sequence = job.recorded.map(|recorded| recorded.sequence);
         last_recorded.extend(sequence.zip(stating_table(&job)));
         let table = stating_table(&job).or_else(|| last_recorded.get(&sequence?).copied());
-        if table.is_none() && sequence.is_none() {
+        let is_repeat = job.recorded.is_some_and(|recorded| recorded.is_repeat);
+        if is_repeat || table.is_none() && sequence.is_none() {
             chains.push(vec![job]);
             continue;
         }

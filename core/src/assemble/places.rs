@@ -67,11 +67,13 @@ pub(super) fn locate(documents: Vec<Document>) -> Vec<File> {
         let states_its_own = stated_ids(&document).next().is_some();
         let own_id = document.content.recording.as_ref().map(|own| own.id());
         let id = own_id.or(document.origin.recorded_by.as_deref());
+        let recorded = id.and_then(|id| jobs.get(id)).copied();
+        let is_repeat = recorded.is_some_and(|job| job.is_repeat);
         files.push(File {
             place: document.origin.place(),
-            folder: Folder::of(&document.origin.path),
+            folder: Folder::of(&document.origin.path).filter(|_| !is_repeat),
             experiment: 0,
-            recorded: id.and_then(|id| jobs.get(id)).copied(),
+            recorded,
             job_id: id_in_path(&document.origin.path, &ids).filter(|_| !states_its_own),
             document,
         });

@@ -15,6 +15,8 @@ pub(super) struct Recorded {
     pub sequence: usize,
     /// Its place in that sequence, from the earliest.
     pub position: usize,
+    /// It is one of several repeats, and so a run by itself.
+    pub is_repeat: bool,
 }
 
 /// The tables that each recording collected, by its id.
@@ -35,11 +37,24 @@ pub(super) fn jobs(documents: &[Document]) -> BTreeMap<String, Recorded> {
         }
     }
     let mut jobs = BTreeMap::new();
-    for (sequence, recordings) in sequences(&all, &logs).into_iter().enumerate() {
+    let (repeats, others): (Vec<_>, Vec<_>) = all
+        .into_iter()
+        .partition(|(_, recording)| recording.start.repeat.is_some());
+    let mut sequences = sequences(&others, &logs);
+    sequences.extend(repeats.into_iter().map(|(_, recording)| vec![recording]));
+    for (sequence, recordings) in sequences.into_iter().enumerate() {
         for (position, members) in launches::jobs(&recordings).into_iter().enumerate() {
             for member in members {
                 let id = recordings[member].id().to_owned();
-                jobs.insert(id, Recorded { sequence, position });
+                let is_repeat = recordings[member].start.repeat.is_some();
+                jobs.insert(
+                    id,
+                    Recorded {
+                        sequence,
+                        position,
+                        is_repeat,
+                    },
+                );
             }
         }
     }

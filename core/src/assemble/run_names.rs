@@ -39,7 +39,7 @@ pub(super) fn name_and_sort(runs: &mut [Run]) {
 
     runs.sort_by_cached_key(|run| with_numbers_aligned(&run.name));
     if runs.iter().all(|run| run.identity().started.is_some()) {
-        runs.sort_by_cached_key(|run| run.identity().started.map(|started| started as i64));
+        runs.sort_by_cached_key(|run| run.identity().started.map(|started| (started * 1e3) as i64));
     }
 }
 
@@ -47,10 +47,13 @@ pub(super) fn name_and_sort(runs: &mut [Run]) {
 fn recorded_name(run: &Run) -> Option<String> {
     let mut documents = run.documents();
     let first = documents.find(|document| document.content.recording.is_some())?;
-    let name = &first.content.recording.as_ref()?.start.name;
-    Folder::of(&first.origin.path)
-        .is_none()
-        .then(|| name.clone())
+    let start = &first.content.recording.as_ref()?.start;
+    match &start.repeat {
+        Some(repeat) => Some(format!("{}#{}", start.name, repeat.number)),
+        None => Folder::of(&first.origin.path)
+            .is_none()
+            .then(|| start.name.clone()),
+    }
 }
 
 fn counts<T: Ord>(items: impl Iterator<Item = T>) -> BTreeMap<T, usize> {

@@ -40,7 +40,12 @@ impl<'a> Writer<'a> {
         Self::begin_runs(out, name, false)
     }
 
-    fn begin_runs(out: &'a mut dyn Write, name: &str, several: bool) -> Result<Self, fmt::Error> {
+    /// The same, where the bundle may hold `several` runs.
+    pub fn begin_runs(
+        out: &'a mut dyn Write,
+        name: &str,
+        several: bool,
+    ) -> Result<Self, fmt::Error> {
         write!(
             out,
             "{{\"schema\":\"sampler.bundle/{VERSION}\",\"sections\":["

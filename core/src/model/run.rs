@@ -73,6 +73,12 @@ impl Run {
         self.identity().case
     }
 
+    /// Whether `record --repeat` made it.
+    pub fn is_repeat(&self) -> bool {
+        let mut recordings = self.documents().flat_map(|each| &each.content.recording);
+        recordings.any(|recording| recording.start.repeat.is_some())
+    }
+
     /// Gives the run another name.
     pub fn rename(&mut self, name: &str) {
         if let [only] = &mut self.segments[..]

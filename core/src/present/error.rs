@@ -53,6 +53,8 @@ impl fmt::Display for Error {
                 such_as(likely)
             ),
             Cause::TooFewRuns => write!(out, "two runs or more are needed; {several_runs}"),
+            Cause::EmptySide => out
+                .write_str("a baseline and a new run are both needed; give each side at least one"),
             Cause::UnevenCores { given, runs } => write!(
                 out,
                 "{given} core counts were given for {runs} runs; {one_each}"
@@ -112,6 +114,11 @@ impl fmt::Display for Error {
                 out,
                 "the segments of {run} ran on different numbers of cores; \
                  give each as a run of its own, or choose among them with {segments}"
+            ),
+            Cause::FixedComponent { region } => write!(
+                out,
+                "`{region}` had the same number of ranks in every run, so nothing shows how it scales; \
+                 to set it against the whole job's cores, give those with {cores}"
             ),
             Cause::OneCoreCount => write!(
                 out,

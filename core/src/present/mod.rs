@@ -17,6 +17,7 @@ pub mod sources;
 mod summary;
 pub mod table;
 pub mod text;
+pub mod trend;
 pub mod warnings;
 
 pub use self::compare::Comparison;
@@ -24,4 +25,5 @@ pub use self::document::{Block, Document, Fact};
 pub use self::error::Error;
 pub use self::scale::Scaling;
 pub use self::summary::Summary;
+pub use self::trend::Trend;
 pub use crate::model::FrontEnd;

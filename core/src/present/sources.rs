@@ -24,6 +24,7 @@ pub fn of_cores(source: Source, front_end: FrontEnd) -> &'static str {
             FrontEnd::Page => "a table's ranks; choose Edit if the job had more",
         },
         Source::Recording => "the launcher's ranks",
+        Source::Region => "that region's own ranks",
         other => in_general(other, front_end),
     }
 }

@@ -124,6 +124,13 @@ pub fn duration(seconds: f64) -> String {
     }
 }
 
+/// A time in the form of RFC 3339, to the minute.
+pub(crate) fn minute_of(time: &str) -> String {
+    let to_minute = time.rsplit_once(':').map_or(time, |(start, _)| start);
+    let zone = if time.ends_with('Z') { " UTC" } else { "" };
+    to_minute.replace('T', " ") + zone
+}
+
 /// A fraction of 1 as a percentage with one decimal, or whole from 1,000%.
 pub fn percent(share: f64) -> String {
     if share.abs() < 9.9995 {

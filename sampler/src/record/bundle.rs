@@ -38,11 +38,14 @@ pub(super) fn write(
     };
     let bundle = NewFile::beside(&plan.bundle, access)?;
     let name = source(plan);
-    let compress = name.ends_with(".gz") || name.ends_with(".tgz");
-    write_bytes(bundle.file(), compress, |out| match archive_stem(&name) {
-        Some(_) => write_archive(plan, journal, logs, out),
-        None => write_json(plan, journal, logs, out),
-    })?;
+    write_bytes(
+        bundle.file(),
+        is_compressed(&name),
+        |out| match archive_stem(&name) {
+            Some(_) => write_archive(plan, journal, logs, out),
+            None => write_json(plan, journal, logs, out),
+        },
+    )?;
     // Recorders compare this time with their own start, so it must be by the node's clock, not the file server's.
     let _ = bundle.file().set_modified(SystemTime::now());
     let path = output::publish(bundle, plan, journal)?;
@@ -53,6 +56,10 @@ pub(super) fn write(
         ));
     }
     Ok(path)
+}
+
+pub(super) fn is_compressed(name: &str) -> bool {
+    name.ends_with(".gz") || name.ends_with(".tgz")
 }
 
 fn write_json(

@@ -44,14 +44,16 @@ impl Child {
     /// The job gets this process's streams, descriptors and process group as they are.
     pub(super) fn spawn(
         words: &[OsString],
-        marks: &Path,
+        marks: Option<&Path>,
         signals: &Signals,
         helpers: Vec<u32>,
     ) -> Result<Self, Error> {
         // Where this is refused, orphans are only left uncounted.
         let _ = rustix::process::set_child_subreaper(Some(rustix::process::getpid()));
         let mut command = Command::new(&words[0]);
-        command.args(&words[1..]).env(marks::VARIABLE, marks);
+        command
+            .args(&words[1..])
+            .envs(marks.map(|path| (marks::VARIABLE, path)));
         signals.restore_in(&mut command);
         let root = Member::this_process(None, helpers);
         let cancelled_before = cancelled_bytes();

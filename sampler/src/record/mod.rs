@@ -16,6 +16,7 @@ mod processes;
 mod rank;
 mod ranks;
 mod rendezvous;
+mod repeats;
 mod sampler_thread;
 mod sampling;
 mod schedule;
@@ -37,6 +38,7 @@ use self::logs::Logs;
 use self::output::Output;
 use self::rank::Rank;
 use self::rendezvous::{Event, Member, Plan, Rendezvous};
+pub(crate) use self::repeats::repeat;
 use self::sampler_thread::SamplerThread;
 pub(crate) use self::signals::die_of;
 use self::signals::{Relay, Signals};
@@ -80,7 +82,7 @@ pub(crate) fn run(job: &Job) -> Result<Outcome, Error> {
     let thread = SamplerThread::start(&rank).inspect_err(|_| rank.abandon())?;
     rank.rendezvous.await_sampler(joined, FIRST_READING_TIMEOUT);
     let marks = rank.rendezvous.marks_path();
-    match Child::spawn(&job.command, &marks, &signals, helpers) {
+    match Child::spawn(&job.command, Some(&marks), &signals, helpers) {
         Ok(child) => {
             inherited.release_to_job(rank.launcher.channel());
             rank.set_aside_earlier(&output);
@@ -141,6 +143,7 @@ fn begin_journal(
     start.launch = launcher.launch.clone();
     start.network_folder = is_network_folder(Path::new("."));
     start.within = rendezvous::enclosing_recordings().unwrap_or_default();
+    start.repeat.clone_from(&job.repeat);
     start.settings = job.settings.clone();
     let (bundle, journal) = output.claim(&start, job.on_warning)?;
     let plan = Plan {

@@ -60,6 +60,7 @@ fn swatch<B: DrawingBackend<ErrorType: 'static>>(
             marks::line(&canvas.area, &[pixel((left, y)), pixel((right, y))], mark)?;
             marks::dots(&canvas.area, &[pixel((left.midpoint(right), y))], mark)
         }
+        Style::Points => marks::line(&canvas.area, &[pixel((left.midpoint(right), y))], mark),
         Style::Whisker => marks::whisker(canvas, (left, y), (right, y)),
     }
 }

@@ -12,6 +12,7 @@ const LINE_WIDTH: f64 = 1.5;
 const DASH_LENGTH: f64 = 5.0;
 const DASH_GAP: f64 = 4.0;
 const DOT_RADIUS: f64 = 3.5;
+const POINT_RADIUS: f64 = 2.5;
 const STRIPE_SPACING: f64 = 6.0;
 const CAP_LENGTH: f64 = 6.0;
 
@@ -56,7 +57,7 @@ fn hatch<B: DrawingBackend<ErrorType: 'static>>(
     canvas.path(&outline, colour)
 }
 
-/// A solid or dashed line through the points. A lone point, which no line could show, gets a small dot.
+/// A solid or dashed line through the points, or only the points. A lone point, which no line could show, gets a small dot.
 pub fn line<B, C>(area: &DrawingArea<B, C>, points: &[C::From], mark: Mark) -> Result<()>
 where
     B: DrawingBackend<ErrorType: 'static>,
@@ -64,7 +65,11 @@ where
 {
     let colour = palette::of(mark.colour);
     let style = colour.stroke_width(pixels(LINE_WIDTH) as u32);
-    if let [point] = points {
+    if mark.style == Style::Points {
+        for &point in points {
+            area.draw(&Circle::new(point, pixels(POINT_RADIUS), colour.filled()))?;
+        }
+    } else if let [point] = points {
         area.draw(&Circle::new(*point, pixels(LINE_WIDTH), colour.filled()))?;
     } else if matches!(mark.style, Style::Dashed | Style::Rings) {
         let (dash, gap) = (pixels(DASH_LENGTH), pixels(DASH_GAP));

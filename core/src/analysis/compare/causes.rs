@@ -7,7 +7,8 @@ use serde::Serialize;
 
 use super::matched::{Matched, Table};
 use super::own_time::{self, OwnChange};
-use super::{Change, RegionChange, Verdict, median};
+use super::{Change, RegionChange, RegionPath, Verdict};
+use crate::analysis::statistics::median;
 use crate::model::Region;
 use crate::model::format::Nesting;
 use crate::prelude::*;
@@ -48,7 +49,8 @@ pub struct Causes {
 #[non_exhaustive]
 pub struct Cause {
     /// The names from the top of the tree down to it.
-    pub path: Vec<String>,
+    #[cfg_attr(feature = "schema", schemars(with = "Vec<String>"))]
+    pub path: RegionPath,
     /// Its name, with enough of its path to tell it from others.
     pub label: String,
     /// The change in its average rank's time outside its children.
@@ -122,7 +124,7 @@ fn of_table(
         paths.sort_by(|&a, &b| {
             size(b)
                 .total_cmp(&size(a))
-                .then_with(|| table.names(a).cmp(&table.names(b)))
+                .then_with(|| table.names.order(a).cmp(&table.names.order(b)))
         });
     };
     let mut ranked: Vec<_> = working()
@@ -142,7 +144,7 @@ fn of_table(
         narrowest_first(matched, table, &mut ranked, |path| share(own[path]));
     }
     let cause = |path: usize, own: OwnChange| Cause {
-        path: table.names(path),
+        path: table.names.path(path),
         label: labels[path].clone(),
         seconds: own.seconds(),
         rank_seconds: own.rank_seconds,
@@ -171,7 +173,7 @@ fn of_table(
     });
     let holders =
         (0..own.len()).filter(|&path| spread && !overlapping && share(totals[path]) > 0.5);
-    let within = holders.max_by_key(|&path| table.lineage(path).count());
+    let within = holders.max_by_key(|&path| table.paths[path].depth);
     Some(Causes {
         profile: table.title.clone(),
         unit: table.format.unit(),

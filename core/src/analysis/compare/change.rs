@@ -1,15 +1,10 @@
-//! One figure before and after, and the rule of the gate.
+//! One figure before and after.
 
 use core::fmt;
 
 use serde::Serialize;
 
-use crate::prelude::*;
-
-/// Where no gate is set, a figure is called slower or faster past this change.
-const NOTABLE: f64 = 0.05;
-/// Keeps the rounding of floats from deciding a change that is exactly at the threshold.
-const ROUNDING: f64 = 1e-12;
+use crate::analysis::statistics::{interval_of_change, median, spread};
 
 /// What a change amounts to.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
@@ -17,13 +12,15 @@ const ROUNDING: f64 = 1e-12;
 #[serde(rename_all = "lowercase")]
 #[non_exhaustive]
 pub enum Verdict {
-    /// Within the threshold, or within the baselines' range.
+    /// Within the threshold; for a figure that cannot fail, within the noise too.
     Ok,
     /// It fails the gate.
     Regression,
-    /// Above the threshold and every baseline, but too small a part of the run to fail, or not gated.
+    /// The gate can neither pass nor fail it, as when it is past the threshold but within the noise.
+    Undecided,
+    /// Above the threshold and the noise, but too small a part of the run to fail, or not gated.
     Slower,
-    /// Below the threshold and every baseline.
+    /// Below the threshold and the noise.
     Faster,
     /// Only the candidate has it.
     Appeared,
@@ -31,6 +28,29 @@ pub enum Verdict {
     Vanished,
     /// A figure is missing on one side, or the two are not of one kind.
     Unknown,
+}
+
+impl Verdict {
+    /// Whether it keeps a gate from passing.
+    pub fn stops_gate(self) -> bool {
+        matches!(self, Self::Regression | Self::Undecided)
+    }
+
+    /// Whether it is of a region that only one side has.
+    pub(crate) fn is_one_sided(self) -> bool {
+        matches!(self, Self::Appeared | Self::Vanished)
+    }
+
+    /// What a gate makes of these together.
+    pub(crate) fn of_gate(verdicts: impl IntoIterator<Item = Self>) -> Self {
+        let mut outcome = Self::Ok;
+        for verdict in verdicts {
+            if verdict.stops_gate() && outcome != Self::Regression {
+                outcome = verdict;
+            }
+        }
+        outcome
+    }
 }
 
 /// The name that the JSON uses.
@@ -51,25 +71,33 @@ pub struct Change {
     pub base_min: Option<f64>,
     /// The greatest of the baselines.
     pub base_max: Option<f64>,
-    /// The candidate's.
+    /// The candidate's; the median, if it has repeats.
     pub new: Option<f64>,
+    /// The least of the candidate's repeats.
+    pub new_min: Option<f64>,
+    /// The greatest of the candidate's repeats.
+    pub new_max: Option<f64>,
     /// `new / base − 1`; none from a baseline of 0.
     pub change: Option<f64>,
+    /// A 95% interval of `change`, where both sides have repeats.
+    pub interval: Option<[f64; 2]>,
     /// What that amounts to.
     pub verdict: Verdict,
 }
 
 impl Change {
-    /// From each run's figure, the candidate's last.
-    pub(super) fn unjudged(values: &[Option<f64>]) -> Self {
-        let (new, baselines) = values
-            .split_last()
-            .map_or((None, values), |(new, baselines)| (*new, baselines));
+    /// From each baseline's figure, and that of each of the candidate's repeats.
+    pub(super) fn unjudged(baselines: &[Option<f64>], candidates: &[Option<f64>]) -> Self {
         let base = median(baselines.iter().copied());
-        let new = new.filter(|new| new.is_finite());
+        let new = median(candidates.iter().copied());
         let (base_min, base_max) = spread(baselines.iter().copied()).unzip();
+        let (new_min, new_max) = spread(candidates.iter().copied()).unzip();
         let ratio = |(base, new): (f64, f64)| if base == new { 0.0 } else { new / base - 1.0 };
         let change = base.zip(new).map(ratio).filter(|change| change.is_finite());
+        // The interval is about trimmed means, so the change of the medians can lie just outside it.
+        let interval = interval_of_change(baselines, candidates)
+            .zip(change)
+            .map(|([low, high], change)| [low.min(change), high.max(change)]);
         let verdict = if base.is_some() && new.is_some() {
             Verdict::Ok
         } else {
@@ -80,24 +108,27 @@ impl Change {
             base_min,
             base_max,
             new,
+            new_min,
+            new_max,
             change,
+            interval,
             verdict,
         }
     }
 
-    /// For figures that go as 1 / time. The base is the rate at the median time, which the median rate of an even
-    /// number of baselines is not.
-    pub(super) fn of_rates(values: &[Option<f64>]) -> Self {
-        let plain = Self::unjudged(values);
-        if plain.base_min == plain.base_max {
-            return plain;
-        }
-        let base =
-            median(values.iter().rev().skip(1).map(|rate| rate.map(f64::recip))).map(f64::recip);
+    /// For figures that go as 1 / time. Each side is the rate at its median time, which the median rate of an even
+    /// number of runs is not.
+    pub(super) fn of_rates(baselines: &[Option<f64>], candidates: &[Option<f64>]) -> Self {
+        let at_median_time = |rates: &[Option<f64>]| match spread(rates.iter().copied()) {
+            Some((least, most)) if least == most => Some(least),
+            _ => median(rates.iter().map(|rate| rate.map(f64::recip))).map(f64::recip),
+        };
+        let (base, new) = (at_median_time(baselines), at_median_time(candidates));
         Self {
             base,
-            change: Self::unjudged(&[base, plain.new]).change,
-            ..plain
+            new,
+            change: Self::unjudged(&[base], &[new]).change,
+            ..Self::unjudged(baselines, candidates)
         }
     }
 
@@ -108,6 +139,7 @@ impl Change {
         } else {
             Self {
                 change: None,
+                interval: None,
                 verdict: Verdict::Unknown,
                 ..self
             }
@@ -119,6 +151,11 @@ impl Change {
         self.base_min <= self.new && self.new <= self.base_max
     }
 
+    /// Whether its interval leaves out 0; none without an interval.
+    pub(crate) fn is_real(&self) -> Option<bool> {
+        self.interval.map(|[low, high]| low > 0.0 || high < 0.0)
+    }
+
     /// `new − base`, a side that lacks the region counting as 0.
     pub fn difference(&self) -> Option<f64> {
         match self.verdict {
@@ -127,87 +164,4 @@ impl Change {
             _ => Some(self.new? - self.base?),
         }
     }
-}
-
-/// The threshold, and whether crossing it fails.
-#[derive(Clone, Copy)]
-pub(super) struct Gate {
-    threshold: f64,
-    pub is_set: bool,
-}
-
-impl Gate {
-    pub(super) fn new(fail_over: Option<f64>) -> Self {
-        Self {
-            threshold: fail_over.unwrap_or(NOTABLE),
-            is_set: fail_over.is_some(),
-        }
-    }
-
-    /// The same threshold, for figures that are shown but cannot fail.
-    pub(super) fn open(self) -> Self {
-        Self {
-            is_set: false,
-            ..self
-        }
-    }
-
-    pub(super) fn judge(self, values: &[Option<f64>]) -> Change {
-        let mut figures = Change::unjudged(values);
-        if let Change {
-            base: Some(base),
-            base_min: Some(least),
-            base_max: Some(most),
-            new: Some(new),
-            ..
-        } = figures
-        {
-            let margin = base * (self.threshold + ROUNDING);
-            if new > most && new - base > margin {
-                figures.verdict = if self.is_set {
-                    Verdict::Regression
-                } else {
-                    Verdict::Slower
-                };
-            } else if new < least && base - new > margin {
-                figures.verdict = Verdict::Faster;
-            }
-        }
-        figures
-    }
-
-    /// Small regions swing by tens of percent between repeats, so one fails only if it adds the threshold's share
-    /// of the whole run.
-    pub(super) fn judge_part(self, values: &[Option<f64>], whole: Option<f64>) -> Change {
-        let mut figures = self.judge(values);
-        let added = figures.difference().zip(whole);
-        let matters =
-            added.is_some_and(|(added, whole)| added >= whole * (self.threshold - ROUNDING));
-        if figures.verdict == Verdict::Regression && !matters {
-            figures.verdict = Verdict::Slower;
-        }
-        figures
-    }
-}
-
-/// The median of those that are known.
-pub(crate) fn median(values: impl IntoIterator<Item = Option<f64>>) -> Option<f64> {
-    let mut known: Vec<_> = values
-        .into_iter()
-        .flatten()
-        .filter(|value| value.is_finite())
-        .collect();
-    known.sort_by(f64::total_cmp);
-    Some(known[known.len().checked_sub(1)? / 2].midpoint(known[known.len() / 2]))
-}
-
-/// The least and the greatest of those that are known.
-pub(crate) fn spread(values: impl IntoIterator<Item = Option<f64>>) -> Option<(f64, f64)> {
-    let known = values
-        .into_iter()
-        .flatten()
-        .filter(|value| value.is_finite());
-    known
-        .map(|value| (value, value))
-        .reduce(|a, b| (a.0.min(b.0), a.1.max(b.1)))
 }

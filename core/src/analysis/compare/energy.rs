@@ -5,8 +5,9 @@ use core::fmt;
 use serde::Serialize;
 
 use super::Change;
-use super::change::Gate;
-use super::summaries::Summaries;
+use super::gate::Gate;
+use super::matched::Matched;
+use super::windows::{self, Footing, WindowChange};
 use crate::analysis::energy::{Component, Energy, Method, Scope};
 use crate::model::Warning;
 use crate::model::warning::{EnergyBasis, StudyWarning};
@@ -22,6 +23,8 @@ const GATED_COVERAGE: f64 = 0.95;
 pub struct EnergyChange {
     /// All the components, however they were arrived at. It never fails.
     pub joules: Change,
+    /// The interval of `joules`.
+    pub interval: Option<[f64; 2]>,
     /// The components whose `gated` is true, together.
     pub gated: Change,
     /// Every run's total has the same components, measured or modelled alike.
@@ -33,6 +36,8 @@ pub struct EnergyChange {
     pub measured: bool,
     /// Each component that some run has.
     pub components: Vec<ComponentChange>,
+    /// Each marked window that both sides have, the greatest change first.
+    pub windows: Vec<WindowChange>,
 }
 
 /// One component's energy before and after.
@@ -56,7 +61,7 @@ pub struct ComponentChange {
 }
 
 /// Why a component's energy does not count towards the gate.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub enum NotGated {
@@ -109,10 +114,12 @@ impl Energy {
 }
 
 pub(super) fn compare(
-    summaries: &Summaries,
+    matched: &Matched<'_>,
     gate: Gate,
+    named: &[String],
     warnings: &mut Vec<Warning>,
 ) -> Option<EnergyChange> {
+    let summaries = matched.summaries;
     let recorded = summaries
         .each
         .iter()
@@ -135,16 +142,19 @@ pub(super) fn compare(
     let mut unlike: BTreeMap<_, Vec<_>> = BTreeMap::new();
     for (index, (name, _)) in energies[0].components.labelled().into_iter().enumerate() {
         let bases: Vec<_> = energies.iter().map(|energy| bases(energy)[index]).collect();
-        let (new, baselines) = bases.split_last()?;
+        let (baselines, candidates) = bases.split_at(matched.baselines().end);
         if bases.iter().all(|&basis| basis == EnergyBasis::Missing) {
             continue;
         }
-        let alike = baselines.iter().all(|basis| basis == new);
+        let alike = bases.iter().all(|&basis| basis == bases[0]);
         let mut different = BTreeSet::from_iter(&bases).into_iter();
         if let (Some(&one), Some(&other)) = (different.next(), different.next()) {
             unlike.entry([one, other]).or_default().push(name);
         }
-        let reason = why_not_gated(&energies, index, &bases);
+        let reason = energies
+            .iter()
+            .filter_map(|energy| obstacles_to_gating(energy)[index])
+            .min();
         if reason.is_none() {
             gated.push(index);
         }
@@ -155,7 +165,7 @@ pub(super) fn compare(
                 .judge(&each(&|energy| component(energy, index).joules))
                 .only_if(alike),
             base_modelled: baselines.contains(&EnergyBasis::Modelled),
-            new_modelled: *new == EnergyBasis::Modelled,
+            new_modelled: candidates.contains(&EnergyBasis::Modelled),
             gated: reason.is_none(),
             reason,
         });
@@ -164,18 +174,23 @@ pub(super) fn compare(
     for (bases, components) in unlike {
         warnings.push(StudyWarning::UnlikeComponents { components, bases }.into());
     }
-    let gated_sum = |energy: &Energy| {
-        gated
-            .iter()
-            .map(|&index| component(energy, index).joules)
-            .reduce(|a, b| Some(a? + b?))?
+    let joules = gate
+        .open()
+        .judge(&each(&|energy| energy.joules))
+        .only_if(comparable);
+    let gated_sum = gate.judge(&each(&|energy| {
+        energy.components.sum_of(&gated, |each| each.joules)
+    }));
+    let footing = Footing {
+        gated: &gated,
+        gated_joules: gated_sum.base,
+        comparable,
     };
     Some(EnergyChange {
-        joules: gate
-            .open()
-            .judge(&each(&|energy| energy.joules))
-            .only_if(comparable),
-        gated: gate.judge(&each(&gated_sum)),
+        joules,
+        interval: joules.interval,
+        gated: gated_sum,
+        windows: windows::energy(summaries, gate, named, &footing),
         comparable,
         measured: energies
             .iter()
@@ -191,24 +206,21 @@ fn component(energy: &Energy, index: usize) -> &Component {
     energy.components.labelled()[index].1
 }
 
-fn why_not_gated(energies: &[&Energy], index: usize, bases: &[EnergyBasis]) -> Option<NotGated> {
-    let is_shared = |energy: &&Energy| {
-        energy.shared_node == Some(true) && component(energy, index).scope == Some(Scope::Node)
-    };
-    let is_partial = |energy: &&Energy| {
-        component(energy, index)
+/// Why each of a run's components cannot be gated, in the order of `labelled`.
+pub(crate) fn obstacles_to_gating(energy: &Energy) -> [Option<NotGated>; 4] {
+    let bases = bases(energy);
+    core::array::from_fn(|index| {
+        let component = component(energy, index);
+        let is_shared = energy.shared_node == Some(true) && component.scope == Some(Scope::Node);
+        let is_partial = component
             .coverage
-            .is_some_and(|share| share < GATED_COVERAGE)
-    };
-    if bases.contains(&EnergyBasis::Missing) {
-        Some(NotGated::Missing)
-    } else if bases.contains(&EnergyBasis::Modelled) {
-        Some(NotGated::Modelled)
-    } else if energies.iter().any(is_shared) {
-        Some(NotGated::SharedNode)
-    } else if energies.iter().any(is_partial) {
-        Some(NotGated::Partial)
-    } else {
-        None
-    }
+            .is_some_and(|share| share < GATED_COVERAGE);
+        match bases[index] {
+            EnergyBasis::Missing => Some(NotGated::Missing),
+            EnergyBasis::Modelled => Some(NotGated::Modelled),
+            EnergyBasis::Measured if is_shared => Some(NotGated::SharedNode),
+            EnergyBasis::Measured if is_partial => Some(NotGated::Partial),
+            EnergyBasis::Measured => None,
+        }
+    })
 }

@@ -1,9 +1,13 @@
 //! The regions of several runs, matched by path.
 
+use core::ops::Range;
+
+use super::alignment::align;
 use super::coverage;
 use super::pairing::{Counterparts, pair};
+use super::region_path::NameTree;
 use super::summaries::Summaries;
-use crate::analysis::regions::{Row, align};
+use crate::analysis::regions::Row;
 use crate::analysis::summary::Figures;
 use crate::model::Format;
 use crate::model::Region;
@@ -20,6 +24,8 @@ const SAME_CALLS: f64 = 1.2;
 pub(crate) struct Matched<'a> {
     pub summaries: &'a Summaries,
     pub tables: Vec<Table<'a>>,
+    /// How many of the first runs are baselines.
+    baselines: usize,
 }
 
 /// One table across the runs.
@@ -32,6 +38,9 @@ pub(crate) struct Table<'a> {
     coverage: Vec<f64>,
     /// Parents come before their children.
     pub paths: Vec<Path<'a>>,
+    pub names: NameTree,
+    pub in_baseline: bool,
+    pub in_candidate: bool,
 }
 
 /// One region across the runs.
@@ -39,7 +48,13 @@ pub(crate) struct Path<'a> {
     pub name: &'a str,
     pub parent: Option<usize>,
     pub occurrence: u32,
+    /// How many ancestors it has.
+    pub depth: usize,
     has_children: bool,
+    /// No baseline has it.
+    pub appeared: bool,
+    /// None of the candidate's repeats has it.
+    pub vanished: bool,
     /// Its index among each run's rows.
     pub rows: Vec<Option<usize>>,
     /// Its time goes on waiting for another component.
@@ -49,18 +64,23 @@ pub(crate) struct Path<'a> {
 }
 
 impl<'a> Matched<'a> {
-    pub(crate) fn new(summaries: &'a Summaries) -> Self {
+    pub(crate) fn new(summaries: &'a Summaries, baselines: usize) -> Self {
         let tables = pair(&summaries.each)
             .into_iter()
-            .filter_map(|each| Table::new(each, summaries));
+            .filter_map(|each| Table::new(each, summaries, baselines));
         Self {
             summaries,
             tables: tables.collect(),
+            baselines,
         }
     }
 
-    pub(super) fn candidate(&self) -> usize {
-        self.summaries.each.len() - 1
+    pub(super) fn baselines(&self) -> Range<usize> {
+        0..self.baselines
+    }
+
+    pub(super) fn candidates(&self) -> Range<usize> {
+        self.baselines..self.summaries.each.len()
     }
 
     /// Each run's time as it is compared; none unless all have it from one source.
@@ -162,7 +182,7 @@ impl<'a> Matched<'a> {
 }
 
 impl<'a> Table<'a> {
-    fn new(profiles: Counterparts<'a>, summaries: &Summaries) -> Option<Self> {
+    fn new(profiles: Counterparts<'a>, summaries: &Summaries, baselines: usize) -> Option<Self> {
         let scope = summaries.region.as_deref();
         let share = |(profile, summary): (&Option<_>, &Figures)| {
             profile.map_or(1.0, |table| coverage::share(summary, table))
@@ -170,18 +190,13 @@ impl<'a> Table<'a> {
         let coverage = profiles.iter().zip(&summaries.each).map(share).collect();
         let last = profiles.iter().flatten().last()?;
         let rows = |run: usize| profiles[run].map_or(&[][..], |profile| &profile.regions);
-        let nodes = align(
-            (0..profiles.len())
-                .map(|run| rows(run).iter().map(|row| (row.depth, row.name.as_str()))),
-        );
+        let nodes = align(&Vec::from_iter((0..profiles.len()).map(rows)));
+        let names = NameTree::of(&nodes);
         let spanning = scope.and_then(|name| last.regions.iter().find(|row| row.name == name));
         let mut paths: Vec<Path<'_>> = Vec::with_capacity(nodes.len());
         for node in nodes {
-            let mut places = vec![None; profiles.len()];
-            for &(run, row) in &node.rows {
-                places[run] = Some(row);
-            }
-            let row = node.rows.first().map(|&(run, row)| &rows(run)[row])?;
+            let mut found = node.rows.iter().enumerate();
+            let row = found.find_map(|(run, row)| rows(run).get((*row)?))?;
             let parent = node.parent.map(|parent| &paths[parent]);
             let in_scope = spanning.is_none_or(|spanning| match last.tree {
                 true => row.name == spanning.name || parent.is_some_and(|parent| parent.in_scope),
@@ -190,6 +205,8 @@ impl<'a> Table<'a> {
             });
             let waits =
                 parent.is_some_and(|parent| parent.waits) || last.format.is_waiting_row(&row.name);
+            let depth = parent.map_or(0, |parent| parent.depth + 1);
+            let (base, new) = node.rows.split_at(baselines);
             if let Some(parent) = node.parent {
                 paths[parent].has_children = true;
             }
@@ -197,8 +214,11 @@ impl<'a> Table<'a> {
                 name: &row.name,
                 parent: node.parent,
                 occurrence: node.occurrence,
+                depth,
                 has_children: false,
-                rows: places,
+                appeared: base.iter().all(Option::is_none),
+                vanished: new.iter().all(Option::is_none),
+                rows: node.rows,
                 waits,
                 in_scope,
             });
@@ -206,9 +226,12 @@ impl<'a> Table<'a> {
         Some(Self {
             title: last.title(),
             format: last.format,
+            in_baseline: profiles[..baselines].iter().any(Option::is_some),
+            in_candidate: profiles[baselines..].iter().any(Option::is_some),
             profiles,
             coverage,
             paths,
+            names,
         })
     }
 
@@ -223,28 +246,11 @@ impl<'a> Table<'a> {
 
     /// Whether the candidate and a baseline both have it.
     pub(super) fn is_compared(&self) -> bool {
-        self.profiles
-            .split_last()
-            .is_some_and(|(new, bases)| new.is_some() && bases.iter().any(Option::is_some))
+        self.in_baseline && self.in_candidate
     }
 
     pub(crate) fn row(&self, path: usize, run: usize) -> Option<&'a Row> {
         self.profiles[run]?.regions.get(self.paths[path].rows[run]?)
-    }
-
-    /// A region and its ancestors, innermost first.
-    pub(crate) fn lineage(&self, path: usize) -> impl Iterator<Item = usize> {
-        core::iter::successors(Some(path), |&path| self.paths[path].parent)
-    }
-
-    /// The names from the top of the tree down to a region.
-    pub(crate) fn names(&self, path: usize) -> Vec<String> {
-        let mut names: Vec<_> = self
-            .lineage(path)
-            .map(|path| self.paths[path].name.to_owned())
-            .collect();
-        names.reverse();
-        names
     }
 
     /// Each region's name with the component that it is in, or with its parent if that does not tell it from others.

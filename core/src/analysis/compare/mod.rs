@@ -1,27 +1,35 @@
 //! What changed between a baseline and a candidate, and whether that fails a gate.
 
+mod alignment;
 mod causes;
 mod change;
 mod coverage;
 mod energy;
+mod gate;
 pub(crate) mod matched;
+mod missing;
 mod own_time;
 mod pairing;
+mod region_path;
 mod regions;
 mod renamings;
 pub(crate) mod summaries;
+mod windows;
 
 use serde::{Deserialize, Serialize};
 
 pub use self::causes::{Cause, Causes};
-use self::change::Gate;
 pub use self::change::{Change, Verdict};
-pub(crate) use self::change::{median, spread};
-pub(crate) use self::energy::bases;
 pub use self::energy::{ComponentChange, EnergyChange, NotGated};
+pub(crate) use self::energy::{bases, obstacles_to_gating};
+use self::gate::Gate;
+pub(crate) use self::gate::ROUNDING;
 use self::matched::Matched;
+pub use self::missing::MissingPart;
+pub use self::region_path::RegionPath;
 pub use self::regions::RegionChange;
 use self::summaries::Summaries;
+pub use self::windows::WindowChange;
 use crate::analysis::Error;
 use crate::analysis::summary::Options;
 use crate::analysis::summary::{Figures, Source, Throughput};
@@ -39,6 +47,8 @@ use crate::prelude::*;
 pub struct Settings {
     /// The slowdown that fails, as a fraction of 1. Without one nothing fails.
     pub fail_over: Option<f64>,
+    /// How many of the last runs are the candidate's repeats; one if it is not given.
+    pub candidates: Option<usize>,
     /// Regions that fail however small they are. The first gives the runs' time if nothing else does.
     pub regions: Vec<String>,
     /// The cores of each run in the order given, or one count for all.
@@ -52,12 +62,18 @@ pub struct Settings {
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub struct Changes {
-    /// [`Verdict::Regression`] if anything failed the gate, else [`Verdict::Ok`].
+    /// `regression` if anything failed the gate, else `undecided` if it could not decide on something, else `ok`.
     pub verdict: Verdict,
     /// The gate's threshold.
     pub fail_over: Option<f64>,
-    /// The baselines in the order given, then the candidate.
+    /// The kinds of figure that the gate checked.
+    pub gated: Vec<Gated>,
+    /// A part of the baseline's run that the candidate lacks, which leaves the gate without a verdict.
+    pub missing: Option<MissingPart>,
+    /// The baselines in the order given, then the candidate's repeats.
     pub runs: Vec<RunFacts>,
+    /// How many of `runs` are baselines.
+    pub baselines: usize,
     /// The runs differ in simulated length, so every time and energy outside `runs` is for one simulated day.
     pub per_simulated_day: bool,
     /// The run's time.
@@ -76,6 +92,22 @@ pub struct Changes {
     pub regions: Vec<RegionChange>,
 }
 
+/// A kind of figure that a gate checked.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+#[serde(rename_all = "lowercase")]
+#[non_exhaustive]
+pub enum Gated {
+    /// The run's time.
+    Time,
+    /// The energy of the components that can be gated.
+    Energy,
+    /// The regions of timing tables.
+    Regions,
+    /// Marked windows.
+    Windows,
+}
+
 /// One of the runs, as it was measured.
 #[derive(Clone, Debug, PartialEq, Serialize)]
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
@@ -85,6 +117,8 @@ pub struct RunFacts {
     pub name: String,
     /// Its length.
     pub seconds: Option<f64>,
+    /// How many segments were added up.
+    pub segments: usize,
     /// The cores that it had.
     pub cores: Option<u32>,
     /// The model time that it covered.
@@ -109,7 +143,7 @@ pub struct ThroughputChange {
 }
 
 impl Changes {
-    /// Compares the last run with the others, which are repeats of the baseline.
+    /// Compares the last runs, which are the candidate's repeats, with the others.
     pub(crate) fn of(
         runs: &[&Run],
         options: &Options,
@@ -117,36 +151,72 @@ impl Changes {
         warnings: &mut Vec<Warning>,
     ) -> Result<Self, Error> {
         let summaries = summarise(runs, options, settings)?;
+        let candidates = settings.candidates.unwrap_or(1);
+        if !(1..runs.len()).contains(&candidates) {
+            return Err(Error::EmptySide);
+        }
+        let baselines = runs.len() - candidates;
         summaries.warn(warnings);
-        let matched = Matched::new(&summaries);
+        let matched = Matched::new(&summaries, baselines);
         check_common_ground(&matched, settings)?;
         warn_of_differences(&matched, warnings);
 
-        let gate = Gate::new(settings.fail_over);
+        let gate = Gate::new(settings.fail_over, baselines);
         let seconds = gate.judge(&matched.times());
         let regions = regions::compare(&matched, gate, seconds.base, &settings.regions)?;
-        let energy = energy::compare(&summaries, gate, warnings);
-        let fails = |change: &Change| change.verdict == Verdict::Regression;
-        let failed = fails(&seconds)
-            || regions.iter().any(|region| fails(&region.figures))
-            || energy.as_ref().is_some_and(|energy| fails(&energy.gated));
-        Ok(Self {
-            verdict: if failed {
-                Verdict::Regression
-            } else {
-                Verdict::Ok
-            },
+        let energy = energy::compare(&matched, gate, &settings.regions, warnings);
+        let mut changes = Self {
+            verdict: Verdict::Ok,
             fail_over: settings.fail_over,
+            gated: Vec::new(),
+            missing: None,
             runs: (0..runs.len()).map(|run| facts(&summaries, run)).collect(),
+            baselines,
             per_simulated_day: summaries.per_simulated_day,
             seconds_from: summaries.seconds_from(),
             region: summaries.region.clone(),
-            throughput: throughput(&summaries, energy.as_ref()),
+            throughput: throughput(&summaries, baselines, energy.as_ref()),
             causes: causes::find(&matched, &seconds, &regions),
             seconds,
             energy,
             regions,
-        })
+        };
+        if gate.is_set {
+            changes.missing = missing::find(&matched, gate, &seconds);
+            changes.gated = changes.gated_kinds();
+            changes.verdict = changes.outcome();
+        }
+        Ok(changes)
+    }
+
+    fn gated_kinds(&self) -> Vec<Gated> {
+        let has_gated = |window: bool| {
+            let mut regions = self.regions.iter();
+            regions.any(|region| region.gated && region.window == window)
+        };
+        let energy = self.energy.as_ref();
+        let kinds = [
+            (Gated::Time, self.seconds.difference().is_some()),
+            (
+                Gated::Energy,
+                energy.is_some_and(|energy| energy.gated.difference().is_some()),
+            ),
+            (Gated::Regions, has_gated(false)),
+            (Gated::Windows, has_gated(true)),
+        ];
+        let checked = kinds.into_iter().filter(|&(_, is_checked)| is_checked);
+        checked.map(|(kind, _)| kind).collect()
+    }
+
+    fn outcome(&self) -> Verdict {
+        let mut verdicts = vec![self.seconds.verdict];
+        verdicts.extend(self.regions.iter().map(|region| region.figures.verdict));
+        if let Some(energy) = &self.energy {
+            verdicts.push(energy.gated.verdict);
+            verdicts.extend(energy.windows.iter().map(|window| window.gated.verdict));
+        }
+        verdicts.extend(self.missing.iter().map(|_| Verdict::Undecided));
+        Verdict::of_gate(verdicts)
     }
 }
 
@@ -180,17 +250,17 @@ fn summarise(runs: &[&Run], options: &Options, settings: &Settings) -> Result<Su
 
 fn check_common_ground(matched: &Matched<'_>, settings: &Settings) -> Result<(), Error> {
     let summaries = &matched.summaries.each;
-    let candidate = matched.candidate();
     let source = matched.summaries.seconds_from();
-    for (index, baseline) in summaries[..candidate].iter().enumerate() {
+    let last = summaries.len() - 1;
+    for run in 0..last {
         let mut paths = matched.tables.iter().flat_map(|table| &table.paths);
         let shares_regions =
-            paths.any(|path| path.rows[index].is_some() && path.rows[candidate].is_some());
+            paths.any(|path| path.rows[run].is_some() && path.rows[last].is_some());
         // Unrelated programs' tables also have totals, so only a recording's time is enough alone.
         if !shares_regions && source != Some(Source::Recording) {
             return Err(Error::NothingInCommon {
-                baseline: baseline.run.name.clone(),
-                candidate: summaries[candidate].run.name.clone(),
+                baseline: summaries[run].run.name.clone(),
+                candidate: summaries[last].run.name.clone(),
             });
         }
     }
@@ -219,7 +289,7 @@ fn warn_of_differences(matched: &Matched<'_>, warnings: &mut Vec<Warning>) {
     for table in matched.tables.iter().filter(|table| !table.is_compared()) {
         warnings.push(Warning::Study(StudyWarning::UnpairedTable {
             table: table.title.clone(),
-            in_candidate: table.profiles[matched.candidate()].is_some(),
+            in_candidate: table.in_candidate,
         }));
     }
     warnings.extend(matched.unlike_lengths());
@@ -230,24 +300,36 @@ fn facts(summaries: &Summaries, run: usize) -> RunFacts {
     RunFacts {
         name: summary.run.name.clone(),
         seconds: summary.run.seconds,
+        segments: summary.run.segments.len(),
         cores: summary.run.cores,
         simulated_days: summaries.days[run],
         joules: summary.energy.as_ref().and_then(|energy| energy.joules),
     }
 }
 
-fn throughput(summaries: &Summaries, energy: Option<&EnergyChange>) -> Option<ThroughputChange> {
+fn throughput(
+    summaries: &Summaries,
+    baselines: usize,
+    energy: Option<&EnergyChange>,
+) -> Option<ThroughputChange> {
     summaries.seconds_from()?;
     let all: Vec<_> = summaries
         .each
         .iter()
         .map(|summary| summary.throughput.as_ref())
         .collect::<Option<_>>()?;
-    let change = |figure: fn(&Throughput) -> Option<f64>| {
-        Change::unjudged(&all.iter().map(|each| figure(each)).collect::<Vec<_>>())
+    let sides = |figure: fn(&Throughput) -> Option<f64>| {
+        let mut base: Vec<_> = all.iter().map(|each| figure(each)).collect();
+        let new = base.split_off(baselines);
+        (base, new)
     };
+    let change = |figure| {
+        let (base, new) = sides(figure);
+        Change::unjudged(&base, &new)
+    };
+    let (base_rates, new_rates) = sides(|each| Some(each.sypd));
     Some(ThroughputChange {
-        sypd: Change::of_rates(&all.iter().map(|each| Some(each.sypd)).collect::<Vec<_>>()),
+        sypd: Change::of_rates(&base_rates, &new_rates),
         chsy: change(|each| each.chsy),
         jpsy: change(|each| each.jpsy).only_if(energy.is_some_and(|energy| energy.comparable)),
         cores_from: all.last()?.cores_from,

@@ -1,12 +1,13 @@
 //! The change in each region's own time, which leaves out its children's.
 
 use super::matched::{Matched, Table};
-use super::{median, renamings};
+use super::renamings;
 use crate::analysis::regions::own_rank_seconds;
+use crate::analysis::statistics::median;
 use crate::prelude::*;
 
 /// Logs print four decimals, so less than this on each rank is the rounding of floats.
-pub(super) const NOISE: f64 = 1e-7;
+const NOISE: f64 = 1e-7;
 
 /// The change in one region's own time.
 #[derive(Clone, Copy)]
@@ -30,7 +31,6 @@ impl OwnChange {
 
 /// One for each of the table's paths.
 pub(super) fn changes(matched: &Matched<'_>, table: &Table<'_>) -> Vec<OwnChange> {
-    let candidate = matched.candidate();
     let mut own = Vec::new();
     for profile in &table.profiles {
         let rows = profile.iter().flat_map(|profile| &profile.regions);
@@ -47,25 +47,24 @@ pub(super) fn changes(matched: &Matched<'_>, table: &Table<'_>) -> Vec<OwnChange
 
     let mut changes = Vec::new();
     for (index, path) in table.paths.iter().enumerate() {
-        let appeared = path.rows[..candidate].iter().all(Option::is_none);
-        let vanished = path.rows[candidate].is_none();
+        let (appeared, vanished) = (path.appeared, path.vanished);
         let base = if appeared {
             Some(0.0)
         } else {
-            median((0..candidate).map(|run| per_rank(index, run)))
+            median(matched.baselines().map(|run| per_rank(index, run)))
         };
         let new = if vanished {
             Some(0.0)
         } else {
-            per_rank(index, candidate)
+            median(matched.candidates().map(|run| per_rank(index, run)))
         };
         let counts = path.in_scope && !table.format.is_total_row(path.name);
         let seconds = match (base, new) {
             (Some(base), Some(new)) if counts && (new - base).abs() > NOISE => new - base,
             _ => 0.0,
         };
-        let ranks = median((0..candidate).map(|run| ranks(table, index, run)))
-            .or(ranks(table, index, candidate))
+        let ranks = median(matched.baselines().map(|run| ranks(table, index, run)))
+            .or_else(|| median(matched.candidates().map(|run| ranks(table, index, run))))
             .unwrap_or(1.0);
         changes.push(OwnChange {
             rank_seconds: seconds * ranks,

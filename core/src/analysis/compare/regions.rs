@@ -2,10 +2,11 @@
 
 use serde::Serialize;
 
-use super::change::Gate;
+use super::gate::Gate;
 use super::matched::{Matched, Table};
-use super::{Change, Verdict};
+use super::{Change, RegionPath, Verdict};
 use crate::analysis::Error;
+use crate::formats::recording::WINDOWS;
 use crate::model::Region;
 use crate::prelude::*;
 
@@ -20,7 +21,8 @@ pub struct RegionChange {
     /// The title of its table in the candidate.
     pub profile: String,
     /// The names from the top of the tree down to it.
-    pub path: Vec<String>,
+    #[cfg_attr(feature = "schema", schemars(with = "Vec<String>"))]
+    pub path: RegionPath,
     /// Which of its parent's children of that name it is, from 0.
     pub occurrence: u32,
     /// Its name, with enough of its path to tell it from others.
@@ -32,13 +34,18 @@ pub struct RegionChange {
     pub figures: Change,
     /// It is a connector, or inside one: its time goes on waiting for another component.
     pub waiting: bool,
+    /// It is a marked window.
+    pub window: bool,
+    /// It could fail the gate.
+    #[serde(skip)]
+    pub gated: bool,
     /// The settings name it.
     pub named: bool,
     /// It is most of the run, and so only restates the run's time.
     pub wrapper: bool,
     /// It tells no more than its parent: it came or went with it, or only passes a child's change up to it.
     pub with_parent: bool,
-    /// Its index among the rows of the candidate's table.
+    /// Its index among the rows of the last run's table.
     #[serde(skip)]
     pub row: Option<usize>,
 }
@@ -49,7 +56,6 @@ pub(super) fn compare(
     run_seconds: Option<f64>,
     named: &[String],
 ) -> Result<Vec<RegionChange>, Error> {
-    let candidate = matched.candidate();
     let mut regions: Vec<RegionChange> = Vec::new();
     for table in matched.tables.iter().filter(|table| table.is_compared()) {
         let first = regions.len();
@@ -63,26 +69,31 @@ pub(super) fn compare(
             } else {
                 gate.judge_part(&values, whole)
             };
-            if path.rows[candidate].is_none() {
+            if path.vanished {
                 figures.verdict = Verdict::Vanished;
-            } else if path.rows[..candidate].iter().all(Option::is_none) {
+            } else if path.appeared {
                 figures.verdict = Verdict::Appeared;
             }
-            let one_sided = |verdict| matches!(verdict, Verdict::Appeared | Verdict::Vanished);
+            let is_one_sided = figures.verdict.is_one_sided();
+            let is_like =
+                |parent: usize| regions[first + parent].figures.verdict == figures.verdict;
+            let with_parent = is_one_sided && path.parent.is_some_and(is_like);
             regions.push(RegionChange {
                 profile: table.title.clone(),
-                path: table.names(index),
+                path: table.names.path(index),
                 occurrence: path.occurrence,
                 label,
                 unit,
                 figures,
                 waiting: path.waits,
+                window: table.format == WINDOWS,
+                gated: (named || whole.is_some())
+                    && !is_one_sided
+                    && figures.difference().is_some(),
                 named,
                 wrapper: matched.is_wrapper(table, index),
-                with_parent: path
-                    .parent
-                    .is_some_and(|parent| one_sided(regions[first + parent].figures.verdict)),
-                row: path.rows[candidate],
+                with_parent,
+                row: path.rows.last().copied().flatten(),
             });
         }
         mark_repeats(table, &mut regions[first..]);
@@ -92,8 +103,7 @@ pub(super) fn compare(
     }
     let size = |region: &RegionChange| region.figures.difference().map_or(-1.0, f64::abs);
     regions.sort_by(|a, b| {
-        let by_name =
-            || (&a.profile, &a.path, a.occurrence).cmp(&(&b.profile, &b.path, b.occurrence));
+        let by_name = || (&a.profile, a.path.order()).cmp(&(&b.profile, b.path.order()));
         a.unit
             .cmp(b.unit)
             .then(size(b).total_cmp(&size(a)))
@@ -123,7 +133,7 @@ fn mark_repeats(table: &Table<'_>, regions: &mut [RegionChange]) {
 fn check_named(name: &str, regions: &[RegionChange], gate: Gate) -> Result<(), Error> {
     let mut found = regions
         .iter()
-        .filter(|region| region.path.last().is_some_and(|last| last == name))
+        .filter(|region| region.path.name() == name)
         .peekable();
     let region = name.to_owned();
     if found.peek().is_none() {

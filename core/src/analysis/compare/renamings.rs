@@ -1,13 +1,13 @@
-//! Keeps a region that was only renamed or moved from being named as a cause.
+//! Keeps a region that was only renamed from being named as a cause.
 
 use super::matched::Table;
-use super::own_time::{NOISE, OwnChange};
+use super::own_time::OwnChange;
 use crate::prelude::*;
 
 /// A new region whose time is within this fraction of a vanished one's is probably that one, renamed.
 const SAME_TIME: f64 = 0.1;
 
-/// A region that was renamed or moved both vanishes and appears, below one ancestor that both sides have.
+/// A region that was renamed both vanishes and appears, below one ancestor that both sides have.
 pub(super) fn discount(table: &Table<'_>, changes: &mut [OwnChange]) {
     let mut anchors: Vec<Option<usize>> = Vec::with_capacity(changes.len());
     let mut groups: BTreeMap<_, Vec<usize>> = BTreeMap::new();
@@ -26,40 +26,7 @@ pub(super) fn discount(table: &Table<'_>, changes: &mut [OwnChange]) {
         }
     }
     for group in groups.values() {
-        follow_moves(table, group, changes);
         cancel_equals(group, changes);
-    }
-}
-
-/// A region that keeps its name under a new or renamed parent is one region, and has changed by the difference.
-fn follow_moves(table: &Table<'_>, group: &[usize], changes: &mut [OwnChange]) {
-    let mut namesakes: BTreeMap<_, [Vec<usize>; 2]> = BTreeMap::new();
-    for &path in group {
-        namesakes.entry(table.paths[path].name).or_default()[usize::from(changes[path].appeared)]
-            .push(path);
-    }
-    for [old, new] in namesakes.values() {
-        let (&[old], &[new]) = (&old[..], &new[..]) else {
-            continue;
-        };
-        let seconds = changes[new].seconds() + changes[old].seconds();
-        let ranks = changes[old].ranks;
-        let rank_seconds = if seconds.abs() > NOISE {
-            seconds * ranks
-        } else {
-            0.0
-        };
-        changes[new] = OwnChange {
-            rank_seconds,
-            ranks,
-            appeared: false,
-            ..changes[new]
-        };
-        changes[old] = OwnChange {
-            rank_seconds: 0.0,
-            vanished: false,
-            ..changes[old]
-        };
     }
 }
 

@@ -1,7 +1,8 @@
 //! Several runs summarised on one footing: one source of time and cores, and one simulated length.
 
-use super::{coverage, median, spread};
+use super::{coverage, windows};
 use crate::analysis::Error;
+use crate::analysis::statistics::{median, spread};
 use crate::analysis::summary::Figures;
 use crate::analysis::summary::Options;
 use crate::analysis::summary::{RunSummary, Source};
@@ -31,21 +32,7 @@ impl Summaries {
         cores: &[Option<u32>],
         days: &[Option<f64>],
     ) -> Result<Self, Error> {
-        if runs.len() < 2 {
-            return Err(Error::TooFewRuns);
-        }
-        if cores.len() > 1 && cores.len() != runs.len() {
-            return Err(Error::UnevenCores {
-                given: cores.len(),
-                runs: runs.len(),
-            });
-        }
-        if days.len() > 1 && days.len() != runs.len() {
-            return Err(Error::UnevenLengths {
-                given: days.len(),
-                runs: runs.len(),
-            });
-        }
+        check_counts(runs.len(), cores, days)?;
         // Where cores are given, they are the source that the runs share, whatever their number.
         let mut with_cores = options.clone();
         with_cores.cores = Some(1);
@@ -76,21 +63,11 @@ impl Summaries {
                 summary.energy = None;
                 own_warnings.push(StudyWarning::PartlyRecorded { run: name.clone() });
             }
+            summary.profiles.extend(windows::table(&summary));
             each.push(summary);
         }
-        let length = |summary: &Figures| {
-            let days = summary
-                .run
-                .segments
-                .iter()
-                .map(|segment| segment.simulated_days)
-                .sum::<Option<f64>>();
-            days.filter(|days| days.is_normal() && *days > 0.0)
-        };
-        let days: Vec<_> = each.iter().map(length).collect();
-        let differ =
-            spread(days.iter().copied()).is_some_and(|(least, most)| most > least * SAME_LENGTH);
-        let per_simulated_day = differ && days.iter().all(Option::is_some);
+        let days: Vec<_> = each.iter().map(|each| each.run.simulated_days()).collect();
+        let per_simulated_day = lengths_differ(&days) && days.iter().all(Option::is_some);
         Ok(Self {
             each,
             own_warnings,
@@ -131,14 +108,11 @@ impl Summaries {
     /// Each number of segments with a run that has it, if they differ. More segments most likely mean a longer run,
     /// and only simulated lengths can allow for that.
     pub(super) fn unlike_segments(&self) -> Option<Vec<(usize, String)>> {
-        let mut counts = BTreeMap::new();
-        for Figures { run, .. } in &self.each {
-            counts
-                .entry(run.segments.len().max(1))
-                .or_insert_with(|| run.name.clone());
-        }
-        let are_unlike = counts.len() > 1 && self.days.iter().any(Option::is_none);
-        are_unlike.then(|| counts.into_iter().collect())
+        let runs = self
+            .each
+            .iter()
+            .map(|each| (each.run.segments.len(), &each.run.name));
+        unlike_segments(runs).filter(|_| self.days.iter().any(Option::is_none))
     }
 
     /// Adds each run's own warnings, and those that come of setting them side by side.
@@ -175,8 +149,50 @@ impl Summaries {
     }
 }
 
+/// Takes each run's number of segments and its name. Returns each number with a run that has it, if they differ.
+pub(crate) fn unlike_segments<'a>(
+    runs: impl Iterator<Item = (usize, &'a String)>,
+) -> Option<Vec<(usize, String)>> {
+    let mut counts = BTreeMap::new();
+    for (segments, name) in runs {
+        counts
+            .entry(segments.max(1))
+            .or_insert_with(|| name.clone());
+    }
+    (counts.len() > 1).then(|| counts.into_iter().collect())
+}
+
+/// Whether there are runs enough, and the lists of their cores and lengths fit them.
+pub(crate) fn check_counts(
+    runs: usize,
+    cores: &[Option<u32>],
+    days: &[Option<f64>],
+) -> Result<(), Error> {
+    let is_uneven = |given: usize| given > 1 && given != runs;
+    if runs < 2 {
+        Err(Error::TooFewRuns)
+    } else if is_uneven(cores.len()) {
+        Err(Error::UnevenCores {
+            given: cores.len(),
+            runs,
+        })
+    } else if is_uneven(days.len()) {
+        Err(Error::UnevenLengths {
+            given: days.len(),
+            runs,
+        })
+    } else {
+        Ok(())
+    }
+}
+
+/// Whether the simulated lengths that are known differ.
+pub(crate) fn lengths_differ(days: &[Option<f64>]) -> bool {
+    spread(days.iter().copied()).is_some_and(|(least, most)| most > least * SAME_LENGTH)
+}
+
 /// One value stands for every run.
-fn for_run<T: Copy>(values: &[Option<T>], run: usize) -> Option<T> {
+pub(crate) fn for_run<T: Copy>(values: &[Option<T>], run: usize) -> Option<T> {
     *values.get(run).or(values.first())?
 }
 

@@ -15,6 +15,7 @@ pub(crate) use self::meters::modelled_core_watts;
 pub(crate) use self::reasons::Reason;
 pub use self::total::Spent;
 pub(crate) use self::total::{spent, summarise};
+pub(crate) use self::windows::marked_seconds;
 pub use self::windows::{between, origin};
 pub use crate::model::energy_settings::{Disk, Settings};
 use crate::model::recording::Role;
@@ -133,6 +134,12 @@ impl<T> Components<T> {
             ("GPU", &self.gpu),
             ("Disk", &self.disk),
         ]
+    }
+
+    /// The joules of the components at these places in [`labelled`](Self::labelled), if there are any and all have some.
+    pub(crate) fn sum_of(&self, places: &[usize], joules: fn(&T) -> Option<f64>) -> Option<f64> {
+        let each = places.iter().map(|&place| joules(self.each()[place]));
+        each.reduce(|a, b| Some(a? + b?))?
     }
 
     fn map<U>(&self, each: impl Fn(&T) -> U) -> Components<U> {

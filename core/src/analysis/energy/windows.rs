@@ -222,6 +222,14 @@ fn origin_us(segments: &[Vec<&Recording>]) -> Option<i64> {
         .min()
 }
 
+/// The time for which one job had the window of this name open, if it marked it.
+pub(crate) fn marked_seconds(recordings: &[&Recording], name: &str) -> Option<f64> {
+    let mut windows = Windows::new(&[recordings.to_vec()])?;
+    windows.mark(&Node::all(recordings), &mut Vec::new());
+    let occurrences = &windows.windows[*windows.indices.get(name)?].occurrences;
+    Some(occurrences.iter().map(|each| each.seconds).sum())
+}
+
 /// When the run's first recording began, in seconds since 1970.
 pub fn origin(run: &Run) -> Option<f64> {
     origin_us(&run.recordings()).map(|origin| origin as f64 / 1e6)

@@ -17,7 +17,7 @@ pub(crate) use self::paths::RowWithPath;
 pub(crate) use self::paths::serialize_with_paths;
 pub use self::pick::{heaviest, matching, most_unbalanced, top};
 pub(crate) use self::sum::add_up;
-pub(crate) use crate::assemble::align;
+
 use crate::model::Region;
 use crate::prelude::*;
 

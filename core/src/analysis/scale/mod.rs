@@ -1,6 +1,7 @@
 //! Speed-up, efficiency and cost by core count. Every figure is of counts that were run; none is predicted.
 
 mod amdahl;
+mod own_ranks;
 mod point;
 mod regions;
 
@@ -90,8 +91,8 @@ impl ScalingFigures {
         settings: &Settings,
         warnings: &mut Vec<Warning>,
     ) -> Result<Self, Error> {
-        let summaries = Summaries::of(runs, options, &settings.cores, &settings.simulated_days)?;
-        let matched = Matched::new(&summaries);
+        let (summaries, is_component) = summarise(runs, options, settings)?;
+        let matched = Matched::new(&summaries, runs.len() - 1);
         let seconds_from = seconds_from(&summaries)?;
         let counts = counts(&summaries)?;
         summaries.warn(warnings);
@@ -113,14 +114,18 @@ impl ScalingFigures {
             .iter()
             .rfind(|point| meets(point.efficiency, settings.efficiency));
         let least_energy_cores = least_energy(&summaries, &points, settings.weak, warnings);
-        let regions = regions::scale(&matched, &counts, &points, settings.efficiency);
+        let regions = regions::scale(&matched, &counts, &points, settings);
         warn_of_regions(&matched, &regions, warnings);
         Ok(Self {
             weak: settings.weak,
             per_simulated_day: summaries.per_simulated_day,
             seconds_from,
             region: summaries.region.clone(),
-            cores_from: summaries.each[0].run.cores_from,
+            cores_from: if is_component {
+                Some(Source::Region)
+            } else {
+                summaries.each[0].run.cores_from
+            },
             target_efficiency: settings.efficiency,
             efficient_cores: efficient.unwrap_or(&points[0]).cores,
             least_energy_cores,
@@ -129,6 +134,30 @@ impl ScalingFigures {
             runs: points,
         })
     }
+}
+
+/// Where the region that times the runs is a component, its own cores are the runs', and the flag is set.
+fn summarise(
+    runs: &[&Run],
+    options: &Options,
+    settings: &Settings,
+) -> Result<(Summaries, bool), Error> {
+    let with =
+        |cores: &[Option<u32>]| Summaries::of(runs, options, cores, &settings.simulated_days);
+    let summaries = with(&settings.cores)?;
+    let are_given = options.cores.is_some() || settings.cores.iter().any(Option::is_some);
+    let region = options.region.as_ref().filter(|_| !are_given);
+    let Some((region, cores)) =
+        region.and_then(|name| Some((name, own_ranks::of_named(&summaries.each, name)?)))
+    else {
+        return Ok((summaries, false));
+    };
+    if cores.iter().all(|&own| own == cores[0]) {
+        return Err(Error::FixedComponent {
+            region: region.clone(),
+        });
+    }
+    Ok((with(&cores)?, true))
 }
 
 /// Whether an efficiency meets the target. The rounding of floats does not decide one that is exactly at it.

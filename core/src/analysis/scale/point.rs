@@ -3,7 +3,7 @@
 use serde::Serialize;
 
 use crate::analysis::compare::matched::Matched;
-use crate::analysis::compare::{median, spread};
+use crate::analysis::statistics::{median, spread};
 use crate::analysis::summary::Figures;
 use crate::prelude::*;
 

@@ -2,9 +2,11 @@
 
 use serde::Serialize;
 
+use super::own_ranks::{job_ranks, own_cores};
 use super::{Counts, Point, meets};
+use crate::analysis::compare::RegionPath;
 use crate::analysis::compare::matched::{Matched, Table};
-use crate::analysis::compare::median;
+use crate::analysis::statistics::median;
 use crate::model::Region;
 use crate::prelude::*;
 
@@ -21,7 +23,8 @@ pub struct RegionScaling {
     /// The title of its table.
     pub profile: String,
     /// The names from the top of the tree down to it.
-    pub path: Vec<String>,
+    #[cfg_attr(feature = "schema", schemars(with = "Vec<String>"))]
+    pub path: RegionPath,
     /// Which of its parent's children of that name it is, from 0.
     pub occurrence: u32,
     /// Its name, with enough of its path to tell it from others.
@@ -30,9 +33,11 @@ pub struct RegionScaling {
     pub seconds: Vec<Option<f64>>,
     /// The fewest cores' time over each.
     pub speedup: Vec<Option<f64>>,
-    /// The speed-up over the run's ideal.
+    /// Its own cores, if it ran on only some of the job's ranks.
+    pub cores: Option<Vec<Option<f64>>>,
+    /// The speed-up over the ideal: that of its own `cores` if it has them, else the run's.
     pub efficiency: Vec<Option<f64>>,
-    /// The first count at which it falls below the efficiency that was asked for.
+    /// The first count at which its speed-up over the run's ideal falls below the efficiency that was asked for.
     pub stops_at: Option<u32>,
     /// Its time on the most cores, less what ideal scaling would have left.
     pub lost_seconds: Option<f64>,
@@ -46,14 +51,14 @@ pub(super) fn scale(
     matched: &Matched<'_>,
     counts: &Counts,
     points: &[Point],
-    target: f64,
+    settings: &super::Settings,
 ) -> Vec<RegionScaling> {
     let tables = matched
         .tables
         .iter()
         .filter(|table| table.format.unit() == "s");
     let mut regions: Vec<_> = tables
-        .flat_map(|table| of_table(matched, table, counts, points, target))
+        .flat_map(|table| of_table(matched, table, counts, points, settings))
         .collect();
     regions.retain(|region| {
         region.seconds[0].is_some() && region.seconds[1..].iter().any(Option::is_some)
@@ -75,8 +80,7 @@ pub(super) fn scale(
         .unwrap_or(f64::NEG_INFINITY)
     };
     regions.sort_by(|a, b| {
-        let by_name =
-            || (&a.profile, &a.path, a.occurrence).cmp(&(&b.profile, &b.path, b.occurrence));
+        let by_name = || (&a.profile, a.path.order()).cmp(&(&b.profile, b.path.order()));
         stage(a)
             .cmp(&stage(b))
             .then(lost(b).total_cmp(&lost(a)))
@@ -90,31 +94,45 @@ fn of_table(
     table: &Table<'_>,
     counts: &Counts,
     points: &[Point],
-    target: f64,
+    settings: &super::Settings,
 ) -> Vec<RegionScaling> {
     let Some(last) = points.last() else {
         return Vec::new();
     };
+    let job_ranks: Vec<_> = matched.summaries.each.iter().map(job_ranks).collect();
     let region = |(index, label): (usize, String)| {
         let (path, times) = (
             &table.paths[index],
             matched.figures(table, index, Region::slowest),
         );
-        let seconds: Vec<_> = counts
-            .values()
-            .map(|repeats| median(repeats.iter().map(|&run| times[run])))
-            .collect();
+        let by_count = |values: Vec<Option<f64>>| -> Vec<_> {
+            let of_repeats = |repeats: &Vec<usize>| median(repeats.iter().map(|&run| values[run]));
+            counts.values().map(of_repeats).collect()
+        };
+        let seconds = by_count(times);
         let ratio =
             |time: &Option<f64>| Some(seconds[0]? / (*time)?).filter(|ratio| ratio.is_finite());
         let speedup: Vec<_> = seconds.iter().map(ratio).collect();
-        let efficiency: Vec<_> = speedup
+        let against_run: Vec<_> = speedup
             .iter()
             .zip(points)
             .map(|(speedup, point)| Some((*speedup)? / point.ideal_speedup))
             .collect();
-        let stop = efficiency
-            .iter()
-            .position(|efficiency| efficiency.is_some_and(|each| !meets(each, target)));
+        let is_low =
+            |each: &Option<f64>| each.is_some_and(|each| !meets(each, settings.efficiency));
+        let stop = against_run.iter().position(is_low);
+        let rows: Vec<_> = (0..job_ranks.len())
+            .map(|run| table.row(index, run))
+            .collect();
+        let cores = own_cores(&rows, &job_ranks)
+            .map(|cores| by_count(cores.into_iter().map(|own| own.map(f64::from)).collect()));
+        let efficiency = match &cores {
+            Some(cores) if !settings.weak => {
+                let own = |place: usize| Some(speedup[place]? * cores[0]? / cores[place]?);
+                (0..points.len()).map(own).collect()
+            }
+            _ => against_run,
+        };
         let lost_seconds = seconds[0]
             .zip(seconds[points.len() - 1])
             .map(|(first, end)| end - first / last.ideal_speedup);
@@ -128,13 +146,14 @@ fn of_table(
         let is_part = path.in_scope && fits && !path.waits && !is_whole;
         RegionScaling {
             profile: table.title.clone(),
-            path: table.names(index),
+            path: table.names.path(index),
             occurrence: path.occurrence,
             label,
             stops_at: stop.map(|place| points[place].cores),
             limits: stop.is_some() && matters && is_part,
             waiting: path.waits,
             seconds,
+            cores,
             speedup,
             efficiency,
             lost_seconds,

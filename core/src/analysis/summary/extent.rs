@@ -41,6 +41,13 @@ pub struct RunSummary {
 }
 
 impl RunSummary {
+    /// The model time that it covered, if that of every segment is known.
+    pub(crate) fn simulated_days(&self) -> Option<f64> {
+        let days = self.segments.iter().map(|segment| segment.simulated_days);
+        days.sum::<Option<f64>>()
+            .filter(|days| days.is_normal() && *days > 0.0)
+    }
+
     /// Whether it ran to its end without failing, as far as its files tell.
     pub(crate) fn succeeded(&self) -> bool {
         self.complete && self.exit_status.is_none_or(|status| status == 0)

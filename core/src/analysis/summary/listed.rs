@@ -20,6 +20,10 @@ pub struct ListedRun {
     pub sypd: Option<f64>,
     /// Core-hours for each simulated year.
     pub chsy: Option<f64>,
+    /// Its energy.
+    pub joules: Option<f64>,
+    /// Part of that is from a model.
+    pub modelled: bool,
     /// The components that are its bottleneck, where its files show that.
     pub bottleneck: Vec<String>,
 }
@@ -27,11 +31,14 @@ pub struct ListedRun {
 impl ListedRun {
     pub(crate) fn of(figures: &Figures, coupling: Option<&Coupling>) -> Self {
         let throughput = figures.throughput.as_ref();
+        let energy = figures.energy.as_ref();
         Self {
             run: figures.run.clone(),
             simulated_days: throughput.map(|throughput| throughput.simulated_days),
             sypd: throughput.map(|throughput| throughput.sypd),
             chsy: throughput.and_then(|throughput| throughput.chsy),
+            joules: energy.and_then(|energy| energy.joules),
+            modelled: energy.is_some_and(|energy| energy.modelled().contains(&true)),
             bottleneck: coupling.map_or(Vec::new(), |coupling| coupling.bottleneck.clone()),
         }
     }

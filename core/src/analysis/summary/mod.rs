@@ -51,6 +51,14 @@ pub struct Options {
 }
 
 impl Options {
+    /// These options, with time taken from this source wherever a segment has it.
+    pub(crate) fn with_time_from(&self, source: Source) -> Self {
+        Self {
+            seconds_from: Some(source),
+            ..self.clone()
+        }
+    }
+
     /// These options, with time and cores taken from the best source that all these runs have, where there is one.
     pub(crate) fn shared_by(&self, runs: &[&Run]) -> Self {
         let (seconds_from, cores_from) = segment::shared_sources(runs, self);

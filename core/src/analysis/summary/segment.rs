@@ -3,6 +3,7 @@
 use core::cmp::Reverse;
 
 use super::{Options, SegmentSummary, Source, cores};
+use crate::analysis::energy::marked_seconds;
 use crate::analysis::recording::Job;
 use crate::assemble::SAME_RUN_RATIO;
 use crate::model::format::Covers;
@@ -121,7 +122,10 @@ impl SegmentFiles<'_> {
                 .into_iter()
                 .map(|(_, seconds)| seconds)
                 .reduce(f64::max);
+            let documents = self.documents.iter();
+            let recordings: Vec<_> = documents.flat_map(|each| &each.content.recording).collect();
             return longest
+                .or_else(|| marked_seconds(&recordings, name))
                 .map(|seconds| (Source::Region, seconds))
                 .into_iter()
                 .collect();

@@ -8,9 +8,11 @@ mod line;
 mod rows;
 mod series;
 mod track;
+mod windows;
 
 pub(crate) use self::judge::Limits;
 use self::rows::Rows;
+pub(crate) use self::windows::WINDOWS;
 use crate::model::Keep;
 use crate::model::recording::{
     Channel, Chunk, Entry, INTEGER_LIMIT, Marks, OutOfRange, Quantity, Recording, Start,

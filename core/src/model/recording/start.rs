@@ -31,12 +31,33 @@ pub struct Start {
     /// The ids of the recordings whose jobs started this one, and so count its processes too.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub within: Vec<String>,
+    /// Which repeat of its command it is, under `record --repeat`.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub repeat: Option<Repeat>,
     /// Whether the job's working folder is on a network file system.
     #[serde(default, skip_serializing_if = "is_default")]
     pub network_folder: bool,
     /// The settings of the energy models.
     #[serde(default, skip_serializing_if = "is_default")]
     pub settings: Settings,
+}
+
+/// One of several runs of a command that were recorded together.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+#[non_exhaustive]
+pub struct Repeat {
+    /// What they all share.
+    pub series: String,
+    /// Its place among them, from 1.
+    pub number: u32,
+}
+
+impl Repeat {
+    /// The repeat of this number in a series.
+    pub fn new(series: String, number: u32) -> Self {
+        Self { series, number }
+    }
 }
 
 /// What the scheduler and the launcher said of a job.

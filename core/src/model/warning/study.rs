@@ -1,9 +1,9 @@
-//! Warnings that come of setting runs side by side, in a comparison or a scaling study.
+//! Warnings that come of setting runs side by side, in a comparison, a trend or a scaling study.
 
 use super::Warning;
 use crate::prelude::*;
 
-/// A doubt about a comparison or a scaling study. Runs, tables and regions are given by name.
+/// A doubt about a comparison, a trend or a scaling study. Runs, tables and regions are given by name.
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) enum StudyWarning {
     /// One run's own warning.
@@ -47,6 +47,8 @@ pub(crate) enum StudyWarning {
         components: Vec<&'static str>,
         bases: [EnergyBasis; 2],
     },
+    /// These runs of a trend have no energy, or have it in another way than the latest.
+    EnergyLeftOut(Vec<String>),
     /// Some core counts have no energy.
     EnergyOfSomeCounts,
     /// The runs of a scaling study are not measured or modelled alike.

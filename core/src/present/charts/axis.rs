@@ -2,6 +2,7 @@
 
 use serde::Serialize;
 
+use crate::analysis::statistics::spread;
 use crate::prelude::*;
 use crate::present::text::count;
 
@@ -60,6 +61,18 @@ impl Axis {
             max = max.max(value);
         }
         Self::linear(quantity, unit, min * 1.05, max * 1.05)
+    }
+
+    /// An axis that holds these positive values but need not start at 0, so that a change of a few percent shows.
+    pub(super) fn around(quantity: &str, unit: &str, values: impl Iterator<Item = f64>) -> Self {
+        let (least, most) = spread(values.map(Some)).unwrap_or_default();
+        // Noise that filled the plot would look like a change.
+        let margin = ((most - least) * 0.08).max(most * 0.02);
+        let axis = Self::linear(quantity, unit, 0.0, most + margin);
+        Self {
+            min: (least - margin).max(0.0).min(axis.max * 0.99),
+            ..axis
+        }
     }
 
     /// From 0 to `seconds`, shown as minutes, hours or days if there are at least three.
@@ -173,6 +186,7 @@ mod tests {
         for value in [0.0, 1e-320, -1.0, f64::MAX, f64::INFINITY, f64::NAN] {
             let axes = [
                 Axis::holding("", "J", [value].into_iter()),
+                Axis::around("", "s", [value].into_iter()),
                 Axis::elapsed("", value),
                 Axis::logarithmic("", [value].into_iter(), Vec::new()),
             ];

@@ -14,7 +14,7 @@ const FAILING: Mark = Style::Solid.of(Colour::Bad);
 
 /// The run's time, and its energy by component.
 pub(super) fn run_change(comparison: &Comparison) -> Option<Chart> {
-    let mut chart = Chart::new("run", "The run, before and after", subtitle(comparison));
+    let mut chart = Chart::new("run", "The run, before and after", comparison.subtitle());
     if comparison.seconds.new.is_some() {
         let time = pair("Time", &comparison.seconds, |seconds| {
             format!("{} s", number(seconds))
@@ -50,7 +50,7 @@ pub fn region_changes(comparison: &Comparison) -> Option<Chart> {
     // The sort is stable, so within each class the greatest change stays first.
     shown.sort_by_key(|region| {
         let repeats_another = region.wrapper || region.with_parent;
-        let passes = region.figures.verdict != Verdict::Regression;
+        let passes = !region.figures.verdict.stops_gate();
         (!region.named, repeats_another, passes)
     });
     shown.truncate(MAX_REGIONS);
@@ -71,25 +71,13 @@ pub fn region_changes(comparison: &Comparison) -> Option<Chart> {
     let mut chart = Chart::new(
         "changes",
         "The regions that changed most",
-        subtitle(comparison),
+        comparison.subtitle(),
     );
     chart
         .panels
         .push(Bars::panel(groups, &per_day(quantity, comparison), unit));
     add_legend(&mut chart);
     Some(chart)
-}
-
-pub(super) fn subtitle(comparison: &Comparison) -> String {
-    match &comparison.runs[..] {
-        [base, new] => format!("{} against {}", new.name, base.name),
-        [bases @ .., new] => format!(
-            "{} against the median of {} baselines",
-            new.name,
-            bases.len()
-        ),
-        [] => String::new(),
-    }
 }
 
 fn per_day(quantity: &str, comparison: &Comparison) -> String {
@@ -118,7 +106,8 @@ fn pair(name: &str, figures: &Change, word: fn(f64) -> String) -> BarGroup {
     } else {
         CANDIDATE
     };
-    let mut new = Bar::new(figures.new, mark, text(figures.new, Verdict::Vanished));
+    let mut new = Bar::new(figures.new, mark, text(figures.new, Verdict::Vanished))
+        .with_range(figures.new_min.zip(figures.new_max));
     if let Some(change) = figures.change {
         new.text += &format!(", {}", signed_percent(change));
     }
@@ -143,7 +132,7 @@ fn energy_pairs(energy: &EnergyChange) -> Vec<BarGroup> {
         groups.push(group);
     }
     let is_all_gated = parts.iter().all(|part| part.gated);
-    if !is_all_gated && energy.gated.verdict == Verdict::Regression {
+    if !is_all_gated && energy.gated.verdict.stops_gate() {
         groups.push(in_joules("Gated", &energy.gated));
     }
     if energy.comparable {
@@ -198,6 +187,6 @@ fn add_legend(chart: &mut Chart) {
         chart.explain(Style::Hatched.of(Colour::Guide), "Modelled");
     }
     if marks.contains(&WHISKER) {
-        chart.explain(WHISKER, "Baselines' range");
+        chart.explain(WHISKER, "Range of repeats");
     }
 }

@@ -3,7 +3,7 @@
 use super::axis::SHARE;
 use super::flame_layout::{Frame, frames, whole_of};
 use super::mark::SERIES_COLOURS;
-use super::{Axis, Chart, Colour, Flame, FlameBox, Mark, Panel, Style, changes};
+use super::{Axis, Chart, Colour, Flame, FlameBox, Mark, Panel, Style};
 use crate::analysis::compare::Verdict;
 use crate::analysis::regions::{Row, parents};
 use crate::analysis::summary::{Options, ProfileSummary};
@@ -22,16 +22,21 @@ const MAX_NARROW_LEVELS: usize = 8;
 const WRAPPER_SHARE: f64 = 0.8;
 
 const PLAIN: Mark = Style::Pale.of(Colour::Neutral);
-const VERDICTS: [(Verdict, Mark, &str); 5] = [
+const VERDICTS: [(Verdict, Mark, &str); 6] = [
     (
         Verdict::Regression,
         Style::Solid.of(Colour::Bad),
         "Fails the gate",
     ),
+    (
+        Verdict::Undecided,
+        Style::Pale.of(Colour::Highlight),
+        "No verdict",
+    ),
     (Verdict::Slower, Style::Pale.of(Colour::Bad), "Slower"),
     (Verdict::Faster, Style::Pale.of(Colour::Good), "Faster"),
     (Verdict::Appeared, Style::Pale.of(Colour::New), "New"),
-    (Verdict::Ok, PLAIN, "Within the threshold"),
+    (Verdict::Ok, PLAIN, "Within the threshold or the noise"),
 ];
 
 pub(super) fn of_table(table: &ProfileSummary) -> Option<Chart> {
@@ -64,7 +69,7 @@ pub(super) fn of_changes(comparison: &Comparison, candidate: &Run) -> Option<Cha
     let table = preferred.or(tables.first())?;
 
     let title = "The candidate's flame graph, coloured by change";
-    let mut chart = Chart::new("flame", title, changes::subtitle(comparison));
+    let mut chart = Chart::new("flame", title, comparison.subtitle());
     let profile = table.title();
     let mut marks = vec![PLAIN; table.regions.len()];
     for (verdict, mark, label) in VERDICTS {

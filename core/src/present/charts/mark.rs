@@ -32,6 +32,8 @@ pub enum Style {
     Dots,
     /// Such a line, dashed and with hollow dots.
     Rings,
+    /// A small dot at each point, and no line.
+    Points,
     /// A range with a cap at each end.
     Whisker,
 }

@@ -28,6 +28,7 @@ mod runs;
 mod scaling;
 pub mod series_names;
 pub mod timeline;
+mod trend;
 
 pub use self::axis::{Axis, Scale, tick_label};
 pub use self::changes::region_changes;
@@ -38,7 +39,8 @@ pub use self::chart::{
 pub use self::energy::energy;
 pub use self::layout::layout;
 pub use self::mark::{Colour, Mark, Style};
-use super::{Comparison, Scaling, Summary, profiles};
+pub use self::trend::of_trend;
+use super::{Comparison, Scaling, Summary, Trend, profiles};
 use crate::analysis::series;
 use crate::analysis::summary::Options;
 use crate::model::Run;
@@ -63,12 +65,19 @@ pub fn of_run(run: &Run, options: &Options, summary: &Summary) -> Vec<Chart> {
     charts.extend(energy(summary));
     charts.extend(power::power(summary, &series, &origins));
     charts.extend(layout(summary));
+    charts.extend(over_segments(run, options));
     charts.extend(numbered(tables.iter().copied().filter_map(regions::top)));
     charts.extend(numbered(tables.iter().copied().filter_map(flame::of_table)));
     charts.extend(numbered(clusters.iter().filter_map(members::cpu_use)));
     charts.extend(numbered(clusters.iter().filter_map(operators::shares)));
     charts.extend(metrics::metrics(summary, &series, &origins));
     charts
+}
+
+/// A restarted run's time, segment by segment.
+fn over_segments(run: &Run, options: &Options) -> Option<Chart> {
+    let history = Trend::of(&[run], options, &Default::default()).ok()?;
+    Some(trend::time(&history))
 }
 
 /// The charts of a comparison. `candidate` is the last of its runs.

@@ -7,7 +7,7 @@ use crate::present::table::{Builder, Cell, Kind, Tone};
 fn tone(verdict: Verdict) -> Tone {
     match verdict {
         Verdict::Regression => Tone::Bad,
-        Verdict::Slower => Tone::Caution,
+        Verdict::Slower | Verdict::Undecided => Tone::Caution,
         Verdict::Faster => Tone::Good,
         Verdict::Ok | Verdict::Appeared | Verdict::Vanished | Verdict::Unknown => Tone::Plain,
     }
@@ -52,6 +52,18 @@ pub(super) fn add_change<'a, R: Copy>(table: &mut Builder<R>, figures: impl Fn(R
         .show("Change", Kind::Change, change)
         .saved_as("change");
     table.save("verdict", |row| figures(row).verdict.to_string());
+}
+
+/// Adds the interval of the change, where both sides have repeats.
+pub(super) fn add_interval<'a, R: Copy>(table: &mut Builder<R>, figures: impl Fn(R) -> &'a Change) {
+    let interval = |row| {
+        figures(row)
+            .interval
+            .map(|[low, high]| Kind::Change.range(low, high))
+    };
+    table.show("95% interval", Kind::Plain, interval);
+    table.save("change_low", |row| Some(figures(row).interval?[0]));
+    table.save("change_high", |row| Some(figures(row).interval?[1]));
 }
 
 /// Adds the range of the baselines, where they differ.

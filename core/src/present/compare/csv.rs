@@ -1,10 +1,14 @@
 //! A whole comparison as one table, for spreadsheets.
 
 use super::Comparison;
-use super::columns::{add_change, add_sides};
+use super::columns::{add_change, add_interval, add_sides};
 use crate::analysis::compare::{Change, RegionChange};
 use crate::prelude::*;
-use crate::present::table::{Builder, Kind};
+use crate::present::csv::Writer;
+use crate::present::table::{Builder, Kind, Table};
+
+/// The paths of all of a deep tree's regions would not fit in memory together.
+const REGIONS_IN_PIECE: usize = 256;
 
 struct Line<'a> {
     kind: &'static str,
@@ -27,8 +31,29 @@ impl<'a> Line<'a> {
 }
 
 impl Comparison {
-    /// One row for each figure of the run, then one for each region.
-    pub fn csv(&self) -> String {
+    /// One row for each figure of the run, then one for each region, in pieces.
+    pub fn csv(&self) -> impl Iterator<Item = String> {
+        let regions = self.regions.chunks(REGIONS_IN_PIECE).map(|regions| {
+            let lines: Vec<_> = regions
+                .iter()
+                .map(|region| self.region_line(region))
+                .collect();
+            let mut piece = String::new();
+            Writer::default().append_rows(&mut piece, &table(&lines));
+            piece
+        });
+        [table(&self.run_lines()).csv()].into_iter().chain(regions)
+    }
+
+    fn region_line<'a>(&self, region: &'a RegionChange) -> Line<'a> {
+        let (path, unit) = (region.path.names().join(" > "), self.unit(region.unit));
+        Line {
+            region: Some(region),
+            ..Line::new("region", &path, &unit, &region.figures)
+        }
+    }
+
+    fn run_lines(&self) -> Vec<Line<'_>> {
         let mut lines = vec![Line::new("run", "time", &self.unit("s"), &self.seconds)];
         if let Some(energy) = &self.energy {
             let unit = self.unit("J");
@@ -40,6 +65,20 @@ impl Comparison {
                     component.name,
                     &unit,
                     &component.figures,
+                ));
+            }
+            for window in &energy.windows {
+                lines.push(Line::new(
+                    "window_energy",
+                    &window.name,
+                    &unit,
+                    &window.joules,
+                ));
+                lines.push(Line::new(
+                    "window_gated",
+                    &window.name,
+                    &unit,
+                    &window.gated,
                 ));
             }
         }
@@ -58,26 +97,21 @@ impl Comparison {
             ));
             lines.push(Line::new("throughput", "jpsy", "J/year", &throughput.jpsy));
         }
-        for region in &self.regions {
-            let line = Line::new(
-                "region",
-                &region.path.join(" > "),
-                &self.unit(region.unit),
-                &region.figures,
-            );
-            lines.push(Line {
-                region: Some(region),
-                ..line
-            });
-        }
-        let mut table = Builder::new("changes", self.title(), &lines);
-        table.save("kind", |line| line.kind);
-        table.save("profile", |line| Some(&line.region?.profile));
-        table.save("path", |line| &line.path);
-        table.save("occurrence", |line| Some(line.region?.occurrence));
-        table.save("unit", |line| &line.unit);
-        add_sides(&mut table, "", |line| (line.figures, Kind::Number));
-        add_change(&mut table, |line| line.figures);
-        table.finish().csv()
+        lines
     }
+}
+
+fn table(lines: &[Line<'_>]) -> Table {
+    let mut table = Builder::new("changes", "Changes", lines);
+    table.save("kind", |line| line.kind);
+    table.save("profile", |line| Some(&line.region?.profile));
+    table.save("path", |line| &line.path);
+    table.save("occurrence", |line| Some(line.region?.occurrence));
+    table.save("unit", |line| &line.unit);
+    add_sides(&mut table, "", |line| (line.figures, Kind::Number));
+    add_change(&mut table, |line| line.figures);
+    add_interval(&mut table, |line| line.figures);
+    table.save("new_min", |line| line.figures.new_min);
+    table.save("new_max", |line| line.figures.new_max);
+    table.finish()
 }

@@ -3,17 +3,20 @@
 mod causes;
 mod columns;
 mod csv;
+mod gate;
 mod regions;
 mod sentences;
 mod totals;
+mod windows;
 
 use core::ops::Deref;
 
 use serde::Serialize;
 
 use super::table::{Tone, View};
+use super::text::counted;
 use super::{Document, Error, warnings};
-use crate::analysis::compare::{Causes, Changes, RegionChange, Settings, Verdict};
+use crate::analysis::compare::{Causes, Changes, RegionChange, RunFacts, Settings, Verdict};
 use crate::analysis::summary::Options;
 use crate::model::Run;
 use crate::prelude::*;
@@ -40,7 +43,7 @@ pub struct Comparison {
 }
 
 impl Comparison {
-    /// Compares the last run with the others, which are repeats of the baseline.
+    /// Compares the last runs, which are the candidate's repeats, with the others.
     pub fn of(runs: &[&Run], options: &Options, settings: &Settings) -> Result<Self, Error> {
         let mut found = Vec::new();
         let figures = Changes::of(runs, options, settings, &mut found)
@@ -57,13 +60,27 @@ impl Comparison {
 
     /// Which runs are compared, as a title.
     pub fn title(&self) -> String {
-        match &self.runs[..] {
-            [baseline, candidate] => format!("{} against {}", candidate.name, baseline.name),
-            [baselines @ .., candidate] => {
-                format!("{} against {} baselines", candidate.name, baselines.len())
-            }
-            [] => String::new(),
-        }
+        let (baselines, candidates) = self.sides();
+        format!(
+            "{} against {}",
+            side_name(candidates, "new run"),
+            side_name(baselines, "baseline")
+        )
+    }
+
+    /// The baselines, and the candidate's repeats.
+    pub(super) fn sides(&self) -> (&[RunFacts], &[RunFacts]) {
+        self.runs.split_at(self.baselines)
+    }
+
+    /// The same as [`title`](Self::title), saying that repeats are taken by their median.
+    pub(super) fn subtitle(&self) -> String {
+        let (baselines, candidates) = self.sides();
+        format!(
+            "{} against {}",
+            median_name(candidates, "new run"),
+            median_name(baselines, "baseline")
+        )
     }
 
     /// All that is worth saying of the comparison.
@@ -75,6 +92,7 @@ impl Comparison {
             document.text(verdict, tone);
         }
         document.tables([self.run_table(view)]);
+        document.tables(self.windows_table(view));
         document.tables(self.causes_table(view));
         document.tables(self.waiting_table(view));
         if let Some(note) = self.no_change_note() {
@@ -97,10 +115,14 @@ impl Comparison {
         format!(" ({})", self.unit(unit))
     }
 
-    /// Whether the wall time changed visibly, and to outside the baselines' range.
+    /// Whether the wall time changed visibly, and by its interval or else the baselines' range not by chance.
     fn time_changed(&self) -> bool {
         let is_visible = |change: f64| change.abs() >= NO_CHANGE;
-        !self.seconds.is_within_range() && self.seconds.change.is_some_and(is_visible)
+        let is_real = self
+            .seconds
+            .is_real()
+            .unwrap_or(!self.seconds.is_within_range());
+        is_real && self.seconds.change.is_some_and(is_visible)
     }
 
     /// The causes, if there is a change to explain: in the wall time, or in some region.
@@ -134,12 +156,25 @@ impl Comparison {
             if room > 0 && matters && !repeats {
                 room -= 1;
                 notable.push(index);
-            } else if region.named || verdict == Verdict::Regression {
+            } else if region.named || verdict.stops_gate() {
                 notable.push(index);
             }
         }
         notable
     }
+}
+
+/// The name of a side's one run, or else how many it has.
+fn side_name(runs: &[RunFacts], noun: &str) -> String {
+    match runs {
+        [only] => only.name.clone(),
+        _ => counted(runs.len() as u64, noun),
+    }
+}
+
+fn median_name(runs: &[RunFacts], noun: &str) -> String {
+    let opening = if runs.len() > 1 { "the median of " } else { "" };
+    format!("{opening}{}", side_name(runs, noun))
 }
 
 impl Deref for Comparison {

@@ -13,10 +13,7 @@ const BRIEF_REGIONS: usize = 12;
 const BRIEF_ONE_SIDED: usize = 6;
 
 fn is_on_both_sides(region: &RegionChange) -> bool {
-    !matches!(
-        region.figures.verdict,
-        Verdict::Appeared | Verdict::Vanished
-    )
+    !region.figures.verdict.is_one_sided()
 }
 
 impl Comparison {
@@ -128,19 +125,24 @@ impl Comparison {
                 counted(all as u64, "region")
             ));
         }
-        self.add_region_columns(&mut table);
+        self.add_region_columns(&mut table, view);
         table
     }
 
-    fn add_region_columns<'a>(&self, table: &mut Builder<&'a RegionChange>) {
+    fn add_region_columns<'a>(&self, table: &mut Builder<&'a RegionChange>, view: View) {
         let units: BTreeSet<_> = table.rows().iter().map(|region| region.unit).collect();
         let unit = self.unit_in_heading(&Vec::from_iter(units).join(" or "));
         let figures = |region: &'a RegionChange| (&region.figures, Kind::of_regions(region.unit));
-        let label =
-            |region: &RegionChange| Cell::from(&region.label).with_hint(region.path.join(" › "));
+        let label = |region: &RegionChange| {
+            Cell::from(&region.label)
+                .with_aside(region.window.then_some("(window)"))
+                .with_path(&region.path, view)
+        };
         table.show("Region", Kind::Name, label).saved_as("label");
         table.save("profile", |region| &region.profile);
-        table.save("path", |region| region.path.join(" > "));
+        if view == View::Page {
+            table.save("path", |region| region.path.names().join(" > "));
+        }
         add_sides(table, &unit, figures);
         let is_shared = table.rows().iter().all(|region| is_on_both_sides(region));
         if is_shared {

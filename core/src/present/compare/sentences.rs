@@ -1,10 +1,12 @@
 //! A comparison in words.
 
-use super::{Comparison, NO_CHANGE};
-use crate::analysis::compare::{Cause, Causes, RunFacts, Verdict};
+use super::{Comparison, NO_CHANGE, median_name, side_name};
+use crate::analysis::compare::{Cause, Causes, Change, RunFacts, Verdict};
 use crate::prelude::*;
 use crate::present::provenance::Provenance;
-use crate::present::text::{count, counted, duration, join, number, percent, whole_percent};
+use crate::present::text::{
+    count, counted, duration, join, number, percent, signed_percent, whole_percent,
+};
 
 /// A connector that changed by less of the run's change than this goes unnamed.
 const MATERIAL_WAIT: f64 = 0.1;
@@ -20,7 +22,13 @@ pub(super) fn lead(comparison: &Comparison) -> String {
         (None, None) => no_cause(comparison),
     };
     let failure = failure(comparison, cause.as_deref().unwrap_or_default());
-    let sentences = [time(comparison), cause, failure, energy(comparison)];
+    let sentences = [
+        time(comparison),
+        cause,
+        failure,
+        energy(comparison),
+        added_segments(comparison),
+    ];
     sentences
         .into_iter()
         .flatten()
@@ -29,23 +37,32 @@ pub(super) fn lead(comparison: &Comparison) -> String {
 }
 
 fn time(comparison: &Comparison) -> Option<String> {
-    let (candidate, baselines) = comparison.runs.split_last()?;
-    let name = &candidate.name;
+    let (baselines, candidates) = comparison.sides();
     let figures = &comparison.seconds;
-    let baseline = match baselines {
+    let baseline = median_name(baselines, "baseline");
+    let name = match candidates {
         [only] => only.name.clone(),
-        _ => format!("the median of {} baselines", baselines.len()),
+        _ => format!("The median of {}", side_name(candidates, "new run")),
     };
     let Some((base, new)) = figures.base.zip(figures.new) else {
         return Some(format!(
-            "The wall times of {name} and {baseline} cannot be compared."
+            "The wall times of {} and {baseline} cannot be compared.",
+            side_name(candidates, "new run")
         ));
     };
-    let unit = per_day(comparison);
+    let unit = match &comparison.region {
+        Some(region) => format!("{} in {region}", per_day(comparison)),
+        None => per_day(comparison).to_owned(),
+    };
+    let noise = match figures.is_real() {
+        Some(true) => format!("; the difference is real{}", interval(figures)),
+        Some(false) => format!("; the difference is within the noise{}", interval(figures)),
+        None => String::new(),
+    };
     let how = match figures.change {
         Some(change) if change.abs() < NO_CHANGE => {
             return Some(format!(
-                "{name} took the same time{unit} as {baseline} ({}).",
+                "{name} took the same time{unit} as {baseline} ({}){noise}.",
                 duration(new)
             ));
         }
@@ -59,15 +76,42 @@ fn time(comparison: &Comparison) -> Option<String> {
     } else {
         format!("{} against {}", duration(new), duration(base))
     };
-    let cores = changed_cores(candidate, baselines).unwrap_or_default();
-    let range = if figures.is_within_range() {
+    let cores = changed_cores(candidates, baselines).unwrap_or_default();
+    let range = if figures.is_within_range() && noise.is_empty() && figures.verdict == Verdict::Ok {
         ", which is within their range"
     } else {
         ""
     };
     Some(format!(
-        "{name} took {how}{unit} than {baseline} ({times}{cores}){range}."
+        "{name} took {how}{unit} than {baseline} ({times}{cores}){range}{noise}."
     ))
+}
+
+/// A change's interval in brackets, if it has one.
+fn interval(figures: &Change) -> String {
+    let ends = figures.interval.map(|ends| ends.map(signed_percent));
+    ends.map_or(String::new(), |[low, high]| {
+        format!(" (95% interval: {low} to {high})")
+    })
+}
+
+/// Recordings that follow one another are segments too, so what was meant as repeats may have been added up.
+fn added_segments(comparison: &Comparison) -> Option<String> {
+    let counts = comparison.runs.iter().map(|run| run.segments as u64);
+    let (fewest, most) = (
+        counts.clone().min()?,
+        counts.max().filter(|&most| most > 1)?,
+    );
+    let segments = counted(most, "segment");
+    Some(if fewest == most {
+        format!("Each run is the sum of {segments}.")
+    } else {
+        format!(
+            "Each run is the sum of its segments, which number {} to {}.",
+            count(fewest),
+            count(most)
+        )
+    })
 }
 
 fn per_day(comparison: &Comparison) -> &'static str {
@@ -79,12 +123,13 @@ fn per_day(comparison: &Comparison) -> &'static str {
 }
 
 /// Both core counts, if the baselines all had one and the candidate another.
-fn changed_cores(candidate: &RunFacts, baselines: &[RunFacts]) -> Option<String> {
-    let new = candidate.cores?;
-    let base = baselines.first()?.cores?;
-    if new == base || baselines.iter().any(|each| each.cores != Some(base)) {
-        return None;
-    }
+fn changed_cores(candidates: &[RunFacts], baselines: &[RunFacts]) -> Option<String> {
+    let shared = |runs: &[RunFacts]| {
+        let cores = runs.first()?.cores;
+        cores.filter(|_| runs.iter().all(|run| run.cores == cores))
+    };
+    let base = shared(baselines)?;
+    let new = shared(candidates).filter(|&new| new != base)?;
     Some(format!(
         ", with {} against {}",
         counted(new.into(), "core"),
@@ -120,7 +165,7 @@ fn spread_causes(causes: &Causes) -> String {
 fn main_cause(causes: &Causes, comparison: &Comparison) -> Option<String> {
     let cause = causes.regions.first()?;
     let role = match comparison.seconds.verdict {
-        Verdict::Ok | Verdict::Unknown => "The largest change is in",
+        Verdict::Ok | Verdict::Undecided | Verdict::Unknown => "The largest change is in",
         _ => "The main cause is",
     };
     let state = match (cause.appeared, cause.vanished) {
@@ -186,15 +231,20 @@ fn failure(comparison: &Comparison, said: &str) -> Option<String> {
         .filter(|region| region.figures.verdict == Verdict::Regression)
         .filter(|region| region.named || !region.wrapper)
         .collect();
-    let mut names = failed.iter().filter_map(|region| region.path.last());
+    let mut names = failed.iter().map(|region| region.path.name());
     if names.any(|name| said.contains(name)) {
         return None;
     }
     let region = failed.iter().min_by_key(|region| region.waiting)?;
     let label = &region.label;
+    let on_rank = if region.window {
+        ""
+    } else {
+        " on its slowest rank"
+    };
     Some(match region.figures.change {
         Some(change) => format!(
-            "{label} fails the gate, {} longer on its slowest rank.",
+            "{label} fails the gate, {} longer{on_rank}.",
             percent(change)
         ),
         None => format!("{label} fails the gate."),
@@ -203,7 +253,7 @@ fn failure(comparison: &Comparison, said: &str) -> Option<String> {
 
 fn energy(comparison: &Comparison) -> Option<String> {
     let energy = comparison.energy.as_ref()?;
-    let (subject, figures) = if energy.gated.verdict == Verdict::Regression {
+    let (subject, figures) = if energy.gated.verdict.stops_gate() {
         ("Measured energy", &energy.gated)
     } else if energy.comparable {
         (
@@ -215,5 +265,14 @@ fn energy(comparison: &Comparison) -> Option<String> {
     };
     let change = figures.change.filter(|change| change.abs() >= NO_CHANGE)?;
     let verb = if change > 0.0 { "rose" } else { "fell" };
-    Some(format!("{subject} {verb} by {}.", percent(change.abs())))
+    let doubt = if figures.is_real() == Some(false) {
+        ", which may be chance"
+    } else {
+        ""
+    };
+    Some(format!(
+        "{subject} {verb} by {}{doubt}{}.",
+        percent(change.abs()),
+        interval(figures)
+    ))
 }

@@ -1,13 +1,13 @@
-//! The whole run before and after, and what the gate made of it.
+//! The whole run before and after.
 
 use super::Comparison;
-use super::columns::{add_change, add_range, add_sides, verdict_cell};
-use crate::analysis::compare::{Change, EnergyChange, Verdict};
+use super::columns::{add_change, add_interval, add_range, add_sides, verdict_cell};
+use crate::analysis::compare::{Change, EnergyChange};
+use crate::analysis::summary::Source;
 use crate::prelude::*;
 use crate::present::provenance::Provenance;
 use crate::present::sources;
 use crate::present::table::{Builder, Cell, Kind, Table, Tone, View};
-use crate::present::text::{counted, given_percent};
 
 /// One figure of the whole run.
 struct Line<'a> {
@@ -19,9 +19,9 @@ struct Line<'a> {
 }
 
 impl<'a> Line<'a> {
-    /// A line whose only remark is a failure of the gate.
+    /// A line whose only remark is that it stops the gate.
     fn new(label: &'static str, figures: &'a Change, kind: Kind) -> Self {
-        let remark = if figures.verdict == Verdict::Regression {
+        let remark = if figures.verdict.stops_gate() {
             verdict_cell(figures.verdict)
         } else {
             Cell::default()
@@ -44,39 +44,6 @@ impl<'a> Line<'a> {
 }
 
 impl Comparison {
-    /// Whether the gate was passed and what failed it; none if no gate was set.
-    pub fn gate(&self) -> Option<(String, Tone)> {
-        let threshold = given_percent(self.fail_over?);
-        let fails = |figures: &Change| figures.verdict == Verdict::Regression;
-        let mut failures = Vec::new();
-        if fails(&self.seconds) {
-            failures.push("wall time".to_owned());
-        }
-        if self
-            .energy
-            .as_ref()
-            .is_some_and(|energy| fails(&energy.gated))
-        {
-            failures.push("measured energy".to_owned());
-        }
-        let regions = self
-            .regions
-            .iter()
-            .filter(|region| fails(&region.figures))
-            .count();
-        if regions > 0 {
-            failures.push(counted(regions as u64, "region"));
-        }
-        Some(if failures.is_empty() {
-            (format!("Passed the gate of {threshold}."), Tone::Good)
-        } else {
-            (
-                format!("Failed the gate of {threshold}: {}.", failures.join(", ")),
-                Tone::Bad,
-            )
-        })
-    }
-
     /// One row for each figure of the whole run.
     pub fn run_table(&self, view: View) -> Table {
         let mut lines = vec![Line::new("Wall time (s)", &self.seconds, Kind::Number)];
@@ -111,6 +78,7 @@ impl Comparison {
             .saved_as("figure");
         add_sides(&mut table, "", |line| (line.figures, line.kind));
         add_change(&mut table, |line| line.figures);
+        add_interval(&mut table, |line| line.figures);
         add_range(&mut table, |line| (line.figures, line.kind));
         table.show("Remark", Kind::Remark, |line| line.remark.clone());
         let cores = self
@@ -125,14 +93,26 @@ impl Comparison {
         ) {
             table.note(&sentence);
         }
-        if self.runs.len() > 2 {
-            table.note("Base is the baselines' median.");
+        let (baselines, candidates) = self.sides();
+        match (baselines.len(), candidates.len()) {
+            (1, 1) => {}
+            (_, 1) => table.note("Base is the baselines' median."),
+            (1, _) => table.note(
+                "New is the median of the new runs. An interval needs repeats of the baseline too.",
+            ),
+            _ => table.note("Base and New are medians."),
+        }
+        if view != View::Page
+            && self.seconds_from == Some(Source::Recording)
+            && self.runs.iter().any(|run| run.segments > 1)
+        {
+            table.note("Recordings in one path are added up; to take them as repeats, name each, or use `record --repeat`.");
         }
         table.finish()
     }
 }
 
-fn energy_caveat(energy: &EnergyChange) -> Option<&'static str> {
+pub(super) fn energy_caveat(energy: &EnergyChange) -> Option<&'static str> {
     if energy.comparable {
         Provenance::new(energy.measured, energy.modelled).caveat()
     } else {

@@ -22,15 +22,16 @@ pub(super) fn lead(scaling: &ScalingFigures) -> String {
     let most = cores(last.cores);
     let fewest = cores(first.cores);
     let efficiency = percent(last.efficiency);
+    let subject = scaling.region.as_deref().unwrap_or("the run");
     let outcome = if scaling.weak {
         let factor = number(1.0 / last.speedup);
         format!(
-            "On {most} the run takes {factor} times as long as on {fewest}, a weak efficiency of {efficiency}."
+            "On {most} {subject} takes {factor} times as long as on {fewest}, a weak efficiency of {efficiency}."
         )
     } else {
         let factor = number(last.speedup);
         format!(
-            "On {most} the run is {factor} times as fast as on {fewest}, an efficiency of {efficiency}."
+            "On {most} {subject} is {factor} times as fast as on {fewest}, an efficiency of {efficiency}."
         )
     };
     let target = given_percent(scaling.target_efficiency);
@@ -72,7 +73,7 @@ fn limits(scaling: &ScalingFigures) -> Option<String> {
     }
     let target = given_percent(scaling.target_efficiency);
     Some(format!(
-        "First to stop scaling, with an efficiency below {target} on {}: {}.",
+        "First to stop scaling, with a speed-up below {target} of the run's ideal on {}: {}.",
         cores(stop),
         join(names)
     ))

@@ -5,7 +5,7 @@ use crate::analysis::scale::{Point, RegionScaling, meets};
 use crate::prelude::*;
 use crate::present::sources;
 use crate::present::table::{Builder, Cell, Kind, MOST_REGIONS_IN_PAGE, Table, Tone, View};
-use crate::present::text::{count, counted, quantity};
+use crate::present::text::{count, counted};
 
 const BRIEF_REGIONS: usize = 12;
 
@@ -75,11 +75,15 @@ impl Scaling {
                 .optional();
         }
         table
-            .show("Energy", Kind::JOULES, |run| energy_cell(run.energy, run))
+            .show("Energy", Kind::JOULES, |run| {
+                Cell::of_energy(run.energy, run.modelled)
+            })
             .optional();
         table.save("joules", |run| run.joules);
         table
-            .show("JPSY", Kind::JOULES, |run| energy_cell(run.jpsy, run))
+            .show("JPSY", Kind::JOULES, |run| {
+                Cell::of_energy(run.jpsy, run.modelled)
+            })
             .saved_as("jpsy")
             .optional();
         table.save("modelled", |run| run.joules.map(|_| run.modelled));
@@ -133,7 +137,7 @@ impl Scaling {
             let remark = (region.limits && view != View::Brief).then_some("(limits scaling)");
             Cell::from(&region.label)
                 .with_aside(remark)
-                .with_hint(region.path.join(" › "))
+                .with_path(&region.path, view)
         };
         let unit = self.time_unit();
         let last = self.runs.len() - 1;
@@ -163,6 +167,9 @@ impl Scaling {
             "Time is the slowest rank's on {}, and Lost is the part that ideal scaling would remove.",
             counted(self.runs[last].cores.into(), "core")
         ));
+        if !self.weak && table.rows().iter().any(|region| region.cores.is_some()) {
+            table.note("A region on only some ranks has the efficiency of those, and can lose time because it was given too few.");
+        }
         Table {
             first_rows: BRIEF_REGIONS,
             ..table.finish()
@@ -177,12 +184,13 @@ impl Scaling {
             .flat_map(|region| (0..self.runs.len()).map(move |index| (region, index)));
         let mut table = Builder::new("regions", "Regions", rows);
         table.save("profile", |(region, _)| &region.profile);
-        table.save("path", |(region, _)| region.path.join(" > "));
+        table.save("path", |(region, _)| region.path.names().join(" > "));
         table.save("occurrence", |(region, _)| region.occurrence);
         table.save("cores", |(_, index)| self.runs[index].cores);
         table.save("time", |(region, index)| region.seconds[index]);
         table.save("speedup", |(region, index)| region.speedup[index]);
         table.save("efficiency", |(region, index)| region.efficiency[index]);
+        table.save("own_cores", |(region, index)| region.cores.as_ref()?[index]);
         table.finish().csv()
     }
 
@@ -194,15 +202,6 @@ impl Scaling {
         let is_low =
             efficiency.is_some_and(|efficiency| !meets(efficiency, self.target_efficiency));
         Cell::from(efficiency).toned(if is_low { Tone::Caution } else { Tone::Plain })
-    }
-}
-
-fn energy_cell(joules: Option<f64>, run: &Point) -> Cell {
-    match joules {
-        Some(joules) if run.modelled => {
-            Cell::from(joules).shown_as(format!("~{}", quantity(joules, "J")))
-        }
-        joules => joules.into(),
     }
 }
 

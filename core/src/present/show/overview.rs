@@ -75,10 +75,10 @@ pub(super) fn lesser_facts(run: &RunSummary) -> Vec<Fact> {
 
 /// When it started, to the minute.
 pub(super) fn date(identity: &IdentitySummary) -> Option<String> {
-    let started = identity.started.as_ref()?;
-    let (to_minute, _) = started.rsplit_once(':')?;
-    let zone = if started.ends_with('Z') { " UTC" } else { "" };
-    Some(to_minute.replace('T', " ") + zone)
+    identity
+        .started
+        .as_deref()
+        .map(crate::present::text::minute_of)
 }
 
 fn wall_time(figures: &Figures, front_end: FrontEnd) -> Option<Fact> {

@@ -2,8 +2,11 @@
 
 use super::{energy, usage};
 use crate::analysis::energy::Energy;
+use crate::analysis::statistics::{median, spread};
+use crate::analysis::summary::ListedRun;
 use crate::prelude::*;
 use crate::present::provenance::partial_coverage;
+use crate::present::table::Kind;
 use crate::present::text::{counted, duration, percent, quantity};
 use crate::present::{Document, Fact, Summary};
 
@@ -12,6 +15,9 @@ const LISTED_LOGS: usize = 4;
 
 /// A few lines on a run that has just been recorded.
 pub fn after_recording(summary: &Summary) -> Document {
+    if !summary.runs.is_empty() {
+        return after_repeats(summary);
+    }
     let run = &summary.run;
     let mut title = format!("sampler: {}", run.name);
     if let Some(seconds) = run.seconds {
@@ -37,6 +43,40 @@ pub fn after_recording(summary: &Summary) -> Document {
     } else if !logs.is_empty() {
         document.facts([Fact::new("Logs", logs.join(", "))]);
     }
+    document
+}
+
+/// The median and the range of the repeats that succeeded.
+fn after_repeats(summary: &Summary) -> Document {
+    let runs: Vec<_> = summary
+        .runs
+        .iter()
+        .filter(|each| each.run.succeeded())
+        .collect();
+    let mut title = format!(
+        "sampler: {} ran {}",
+        summary.run.name,
+        counted(summary.runs.len() as u64, "time")
+    );
+    if runs.len() < summary.runs.len() {
+        title += "; the last failed or was cut short, and is left out here";
+    }
+    let fact = |label: &str, kind: Kind, figure: fn(&ListedRun) -> Option<f64>| {
+        let values = runs.iter().map(|each| figure(each));
+        let (least, most) = spread(values.clone())?;
+        let middle = Fact::new(label, kind.format(median(values)?));
+        Some(middle.noted(format!("the median; from {}", kind.range(least, most))))
+    };
+    let is_modelled = runs.iter().any(|each| each.modelled);
+    let energy = if is_modelled {
+        "Energy, with models"
+    } else {
+        "Energy"
+    };
+    let mut document = Document::default();
+    document.title(title);
+    document.facts(fact("Wall time", Kind::Duration, |each| each.run.seconds));
+    document.facts(fact(energy, Kind::JOULES, |each| each.joules));
     document
 }
 

@@ -59,6 +59,11 @@ pub(super) fn table(summary: &Summary, view: View) -> Table {
         .saved_as("chsy")
         .optional();
     table
+        .show("Energy", Kind::JOULES, |each| {
+            Cell::of_energy(each.joules, each.modelled)
+        })
+        .optional();
+    table
         .show("Bottleneck", Kind::Words, |each| {
             (!each.bottleneck.is_empty()).then(|| each.bottleneck.join(", "))
         })
@@ -76,6 +81,11 @@ pub(super) fn table(summary: &Summary, view: View) -> Table {
     });
     table.save("exit_status", |each| each.run.exit_status);
     table.save("complete", |each| each.run.complete);
+    table.save("joules", |each| each.joules);
+    table.save("modelled", |each| each.joules.map(|_| each.modelled));
+    if table.rows().iter().any(|each| each.modelled) {
+        table.note("~ marks energy that is wholly or partly modelled.");
+    }
     if only.is_none() {
         table.note("These are separate runs, so they are not added up; --run NAME shows one.");
     }

@@ -2,9 +2,10 @@
 
 use serde::Serialize;
 
-use super::Kind;
+use super::{Kind, View};
+use crate::analysis::compare::RegionPath;
 use crate::prelude::*;
-use crate::present::text::count;
+use crate::present::text::{count, quantity};
 
 /// What a cell holds.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -182,6 +183,16 @@ impl Cell {
         .into()
     }
 
+    /// Joules, with a `~` if they are wholly or partly modelled.
+    pub(crate) fn of_energy(joules: Option<f64>, is_modelled: bool) -> Self {
+        match joules {
+            Some(joules) if is_modelled => {
+                Self::from(joules).shown_as(format!("~{}", quantity(joules, "J")))
+            }
+            joules => joules.into(),
+        }
+    }
+
     pub(crate) fn toned(self, tone: Tone) -> Self {
         Self { tone, ..self }
     }
@@ -212,6 +223,15 @@ impl Cell {
     pub(crate) fn with_hint(mut self, hint: String) -> Self {
         self.extras.get_or_insert_default().hint = Some(hint);
         self
+    }
+
+    /// Only the page shows hints, and all of a deep tree's paths would not fit in memory.
+    pub(crate) fn with_path(self, path: &RegionPath, view: View) -> Self {
+        if view == View::Page {
+            self.with_hint(path.names().join(" › "))
+        } else {
+            self
+        }
     }
 
     pub(crate) fn linked_to(mut self, link: Link) -> Self {

@@ -4,7 +4,7 @@ use crate::model::FrontEnd;
 use crate::model::warning::{EnergyBasis, StudyWarning};
 use crate::prelude::*;
 use crate::present::controls::Controls;
-use crate::present::text::{count, counted, join, number};
+use crate::present::text::{count, counted, first_few, join, number};
 
 pub(super) fn word(warning: &StudyWarning, front_end: FrontEnd) -> String {
     let Controls {
@@ -65,6 +65,10 @@ pub(super) fn word(warning: &StudyWarning, front_end: FrontEnd) -> String {
             let names = join(components.iter().copied());
             format!("{names} energy is {one} in one run and {other} in another, so it is not compared")
         }
+        StudyWarning::EnergyLeftOut(runs) => format!(
+            "the energy of {} is left out, since it is not known in the same way as the latest run's",
+            first_few(runs)
+        ),
         StudyWarning::EnergyOfSomeCounts => {
             "not every core count has an energy figure, so no count is named for least energy".into()
         }

@@ -35,9 +35,12 @@ fn is_same_job(a: &Launch, b: &Launch) -> bool {
     a.identity().is_some() && a.identity() == b.identity()
 }
 
-/// Whether `other` is of another node or rank of the same job, or of its workers before they were restarted.
+/// Whether `other` is of another node or rank of the same job, of its workers before they were restarted, or of an
+/// earlier repeat.
 pub(super) fn is_other_part_of_job(other: &Start, own: &Start) -> bool {
-    if !is_same_job(&other.launch, &own.launch) {
+    if let (Some(other), Some(own)) = (&other.repeat, &own.repeat) {
+        other.series == own.series
+    } else if !is_same_job(&other.launch, &own.launch) {
         false
     } else if other.host != own.host {
         true

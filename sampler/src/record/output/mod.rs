@@ -64,6 +64,23 @@ impl Output {
         self.names.path()
     }
 
+    pub(super) fn is_folder(&self) -> bool {
+        self.names.is_folder()
+    }
+
+    /// The bundles and journals of a series of repeats, in order.
+    pub(super) fn repeats(&self, series: &str) -> Vec<PathBuf> {
+        let mut found = Vec::new();
+        for path in self.names.existing() {
+            let repeat = Existing::at(&path).and_then(|file| file.start?.repeat);
+            if let Some(repeat) = repeat.filter(|repeat| repeat.series == series) {
+                found.push((repeat.number, path));
+            }
+        }
+        found.sort();
+        found.into_iter().map(|(_, path)| path).collect()
+    }
+
     /// Begins a journal, which counts as live while `self` does. Returns the bundle's path and the journal's.
     pub(super) fn claim(&self, start: &Start, warn: fn(&str)) -> Result<(PathBuf, PathBuf), Error> {
         let claim = claim::first_free(&self.names, start, self.started, warn)?;
