@@ -21,7 +21,7 @@ MOST_TIMES = 15
 def summary(rng: random.Random, is_slow: bool) -> str:
     """An ESMF summary with 1% of noise, in which one region may add 5% of the run."""
     speed = rng.gauss(1, 0.01)
-    times = [speed * (1 + REGIONS * 0.05 * (is_slow and region == 7)) for region in range(REGIONS - 1)]
+    times = [speed * (rng.gauss(1, 0.01) + REGIONS * 0.05 * (is_slow and region == 7)) for region in range(REGIONS - 1)]
     rows = [("  [ESMF]", sum(times)), *((f"    phase_{region} Run 1", time) for region, time in enumerate(times))]
     header = f"{'Region':<60} PETs   PEs    Count    Mean (s)    Min (s)     Min PET Max (s)     Max PET\n"
     return header + "".join(

@@ -257,3 +257,13 @@ fn neither_the_lead_nor_a_table_names_a_cause_for_noise() {
     assert_eq!(names_a_cause("within"), [false, false]);
     assert_eq!(names_a_cause("beyond"), [true, true]);
 }
+
+#[test]
+fn a_region_that_was_renamed_and_changed_counts_by_the_difference() {
+    let base = steps(4, &[("dynamics", 50.0), ("radiation", 30.0)]);
+    let new = steps(4, &[("dynamics", 60.0), ("rrtmgp", 34.0)]);
+    let result = Folder::with([("base", base), ("new", new)]).json("compare base new", 0);
+    let causes = &result["causes"]["regions"];
+    assert_eq!(each(causes, "label"), json!(["dynamics", "rrtmgp"]));
+    assert_near(&causes[1]["seconds"], 4.0, 1e-9);
+}

@@ -97,3 +97,11 @@ fn energy_has_an_interval_too() {
         &["Measured energy rose by 19.8% (95% interval"],
     );
 }
+
+#[test]
+fn noisy_repeats_past_the_threshold_get_no_verdict_unless_each_is_beyond_the_noise() {
+    sides(&[100.0, 100.5, 130.0], &[100.0, 108.0, 130.0])
+        .json("compare a --new b --fail-over 5%", 2);
+    sides(&[100.0, 100.5, 130.0], &[110.0, 111.0, 150.0])
+        .json("compare a --new b --fail-over 5%", 1);
+}

@@ -255,6 +255,7 @@ fn a_component_is_judged_by_its_own_ranks() {
     assert_eq!(each(&named["runs"], "cores"), json!([10, 40]));
     assert_near(&named["runs"][1]["efficiency"], 0.8, 1e-9);
     assert_says(&named["lead"], &["On 40 cores OCN is"]);
+    assert_eq!(each(&named["regions"], "label"), json!(["OCN"]));
 
     let whole = folder.json("scale a b", 0);
     assert_near(&region(&whole, "OCN")["efficiency"][1], 0.8, 1e-9);

@@ -240,3 +240,60 @@ fn one_run_stands_for_its_segments_and_its_report_has_their_plot() {
         "{csv}"
     );
 }
+
+#[test]
+fn a_short_history_that_has_risen_never_passes() {
+    for gains in [&[0.0, 10.0, 20.0, 30.0][..], &[0.0, 20.0, 21.0, 20.5]] {
+        trend_of(&[gains], "--fail-over 5%", 2);
+    }
+    trend_of(&[&[0.0], &[20.0; 12]], "--fail-over 5%", 2);
+    let steady = trend_of(&[&[0.0, 4.0, 8.0, 12.0, 16.0, 20.0]], "--fail-over 5%", 1);
+    assert_near(&steady["drift"], 0.2, 0.02);
+}
+
+#[test]
+fn a_night_that_left_no_table_is_named_and_the_latest_gets_no_verdict() {
+    let with_crash = |night: &str| {
+        let mut files = history(&[0.0; 8]);
+        files.retain(|(name, _)| name != night);
+        files.extend([night, "runs/notes"].map(|name| (name.to_owned(), "FATAL\n".to_owned())));
+        files.push(("base".into(), steps(4, &[("io", 30.0), ("solve", 70.0)])));
+        Folder::with(files)
+    };
+    let earlier = with_crash("runs/03");
+    assert_says(
+        &earlier.json("trend runs --fail-over 5%", 0)["warnings"],
+        &["03: named like"],
+    );
+    earlier.json("compare runs base --fail-over 5%", 0);
+    earlier
+        .run("compare base --new runs --fail-over 5%")
+        .refused(&["03", "no verdict"]);
+    let latest = with_crash("runs/08");
+    latest.json("trend runs --fail-over 5%", 2);
+    latest.json("compare runs base --fail-over 5%", 0);
+    latest
+        .run("compare runs --fail-over 5%")
+        .refused(&["08", "no verdict"]);
+}
+
+#[test]
+fn a_folder_of_recordings_is_followed_night_by_night_beside_repeats() {
+    let night = |night: u64| {
+        let job = Job {
+            seconds: if night < 4 { 20 } else { 30 },
+            ..Job::default()
+        };
+        let name = format!(r#""name":"night{night}""#);
+        let name = match night {
+            1 | 2 => format!(r#"{name},"repeat":{{"series":"s","number":{night}}}"#),
+            _ => name,
+        };
+        (
+            format!("h/{night}/n1.json"),
+            recorded(night, job).replace(r#""name":"job""#, &name),
+        )
+    };
+    let result = Folder::with((0..8).map(night)).json("trend h --fail-over 5%", 1);
+    assert_says(&result["lead"], &["rose by 50.0% at night4"]);
+}

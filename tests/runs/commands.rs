@@ -100,8 +100,7 @@ fn compare_and_scale_take_all_of_a_paths_runs() {
         result(&["compare", "runs", "new.out", "--run", "n64"])["seconds"]["change"],
         2.0
     );
-    run_in(&folder, &["compare", "new.out", "runs"])
-        .refused(&["pick one with --run", "--run"]);
+    run_in(&folder, &["compare", "new.out", "runs"]).refused(&["pick one with --run", "--run"]);
 }
 
 #[test]

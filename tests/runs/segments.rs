@@ -4,7 +4,7 @@ use std::process::Command;
 
 use serde_json::{Value, json};
 
-use crate::made_up::{Cime, cylc_log, fms, payu};
+use crate::made_up::{Cime, cylc_log, fms, ice, payu};
 use crate::support::{self, assert_near, program, run};
 use crate::{assert_warns, fields, folder, rows, show};
 
@@ -252,4 +252,43 @@ fn every_run_in_an_archive_that_is_cut_short_is_incomplete() {
         rows(runs, &["seconds", "complete"]),
         json!([[100.0, false], [200.0, false], [300.0, true]])
     );
+}
+
+#[test]
+fn a_stale_table_is_left_out_though_it_is_appended_to_or_alone_of_its_kind() {
+    let summary = show(&[
+        ("payu_jobs/0/run/1.json", payu(910.0)),
+        ("payu_jobs/1/run/2.json", payu(1010.0)),
+        ("output000/ice.log", ice(900.0)),
+        ("output001/ice.log", ice(500.0) + &ice(1000.0)),
+        ("output000/ocean.out", fms(900.0, 8)),
+        ("output001/ocean.out", fms(150.0, 8)),
+    ]);
+    let totals = summary["totals"].as_array().unwrap().iter();
+    let added = totals.map(|table| {
+        json!([
+            table["format"],
+            table["segments"],
+            table["regions"][0]["max"]
+        ])
+    });
+    let added: Vec<_> = added.filter(|table| table[0] != "payu").collect();
+    assert_eq!(
+        added,
+        [json!(["cice", 2, 1900.0]), json!(["fms", 1, 900.0])]
+    );
+}
+
+#[test]
+fn a_task_that_failed_after_its_table_makes_the_run_incomplete() {
+    for (exit, complete) in [("SUCCEEDED", true), ("ERR", false)] {
+        let summary = show(&[
+            ("log/job/1/model/01/job.out", fms(100.0, 8)),
+            (
+                "log/job/1/model/01/job.status",
+                format!("CYLC_JOB_RUNNER_NAME=pbs\nCYLC_JOB_EXIT={exit}\n"),
+            ),
+        ]);
+        assert_eq!(outcome(&summary), json!([100.0, complete]));
+    }
 }

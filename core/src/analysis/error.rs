@@ -21,6 +21,8 @@ pub(crate) enum Error {
     UnevenLengths { given: usize, runs: usize },
     /// A run's job failed.
     Failed { run: String, status: i32 },
+    /// A file that should be the candidate's has no table.
+    NoTable { run: String },
     /// A run was cut short.
     Incomplete { run: String },
     /// Two runs share no region, and their times are not from recordings.

@@ -125,10 +125,19 @@ fn is_far_longer(table: &Profile, other: &Profile) -> bool {
             .is_some_and(|seconds| outlasts(table, seconds))
 }
 
+/// Whether one of two times is far more than a job of the other's length can hold.
+pub(super) fn are_far_apart(a: f64, b: f64) -> bool {
+    is_far_beyond(a, b) || is_far_beyond(b, a)
+}
+
+fn is_far_beyond(seconds: f64, job_seconds: f64) -> bool {
+    job_seconds < seconds * LEAST_PART - SLOW_START_SECONDS
+}
+
 /// Whether a table times far more than a job of this length can hold.
 pub(super) fn outlasts(table: &Profile, job_seconds: f64) -> bool {
     covers(table) != Some(Covers::Workflow)
         && table
             .whole_seconds()
-            .is_some_and(|own| job_seconds < own * LEAST_PART - SLOW_START_SECONDS)
+            .is_some_and(|own| is_far_beyond(own, job_seconds))
 }

@@ -30,7 +30,7 @@ mod unread_parts;
 pub(crate) use align::{align, merge_trees};
 pub(crate) use evidence::{SAME_RUN_RATIO, lengths_agree};
 #[cfg(feature = "std")]
-pub(crate) use unread_parts::unread_parts;
+pub(crate) use unread_parts::{mark_failed_tasks, unread_parts};
 
 use self::partition::Draft;
 use self::places::{directory, upward};

@@ -4,6 +4,7 @@ use core::ops::RangeInclusive;
 
 use super::jobs::{self, Job};
 use super::places::{File, directory, upward};
+use super::run_names::distinct_starts;
 use super::{chains, segments};
 use crate::model::format::Segments;
 use crate::model::warning::AssemblingWarning;
@@ -140,9 +141,10 @@ fn is_of_only_segment(files: &[File], draft: &Draft, jobs: &[Job<'_>]) -> bool {
 
 fn of_chain(files: &[File], chain: &[Job<'_>]) -> Draft {
     let mut draft = Draft::default();
-    for (number, job) in (0..).zip(chain) {
+    let mut leading = Vec::new();
+    for job in chain {
         let own = job.files.iter().map(|&index| &files[index]);
-        let named_after = own.min_by_key(|file| {
+        leading.extend(own.min_by_key(|file| {
             let is_job_file = file.table(Segments::OnePerFile).is_some();
             let document = &file.document;
             (
@@ -150,10 +152,19 @@ fn of_chain(files: &[File], chain: &[Job<'_>]) -> Draft {
                 !is_job_file,
                 document.origin.file_name(),
             )
-        });
-        let name = named_after.filter(|_| chain.len() > 1);
-        let name = name.map(|file| file.document.origin.file_name().to_owned());
-        draft.add_segment(name, number, &job.files);
+        }));
+    }
+    let mut names: Vec<_> = leading
+        .iter()
+        .map(|file| file.document.origin.file_name().to_owned())
+        .collect();
+    if BTreeSet::from_iter(&names).len() < names.len() {
+        names = distinct_starts(&Vec::from_iter(
+            leading.iter().map(|file| file.place.clone()),
+        ));
+    }
+    for ((number, job), name) in (0..).zip(chain).zip(names) {
+        draft.add_segment(Some(name).filter(|_| chain.len() > 1), number, &job.files);
     }
     if chain.iter().skip(1).any(chains::is_assumed_to_continue) {
         draft.warnings.push(AssemblingWarning::RestartsAssumed);

@@ -1,6 +1,6 @@
 //! Tables in one segment's folder that cannot be of one job, as an earlier attempt leaves behind.
 
-use super::evidence::{is_evidence, lengths_agree, spans_job};
+use super::evidence::{are_far_apart, is_evidence, lengths_agree, spans_job};
 use super::jobs::{self, Job};
 use super::places::File;
 use crate::formats::attempt_folder;
@@ -14,6 +14,47 @@ pub(super) struct Others {
     pub files: BTreeSet<usize>,
     /// Some of these are of that job, and no other file times it.
     pub leave_no_time: bool,
+}
+
+impl Others {
+    /// Adds the tables that are far longer or shorter than the job's report or recording, if another of `all` bears that
+    /// out. Where there is neither, nothing tells which of two such is the job's.
+    fn add_misfits(&mut self, files: &[File], indices: &[usize], all: &[usize]) {
+        let is_record =
+            |file: &&File| file.table(Segments::Attempt).is_some() || file.recorded.is_some();
+        let of_job = best_time(indices.iter().map(|&index| &files[index]).filter(is_record));
+        let mut timed = Vec::new();
+        for &index in indices.iter().filter(|&&index| !is_tied(&files[index])) {
+            timed.extend(best_time([&files[index]].into_iter()).map(|seconds| (index, seconds)));
+        }
+        let longest = timed
+            .iter()
+            .map(|&(_, seconds)| seconds)
+            .fold(0.0, f64::max);
+        let misfits = timed
+            .iter()
+            .filter(|&&(_, own)| are_far_apart(own, of_job.unwrap_or(longest)));
+        if let Some(seconds) = of_job {
+            let logs = all
+                .iter()
+                .map(|&index| &files[index])
+                .filter(|file| file.table(Segments::Attempt).is_none());
+            let mut times = logs
+                .flat_map(File::tables)
+                .filter_map(|table| table.whole_seconds());
+            if times.any(|own| !are_far_apart(own, seconds)) {
+                self.files.extend(misfits.map(|&(index, _)| index));
+            }
+        } else if misfits.count() > 0 {
+            self.files.extend(timed.iter().map(|&(index, _)| index));
+            self.leave_no_time = true;
+        }
+    }
+}
+
+/// Whether a recording or an id says which job it is of.
+fn is_tied(file: &File) -> bool {
+    file.recorded.is_some() || file.job_id.is_some() || file.table(Segments::OnePerFile).is_some()
 }
 
 /// Among tables of one kind from several jobs, only the one with the time of the folder's best other timer counts.
@@ -30,7 +71,10 @@ pub(super) fn others(files: &[File], counted: &[usize]) -> Others {
         let contested = contests.iter().flatten().flat_map(|job| &job.files);
         let contested: BTreeSet<_> = contested.collect();
         let uncontested = indices.iter().filter(|index| !contested.contains(index));
-        let seconds = best_time(uncontested.map(|&index| &files[index]));
+        let mut uncontested: Vec<_> = uncontested.copied().collect();
+        others.add_misfits(files, &uncontested, indices);
+        uncontested.retain(|index| !others.files.contains(index));
+        let seconds = best_time(uncontested.iter().map(|&index| &files[index]));
         for rivals in &contests {
             let winner = seconds.and_then(|seconds| only_one_with_time(rivals, seconds));
             for (position, job) in rivals.iter().enumerate() {
@@ -44,15 +88,12 @@ pub(super) fn others(files: &[File], counted: &[usize]) -> Others {
     others
 }
 
-/// For each kind of table that several jobs left, those jobs. Files that a recording or an id ties to a job are in none.
+/// For each kind of table that several jobs left, those jobs.
 fn contests<'a>(files: &'a [File], indices: &[usize]) -> Vec<Vec<Job<'a>>> {
     let mut by_format: BTreeMap<_, BTreeSet<usize>> = BTreeMap::new();
     for &index in indices {
         let file = &files[index];
-        let is_tied = file.recorded.is_some()
-            || file.job_id.is_some()
-            || file.table(Segments::OnePerFile).is_some();
-        if is_tied {
+        if is_tied(file) {
             continue;
         }
         for table in file.tables().iter().filter(|table| is_evidence(table)) {

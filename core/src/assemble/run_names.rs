@@ -90,6 +90,9 @@ fn leading_path(run: &Run) -> String {
     let Some(origin) = leading.map(|placed| &placed.document.origin) else {
         return run.name.clone();
     };
+    if let Some(bundle) = origin.bundle.as_ref().filter(|_| run.is_repeat()) {
+        return bundle.clone();
+    }
     let place = origin.place();
     match Folder::of(&place) {
         Some(folder) if !folder.experiment.is_empty() => folder.experiment,
@@ -98,7 +101,7 @@ fn leading_path(run: &Run) -> String {
 }
 
 /// For each path, the fewest names below the folder that holds them all with which no other path begins.
-fn distinct_starts(paths: &[String]) -> Vec<String> {
+pub(super) fn distinct_starts(paths: &[String]) -> Vec<String> {
     let holds_all = |folder: &&str| paths.iter().all(|path| path.starts_with(folder));
     let first = paths.first().map_or("", |first| directory(first));
     let shared = upward(first).find(holds_all).unwrap_or_default();
@@ -117,7 +120,7 @@ fn distinct_starts(paths: &[String]) -> Vec<String> {
 }
 
 /// Pads each number, so that `n64` sorts before `n128`.
-fn with_numbers_aligned(name: &str) -> String {
+pub(super) fn with_numbers_aligned(name: &str) -> String {
     let mut aligned = String::new();
     let characters: Vec<_> = name.chars().collect();
     for piece in characters.chunk_by(|a, b| a.is_ascii_digit() && b.is_ascii_digit()) {

@@ -18,7 +18,7 @@ pub(super) fn separate(files: Vec<File>) -> Vec<File> {
             separated.push(file);
             continue;
         }
-        for document in parts(core::mem::take(&mut file.document)) {
+        for document in parts(core::mem::take(&mut file.document), file.folder.is_some()) {
             separated.push(File {
                 document,
                 place: file.place.clone(),
@@ -31,7 +31,7 @@ pub(super) fn separate(files: Vec<File>) -> Vec<File> {
     separated
 }
 
-fn parts(mut whole: Document) -> Vec<Document> {
+fn parts(mut whole: Document, is_in_segment: bool) -> Vec<Document> {
     let tables = core::mem::take(&mut whole.content.profiles);
     let warnings = core::mem::take(&mut whole.warnings);
     let origin = whole.origin.clone();
@@ -41,7 +41,7 @@ fn parts(mut whole: Document) -> Vec<Document> {
     for table in tables {
         let earlier = &part.content.profiles;
         let mut compared = earlier.iter().rev().take(MOST_COMPARED);
-        if compared.any(|earlier| is_of_next_job(&table, earlier)) {
+        if compared.any(|earlier| is_of_next_job(&table, earlier, is_in_segment)) {
             last_lines.push(earlier.last().and_then(Profile::last_line));
             parts.push(core::mem::take(&mut part));
             part.origin = origin.clone();
@@ -56,7 +56,7 @@ fn parts(mut whole: Document) -> Vec<Document> {
     parts
 }
 
-fn is_of_next_job(table: &Profile, earlier: &Profile) -> bool {
+fn is_of_next_job(table: &Profile, earlier: &Profile, is_in_segment: bool) -> bool {
     let first_line = table.regions.first().and_then(|row| row.line);
     let earlier_end = earlier.regions.last().and_then(|row| row.line);
     let are_interleaved = first_line < earlier_end;
@@ -72,6 +72,8 @@ fn is_of_next_job(table: &Profile, earlier: &Profile) -> bool {
                 table.facts.ranks != earlier.facts.ranks && times_agree(table, earlier);
             is_same_program(table, earlier) && !are_components
         }
-        Some(Covers::Part | Covers::Workflow) | None => false,
+        // A segment's tables are added to the others', so only one can count.
+        Some(Covers::Part) => is_in_segment && is_same_program(table, earlier),
+        Some(Covers::Workflow) | None => false,
     }
 }

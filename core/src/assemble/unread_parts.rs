@@ -1,9 +1,11 @@
 //! Parts of a run that left only files of no known format. Each gets a warning.
 
+use super::evidence::is_evidence;
 use super::places::directory;
+use super::run_names::with_numbers_aligned;
 use crate::formats::{Folder, attempt_folder};
 use crate::model::warning::AssemblingWarning;
-use crate::model::{Document, Origin, Warning};
+use crate::model::{Document, Origin, Profile, Warning};
 use crate::prelude::*;
 
 /// A warning for each segment, task and cluster member that has only `unread` files beside these documents.
@@ -19,6 +21,7 @@ pub(crate) fn unread_parts(
     let mut parts = segments(&found, unread);
     parts.extend(tasks(&found, unread, not_ended));
     parts.extend(members(&found, unread));
+    parts.extend(runs(&found, unread));
     parts
 }
 
@@ -100,6 +103,51 @@ fn tasks(found: &[&Document], unread: &[Origin], not_ended: &[Origin]) -> Vec<Do
         }
     }
     parts
+}
+
+/// The files that hold nothing, but whose paths differ only in their digits from those of several that each time a run.
+fn runs(found: &[&Document], unread: &[Origin]) -> Option<Document> {
+    let shape = |origin: &Origin| origin.path.replace(|c: char| c.is_ascii_digit(), "");
+    let times_a_run = |table: &Profile| is_evidence(table) && table.facts.rank.is_none();
+    // For each shape, how many files have it and the last of their paths.
+    let mut by_shape: BTreeMap<_, (usize, String)> = BTreeMap::new();
+    for Document {
+        origin, content, ..
+    } in found
+    {
+        if content.profiles.iter().any(times_a_run) && Folder::of(&origin.path).is_none() {
+            let (count, last) = by_shape.entry(shape(origin)).or_default();
+            *count += 1;
+            *last = with_numbers_aligned(&origin.path).max(core::mem::take(last));
+        }
+    }
+    let (mut files, mut is_latest) = (Vec::new(), false);
+    for file in unread {
+        if let Some((2.., last)) = by_shape.get(&shape(file)) {
+            files.push(file.source.clone());
+            is_latest |= with_numbers_aligned(&file.path) > *last;
+        }
+    }
+    let first = files.first()?.clone();
+    let warning = AssemblingWarning::RunsWithoutTable { files, is_latest };
+    Some(Document::of_warning(&first, Warning::Assembling(warning)))
+}
+
+/// Marks as cut short the tables beside these status files, whose tasks failed after printing them.
+pub(crate) fn mark_failed_tasks(documents: &mut [Document], failed: &[Origin]) {
+    let folders: BTreeSet<_> = failed.iter().map(|file| directory(&file.path)).collect();
+    for document in documents.iter_mut().filter(|document| !document.is_empty()) {
+        let Origin { path, source, .. } = &document.origin;
+        if attempt_folder(path).is_some() && folders.contains(directory(path)) {
+            let warning = AssemblingWarning::TaskFailed {
+                file: source.clone(),
+            };
+            document.warnings.push(Warning::Assembling(warning));
+            for table in &mut document.content.profiles {
+                table.facts.cut_short = true;
+            }
+        }
+    }
 }
 
 /// The files that are named like the outputs of a cluster's members, but have none of their lines.

@@ -1,4 +1,4 @@
-//! The `job.status` file of a Cylc task. It holds no figure, and matters only while its job has not ended.
+//! The `job.status` file of a Cylc task. It holds no figure, but says whether its job has ended, and how.
 //!
 //! Written by `cylc/flow/etc/job.sh` and `cylc/flow/job_runner_mgr.py` in <https://github.com/cylc/cylc-flow>.
 
@@ -32,18 +32,21 @@ pub(super) const SPEC: Spec = Spec {
 #[derive(Default)]
 struct Parser {
     has_ended: bool,
+    has_succeeded: bool,
 }
 
 impl LineParser for Parser {
     fn line(&mut self, line: Line<'_>, _out: &mut Sink) -> Result<Next, Fault> {
         let text = line.text.trim_start();
         self.has_ended |= ENDINGS.iter().any(|key| text.starts_with(key));
+        self.has_succeeded |= text.trim_end() == "CYLC_JOB_EXIT=SUCCEEDED";
         Ok(Next::Line)
     }
 
     fn finish(&mut self, _last_line: u64, _out: &mut Sink) -> Result<(), Fault> {
         Err(Fault::OnlyStatus {
             has_ended: self.has_ended,
+            has_failed: self.has_ended && !self.has_succeeded,
         })
     }
 }

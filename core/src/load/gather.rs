@@ -26,13 +26,20 @@ pub(super) fn gather(
     let mut counts = Vec::new();
     let mut unread = Vec::new();
     let mut not_ended = Vec::new();
+    let mut failed = Vec::new();
     let mut first_error = None;
     for (path, outcome) in outcomes {
         if let Err(error) = &outcome {
             let mut origin = Origin::new(&error.file);
             origin.path.clone_from(&path);
-            if error.fault == (Fault::OnlyStatus { has_ended: false }) {
-                not_ended.push(origin.clone());
+            match error.fault {
+                Fault::OnlyStatus {
+                    has_ended: false, ..
+                } => not_ended.push(origin.clone()),
+                Fault::OnlyStatus {
+                    has_failed: true, ..
+                } => failed.push(origin.clone()),
+                _ => {}
             }
             unread.push(origin);
         }
@@ -54,6 +61,7 @@ pub(super) fn gather(
     if documents.iter().all(Document::is_empty) {
         return Err(first_error.unwrap_or_else(|| Error::new(folder, Fault::NothingInside)));
     }
+    crate::assemble::mark_failed_tasks(&mut documents, &failed);
     let unread = crate::assemble::unread_parts(&documents, &unread, &not_ended);
     let mut documents = documents.into_iter();
     let mut by_file = Vec::new();

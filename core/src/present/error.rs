@@ -66,6 +66,10 @@ impl fmt::Display for Error {
             Cause::Failed { run, status } => {
                 write!(out, "{run} failed with status {status}, {misleads}")
             }
+            Cause::NoTable { run } => write!(
+                out,
+                "{run} is named like the new runs but has no timing table, so the gate has no verdict; if it is no run that crashed, move it away"
+            ),
             Cause::Incomplete { run } => write!(out, "{run} is incomplete, {misleads}"),
             Cause::NothingInCommon {
                 baseline,

@@ -63,6 +63,8 @@ pub struct Cause {
     pub appeared: bool,
     /// Only baselines have it.
     pub vanished: bool,
+    /// It is new in place of one that is gone, and its figures are less that one's.
+    pub net: bool,
 }
 
 pub(super) fn find(
@@ -151,6 +153,7 @@ fn of_table(
         share: Some(share(own)).filter(|share| !own.waits && share.is_finite()),
         appeared: own.appeared,
         vanished: own.vanished,
+        net: own.is_net,
     };
 
     let waits = with_descendants(table, &own, |path| table.paths[path].waits);

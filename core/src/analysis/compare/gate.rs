@@ -58,7 +58,14 @@ impl Gate {
             return figures;
         }
         let noise = robust_deviation(baselines).unwrap_or(0.0) * NOISE_DEVIATIONS;
-        let is_beyond_noise = added.abs() > noise;
+        // The candidate's own noise can carry its median far, so its nearest repeat counts.
+        let nearest = if added > 0.0 {
+            figures.new_min
+        } else {
+            figures.new_max
+        };
+        let is_beyond_noise =
+            nearest.is_some_and(|nearest| (nearest - base) * added.signum() > noise);
         figures.verdict = if self.is_set && added > 0.0 && matters(added) {
             if is_beyond_noise || figures.is_real() == Some(true) {
                 Verdict::Regression

@@ -3,6 +3,7 @@
 mod alignment;
 mod causes;
 mod change;
+mod checks;
 mod coverage;
 mod energy;
 mod gate;
@@ -20,6 +21,7 @@ use serde::{Deserialize, Serialize};
 
 pub use self::causes::{Cause, Causes};
 pub use self::change::{Change, Verdict};
+use self::checks::{check_common_ground, check_for_crashes, warn_of_differences};
 pub use self::energy::{ComponentChange, EnergyChange, NotGated};
 pub(crate) use self::energy::{bases, obstacles_to_gating};
 use self::gate::Gate;
@@ -32,10 +34,9 @@ use self::summaries::Summaries;
 pub use self::windows::WindowChange;
 use crate::analysis::Error;
 use crate::analysis::summary::Options;
-use crate::analysis::summary::{Figures, Source, Throughput};
+use crate::analysis::summary::{Source, Throughput};
 use crate::model::Run;
 use crate::model::Warning;
-use crate::model::warning::StudyWarning;
 use crate::prelude::*;
 
 /// How runs are to be compared.
@@ -159,6 +160,9 @@ impl Changes {
         summaries.warn(warnings);
         let matched = Matched::new(&summaries, baselines);
         check_common_ground(&matched, settings)?;
+        if settings.fail_over.is_some() {
+            check_for_crashes(runs, baselines)?;
+        }
         warn_of_differences(&matched, warnings);
 
         let gate = Gate::new(settings.fail_over, baselines);
@@ -246,53 +250,6 @@ fn summarise(runs: &[&Run], options: &Options, settings: &Settings) -> Result<Su
         }
         None => Ok(summaries),
     }
-}
-
-fn check_common_ground(matched: &Matched<'_>, settings: &Settings) -> Result<(), Error> {
-    let summaries = &matched.summaries.each;
-    let source = matched.summaries.seconds_from();
-    let last = summaries.len() - 1;
-    for run in 0..last {
-        let mut paths = matched.tables.iter().flat_map(|table| &table.paths);
-        let shares_regions =
-            paths.any(|path| path.rows[run].is_some() && path.rows[last].is_some());
-        // Unrelated programs' tables also have totals, so only a recording's time is enough alone.
-        if !shares_regions && source != Some(Source::Recording) {
-            return Err(Error::NothingInCommon {
-                baseline: summaries[run].run.name.clone(),
-                candidate: summaries[last].run.name.clone(),
-            });
-        }
-    }
-    if settings.fail_over.is_none() {
-        return Ok(());
-    }
-    if let Some(counts) = matched.summaries.unlike_segments() {
-        return Err(Error::UnlikeSegments(counts));
-    }
-    if source.is_none() && settings.regions.is_empty() {
-        let likely = Figures::likely_spans(&matched.summaries.each);
-        return Err(Error::NothingToGate { likely });
-    }
-    Ok(())
-}
-
-fn warn_of_differences(matched: &Matched<'_>, warnings: &mut Vec<Warning>) {
-    let runs = || matched.summaries.each.iter().map(|summary| &summary.run);
-    let cores: BTreeSet<_> = runs().filter_map(|run| run.cores).collect();
-    if cores.len() > 1 {
-        warnings.push(StudyWarning::UnlikeCores(cores.into_iter().collect()).into());
-    }
-    if matched.summaries.seconds_from().is_none() && runs().any(|run| run.seconds.is_some()) {
-        warnings.push(StudyWarning::NoSharedTime.into());
-    }
-    for table in matched.tables.iter().filter(|table| !table.is_compared()) {
-        warnings.push(Warning::Study(StudyWarning::UnpairedTable {
-            table: table.title.clone(),
-            in_candidate: table.in_candidate,
-        }));
-    }
-    warnings.extend(matched.unlike_lengths());
 }
 
 fn facts(summaries: &Summaries, run: usize) -> RunFacts {

@@ -18,6 +18,8 @@ pub(super) struct OwnChange {
     pub ranks: f64,
     pub appeared: bool,
     pub vanished: bool,
+    /// It is less what the region that it replaces took.
+    pub is_net: bool,
     /// Its time goes on waiting for other components.
     pub waits: bool,
 }
@@ -71,6 +73,7 @@ pub(super) fn changes(matched: &Matched<'_>, table: &Table<'_>) -> Vec<OwnChange
             ranks,
             appeared,
             vanished,
+            is_net: false,
             waits: path.waits || drivers.contains(&index),
         });
     }

@@ -27,6 +27,7 @@ pub(super) fn discount(table: &Table<'_>, changes: &mut [OwnChange]) {
     }
     for group in groups.values() {
         cancel_equals(group, changes);
+        offset(group, changes);
     }
 }
 
@@ -59,4 +60,17 @@ fn cancel_equals(group: &[usize], changes: &mut [OwnChange]) {
             changes[twin.1].rank_seconds = 0.0;
         }
     }
+}
+
+/// If one new and one vanished region are left, one stands in place of the other, and only their difference is a change.
+fn offset(group: &[usize], changes: &mut [OwnChange]) {
+    let left = group
+        .iter()
+        .filter(|&&path| changes[path].rank_seconds != 0.0);
+    let (new, gone): (Vec<usize>, Vec<usize>) = left.partition(|&&path| changes[path].appeared);
+    let (&[new], &[gone]) = (&new[..], &gone[..]) else {
+        return;
+    };
+    changes[new].rank_seconds += core::mem::take(&mut changes[gone].rank_seconds);
+    changes[new].is_net = true;
 }

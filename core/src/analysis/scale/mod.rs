@@ -114,7 +114,15 @@ impl ScalingFigures {
             .iter()
             .rfind(|point| meets(point.efficiency, settings.efficiency));
         let least_energy_cores = least_energy(&summaries, &points, settings.weak, warnings);
-        let regions = regions::scale(&matched, &counts, &points, settings);
+        let mut regions = regions::scale(&matched, &counts, &points, settings);
+        if is_component {
+            // The other components were not given these ranks, and cannot be judged by them.
+            let own: Vec<_> = points
+                .iter()
+                .map(|point| Some(point.cores.into()))
+                .collect();
+            regions.retain(|region| region.cores.as_ref() == Some(&own));
+        }
         warn_of_regions(&matched, &regions, warnings);
         Ok(Self {
             weak: settings.weak,

@@ -20,6 +20,10 @@ const OUTLIER_DEVIATIONS: f64 = 3.5;
 const ALLOWANCE: f64 = 3.0;
 /// Two estimates of the noise agree within this factor.
 const AGREEMENT: f64 = 1.25;
+/// Fewer runs than this do not make a first level that can be trusted.
+const FEWEST_FOR_LEVEL: usize = 8;
+/// Of this many runs, chance seldom makes each slower than the one before.
+const FEWEST_FOR_SLOPE: usize = 6;
 /// Fewer runs than this cannot show two levels.
 const FEWEST_FOR_STEP: usize = 4;
 
@@ -140,11 +144,20 @@ impl Course {
             return Verdict::Undecided;
         };
         let is_past = |change: f64| change > threshold + ROUNDING;
-        let late_change = if known.len() < FEWEST_FOR_STEP {
-            last / first - 1.0
+        // The level of a few runs lies among the latest, and a first run far below its level may be the only one before a step.
+        let first_run = self.levels.iter().position(Option::is_some);
+        let starts_low = self.outliers.first().copied() == first_run && first < first_level;
+        let start = if known.len() < FEWEST_FOR_LEVEL || starts_low {
+            first
         } else {
-            last.min(known[known.len() - 2].0) / first_level - 1.0
+            first_level
         };
+        let latest = if known.len() < FEWEST_FOR_STEP {
+            *last
+        } else {
+            last.min(known[known.len() - 2].0)
+        };
+        let late_change = latest / start - 1.0;
         if is_past(change) {
             Verdict::Regression
         } else if is_past(late_change) {
@@ -170,9 +183,11 @@ fn noise(runs: &[usize], values: &[f64]) -> Option<f64> {
     // A few values often lie closer together than their noise would have them.
     let allowance = 1.0 + ALLOWANCE / values.len() as f64;
     let deviation = |median: f64| (median * MAD_TO_DEVIATION * allowance).max(LEAST_NOISE);
-    let differences = values
-        .windows(2)
-        .map(|pair| Some((pair[1] - pair[0]).abs()));
+    let differences = values.windows(2).map(|pair| pair[1] - pair[0]);
+    let is_steady = values.is_sorted() || values.iter().rev().is_sorted();
+    let slope = median(differences.clone().map(Some))
+        .filter(|_| is_steady && values.len() >= FEWEST_FOR_SLOPE);
+    let differences = differences.map(|difference| Some((difference - slope.unwrap_or(0.0)).abs()));
     let by_neighbours = deviation(median(differences)? / core::f64::consts::SQRT_2);
 
     let (_, fit) = fit_with(runs, values, by_neighbours);

@@ -6,65 +6,72 @@ use crate::model::warning::AssemblingWarning;
 use crate::model::{Placed, Run, Segment, Warning};
 use crate::prelude::*;
 
+pub(super) struct Members<'a> {
+    members: Vec<Member<'a>>,
+    /// The run that stands for its segments.
+    divided: Option<&'a Run>,
+    is_all_divided: bool,
+}
+
 /// A segment is made a run only while it is looked at, so that a long history is not held twice.
-pub(super) enum Members<'a> {
-    Runs(&'a [&'a Run]),
-    /// A run, and the files of each of its segments.
-    Segments(&'a Run, Vec<Vec<&'a Placed>>),
+enum Member<'a> {
+    Run(&'a Run),
+    Segment(Segment, Vec<&'a Placed>),
 }
 
 impl<'a> Members<'a> {
-    pub fn of(runs: &'a [&'a Run]) -> Self {
-        let [run] = runs else {
-            return Self::Runs(runs);
-        };
-        let mut files = vec![Vec::new(); run.segments.len()];
-        for placed in &run.placed {
-            if let Some(segment) = placed.segment {
-                files[segment].push(placed);
+    /// Repeats are runs of their own, so a folder's other recordings still stand for themselves beside them.
+    pub fn of(runs: &[&'a Run]) -> Self {
+        let mut others = runs
+            .iter()
+            .filter(|run| runs.len() == 1 || !run.is_repeat());
+        let divided = others.next().copied().filter(|_| others.next().is_none());
+        let mut members = Vec::new();
+        for &run in runs {
+            if divided.is_some_and(|divided| core::ptr::eq(divided, run)) {
+                members.extend(segments(run));
+            } else {
+                members.push(Member::Run(run));
             }
         }
-        Self::Segments(run, files)
+        Self {
+            members,
+            divided,
+            is_all_divided: runs.len() == 1,
+        }
     }
 
     pub fn count(&self) -> usize {
-        match self {
-            Self::Runs(runs) => runs.len(),
-            Self::Segments(_, files) => files.len(),
-        }
+        self.members.len()
     }
 
     pub fn get(&self, index: usize) -> Cow<'a, Run> {
-        let (run, files) = match self {
-            Self::Runs(runs) => return Cow::Borrowed(runs[index]),
-            Self::Segments(run, files) => (run, files),
+        let (segment, files) = match &self.members[index] {
+            Member::Run(run) => return Cow::Borrowed(run),
+            Member::Segment(segment, files) => (segment, files),
         };
-        let segment: Segment = run.segments[index].clone();
         let as_only = |&placed: &&Placed| Placed {
             segment: Some(0),
             ..placed.clone()
         };
         Cow::Owned(Run {
             name: segment.name.clone(),
-            segments: vec![segment],
-            placed: files[index].iter().map(as_only).collect(),
+            segments: vec![segment.clone()],
+            placed: files.iter().map(as_only).collect(),
             gaps: Vec::new(),
             warnings: Vec::new(),
             runs: Vec::new(),
         })
     }
 
-    /// The name of the run whose segments they are.
+    /// The name of the run whose segments they all are.
     pub fn whole(&self) -> Option<&'a str> {
-        match self {
-            Self::Runs(_) => None,
-            Self::Segments(run, _) => Some(&run.name),
-        }
+        self.divided.filter(|_| self.is_all_divided).map(Run::name)
     }
 
     /// The warnings that are of no one member.
     pub fn shared_warnings(&self) -> Vec<Warning> {
-        let Self::Segments(run, _) = self else {
+        let Some(run) = self.divided else {
             return Vec::new();
         };
         let untied = run.placed.iter().filter(|placed| placed.segment.is_none());
@@ -81,9 +88,9 @@ impl<'a> Members<'a> {
         warnings
     }
 
-    /// Whether something after the last member was lost, as a segment that crashed is.
+    /// Whether something after the last segment was lost, as one that crashed is.
     pub fn lacks_its_end(&self) -> bool {
-        let Self::Segments(run, _) = self else {
+        let Some(run) = self.divided else {
             return false;
         };
         let last = run.segments.last().map(|segment| segment.number);
@@ -93,4 +100,28 @@ impl<'a> Members<'a> {
             .filter(|placed| placed.segment.is_none() && placed.document.cut_short);
         lost.any(|placed| placed.number.is_none() || placed.number > last)
     }
+}
+
+/// Segments that were each recorded under a name of their own go by those.
+fn segments(run: &Run) -> impl Iterator<Item = Member<'_>> {
+    let mut files = vec![Vec::new(); run.segments.len()];
+    for placed in &run.placed {
+        if let Some(segment) = placed.segment {
+            files[segment].push(placed);
+        }
+    }
+    let mut segments = run.segments.clone();
+    let recordings = run.recordings();
+    let names = recordings
+        .iter()
+        .filter_map(|own| Some(&own.first()?.start.name));
+    if segments.len() > 1 && BTreeSet::from_iter(names.clone()).len() == segments.len() {
+        for (segment, name) in segments.iter_mut().zip(names) {
+            segment.name.clone_from(name);
+        }
+    }
+    segments
+        .into_iter()
+        .zip(files)
+        .map(|(segment, files)| Member::Segment(segment, files))
 }

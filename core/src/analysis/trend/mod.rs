@@ -91,7 +91,10 @@ impl TrendFigures {
         causes::explain(&mut time, &points, &members, options, settings);
         let energy = energy::follow(&mut points, settings.fail_over, warnings);
 
-        let lacks_latest = members.lacks_its_end() || times.last() == Some(&None);
+        let mut crashed = warnings.iter().filter_map(Warning::crashed_runs);
+        let lacks_latest = members.lacks_its_end()
+            || crashed.any(|(_, is_latest)| is_latest)
+            || times.last() == Some(&None);
         let time_verdict = settings
             .fail_over
             .map_or(Verdict::Ok, |threshold| time.judge(&times, threshold));

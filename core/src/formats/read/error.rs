@@ -52,6 +52,8 @@ pub enum Fault {
     OnlyStatus {
         /// False while the job is queued or running.
         has_ended: bool,
+        /// It ended, and not well.
+        has_failed: bool,
     },
     /// The system could not read it.
     #[error("{0}")]

@@ -52,6 +52,10 @@ pub enum AssemblingWarning {
         file: String,
         rank_noun: &'static str,
     },
+    /// These `files` are named like those of the runs beside them, but hold no table. One `is_latest` by its name.
+    RunsWithoutTable { files: Vec<String>, is_latest: bool },
+    /// The task that wrote a `file` failed afterwards.
+    TaskFailed { file: String },
     /// A segment's `folder` holds no table.
     SegmentWithoutTable { folder: String },
     /// A `file` is named like a cluster member's output, but has none of its lines.

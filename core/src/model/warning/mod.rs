@@ -49,6 +49,17 @@ pub enum Warning {
 }
 
 impl Warning {
+    /// The files of runs that seem to have crashed, and whether one is the latest run's.
+    pub(crate) fn crashed_runs(&self) -> Option<(&[String], bool)> {
+        match self {
+            Self::Assembling(AssemblingWarning::RunsWithoutTable { files, is_latest }) => {
+                Some((files, *is_latest))
+            }
+            Self::Study(StudyWarning::OfRun { warning, .. }) => warning.crashed_runs(),
+            _ => None,
+        }
+    }
+
     /// The line of a file that it is about.
     pub(crate) fn line(&self) -> Option<u64> {
         match self {

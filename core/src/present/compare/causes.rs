@@ -44,7 +44,9 @@ impl Comparison {
             Tone::Plain
         };
         table
-            .show(heading, Kind::Name, |cause| &cause.label)
+            .show(heading, Kind::Name, |cause| {
+                Cell::from(&cause.label).with_aside(cause.net.then_some("(less what it replaces)"))
+            })
             .saved_as("label");
         table
             .show(time, Kind::Difference, |cause| cause.seconds)

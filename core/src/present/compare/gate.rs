@@ -31,7 +31,7 @@ impl Comparison {
         }
         if self.seconds.verdict == Verdict::Regression && self.seconds.is_real() == Some(false) {
             sentences.push(
-                "The gate goes by the baselines' noise, which is too small to explain that.".into(),
+                "Every new run is still beyond the noise of the baselines, leaving out any outlier.".into(),
             );
         }
         sentences.push(self.checked());
@@ -77,7 +77,7 @@ impl Comparison {
             return None;
         }
         Some(format!(
-            "The change in {} is past it, but the baselines' noise could explain that; \
+            "The change in {} is past it, but noise could explain that; \
              repeat both sides, or widen the gate.",
             join(figures)
         ))

@@ -169,6 +169,8 @@ fn main_cause(causes: &Causes, comparison: &Comparison) -> Option<String> {
         _ => "The main cause is",
     };
     let state = match (cause.appeared, cause.vanished) {
+        (true, _) if cause.net => ", which is new, less what it replaces",
+
         (true, _) => ", which is new",
         (_, true) => ", which is gone",
         _ => "",

@@ -103,6 +103,13 @@ pub(super) fn word(warning: &AssemblingWarning, front_end: FrontEnd) -> String {
         AssemblingWarning::RankOfAnotherRun { file, rank_noun } => format!(
             "{file}: its table is from another run than the other {rank_noun}s', and is not combined with them"
         ),
+        AssemblingWarning::RunsWithoutTable { files, .. } => format!(
+            "{}: named like the files of other runs, but with no timing table, as after a crash",
+            first_few(files)
+        ),
+        AssemblingWarning::TaskFailed { file } => format!(
+            "{file}: its task's status says that it failed, so the run is incomplete; {leave_out}"
+        ),
         AssemblingWarning::SegmentWithoutTable { folder } => format!(
             "{folder}: this segment has no timing table, so the run's figures lack it; {leave_out}"
         ),
