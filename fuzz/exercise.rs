@@ -56,7 +56,7 @@ pub fn everything(content: &[u8]) {
     let mut settings = scale::Settings::default();
     settings.cores = vec![Some(1), Some(2)];
     let _ = Scaling::of(&[&run, &run], &options, &settings);
-    for each in series::of_run(&run, &options) {
+    for each in series::to_draw(&run, &options) {
         if let (Some(&first), Some(&last)) = (each.times().first(), each.times().last()) {
             series::downsample(&each, first..=last, 8);
         }

@@ -82,13 +82,17 @@ pub fn run(args: Args) -> anyhow::Result<()> {
         .documents()
         .flat_map(|document| document.warnings.clone())
         .collect();
+    // A region that the run lacks would make its bundle unreadable without a flag.
+    if args.to == Target::Bundle && options.timing_region().is_some() {
+        Summary::of(&run, &options)?;
+    }
     let of_summary = match args.to {
         Target::Dot => Some(Summary::of(&run, &options)?.warnings),
         _ => None,
     };
     output::write_text(args.output.as_deref(), |out| {
         match args.to {
-            Target::Bundle => bundle::write(&run, out)?,
+            Target::Bundle => bundle::write_with(&run, &options.given(), out)?,
             Target::SeriesCsv => export::series_csv::write(&run, &options, out)?,
             Target::Determined => {
                 warnings.extend(export::determined::write(&run, args.trial_id, out)?)

@@ -91,24 +91,14 @@ fn write_page(out: &mut dyn Write, runs: &[Run], options: &Options) -> anyhow::R
     );
     out.write_all(page.as_bytes())?;
     for run in runs {
-        let Options {
-            cores,
-            simulated_days,
-            region,
-            model,
-            ..
-        } = options;
-        let head = serde_json::json!({
-            "name": run.name(),
-            "options": { "cores": cores, "simulated_days": simulated_days, "region": region, "model": model },
-        });
+        let head = serde_json::json!({ "name": run.name() });
         // With no `<`, a name cannot end the element that holds it.
         let head = head.to_string().replace('<', "\\u003c");
         write!(
             out,
             "<div class=\"run\" hidden><script type=\"text/plain\">{head}</script>"
         )?;
-        for piece in compressed_bundle(run)?.chunks(PIECE_BYTES) {
+        for piece in compressed_bundle(run, options)?.chunks(PIECE_BYTES) {
             write!(
                 out,
                 "<script type=\"text/plain\">{}</script>",
@@ -120,10 +110,12 @@ fn write_page(out: &mut dyn Write, runs: &[Run], options: &Options) -> anyhow::R
     Ok(out.write_all(end.as_bytes())?)
 }
 
-fn compressed_bundle(run: &Run) -> anyhow::Result<Vec<u8>> {
+fn compressed_bundle(run: &Run, options: &Options) -> anyhow::Result<Vec<u8>> {
     let mut bytes = Vec::new();
     files::write_bytes(&mut bytes, true, |out| {
-        files::write_text(out, |text| anyhow::Ok(bundle::write(run, text)?))
+        files::write_text(out, |text| {
+            anyhow::Ok(bundle::write_with(run, &options.given(), text)?)
+        })
     })?;
     Ok(bytes)
 }

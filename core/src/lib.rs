@@ -42,6 +42,8 @@ pub mod present;
 
 #[doc(inline)]
 pub use analysis::summary::Options;
+#[doc(hidden)]
+pub use assemble::Division;
 #[doc(inline)]
 pub use model::Run;
 #[doc(inline)]

@@ -3,15 +3,14 @@
 import assert from "node:assert/strict";
 import { spawnSync } from "node:child_process";
 import { dirname } from "node:path";
-import { binary, needs, skip } from "./support/launch.mjs";
+import { binary, needs } from "./support/launch.mjs";
 import { eventually, inRepository, json, scratch, viewerTest } from "./support/viewer.mjs";
 
 /** The script's status where ESMF is not installed. */
 const NO_ESMF = 77;
 
 const archive = scratch("toy.tar.gz");
-const recorded =
-  skip || spawnSync(inRepository("tests/fixtures/esmf-toy/record"), [binary, archive], { encoding: "utf8" });
+const recorded = spawnSync(inRepository("tests/fixtures/esmf-toy/record"), [binary, archive], { encoding: "utf8" });
 
 viewerTest(
   "the archive of a recorded ESMF run gives the page the figures of `show`",

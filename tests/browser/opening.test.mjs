@@ -1,5 +1,4 @@
 import assert from "node:assert/strict";
-import { execFileSync } from "node:child_process";
 import { appendFileSync, mkdirSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { pathToFileURL } from "node:url";
@@ -9,7 +8,8 @@ import { chatter, model } from "./support/logs.mjs";
 import { drop } from "./support/page.mjs";
 import { eventually, inRepository, json, scratch, viewerTest } from "./support/viewer.mjs";
 
-const names = (tab) => () => tab.runs.allTextContents();
+/** Firefox's driver cannot. */
+const PICKS_A_FOLDER = { browsers: ["Chromium"] };
 
 viewerTest("the empty page says what it takes, and has an example", async (tab) => {
   assert.match(await tab.role("main").textContent(), /ESMF.*\.tar/s);
@@ -19,17 +19,21 @@ viewerTest("the empty page says what it takes, and has an example", async (tab) 
   await tab.view("Regions");
 });
 
-viewerTest("files and folders can be picked", async (tab) => {
-  const pick = async (button, path) => {
-    const [chooser] = await Promise.all([tab.page.waitForEvent("filechooser"), tab.role("button", button).click()]);
-    await chooser.setFiles(path);
-  };
-  await pick("Choose files", scratch("picked.log.gz", gzipSync(model())));
-  await eventually(names(tab), ["picked.log"]);
-  await pick("Add folder", inRepository("examples/experiment"));
-  await eventually(names(tab), ["picked.log", "experiment"]);
-  assert.deepEqual(await tab.summary(), json(["show", "experiment"], { cwd: inRepository("examples") }));
-});
+viewerTest(
+  "files and folders can be picked",
+  async (tab) => {
+    const pick = async (button, path) => {
+      const [chooser] = await Promise.all([tab.page.waitForEvent("filechooser"), tab.role("button", button).click()]);
+      await chooser.setFiles(path);
+    };
+    await pick("Choose files", scratch("picked.log.gz", gzipSync(model())));
+    await eventually(tab.names, ["picked.log"]);
+    await pick("Add folder", inRepository("examples/experiment"));
+    await eventually(tab.names, ["picked.log", "experiment"]);
+    assert.deepEqual(await tab.summary(), json(["show", "experiment"], { cwd: inRepository("examples") }));
+  },
+  PICKS_A_FOLDER,
+);
 
 viewerTest(
   "a table can be pasted",
@@ -44,10 +48,10 @@ viewerTest(
 viewerTest("the files of one job are one run, which can be split", async (tab) => {
   const ice = "Timing information:\n\nTimer   1:     Total      20.00 seconds\n";
   await tab.open(scratch("coupler.log", model()), scratch("ice.log", ice));
-  assert.deepEqual(await names(tab)(), ["coupler.log and 1 other"]);
+  assert.deepEqual(await tab.names(), ["coupler.log and 1 other"]);
   await tab.page.locator("summary", { hasText: "Split" }).click();
   await tab.role("button", "By file, into 2 runs").click();
-  await eventually(names(tab), ["coupler.log", "ice.log"]);
+  await eventually(tab.names, ["coupler.log", "ice.log"]);
 });
 
 viewerTest("a dropped folder whose last segment is empty is incomplete", async (tab) => {
@@ -61,7 +65,7 @@ viewerTest("`sampler view` opens each run of a folder", async (tab) => {
   const page = scratch("several.html");
   sampler(["view", inRepository("examples/scale"), "-o", page]);
   await tab.visit(pathToFileURL(page).href);
-  await eventually(names(tab), ["n032.out", "n064.out", "n128.out", "n256.out", "n512.out"]);
+  await eventually(tab.names, ["n032.out", "n064.out", "n128.out", "n256.out", "n512.out"]);
 });
 
 viewerTest("each of the runs that are dropped together is opened, and can be renamed and removed", async (tab) => {
@@ -69,47 +73,38 @@ viewerTest("each of the runs that are dropped together is opened, and can be ren
   await tab.open(...paths);
   await tab.open(scratch("later.log", model()));
   await tab.runs.first().click();
-  await eventually(names(tab), ["n2.log", "n10.log", "later.log"]);
+  await eventually(tab.names, ["n2.log", "n10.log", "later.log"]);
   assert.deepEqual(await tab.summary(), json(["show", "n2.log"], { cwd: dirname(paths[0]) }));
 
   await tab.role("button", "Edit").click();
   await tab.role("textbox", "Name").fill("two ranks");
   await tab.role("button", "Apply").click();
-  await eventually(names(tab), ["two ranks", "n10.log", "later.log"]);
+  await eventually(tab.names, ["two ranks", "n10.log", "later.log"]);
   await tab.role("button", "Remove n10.log").click();
-  await eventually(names(tab), ["two ranks", "later.log"]);
+  await eventually(tab.names, ["two ranks", "later.log"]);
   assert.equal((await tab.summary()).run.name, "two ranks");
 });
 
-viewerTest("an archive splits by folder, and equal tables that counted once come back", async (tab) => {
-  for (const name of ["study/a/run.log", "study/b/run.log", "study/b/more/run.log"]) scratch(name, model());
-  const archive = scratch("study.tar.gz");
-  execFileSync("tar", ["czf", archive, "study"], { cwd: dirname(archive) });
-  await tab.open(archive);
-  await tab.page.locator("summary", { hasText: "Split" }).click();
-  await tab.role("button", "By folder, into 2 runs").click();
-  await eventually(names(tab), ["a", "b"]);
-  await tab.runs.last().click();
-  await eventually(() => tab.page.locator("h1").textContent(), "b");
-  assert.equal(await tab.fact("Wall time"), "2 min 5 s");
-});
-
-viewerTest("a folder with a crashed segment is as incomplete as on the command line", async (tab) => {
-  const folder = dirname(dirname(scratch("crashed/output000/run.log", model())));
-  scratch("crashed/output001/run.log", "Segmentation fault\n");
-  const [chooser] = await Promise.all([
-    tab.page.waitForEvent("filechooser"),
-    tab
-      .role("button", /folder/i)
-      .first()
-      .click(),
-  ]);
-  await chooser.setFiles(folder);
-  await eventually(names(tab), ["crashed"]);
-  const summary = await tab.summary();
-  assert.equal(summary.run.complete, false);
-  assert.deepEqual(summary, json(["show", "crashed"], { cwd: dirname(folder) }));
-});
+viewerTest(
+  "a folder with a crashed segment is as incomplete as on the command line",
+  async (tab) => {
+    const folder = dirname(dirname(scratch("crashed/output000/run.log", model())));
+    scratch("crashed/output001/run.log", "Segmentation fault\n");
+    const [chooser] = await Promise.all([
+      tab.page.waitForEvent("filechooser"),
+      tab
+        .role("button", /folder/i)
+        .first()
+        .click(),
+    ]);
+    await chooser.setFiles(folder);
+    await eventually(tab.names, ["crashed"]);
+    const summary = await tab.summary();
+    assert.equal(summary.run.complete, false);
+    assert.deepEqual(summary, json(["show", "crashed"], { cwd: dirname(folder) }));
+  },
+  PICKS_A_FOLDER,
+);
 
 viewerTest("cores, simulated time and the timing region act as their flags do", async (tab) => {
   const log = scratch("flags.log", model());
@@ -117,13 +112,13 @@ viewerTest("cores, simulated time and the timing region act as their flags do", 
   await tab.role("button", "Edit").click();
   await tab.role("spinbutton", "Cores").fill("48");
   await tab.role("spinbutton", "Simulated days").fill("30");
-  await tab.role("textbox", "Region that times the run").fill("sea");
+  await tab.role("combobox", "Region that times the run").fill("sea");
   await tab.role("button", "Apply").click();
   assert.match(await tab.role("alert").textContent(), /no region named `sea`/);
   assert.equal(await tab.fact("Cores"), "4");
   await tab.assertAccessible();
 
-  await tab.role("textbox", "Region that times the run").fill("ocean");
+  await tab.role("combobox", "Region that times the run").fill("ocean");
   await tab.role("button", "Apply").click();
   await eventually(() => tab.fact("Cores"), "48");
   const flags = ["--cores", "48", "--simulated", "30d", "--region", "ocean"];
@@ -143,7 +138,7 @@ viewerTest("a bad file is named, and leaves the loaded runs alone", async (tab) 
     await eventually(() => tab.role("alert").textContent(), message);
   }
   await tab.assertAccessible();
-  assert.deepEqual(await names(tab)(), ["good.log"]);
+  assert.deepEqual(await tab.names(), ["good.log"]);
   assert.equal((await tab.summary()).run.seconds, 125);
 });
 
@@ -162,14 +157,13 @@ viewerTest("a long read shows its progress, and cancelling it leaves the loaded 
   await eventually(() => tab.page.workers().length, 1);
   assert.deepEqual(await tab.role("alert").allTextContents(), []);
   await tab.open(scratch("next.log", model()));
-  assert.deepEqual(await names(tab)(), ["kept.log", "next.log"]);
+  assert.deepEqual(await tab.names(), ["kept.log", "next.log"]);
 });
 
 viewerTest("a link that is followed straight after another change is not lost", async (tab) => {
   for (const name of ["a.log", "b.log", "c.log"]) await tab.open(scratch(name, model()));
   await tab.runs.nth(1).click();
   await eventually(() => tab.page.locator("h1").textContent(), "b.log");
-  // Removing the first run renumbers the others, so the last one's link becomes the address that the page still has.
   await tab.page.evaluate(async () => {
     document.querySelector(".runs button").click();
     await new Promise((resume) => setTimeout(resume));

@@ -1,11 +1,12 @@
 import assert from "node:assert/strict";
-import { eventually, inRepository, json, viewerTest } from "./support/viewer.mjs";
+import { sampler } from "./support/launch.mjs";
+import { eventually, inRepository, json, scratch, viewerTest } from "./support/viewer.mjs";
 
 const percent = (share) => `${(share * 100).toFixed(1)}%`;
 
 /** Moves a heat map's cursor from its first cell by these keys, and returns what it says there. */
 async function readout(tab, title, keys) {
-  const map = tab.page.locator(".section", { has: tab.role("heading", title) });
+  const map = tab.section(title);
   for (const key of ["ArrowLeft", ...keys]) await map.getByRole("application").press(key);
   return map.locator(".readout").textContent();
 }
@@ -53,4 +54,18 @@ viewerTest("the recordings of several nodes make a heat map of nodes over time",
   const { min, max } = series.find(({ host, name, device }) => host === "n2" && name === "dram_power" && !device);
   const watts = Number(said.match(/^At [\d.]+ s · ([\d.]+) W · n2$/)[1]);
   assert.ok(watts >= min - 0.05 && watts <= max + 0.05, said);
+});
+
+viewerTest("an operator's sending and receiving count together, as in the terminal", async (tab) => {
+  const stacks = ["op_1v1__map__send1 30", "op_2v1__map__recv1 30", "op_3v1__fold__2 35", "idle 5"];
+  scratch("both/shard0.data.folded", stacks.map((stack) => `shard;shard::${stack}\n`).join(""));
+  scratch("both/shard0.stdout", "CPU: Total 0.5000%, User 0.4000%, System 0.1000%\n");
+  await tab.open(scratch("both"));
+  await tab.view("Ranks");
+  const rows = await tab.table("Operators of shard member 0");
+  assert.deepEqual(
+    rows.map((row) => row[0]),
+    ["1", "2"],
+  );
+  assert.match(sampler(["show", scratch("both")]), /^ +1 .*30\.0%.*30\.0%.*\n +2 .*35\.0%/m);
 });

@@ -1,5 +1,6 @@
 import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
+import { sampler } from "./support/launch.mjs";
 import { esmf, model } from "./support/logs.mjs";
 import { eventually, scratch, viewerTest } from "./support/viewer.mjs";
 
@@ -56,7 +57,7 @@ viewerTest("the keyboard walks the tree, and a region shows every field and its 
   assert.deepEqual(await Promise.all(fields), ["40 s", "20 s", "50 s", "35 s", "1", "4"]);
   assert.equal(await tab.page.locator(".details .source").textContent(), "model.log:3");
   assert.equal(await tab.page.locator(".details pre").textContent(), model().split("\n")[2].trim());
-  await eventually(() => tab.page.url(), /view=regions.*row=1/);
+  await eventually(() => decodeURIComponent(tab.page.url()), /view=regions&row@model\.log=\["model","ocean"\]/);
   await tab.assertAccessible();
 });
 
@@ -103,4 +104,47 @@ viewerTest("a table too tall for a browser keeps few rows in the page, and reach
   await eventually(selected(tab), "r299999");
   await tab.page.keyboard.press("Home");
   await tab.role("gridcell", "r0").waitFor();
+});
+
+viewerTest("the worst imbalance has a component of few ranks, and no even region", async (tab) => {
+  const log = `Region            PETs PEs  Count Mean (s)  Min (s)   Min PET Max (s)   Max PET
+  all             2000 2000 1     1000.0000 999.0000  0       1001.0000 1
+    even          1990 1990 1     900.0000  890.0000  0       910.0000  1
+    waves         10   10   1     80.0000   10.0000   1990    200.0000  1991
+    land          1990 1990 1     50.0000   40.0000   0       70.0000   1
+`;
+  await tab.open(scratch("uneven.log", log));
+  assert.deepEqual(
+    (await tab.table("Worst load imbalance")).map((row) => row[0]),
+    ["waves in all", "land in all"],
+  );
+  assert.match(await tab.section("Worst load imbalance").locator(".note").textContent(), /under 95%/);
+});
+
+viewerTest("a share of the run loop is not called one of the run", async (tab) => {
+  const rows = [
+    [0, "[ESMF]", 300],
+    [1, "[ESM] Init 1", 50],
+    [1, "[ESM] RunPhase1", 250],
+    [2, "[ATM] RunPhase1", 240],
+    [2, "[OCN] RunPhase1", 10],
+  ];
+  const log = scratch("loop.log", esmf(rows));
+  await tab.open(log);
+  for (const text of [await tab.section("Components").textContent(), sampler(["show", log])]) {
+    assert.match(text, /ATM takes 96% of the\s+run\s+loop/);
+    assert.doesNotMatch(text, /% of the\s+run\b(?!\s+loop)/);
+  }
+});
+
+viewerTest("a match can be opened, spaces around a search are ignored, and Flat keeps the selection", async (tab) => {
+  await openRegions(tab);
+  await tab.role("searchbox").fill("atmos ");
+  await eventually(shown(tab), ["model", "atmosphere"]);
+  await tab.role("gridcell", "atmosphere").click();
+  await tab.page.keyboard.press("ArrowRight");
+  await eventually(shown(tab), ["model", "atmosphere", "radiation", "halo"]);
+  await tab.role("button", "Flat").click();
+  await eventually(shown(tab), ["atmosphere"]);
+  await eventually(selected(tab), "atmosphere");
 });

@@ -32,7 +32,7 @@ viewerTest("with --each, every path is a run, and the URL chooses the run and th
   // Random names do not shrink, so the second run takes several pieces.
   const large = esmf(Array.from({ length: 30_000 }, () => [0, `r${randomBytes(36).toString("hex")}`, 1]));
   const url = view("--each", scratch("small.log", model()), scratch("large.log", large));
-  await tab.visit(`${url}#run=1&view=regions&form=flat`);
+  await tab.visit(`${url}#run=large.log&view=regions&form@large.log=flat`);
   await eventually(() => tab.runs.allTextContents(), ["small.log", "large.log"]);
   assert.match(await tab.page.locator(".tree footer").textContent(), /^30,000 regions/);
   assert.equal(await tab.role("button", "Flat").getAttribute("aria-pressed"), "true");
@@ -69,23 +69,28 @@ viewerTest("a saved bundle gives the command line the same summary", async (tab)
   }
 });
 
-viewerTest("the page's policy forbids the network, to its Workers too", async (tab) => {
-  await tab.open(scratch("any.log", model()));
-  // A `data:` address asks nothing of any server, and only the policy could make it fail.
-  const attempt = () =>
-    fetch("data:,hello").then(
-      () => "fetched",
-      () => "refused",
+viewerTest(
+  "the page's policy forbids the network, to its Workers too",
+  async (tab) => {
+    await tab.open(scratch("any.log", model()));
+    // A `data:` address asks nothing of any server, and only the policy could make it fail.
+    const attempt = () =>
+      fetch("data:,hello").then(
+        () => "fetched",
+        () => "refused",
+      );
+    assert.deepEqual(
+      [await tab.page.evaluate(attempt), await tab.page.workers()[0].evaluate(attempt)],
+      ["refused", "refused"],
     );
-  assert.deepEqual(
-    [await tab.page.evaluate(attempt), await tab.page.workers()[0].evaluate(attempt)],
-    ["refused", "refused"],
-  );
-  const policy = await tab.page.locator("meta[http-equiv]").getAttribute("content");
-  assert.match(policy, /^default-src 'none'/);
-  assert.doesNotMatch(policy, /\*|https?:|'self'|unsafe-inline/);
-  tab.faults = tab.faults.filter((fault) => !/Content Security Policy/.test(fault));
-});
+    const policy = await tab.page.locator("meta[http-equiv]").getAttribute("content");
+    assert.match(policy, /^default-src 'none'/);
+    assert.doesNotMatch(policy, /\*|https?:|'self'|unsafe-inline/);
+    tab.faults = tab.faults.filter((fault) => !/Content Security Policy/.test(fault));
+  },
+  // Firefox's driver cannot reach into a Worker.
+  { browsers: ["Chromium"] },
+);
 
 function run(args, env) {
   return spawnSync(binary, ["view", ...args], {

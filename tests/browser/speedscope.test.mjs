@@ -4,7 +4,7 @@ import assert from "node:assert/strict";
 import { join } from "node:path";
 import { after, before, describe, test } from "node:test";
 import { pathToFileURL } from "node:url";
-import { launch, repository, sampler, skip } from "./support/launch.mjs";
+import { launch, needsBrowser, repository, sampler } from "./support/launch.mjs";
 
 const speedscope = pathToFileURL(join(repository, "node_modules/speedscope/dist/release/index.html")).href;
 
@@ -34,7 +34,7 @@ function journal() {
 
 const exported = (input, to) => sampler(["export", "-", "--to", to], { input });
 
-describe("speedscope", { skip }, () => {
+describe("speedscope", { skip: needsBrowser("Chromium") }, () => {
   let browser;
   before(async () => {
     browser = await launch();

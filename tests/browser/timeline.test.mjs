@@ -4,14 +4,13 @@ import { eventually, inRepository, json, scratch, viewerTest } from "./support/v
 
 const TRAINING = "examples/recording/train.json";
 
-const chart = (tab, title) => tab.page.locator(".section", { has: tab.role("heading", title) });
 const span = (tab) => () => tab.role("status", "Span in view").locator("b").allTextContents();
-const legend = (tab, title, part = "span") => chart(tab, title).locator(`.legend ${part}`).allTextContents();
+const legend = (tab, title, part = "span") => tab.section(title).locator(`.legend ${part}`).allTextContents();
 const kilojoules = (joules) => `${(joules / 1000).toPrecision(3)} kJ`;
 
 /** Where on the screen a fraction of the way across a chart is. */
 async function across(tab, title, fraction) {
-  const track = chart(tab, title).getByRole("application");
+  const track = tab.section(title).getByRole("application");
   await track.scrollIntoViewIfNeeded();
   const { x, y, width, height } = await track.boundingBox();
   return [x + fraction * width, y + height / 2];
@@ -91,7 +90,7 @@ viewerTest("one cursor reads every chart, by host and GPU, and each trial counts
   ];
   await tab.page.mouse.move(...(await across(tab, "GPU use", 0.5)));
   await eventually(values, ["10.0%", "20.0%", "30.0%", "40.0%"]);
-  await chart(tab, "GPU use").getByRole("application").focus();
+  await tab.section("GPU use").getByRole("application").focus();
   for (let presses = 0; presses < 10; presses++) await tab.page.keyboard.press(".");
   await eventually(values, ["12.0%", "24.0%", "36.0%", "48.0%"]);
   await tab.page.keyboard.press("+");
@@ -112,7 +111,8 @@ viewerTest("one spike among many readings is drawn, and a gap is not", async (ta
   /** How many pixels of the line's colour lie in the columns around this fraction of the way across. */
   const ink = async (fraction) => {
     const [x] = await across(tab, "GPU use", fraction);
-    return chart(tab, "GPU use")
+    return tab
+      .section("GPU use")
       .locator("canvas")
       .evaluate((canvas, x) => {
         const left = x - canvas.getBoundingClientRect().left - 4;
@@ -124,4 +124,34 @@ viewerTest("one spike among many readings is drawn, and a gap is not", async (ta
   const level = await ink(0.5);
   assert.ok(level > 0 && level < 30, `${level}`);
   assert.equal(await ink(0.7), 0);
+});
+
+viewerTest("the watts that are drawn, times the seconds, are the joules of a span", async (tab) => {
+  await tab.open("examples/recording/nodes");
+  await tab.page.evaluate(() => {
+    location.hash = `#view=timeline&span@${encodeURIComponent(document.querySelector("h1").textContent)}=20.1_20.6`;
+  });
+  await eventually(async () => (await span(tab)())[0], "500 ms");
+  const joules = Number.parseFloat((await span(tab)())[1]);
+  for (const fraction of [0.05, 0.95]) {
+    await tab.page.mouse.move(...(await across(tab, "CPU power", fraction)));
+    const watts = async () => {
+      const values = [...(await legend(tab, "CPU power", "b")), ...(await legend(tab, "DRAM power", "b"))];
+      return values.reduce((sum, value) => sum + Number.parseFloat(value), 0);
+    };
+    await eventually(async () => Math.abs(((await watts()) * 0.5) / joules - 1) < 0.01, true);
+  }
+});
+
+viewerTest("a span's energy is that of the chosen device or host", async (tab) => {
+  await tab.open(TRAINING);
+  await tab.view("Timeline");
+  const gpu = json(["show", TRAINING]).energy.devices.at(-1);
+  await tab.role("combobox", "Device").selectOption(gpu.label);
+  await eventually(async () => (await span(tab)())[1], kilojoules(gpu.joules));
+
+  await tab.open("examples/recording/nodes");
+  const node = json(["show", "examples/recording/nodes"]).energy.hosts[1];
+  await tab.role("combobox", "Host").selectOption(node.host);
+  await eventually(async () => (await span(tab)())[1], kilojoules(node.joules));
 });

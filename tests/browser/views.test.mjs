@@ -38,7 +38,7 @@ async function visitEveryView(tab) {
   const check = async (view, chart) => {
     await tab.view(view);
     if (chart === "Flame graph") await tab.role("button", chart).click();
-    const canvas = tab.page.locator(".section", { has: tab.role("heading", chart) }).locator("canvas");
+    const canvas = tab.section(chart).locator("canvas");
     const isDrawn = (canvas) =>
       canvas.getContext("2d").getImageData(0, 0, canvas.width, canvas.height).data.some(Boolean);
     await eventually(() => canvas.evaluate(isDrawn), true);
@@ -56,7 +56,7 @@ async function visitEveryView(tab) {
   await tab.role("gridcell", "barotropic solver").click();
   await tab.assertAccessible();
   await check("Regions", "Flame graph");
-  await check("Timeline", "Power");
+  await check("Timeline", "CPU power");
   await check("Ranks", "CPU use by member");
 
   await tab.page.locator(".runs button").click();

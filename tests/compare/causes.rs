@@ -267,3 +267,23 @@ fn a_region_that_was_renamed_and_changed_counts_by_the_difference() {
     assert_eq!(each(causes, "label"), json!(["dynamics", "rrtmgp"]));
     assert_near(&causes[1]["seconds"], 4.0, 1e-9);
 }
+
+#[test]
+fn the_timer_that_is_the_runs_time_is_not_its_cause() {
+    let job = |model: u32, setup: u32| {
+        let timings = json!({
+            "payu_model_run_duration_seconds": model,
+            "payu_setup_duration_seconds": setup,
+        });
+        json!({ "timings": timings, "payu_run_status": 0 }).to_string()
+    };
+    let log = || esmf(&[("all", 4, 100.0, 100.0), ("  ocean", 4, 40.0, 40.0)]);
+    let folder = Folder::with([
+        ("usual/output000/log", log()),
+        ("usual/payu_jobs/0/run/1.json", job(110, 5)),
+        ("late/output000/log", log()),
+        ("late/payu_jobs/0/run/2.json", job(140, 30)),
+    ]);
+    let lead = folder.json("compare usual late", 0)["lead"].to_string();
+    assert!(lead.contains("lies outside the timed regions"), "{lead}");
+}

@@ -116,7 +116,8 @@ fn a_trace_has_a_counter_for_each_series_under_its_host() {
     let power: Vec<_> = events(&trace, "C")
         .filter(|event| event["name"] == "cpu_power (W)")
         .collect();
-    assert_eq!((power.len(), &power[19]["ts"]), (20, &json!(20_000_000)));
+    // A counter holds until its next event, so each mean stands at the start of its interval.
+    assert_eq!((power.len(), &power[19]["ts"]), (20, &json!(19_000_000)));
     assert_near(&power[0]["args"]["value"], 100.0, 1e-6);
     assert!(
         events(&trace, "M")

@@ -30,7 +30,7 @@ fn the_run_fails_past_the_threshold_and_not_at_it() {
     assert!(
         table
             .stdout
-            .contains("Failed the gate of 5%: wall time, 2 regions."),
+            .contains("Failed the gate of 5%: wall time, 2 regions ("),
         "{}",
         table.stdout
     );

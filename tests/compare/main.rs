@@ -7,6 +7,7 @@ mod coupling;
 mod energy;
 mod exports;
 mod gate;
+mod given;
 mod inputs;
 mod matching;
 mod repeats;

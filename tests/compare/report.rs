@@ -378,3 +378,29 @@ fn bad_input_or_a_bad_folder_is_refused_with_nothing_written() {
         (vec!["empty".to_owned(), "file".into()], "kept".into())
     );
 }
+
+#[test]
+fn a_plot_of_part_of_a_run_says_so() {
+    let cut = Job {
+        status: None,
+        ..recorded()
+    };
+    let folder = Folder::with([("cut", cut.journal()), ("whole", recorded().journal())]);
+    for run in ["cut", "whole"] {
+        folder
+            .run(&format!("report {run} -o {run}-plots --svg"))
+            .ok();
+    }
+    for plot in ["energy", "power"] {
+        assert_shows(
+            &folder,
+            &format!("cut-plots/{plot}.svg"),
+            &["Caveat: Incomplete"],
+        );
+        assert!(
+            !folder
+                .text(&format!("whole-plots/{plot}.svg"))
+                .contains("Caveat")
+        );
+    }
+}

@@ -54,7 +54,7 @@ fn a_windows_energy_fails_by_itself() {
     assert_eq!(ran.status, Some(1));
     assert!(
         ran.stdout
-            .contains("Failed the gate of 10%: the energy of 1 window."),
+            .contains("Failed the gate of 10%: the energy of 1 window (epoch)."),
         "{ran:?}"
     );
 }

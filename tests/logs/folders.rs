@@ -107,7 +107,7 @@ fn a_segment_takes_its_last_successful_job() {
     write(
         &folder,
         "archive/payu_jobs/1/run/0.json",
-        payu_job(300.0, 0, 6),
+        payu_job(210.0, 0, 6),
     );
     write(
         &folder,
@@ -122,7 +122,7 @@ fn a_segment_takes_its_last_successful_job() {
     let summary = show(folder.path(), &[]);
     assert_eq!(
         column(&summary["run"]["segments"], "seconds"),
-        json!([200.0, 300.0])
+        json!([200.0, 210.0])
     );
     assert_eq!(summary["warnings"].as_array().unwrap().len(), 3);
     // The last job failed, and nothing made it good.

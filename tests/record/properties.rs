@@ -90,7 +90,7 @@ proptest! {
         let (seconds, energy) = (summary.run.seconds.unwrap(), summary.figures.energy.unwrap());
         prop_assert!(close(energy.components.cpu.joules.unwrap(), joules));
         prop_assert!(close(energy.windows[0].joules.unwrap(), energy.joules.unwrap()));
-        let part = |span| energy::between(&run, &Settings::default(), span).unwrap().joules.unwrap();
+        let part = |span| energy::between(&run, &Settings::default(), span, Default::default()).unwrap().joules.unwrap();
         prop_assert!(close(part(-5.0..=seconds * cut) + part(seconds * cut..=f64::INFINITY), energy.joules.unwrap()));
     }
 

@@ -60,7 +60,7 @@ fn where_all_wait_the_lead_names_those_that_wait_longest() {
     );
     let lead = found["lead"].as_str().unwrap();
     assert!(
-        lead.ends_with("Look first at WAV: its 32 ranks wait for 94% of the run."),
+        lead.ends_with("Look first at WAV: its 32 ranks wait for 94% of the run loop."),
         "{lead}"
     );
 }

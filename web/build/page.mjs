@@ -62,8 +62,21 @@ const xz = (input) =>
     maxBuffer: 1 << 26,
   });
 
+/** 90 kB shorter than Base64 for the WASM. The length of an xz file is a multiple of four. */
+function base85(bytes) {
+  const text = Buffer.alloc((bytes.length / 4) * 5);
+  for (let word = 0; word < bytes.length / 4; word++) {
+    let value = bytes.readUInt32LE(word * 4);
+    for (let digit = 4; digit >= 0; digit--) {
+      text[word * 5 + digit] = 40 + (value % 85);
+      value = Math.floor(value / 85);
+    }
+  }
+  return text.toString("latin1").replaceAll("<", "~");
+}
+
 const example = (path) =>
-  `<div class="example" hidden>${inert(JSON.stringify({ name: basename(path), options: {} }))}${inert(packed(readFileSync(join(repository, path))))}</div>`;
+  `<div class="example" hidden>${inert(JSON.stringify({ name: basename(path) }))}${inert(packed(readFileSync(join(repository, path))))}</div>`;
 
 const page = `<!doctype html>
 <html lang="en">
@@ -80,7 +93,7 @@ const page = `<!doctype html>
 <div id="app"></div>
 <noscript>Sampler's viewer needs JavaScript.</noscript>
 ${inert(notices(Object.keys(metafile.inputs)), "licences")}
-${inert(xz(wasm).toString("base64"), "wasm")}
+${inert(base85(xz(wasm)), "wasm")}
 ${inert(packed(script), "main")}
 ${inert(packed(built("worker.js")), "worker")}
 ${EXAMPLE.map(example).join("\n")}

@@ -1,8 +1,7 @@
 import { render } from "preact";
 import { loadCore } from "./engine/engine";
 import { App } from "./shell/App";
-import { complain } from "./state/notices";
-import { openPacked } from "./state/runs";
+import { startSession } from "./state/session";
 
 async function start(root: HTMLElement) {
   try {
@@ -11,8 +10,8 @@ async function start(root: HTMLElement) {
     root.textContent = `This browser cannot run Sampler's viewer, which needs WebAssembly (${error}).`;
     return;
   }
+  startSession();
   render(<App />, root);
-  await openPacked().catch(complain);
 }
 
 start(document.getElementById("app") ?? document.body);

@@ -44,7 +44,7 @@ impl OpenRun {
         &self,
         #[wasm_bindgen(unchecked_param_type = "number[]")] series: &[usize],
     ) -> Result<JsValue> {
-        to_js(&timeline::tracks(&self.summary.series, series))
+        to_js(&timeline::tracks(&self.summary, series))
     }
 
     /// These series by what they measure.

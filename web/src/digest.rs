@@ -3,9 +3,13 @@
 
 use std::collections::BTreeSet;
 
-use sampler_core::Summary;
+use sampler_core::analysis::regions;
 use sampler_core::analysis::summary::ProfileSummary;
+use sampler_core::model::Given;
+use sampler_core::model::recording::Repeat;
+use sampler_core::present::caveats::Caveats;
 use sampler_core::present::profiles;
+use sampler_core::{Division, Summary};
 use serde::Serialize;
 use wasm_bindgen::JsValue;
 use wasm_bindgen::prelude::wasm_bindgen;
@@ -13,7 +17,7 @@ use wasm_bindgen::prelude::wasm_bindgen;
 use crate::outline::Outline;
 use crate::run::OpenRun;
 use crate::tables::RunOverview;
-use crate::{Result, split, to_js};
+use crate::{Result, to_js};
 
 #[derive(Serialize)]
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
@@ -31,9 +35,16 @@ pub struct Digest {
     has_readings: bool,
     /// How many hosts have series.
     hosts: usize,
-    /// How many runs a split by file would make, and one by folder.
-    files: usize,
-    folders: usize,
+    /// The ways to split it, each with how many runs that makes.
+    divisions: Vec<(Division, usize)>,
+    caveats: Caveats,
+    /// What its bundle says of it, which edits override.
+    given: Given,
+    /// How many segments it has before any are chosen.
+    all_segments: usize,
+    /// The names of the regions that are likely to be wanted, those that span the run first.
+    likely_regions: Vec<String>,
+    repeat: Option<Repeat>,
 }
 
 /// A copy of all but the rows, which may be millions.
@@ -64,6 +75,28 @@ fn with_rows(tables: Vec<(usize, &ProfileSummary)>) -> Vec<usize> {
     tables.map(|(index, _)| index).collect()
 }
 
+/// The heaviest regions of each table, which begin with those that span the run, and the marked windows.
+fn likely_regions(summary: &Summary) -> Vec<String> {
+    const MOST_OF_TABLE: usize = 20;
+    const MOST: usize = 60;
+    let mut names = Vec::new();
+    for (_, table) in profiles::ranked(summary)
+        .into_iter()
+        .take(MOST / MOST_OF_TABLE)
+    {
+        let heaviest = regions::heaviest(&table.regions, MOST_OF_TABLE, u32::MAX);
+        names.extend(heaviest.into_iter().map(|row| &table.regions[row].name));
+    }
+    let windows = summary.energy.iter().flat_map(|energy| &energy.windows);
+    names.extend(windows.take(MOST_OF_TABLE).map(|window| &window.name));
+    let mut seen = BTreeSet::new();
+    names
+        .into_iter()
+        .filter(|name| seen.insert(*name))
+        .cloned()
+        .collect()
+}
+
 #[wasm_bindgen]
 impl OpenRun {
     #[wasm_bindgen(unchecked_return_type = "Digest")]
@@ -79,7 +112,6 @@ impl OpenRun {
             .iter()
             .filter_map(|each| each.key.host.as_ref())
             .collect();
-        let parts = |by_folder| split::parts(&self.found, by_folder, "").len();
         to_js(&Digest {
             summary,
             overview: RunOverview::of(whole),
@@ -88,8 +120,12 @@ impl OpenRun {
             leading_table: with_rows(profiles::worth_showing(whole)).first().copied(),
             has_readings: whole.series.iter().any(|each| each.samples > 0),
             hosts: hosts.len(),
-            files: parts(false),
-            folders: parts(true),
+            divisions: self.run.divisions(),
+            caveats: whole.caveats.clone(),
+            given: self.whole.given(),
+            all_segments: self.whole.segments().len(),
+            likely_regions: likely_regions(whole),
+            repeat: self.run.repeat().cloned(),
         })
     }
 

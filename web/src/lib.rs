@@ -12,7 +12,7 @@ mod run;
 #[cfg(feature = "schema")]
 pub mod schema;
 mod series;
-mod split;
+
 mod study;
 mod table;
 mod tables;

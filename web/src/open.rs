@@ -10,7 +10,6 @@ use wasm_bindgen::prelude::wasm_bindgen;
 
 use crate::Result;
 use crate::run::OpenRun;
-use crate::split::Found;
 
 #[wasm_bindgen]
 extern "C" {
@@ -90,6 +89,10 @@ impl load::Files for Dropped<'_> {
         &self.named
     }
 
+    fn forgives_bad_files(&self) -> bool {
+        true
+    }
+
     fn open(&self, &number: &usize) -> io::Result<impl Read> {
         Ok(File::new(self.files, number))
     }
@@ -111,7 +114,12 @@ pub fn open(
     let dropped = Dropped::new(&paths, &folders, files);
     // The page follows the progress itself, by what is asked of `files`.
     let loaded = load::load(&dropped, Naming::WithoutParents, keep, &|_| {})?;
-    OpenRun::assemble(&loaded.name, Found::place(loaded.files))
+    loaded
+        .into_run()
+        .split()
+        .into_iter()
+        .map(OpenRun::new)
+        .collect()
 }
 
 /// The start of a plain file's line, counted from 1.

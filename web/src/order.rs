@@ -13,7 +13,7 @@ use crate::run::OpenRun;
 
 #[wasm_bindgen]
 impl OpenRun {
-    /// The rows that match `search` and their parents, each followed by its children. Siblings are sorted by a
+    /// The rows that match `search`, their parents and their descendants, each followed by its children. Siblings are sorted by a
     /// column or by name, or keep the file's order. Unknown figures come last either way.
     pub fn order(
         &self,
@@ -27,7 +27,7 @@ impl OpenRun {
         let mut chosen = if search.is_empty() {
             (0..rows.len()).collect()
         } else {
-            regions::matching(rows, search)
+            matching_with_descendants(rows, search)
         };
         let directed = |order: Ordering| if descending { order.reverse() } else { order };
         if let Some(figure) = RegionFigure::named(by) {
@@ -42,6 +42,33 @@ impl OpenRun {
         }
         Ok(indices(depth_first(rows, &chosen)))
     }
+
+    /// The rows whose own names hold `search`; none if that is empty.
+    pub fn matches(&self, table: usize, flat: bool, search: &str) -> Result<Uint32Array> {
+        let rows = &self.table(table, flat)?.regions;
+        let sought = search.to_lowercase();
+        let is_match =
+            |&row: &usize| !sought.is_empty() && rows[row].name.to_lowercase().contains(&sought);
+        Ok(indices((0..rows.len()).filter(is_match).collect()))
+    }
+}
+
+/// A match keeps its descendants, so that it can be opened.
+fn matching_with_descendants(rows: &[Row], search: &str) -> Vec<usize> {
+    let mut wanted = vec![false; rows.len()];
+    let mut inside = None;
+    let sought = search.to_lowercase();
+    for (row, wanted) in rows.iter().zip(&mut wanted) {
+        inside = inside.filter(|&depth| row.depth > depth);
+        if inside.is_none() && row.name.to_lowercase().contains(&sought) {
+            inside = Some(row.depth);
+        }
+        *wanted = inside.is_some();
+    }
+    for index in regions::matching(rows, search) {
+        wanted[index] = true;
+    }
+    (0..rows.len()).filter(|&index| wanted[index]).collect()
 }
 
 /// Takes `dyn`, so that the page carries one copy of the sort.

@@ -4,58 +4,50 @@ use std::cell::OnceCell;
 use std::fmt;
 use std::rc::Rc;
 
+use sampler_core::analysis::energy::Disk;
 use sampler_core::analysis::summary::ProfileSummary;
 use sampler_core::export::bundle;
 use sampler_core::present::FrontEnd;
+use sampler_core::present::warnings::word_all;
 use sampler_core::{Options, Run, Summary};
 use wasm_bindgen::prelude::wasm_bindgen;
 use wasm_bindgen::{JsError, JsValue};
 
 use crate::series::Timeline;
-use crate::split::{self, Found};
-use crate::{Result, page_options, to_js};
+
+use crate::{Result, from_js, page_options, to_js};
 
 const PIECE_BYTES: usize = 1 << 20;
 
-/// A run, with the figures that follow from its options.
+/// A run, with the figures that follow from its edits.
 #[wasm_bindgen]
 pub struct OpenRun {
+    /// As it was opened, but for its name.
+    pub(crate) whole: Rc<Run>,
+    /// With only the segments that were chosen.
     pub(crate) run: Rc<Run>,
     pub(crate) options: Options,
     pub(crate) summary: Summary,
     flat: OnceCell<Summary>,
     pub(crate) timeline: OnceCell<Timeline>,
-    /// Its files before duplicates were dropped, where there are several to split it into.
-    pub(crate) found: Vec<Found>,
 }
 
 impl OpenRun {
-    /// Each run that these files hold.
-    pub(crate) fn assemble(name: &str, found: Vec<Found>) -> Result<Vec<Self>> {
-        let kept = split::if_divisible(&found);
-        let run = Run::assemble(name, found.into_iter().map(|each| each.document).collect());
-        if run.runs().is_empty() {
-            return Ok(vec![Self::new(run, kept)?]);
-        }
-        let mut runs = Vec::new();
-        for run in run.split() {
-            let own = Found::place(vec![(String::new(), run.documents().cloned().collect())]);
-            runs.push(Self::new(run, split::if_divisible(&own))?);
-        }
-        Ok(runs)
-    }
-
-    fn new(run: Run, found: Vec<Found>) -> Result<Self> {
+    pub(crate) fn new(run: Run) -> Result<Self> {
         let mut options = Options::default();
         options.front_end = FrontEnd::Page;
-        let summary = Summary::of(&run, &options)?;
+        let run = Rc::new(run);
+        Self::with(Rc::clone(&run), run, options)
+    }
+
+    fn with(whole: Rc<Run>, run: Rc<Run>, options: Options) -> Result<Self> {
         Ok(Self {
-            run: Rc::new(run),
+            summary: Summary::of(&run, &options)?,
+            whole,
+            run,
             options,
-            summary,
             flat: OnceCell::new(),
             timeline: OnceCell::new(),
-            found,
         })
     }
 
@@ -91,43 +83,56 @@ impl OpenRun {
         to_js(&Summary::of(&self.run, &options)?)
     }
 
-    /// Takes the command line's `--cores`, `--simulated` and the like. After an error nothing has changed.
-    pub fn configure(
+    /// Takes a name, the command line's `--cores`, `--simulated` and the like, and its `--segments`, which may be empty.
+    /// After an error nothing has changed.
+    pub fn edit(
         &mut self,
+        name: &str,
         #[wasm_bindgen(unchecked_param_type = "Options")] options: JsValue,
+        #[wasm_bindgen(unchecked_param_type = "string | undefined")] disk: Option<String>,
+        segments: &str,
     ) -> Result<()> {
-        let options = page_options(options)?;
-        self.summary = Summary::of(&self.run, &options)?;
-        self.options = options;
-        self.flat = OnceCell::new();
-        self.timeline = OnceCell::new();
+        let mut options = page_options(options)?;
+        options.model = match disk.as_deref() {
+            Some("nvme") => options.model.with_disk(Disk::Nvme),
+            Some("ssd") => options.model.with_disk(Disk::Ssd),
+            Some("hdd") => options.model.with_disk(Disk::Hdd),
+            _ => options.model,
+        };
+        options
+            .given()
+            .check()
+            .map_err(|problem| JsError::new(&problem))?;
+        let mut whole = Rc::clone(&self.whole);
+        if name != whole.name() {
+            Rc::make_mut(&mut whole).rename(name);
+        }
+        let run = match segments {
+            "" => Rc::clone(&whole),
+            _ => Rc::new(select(&whole, segments)?),
+        };
+        *self = Self::with(whole, run, options)?;
         Ok(())
     }
 
-    pub fn rename(&mut self, name: &str) -> Result<()> {
-        if name != self.run.name() {
-            Rc::make_mut(&mut self.run).rename(name);
-            self.summary = Summary::of(&self.run, &self.options)?;
+    /// A run for each part. `lost` is called with each warning that is of none.
+    pub fn split(
+        &self,
+        #[wasm_bindgen(unchecked_param_type = "Division")] by: JsValue,
+        #[wasm_bindgen(unchecked_param_type = "(warning: string) => void")] lost: &js_sys::Function,
+    ) -> Result<Vec<OpenRun>> {
+        let (parts, warnings) = self.run.divide(from_js(by)?);
+        for warning in word_all(&warnings, FrontEnd::Page) {
+            let _ = lost.call1(&JsValue::NULL, &warning.into());
         }
-        Ok(())
+        parts.into_iter().map(Self::new).collect()
     }
 
-    pub fn split(&self, by_folder: bool) -> Result<Vec<OpenRun>> {
-        let mut runs = Vec::new();
-        for (name, files) in split::parts(&self.found, by_folder, self.run.name()) {
-            let mut files: Vec<_> = files.into_iter().cloned().collect();
-            for file in &mut files {
-                // Every part of a bundle would otherwise take the bundle's name.
-                file.document.origin.run_name = None;
-            }
-            runs.extend(Self::assemble(name, files)?);
-        }
-        Ok(runs)
-    }
-
-    /// Calls `take` with each piece of the run's bundle, since the whole may be longer than a string can be.
+    /// Calls `take` with each piece of the run's bundle, since the whole may be longer than a string can be. The bundle
+    /// is of the run as it was opened, unless it is to be `edited`.
     pub fn bundle(
         &self,
+        edited: bool,
         #[wasm_bindgen(unchecked_param_type = "(piece: Uint8Array<ArrayBuffer>) => void")]
         take: &js_sys::Function,
     ) -> Result<()> {
@@ -135,9 +140,24 @@ impl OpenRun {
             text: String::new(),
             take,
         };
-        bundle::write(&self.run, &mut pieces)?;
+        if edited {
+            bundle::write_with(&self.run, &self.options.given(), &mut pieces)?;
+        } else {
+            bundle::write(&self.whole, &mut pieces)?;
+        }
         Ok(pieces.flush()?)
     }
+}
+
+fn select(run: &Run, segments: &str) -> Result<Run> {
+    let ranges: Option<Vec<_>> = segments.split(',').map(Run::segment_range).collect();
+    let ranges = ranges.ok_or_else(|| {
+        JsError::new("give the segments as numbers or rising ranges, as in 3, 1..19 or 0,4..")
+    })?;
+    let selected = run.clone().select(&ranges);
+    selected.ok_or_else(|| {
+        JsError::new("none of those segments has a table; the Overview lists their numbers")
+    })
 }
 
 /// Hands text to JavaScript in pieces.

@@ -1,8 +1,9 @@
 //! Readings for the timeline. A series is named by its index in the summary. Those of one call belong to one trial,
 //! or to none, and times are seconds from when it began.
 
-use sampler_core::analysis::energy;
+use sampler_core::analysis::energy::{self, Hardware};
 use sampler_core::analysis::series::{self, Series};
+use sampler_core::present::charts::series_names::DeviceNames;
 use sampler_core::present::charts::timeline::Origins;
 use sampler_core::present::show;
 use wasm_bindgen::JsValue;
@@ -21,7 +22,7 @@ impl OpenRun {
     /// These series, and the time that they count from.
     pub(crate) fn readings(&self, indices: &[usize]) -> (Vec<&Series>, f64) {
         let timeline = self.timeline.get_or_init(|| {
-            let series = series::of_run(&self.run, &self.options);
+            let series = series::to_draw(&self.run, &self.options);
             let origins = Origins::of(&self.run, &series);
             Timeline { series, origins }
         });
@@ -78,11 +79,41 @@ impl OpenRun {
             .collect()
     }
 
-    /// The energy of a span; null for a run that was not recorded.
+    /// The energy of a span, of one host or device if they are given; null for a run that was not recorded.
     #[wasm_bindgen(unchecked_return_type = "Fact | null")]
-    pub fn energy(&self, from: f64, to: f64) -> Result<JsValue> {
-        let span = energy::between(&self.run, &self.options.model, from..=to);
-        let span = span.as_ref().zip(self.summary.energy.as_ref());
-        to_js(&span.and_then(|(span, whole)| show::energy::span_fact(span, whole)))
+    pub fn energy(
+        &self,
+        from: f64,
+        to: f64,
+        host: Option<String>,
+        device: Option<String>,
+    ) -> Result<JsValue> {
+        let mut hardware = Hardware::default();
+        (hardware.host, hardware.device) = (host.as_deref(), device.as_deref());
+        let span = energy::between(&self.run, &self.options.model, from..=to, hardware);
+        let whole = self.summary.energy.as_ref();
+        let names = DeviceNames::of(whole);
+        let name = hardware.device.map(|device| names.name(device));
+        to_js(
+            &span
+                .zip(whole)
+                .map(|(span, whole)| show::energy::span_fact(&span, whole, name)),
+        )
+    }
+
+    /// What each of these devices is called.
+    #[wasm_bindgen(js_name = deviceNames)]
+    pub fn device_names(&self, devices: Vec<String>) -> Vec<String> {
+        let names = DeviceNames::of(self.summary.energy.as_ref());
+        devices
+            .iter()
+            .map(|device| names.name(device).to_owned())
+            .collect()
+    }
+
+    /// The name and the span of each recorded segment.
+    #[wasm_bindgen(js_name = recordedSegments, unchecked_return_type = "[name: string, span: [number, number]][]")]
+    pub fn recorded_segments(&self) -> Result<JsValue> {
+        to_js(&energy::recorded_segments(&self.run))
     }
 }

@@ -1,11 +1,12 @@
-//! Several runs side by side: what `sampler compare` and `sampler scale` print.
+//! Several runs side by side: what `sampler compare`, `trend` and `scale` print.
 
 use std::rc::Rc;
 
 use sampler_core::Run;
+use sampler_core::model::Given;
 use sampler_core::present::charts::{self, Chart};
 use sampler_core::present::table::{Tone, View};
-use sampler_core::present::{Comparison, Scaling};
+use sampler_core::present::{Comparison, Scaling, Trend};
 use serde::Serialize;
 use wasm_bindgen::JsValue;
 use wasm_bindgen::prelude::wasm_bindgen;
@@ -31,9 +32,24 @@ pub struct ShownComparison {
     /// What the gate made of it, if one was set.
     gate: Option<(String, Tone)>,
     run: Option<ShownTable>,
+    windows: Option<ShownTable>,
     causes: Option<ShownTable>,
     waiting: Option<ShownTable>,
     regions: Vec<ShownTable>,
+    charts: Vec<Chart>,
+}
+
+/// What the page shows of a trend.
+#[derive(Serialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+pub struct ShownTrend {
+    title: String,
+    lead: String,
+    warnings: Vec<String>,
+    /// What the gate made of it, if one was set.
+    gate: Option<(String, Tone)>,
+    steps: Option<ShownTable>,
+    runs: Option<ShownTable>,
     charts: Vec<Chart>,
 }
 
@@ -57,8 +73,14 @@ impl Study {
         Self::default()
     }
 
-    pub fn add(&mut self, run: &OpenRun) {
-        self.runs.push(Rc::clone(&run.run));
+    /// Each run brings its own edits.
+    pub fn add(&mut self, open: &OpenRun) {
+        let mut run = Rc::clone(&open.run);
+        let given = open.options.given();
+        if given != Given::default() {
+            Rc::make_mut(&mut run).give(&given);
+        }
+        self.runs.push(run);
     }
 
     #[wasm_bindgen(unchecked_return_type = "ShownComparison")]
@@ -73,10 +95,29 @@ impl Study {
             title: result.title(),
             gate: result.gate(),
             run: ShownTable::of(result.run_table(View::Page)),
+            windows: result.windows_table(View::Page).and_then(ShownTable::of),
             causes: result.causes_table(View::Page).and_then(ShownTable::of),
             waiting: result.waiting_table(View::Page).and_then(ShownTable::of),
             regions: regions.into_iter().filter_map(ShownTable::of).collect(),
             charts: Vec::from_iter(charts::region_changes(&result)),
+            lead: result.lead,
+            warnings: result.warnings,
+        })
+    }
+
+    #[wasm_bindgen(unchecked_return_type = "ShownTrend")]
+    pub fn trend(
+        &self,
+        #[wasm_bindgen(unchecked_param_type = "Options")] options: JsValue,
+        #[wasm_bindgen(unchecked_param_type = "TrendSettings")] settings: JsValue,
+    ) -> Result<JsValue> {
+        let result = Trend::of(&self.runs(), &page_options(options)?, &from_js(settings)?)?;
+        to_js(&ShownTrend {
+            title: result.title(),
+            gate: result.gate(),
+            steps: ShownTable::of(result.steps_table(View::Page)),
+            runs: ShownTable::of(result.runs_table(View::Page)),
+            charts: charts::of_trend(&result),
             lead: result.lead,
             warnings: result.warnings,
         })

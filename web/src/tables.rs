@@ -110,11 +110,17 @@ impl OpenRun {
         }))
     }
 
-    /// Each occurrence of each marked window.
-    #[wasm_bindgen(js_name = windowsTable, unchecked_return_type = "ShownTable | null")]
-    pub fn windows_table(&self) -> Result<JsValue> {
-        let table = windows::occurrences(self.summary.energy.as_ref(), View::Page);
-        to_js(&ShownTable::of(table))
+    /// The total of each marked window if any came more than once, and each occurrence.
+    #[wasm_bindgen(js_name = windowTables, unchecked_return_type = "ShownTable[]")]
+    pub fn window_tables(&self) -> Result<JsValue> {
+        let energy = self.summary.energy.as_ref();
+        let recurs =
+            energy.is_some_and(|energy| energy.windows.iter().any(|window| window.calls > 1));
+        let totals = recurs.then(|| windows::totals(energy, View::Page));
+        let tables = totals
+            .into_iter()
+            .chain([windows::occurrences(energy, View::Page)]);
+        to_js(&Vec::from_iter(tables.filter_map(ShownTable::of)))
     }
 
     /// These series, each in four figures.

@@ -99,3 +99,9 @@ pub fn csv_field(name: &str) -> String {
 pub fn known_formats() -> String {
     read::known_formats()
 }
+
+/// The caveats that go under a picture.
+#[wasm_bindgen(js_name = caveatsInBrief)]
+pub fn caveats_in_brief(caveats: Vec<String>) -> Vec<String> {
+    sampler_core::present::caveats::in_brief(&caveats)
+}

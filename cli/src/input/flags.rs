@@ -117,16 +117,6 @@ pub fn simulated_days(text: &str) -> Result<f64, String> {
 }
 
 fn segment_range(text: &str) -> Result<RangeInclusive<u32>, String> {
-    let (first, last) = text.split_once("..").unwrap_or((text, text));
-    let end = |digits: &str, open| {
-        if digits.is_empty() {
-            Some(open)
-        } else {
-            digits.parse().ok()
-        }
-    };
-    match (end(first, 0), end(last.trim_start_matches('='), u32::MAX)) {
-        (Some(first), Some(last)) if first <= last && !text.is_empty() => Ok(first..=last),
-        _ => Err("give a number or a rising range, as in 3, 1..19 or 1..".to_owned()),
-    }
+    Run::segment_range(text)
+        .ok_or_else(|| "give a number or a rising range, as in 3, 1..19 or 1..".to_owned())
 }

@@ -65,7 +65,13 @@ impl ReportArgs {
         plots: impl FnOnce() -> Vec<Chart>,
     ) -> anyhow::Result<()> {
         self.report.as_ref().map_or(Ok(()), |folder| {
-            write(folder, self.svg, page(), warnings, &plots())
+            write(
+                folder,
+                self.svg,
+                page(),
+                warnings,
+                &charts::with_caveats(plots(), warnings),
+            )
         })
     }
 }

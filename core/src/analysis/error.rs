@@ -11,6 +11,8 @@ pub(crate) enum Error {
         region: String,
         likely: Vec<String>,
     },
+    /// The runs' bundles name different regions to time them.
+    UnlikeRegions(Vec<String>),
     /// There are fewer than two runs.
     TooFewRuns,
     /// There is no baseline, or no candidate.

@@ -14,6 +14,7 @@ pub(crate) mod launches;
 mod node_names;
 mod older_logs;
 mod partition;
+mod parts;
 mod places;
 mod ranks;
 mod recorded;
@@ -29,6 +30,7 @@ mod unread_parts;
 
 pub(crate) use align::{align, merge_trees};
 pub(crate) use evidence::{SAME_RUN_RATIO, lengths_agree};
+pub use parts::Division;
 #[cfg(feature = "std")]
 pub(crate) use unread_parts::{mark_failed_tasks, unread_parts};
 

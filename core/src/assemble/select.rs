@@ -6,6 +6,21 @@ use crate::model::Run;
 use crate::prelude::*;
 
 impl Run {
+    /// Reads a number or a range of segments, as in `3`, `1..19` or `1..`. Both ends are included.
+    pub fn segment_range(text: &str) -> Option<RangeInclusive<u32>> {
+        let text = text.trim();
+        let (first, last) = text.split_once("..").unwrap_or((text, text));
+        let end = |digits: &str, open| {
+            if digits.is_empty() {
+                Some(open)
+            } else {
+                digits.parse().ok()
+            }
+        };
+        let range = end(first, 0)?..=end(last.trim_start_matches('='), u32::MAX)?;
+        (!range.is_empty() && !text.is_empty()).then_some(range)
+    }
+
     /// Keeps the segments whose [`number`](crate::model::Segment::number) is in one of these ranges; none if there is none.
     ///
     /// Of several runs, it keeps those that have such a segment.

@@ -5,7 +5,7 @@ use core::fmt::{self, Write};
 
 use crate::model::bundle::{Section, VERSION};
 use crate::model::metrics::{self, Float4, Labels, Metrics, Reading};
-use crate::model::{Document, FrontEnd, OlderLog, Run, recording};
+use crate::model::{Document, FrontEnd, Given, OlderLog, Run, recording};
 use crate::prelude::*;
 use crate::present::warnings::word;
 
@@ -16,13 +16,18 @@ const READINGS_IN_SECTION: usize = 4096;
 
 /// Writes a run as a bundle. Its files must have been read with [`Keep::Readings`](crate::formats::read::Keep).
 pub fn write(run: &Run, out: &mut dyn Write) -> fmt::Result {
+    write_with(run, &Given::default(), out)
+}
+
+/// The same, keeping what the user has said of the run.
+pub fn write_with(run: &Run, given: &Given, out: &mut dyn Write) -> fmt::Result {
     let mut writer = Writer::begin_runs(out, run.name(), !run.runs.is_empty())?;
     for document in run.documents() {
         if run.runs.is_empty() {
-            writer.document(document)?;
+            writer.document_at(document, &document.origin.path, given)?;
         } else {
             // Runs that came in bundles of their own may have files of the same paths.
-            writer.document_at(document, &document.origin.place())?;
+            writer.document_at(document, &document.origin.place(), given)?;
         }
     }
     writer.finish()
@@ -63,19 +68,21 @@ impl<'a> Writer<'a> {
 
     /// Adds a whole document.
     pub fn document(&mut self, document: &Document) -> fmt::Result {
-        self.document_at(document, &document.origin.path)
+        self.document_at(document, &document.origin.path, &Given::default())
     }
 
-    fn document_at(&mut self, document: &Document, path: &str) -> fmt::Result {
+    fn document_at(&mut self, document: &Document, path: &str, given: &Given) -> fmt::Result {
         let Document {
             origin, content, ..
         } = document;
+        let given = given.over(origin.given.as_deref().unwrap_or(&Given::default()));
         self.section(&Section::File {
             source: origin.source.as_str().into(),
             path: path.into(),
             recorded_by: origin.recorded_by.as_deref().map(Cow::from),
             cut_short: document.cut_short,
             older_logs: Cow::Borrowed(&origin.older_logs),
+            given: Some(given).filter(|given| *given != Given::default()),
         })?;
         for profile in &content.profiles {
             self.section(&Section::Profile {

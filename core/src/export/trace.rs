@@ -22,7 +22,7 @@ const SAMPLE_SECONDS: f64 = 0.001;
 /// Writes the run. Its files must have been read with [`Keep::Readings`](crate::formats::read::Keep).
 pub fn write(run: &Run, options: &Options, out: &mut dyn Write) -> Result<(), Error> {
     let summary = summarise(run, options)?;
-    let series = series::of_run(run, options);
+    let series = series::to_draw(run, options);
     let lanes = lanes(&summary);
     let tables = summary.overall();
     let first_reading = series::span(&series).map(|span| *span.start());
@@ -166,12 +166,10 @@ impl Trace<'_> {
             format!(" ({unit})")
         };
         let name = json(&format!("{name}{device}{unit}"))?;
-        for (time, value) in series
-            .times()
-            .iter()
-            .zip(series.values())
-            .filter(|(_, value)| value.is_finite())
-        {
+        // A counter holds its value until the next, so a step needs only its start.
+        let points = series.times().iter().zip(series.values());
+        let known = points.filter(|(_, value)| value.is_finite());
+        for (time, value) in known.step_by(if series.is_stepped() { 2 } else { 1 }) {
             let at = microseconds(time - origin);
             self.event(format_args!(
                 r#""tid":0,"ph":"C","name":{name},"ts":{at},"args":{{"value":{value:?}}}"#

@@ -176,6 +176,7 @@ impl Parser {
                     recorded_by,
                     cut_short,
                     older_logs,
+                    given,
                 },
                 _,
             ) => {
@@ -185,6 +186,11 @@ impl Parser {
                 document.origin.recorded_by = recorded_by.map(String::from);
                 document.origin.older_logs = older_logs.into_owned();
                 document.cut_short = cut_short;
+                given
+                    .iter()
+                    .try_for_each(|given| given.check())
+                    .map_err(damaged)?;
+                document.origin.given = given.map(Box::new);
                 self.documents.push(document);
             }
             (_, None) => return Err(damaged("a section comes before any file")),

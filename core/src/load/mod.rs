@@ -43,6 +43,11 @@ pub trait Files {
         None
     }
 
+    /// Whether one bad file among several that were named is only a warning, as it is in a folder.
+    fn forgives_bad_files(&self) -> bool {
+        false
+    }
+
     /// Does `work` for each item, in parallel where that is possible, and returns the results in order.
     fn map<T: Sync, R: Send>(&self, items: &[T], work: impl Fn(&Self, &T) -> R + Sync) -> Vec<R> {
         items.iter().map(|item| work(self, item)).collect()
@@ -158,6 +163,7 @@ pub fn load<F: Files>(
     let mut outcomes = tasks.into_iter().map(|task| task.path).zip(outcomes);
 
     let mut loaded = Vec::new();
+    let mut first_error = None;
     for item in named {
         let own = outcomes.by_ref().take(item.entries.len());
         if item.is_folder {
@@ -170,10 +176,18 @@ pub fn load<F: Files>(
                 Err(mut error) => {
                     // An error goes into no file, and is clearest with the path that the user gave.
                     stream::rename(&mut error.file, &path, &item.path);
-                    return Err(error);
+                    if !files.forgives_bad_files() {
+                        return Err(error);
+                    }
+                    loaded.push((path, vec![gather::stand_in(&error)]));
+                    first_error.get_or_insert(error);
                 }
             }
         }
+    }
+    let mut documents = loaded.iter().flat_map(|(_, documents)| documents);
+    if let Some(error) = first_error.filter(|_| documents.all(Document::is_empty)) {
+        return Err(error);
     }
     if naming == Naming::WithoutParents {
         stored_paths::shorten(loaded.iter_mut().flat_map(|(_, documents)| documents));

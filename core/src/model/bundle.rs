@@ -8,7 +8,7 @@ use alloc::borrow::Cow;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Facts, Graph, MemberLog, OlderLog, Region, metrics, recording};
+use super::{Facts, Given, Graph, MemberLog, OlderLog, Region, metrics, recording};
 
 /// The version that this release writes, and the newest that it reads.
 pub(crate) const VERSION: u32 = 1;
@@ -41,6 +41,9 @@ pub(crate) enum Section<'a> {
         /// For a recording, the logs that it found to be older than its job.
         #[serde(default, skip_serializing_if = "<[_]>::is_empty")]
         older_logs: Cow<'a, [OlderLog]>,
+        /// The flags that were given for its run when the bundle was written.
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        given: Option<Given>,
     },
     /// Begins a table, whose rows are in the `regions` sections after it.
     Profile {

@@ -1,7 +1,7 @@
 //! What was read from one file.
 
 use super::metrics::Metrics;
-use super::{Graph, MemberLog, OlderLog, Profile, Warning};
+use super::{Given, Graph, MemberLog, OlderLog, Profile, Warning};
 use crate::model::recording::Recording;
 use crate::prelude::*;
 
@@ -33,6 +33,8 @@ pub struct Origin {
     pub run_name: Option<String>,
     /// Its bundle was written as that of one run.
     pub is_in_bundle_of_one_run: bool,
+    /// The flags that were given when its bundle was written.
+    pub given: Option<Box<Given>>,
     /// The path of the bundle that holds it, unless `path` already begins with that bundle's folder.
     pub bundle: Option<String>,
     /// How much of `path` is its bundle's folder, and was not stored.

@@ -72,6 +72,10 @@ impl Settings {
         self
     }
 
+    pub(crate) fn is_unset(&self) -> bool {
+        *self == Self::default()
+    }
+
     /// Says which setting is impossible, if one is.
     pub fn check(&self) -> Result<(), String> {
         let least = [

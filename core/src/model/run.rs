@@ -3,8 +3,8 @@
 use core::cmp::Reverse;
 use core::ops::RangeInclusive;
 
-use super::{Document, Identity, Profile, Warning};
-use crate::model::recording::Recording;
+use super::{Document, Given, Identity, Profile, Warning};
+use crate::model::recording::{Recording, Repeat};
 use crate::prelude::*;
 
 /// One job of a run that may have been restarted.
@@ -73,10 +73,28 @@ impl Run {
         self.identity().case
     }
 
+    /// What was said of it when its bundles were written. The first to say a thing is believed.
+    pub fn given(&self) -> Given {
+        given_in(self.documents())
+    }
+
+    /// Says these things of it, as a bundle that was written with them would.
+    pub fn give(&mut self, given: &Given) {
+        for Placed { document, .. } in &mut self.placed {
+            let stored = document.origin.given.get_or_insert_default();
+            **stored = given.over(stored);
+        }
+    }
+
+    /// Which repeat it is, if `record --repeat` made it.
+    pub fn repeat(&self) -> Option<&Repeat> {
+        let mut recordings = self.documents().flat_map(|each| &each.content.recording);
+        recordings.find_map(|recording| recording.start.repeat.as_ref())
+    }
+
     /// Whether `record --repeat` made it.
     pub fn is_repeat(&self) -> bool {
-        let mut recordings = self.documents().flat_map(|each| &each.content.recording);
-        recordings.any(|recording| recording.start.repeat.is_some())
+        self.repeat().is_some()
     }
 
     /// Gives the run another name.
@@ -147,6 +165,11 @@ impl Run {
                 .map(move |profile| (placed, profile))
         })
     }
+}
+
+pub(crate) fn given_in<'a>(documents: impl Iterator<Item = &'a Document>) -> Given {
+    let stored = documents.filter_map(|document| document.origin.given.as_deref());
+    stored.fold(Given::default(), |first, later| first.over(later))
 }
 
 /// The case, the machine and the start of a job, each from the best of its files that states it.

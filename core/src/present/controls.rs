@@ -46,7 +46,7 @@ impl Controls {
                 cores: "the Cores fields below",
                 lengths: "the Days fields below",
                 give_length: "edit the run and set Simulated days",
-                segments: "Split",
+                segments: "the Segments field of Edit",
                 search: "the Regions view",
                 show: "its Overview",
                 compare: "the Compare view",

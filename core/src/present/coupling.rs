@@ -58,7 +58,7 @@ fn lead(coupling: &Coupling) -> String {
                 .into()
         }
         Verdict::AllWait { least_waiting } => format!(
-            "No one component is the bottleneck: they wait for each other, and even the busiest ranks wait for {} of the run.",
+            "No one component is the bottleneck: they wait for each other, and even the busiest ranks wait for {} of the run loop.",
             share(least_waiting, coupling)
         ),
         Verdict::One => format!("{names} is the bottleneck."),
@@ -74,7 +74,7 @@ fn lead(coupling: &Coupling) -> String {
     {
         let share = share(waiting, coupling);
         lead += &format!(
-            " {} has the largest time, yet it waits for {share} of the run.",
+            " {} has the largest time, yet it waits for {share} of the run loop.",
             longest.name
         );
     }
@@ -98,7 +98,7 @@ fn what_to_look_at(coupling: &Coupling) -> Option<String> {
             };
             let wait = if set.ranks == 1 { "waits" } else { "wait" };
             Some(format!(
-                "Look {} at {}: {whose} {} {wait} for {} of the run.",
+                "Look {} at {}: {whose} {} {wait} for {} of the run loop.",
                 if is_named { "also" } else { "first" },
                 join(&set.components),
                 counted(set.ranks.into(), "rank"),
@@ -111,7 +111,7 @@ fn what_to_look_at(coupling: &Coupling) -> Option<String> {
             let longest =
                 components.max_by(|a, b| a.slowest_seconds.total_cmp(&b.slowest_seconds))?;
             Some(format!(
-                "Look first at {}, whose slowest rank takes {} of the run.",
+                "Look first at {}, whose slowest rank takes {} of the run loop.",
                 longest.name,
                 share(longest.slowest_seconds, coupling)
             ))
@@ -134,9 +134,12 @@ fn word(finding: &Finding, coupling: &Coupling) -> String {
             let names = join(components);
             let busy = share(*seconds, coupling);
             let (work, whose) = if components.len() > 1 {
-                (format!("{names} take {busy} of the run in turn"), "their")
+                (
+                    format!("{names} take {busy} of the run loop in turn"),
+                    "their",
+                )
             } else {
-                (format!("{names} takes {busy} of the run"), "its")
+                (format!("{names} takes {busy} of the run loop"), "its")
             };
             match *waiting {
                 Some(waiting) => format!(

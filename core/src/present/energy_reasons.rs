@@ -56,9 +56,12 @@ fn word(reason: &Reason, front_end: FrontEnd) -> String {
                 "to model it, give --disk nvme|ssd|hdd, or --disk-speed, --disk-active-watts and --disk-idle-watts"
                     .into()
             }
-            FrontEnd::Page => "to model it, open the run with `sampler view --disk nvme|ssd|hdd`".into(),
+            FrontEnd::Page => "to model it, edit the run and choose a disk".into(),
         },
-        Reason::ModelsOff => "models are turned off by --no-model".into(),
+        Reason::ModelsOff => match front_end {
+            FrontEnd::CommandLine => "models are turned off by --no-model".into(),
+            FrontEnd::Page => "models are turned off; to bring them back, edit the run and give the watts of a core".into(),
+        },
         Reason::WithinModule(module) => {
             format!("it is within the GPU's figure, since that counter covers the whole {module}")
         }

@@ -52,6 +52,11 @@ impl fmt::Display for Error {
                 "{run} has no region named `{region}`; name one that it has{}. {search}",
                 such_as(likely)
             ),
+            Cause::UnlikeRegions(regions) => write!(
+                out,
+                "the runs are timed by different regions ({}); give them all the same, or {name_region}",
+                regions.join(", ")
+            ),
             Cause::TooFewRuns => write!(out, "two runs or more are needed; {several_runs}"),
             Cause::EmptySide => out
                 .write_str("a baseline and a new run are both needed; give each side at least one"),

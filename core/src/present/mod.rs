@@ -1,5 +1,6 @@
 //! What is shown of the figures: tables, chart data and sentences, for every front end.
 
+pub mod caveats;
 pub mod charts;
 pub mod compare;
 mod controls;

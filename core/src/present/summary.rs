@@ -4,6 +4,7 @@ use core::ops::{Deref, DerefMut};
 
 use serde::Serialize;
 
+use super::caveats::Caveats;
 use super::coupling::CouplingSummary;
 use super::{Error, warnings};
 use crate::analysis::coupling;
@@ -29,6 +30,9 @@ pub struct Summary {
     pub coupling: Option<CouplingSummary>,
     /// What could not be read, and what to beware of.
     pub warnings: Vec<String>,
+    /// The same, by the figures that they bear on.
+    #[serde(skip)]
+    pub caveats: Caveats,
     /// The summary of each of several runs, less its tables.
     #[serde(skip)]
     pub(super) of_each: Vec<Summary>,
@@ -53,6 +57,7 @@ impl Summary {
         }
         Ok(Self {
             schema: SCHEMA,
+            caveats: Caveats::of(&figures.run, &found, options.front_end),
             figures,
             coupling,
             warnings: warnings::word_all(&found, options.front_end),
@@ -78,6 +83,7 @@ impl Summary {
         }
         Ok(Self {
             schema: SCHEMA,
+            caveats: Caveats::of(&figures.run, &found, options.front_end),
             figures,
             coupling: None,
             warnings: warnings::word_all(&found, options.front_end),

@@ -3,16 +3,22 @@
 import { execFileSync } from "node:child_process";
 import { existsSync } from "node:fs";
 import { delimiter, join, resolve } from "node:path";
-import { chromium } from "playwright-core";
+import { chromium, firefox } from "playwright-core";
 
 export const repository = resolve(import.meta.dirname, "../../..");
 export const binary = resolve(process.env.SAMPLER_BINARY ?? join(repository, "target/debug/sampler"));
 
-const executablePath =
-  process.env.SAMPLER_CHROMIUM ??
-  ["chromium", "chromium-browser", "google-chrome"]
-    .flatMap((name) => (process.env.PATH ?? "").split(delimiter).map((folder) => join(folder, name)))
-    .find(existsSync);
+function onPath(...names) {
+  const folders = (process.env.PATH ?? "").split(delimiter);
+  return names.flatMap((name) => folders.map((folder) => join(folder, name))).find(existsSync);
+}
+
+const PROGRAMS = {
+  Chromium: process.env.SAMPLER_CHROMIUM ?? onPath("chromium", "chromium-browser", "google-chrome"),
+  Firefox: process.env.SAMPLER_FIREFOX ?? onPath("firefox-esr", "firefox"),
+};
+
+export const BROWSERS = Object.keys(PROGRAMS);
 
 /** A test's `skip` option: false if `what` is there. Where SAMPLER_NO_SKIP is set, as in CI, it fails instead. */
 export function needs(what, found) {
@@ -22,10 +28,13 @@ export function needs(what, found) {
   return found ? false : `needs ${what}`;
 }
 
-/** The `skip` option of every test that opens a browser. */
-export const skip = needs("Chromium", executablePath);
+/** The `skip` option of a test that opens this browser. */
+export const needsBrowser = (name) => needs(name, PROGRAMS[name]);
 
-export function launch() {
+/** Firefox is the system's own, driven through WebDriver BiDi, which takes the release of Playwright in package.json. */
+export function launch(name = "Chromium") {
+  const executablePath = PROGRAMS[name];
+  if (name === "Firefox") return firefox.launch({ executablePath, channel: "moz-firefox" });
   const args = [
     "--disable-background-networking",
     "--disable-component-update",

@@ -7,18 +7,21 @@ import { dirname, join, resolve } from "node:path";
 import { after, test } from "node:test";
 import { pathToFileURL } from "node:url";
 import axe from "axe-core";
-import { launch, repository, sampler, skip } from "./launch.mjs";
+import { isFirefox, saveInFirefox } from "./firefox.mjs";
+import { BROWSERS, launch, needsBrowser, repository, sampler } from "./launch.mjs";
 import { drop, viewerFile } from "./page.mjs";
 
 export const viewerUrl = pathToFileURL(viewerFile).href;
 export const inRepository = (path) => resolve(repository, path);
 export const json = (args, options) => JSON.parse(sampler([...args, "--format", "json"], options));
 
-let browser;
+const PATIENCE_MS = Number(process.env.SAMPLER_PATIENCE_MS ?? 60_000);
+
+const launched = {};
 const folder = mkdtempSync(join(tmpdir(), "sampler-viewer-"));
 
 after(async () => {
-  await (await browser)?.close();
+  for (const browser of Object.values(launched)) await (await browser).close();
   rmSync(folder, { recursive: true, force: true });
 });
 
@@ -36,10 +39,13 @@ class Tab {
 
   constructor(page) {
     this.page = page;
-    page.setDefaultTimeout(60_000);
+    page.setDefaultTimeout(PATIENCE_MS);
     page.on("console", (message) => message.type() === "error" && this.faults.push(message.text()));
     page.on("pageerror", (error) => this.faults.push(error.stack));
-    page.on("dialog", (dialog) => this.faults.push(`a dialog opened: ${dialog.message()}`) && dialog.dismiss());
+    page.on("dialog", (dialog) => {
+      if (dialog.type() !== "beforeunload") this.faults.push(`a dialog opened: ${dialog.message()}`);
+      dialog.accept();
+    });
     page.context().on("request", (request) => {
       const url = request.url().split("#")[0];
       if (!this.#visited.has(url) && !/^(blob|data):/.test(url)) this.faults.push(`a request for ${url}`);
@@ -57,9 +63,16 @@ class Tab {
     return this.page.getByRole(role, { name, exact: true, ...options });
   }
 
+  section(title) {
+    return this.page.locator(".section", { has: this.role("heading", title) });
+  }
+
   get runs() {
     return this.page.locator(".runs li b");
   }
+
+  names = () => this.runs.allTextContents();
+  lead = () => this.page.locator(".lead").textContent();
 
   /** Drops files and folders together, and waits for the run that they make. */
   async open(...paths) {
@@ -72,6 +85,37 @@ class Tab {
   async view(name) {
     await this.role("navigation", "Views").getByRole("link", { name }).click();
     await this.page.locator(".views [aria-current]", { hasText: name }).waitFor();
+  }
+
+  /** Types into a field outside the Edit form. */
+  async enter(role, label, text) {
+    await this.role(role, label).press("ControlOrMeta+A");
+    await this.page.keyboard.press("Backspace");
+    await this.page.keyboard.type(text);
+    await this.page.keyboard.press("Enter");
+  }
+
+  /** Fills these fields of the Edit form, by their labels, and applies them. */
+  async edit(fields) {
+    await this.role("button", "Edit").click();
+    await this.role("form", "Edit the run").waitFor();
+    for (const [label, text] of Object.entries(fields)) {
+      const field = this.page.locator(`.edit span:text-is("${label}") + *`);
+      await ((await field.locator("option").count()) > 0 ? field.selectOption(text) : field.fill(text));
+    }
+    await this.role("button", "Apply").click();
+    await this.role("form", "Edit the run").waitFor({ state: "detached" });
+  }
+
+  async split(button) {
+    await this.page.locator("summary", { hasText: "Split" }).click();
+    await this.role("button", button).click();
+    await this.page.locator(".undo", { hasText: "Split" }).waitFor();
+  }
+
+  async choose(run) {
+    await this.runs.getByText(run, { exact: true }).click();
+    await this.role("heading", run, { level: 1 }).waitFor();
   }
 
   /** The text of each cell of a titled table's body. */
@@ -96,8 +140,10 @@ class Tab {
   }
 
   async #saved(press) {
+    const into = mkdtempSync(join(folder, "saved-"));
+    if (isFirefox(this.page)) return saveInFirefox(this.page, press, into);
     const [download] = await Promise.all([this.page.waitForEvent("download"), press()]);
-    const path = join(mkdtempSync(join(folder, "saved-")), download.suggestedFilename());
+    const path = join(into, download.suggestedFilename());
     await download.saveAs(path);
     return path;
   }
@@ -124,7 +170,7 @@ class Tab {
 
 /** Waits until `look` gives `wanted`, since the page answers each action a moment later. */
 export async function eventually(look, wanted) {
-  const deadline = Date.now() + 30_000;
+  const deadline = Date.now() + PATIENCE_MS;
   for (;;) {
     try {
       const found = await look();
@@ -136,18 +182,21 @@ export async function eventually(look, wanted) {
   }
 }
 
-/** A test that begins with the empty viewer. Other `options` are those of Playwright's contexts. */
-export function viewerTest(name, body, { skip: missing = false, url = () => viewerUrl, ...options } = {}) {
-  test(name, { skip: skip || missing }, async () => {
-    browser ??= launch();
-    const context = await (await browser).newContext({ viewport: { width: 1280, height: 800 }, ...options });
-    try {
-      const tab = new Tab(await context.newPage());
-      await tab.visit(await url());
-      await body(tab);
-      assert.deepEqual(tab.faults, []);
-    } finally {
-      await context.close();
-    }
-  });
+/** A test in each browser, which begins with the empty viewer. Other `options` are those of Playwright's contexts. */
+export function viewerTest(name, body, { skip = false, url = () => viewerUrl, browsers = BROWSERS, ...options } = {}) {
+  for (const browser of browsers) {
+    test(`${browser}: ${name}`, { skip: needsBrowser(browser) || skip }, async () => {
+      launched[browser] ??= launch(browser);
+      const settings = { viewport: { width: 1280, height: 800 }, ...options };
+      const context = await (await launched[browser]).newContext(settings);
+      try {
+        const tab = new Tab(await context.newPage());
+        await tab.visit(await url());
+        await body(tab);
+        assert.deepEqual(tab.faults, []);
+      } finally {
+        await context.close();
+      }
+    });
+  }
 }

@@ -25,7 +25,7 @@ function PanelFigure({ chart, panel }: { chart: Chart; panel: Panel }) {
   const title = chart.panels.length > 1 ? quantity : chart.title;
   const entries = panel.kind === "plot" ? [...chart.legend, ...panel.legend] : chart.legend;
   return (
-    <Figure title={title} legend={entries.map(legendEntry)} note={printable(chart.notes.join(" "))}>
+    <Figure widens title={title} legend={entries.map(legendEntry)} note={printable(chart.notes.join(" "))}>
       {panel.kind === "plot" ? <PlotPanel plot={panel} /> : <BarsPanel bars={panel} />}
     </Figure>
   );
@@ -37,6 +37,6 @@ function legendEntry({ mark, label }: LegendEntry) {
     colour: colourOf(mark, palette.value),
     hatched: mark.style === "hatched",
     dashed: isDashed(mark),
-    thin: mark.style === "whisker",
+    thin: mark.style === "whisker" || mark.style === "line",
   };
 }

@@ -100,6 +100,8 @@ function axisOptions({ label, scale }: Axis, key: "x" | "y", colours: Palette): 
 
 function seriesOptions({ mark }: Line, colours: Palette): uPlot.Series {
   const colour = colourOf(mark, colours);
+  if (mark.style === "points")
+    return { stroke: colour, paths: () => null, points: { show: true, size: 6, fill: colour } };
   return {
     stroke: colour,
     width: hasDots(mark) ? 2 : 1.25,

@@ -5,7 +5,7 @@
 
 import { initSync } from "sampler-web";
 import { XzReadableStream } from "xz-decompress";
-import { fromBase64, gunzipped, stored } from "../input/inert";
+import { fromBase85, gunzipped, stored } from "../input/inert";
 import type { Call, Reply, Service } from "./worker";
 
 let code: { wasm: Uint8Array<ArrayBuffer>; script: string };
@@ -13,7 +13,7 @@ let spare: Engine | undefined;
 
 /** Loads the core. The page's own copy of it only words numbers and names. */
 export async function loadCore() {
-  const wasm = new Response(new XzReadableStream(fromBase64(stored("wasm")).stream()));
+  const wasm = new Response(new XzReadableStream(fromBase85(stored("wasm")).stream()));
   const script = await gunzipped("worker");
   code = {
     wasm: new Uint8Array(await wasm.arrayBuffer()),

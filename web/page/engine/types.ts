@@ -20,7 +20,7 @@ export type Scale =
 /**
  * A kind of fill or line. Whatever is modelled rather than measured is hatched or dashed.
  */
-export type Style = "solid" | "pale" | "hatched" | "line" | "dashed" | "dots" | "rings" | "whisker";
+export type Style = "solid" | "pale" | "hatched" | "line" | "dashed" | "dots" | "rings" | "points" | "whisker";
 /**
  * What a colour stands for.
  */
@@ -112,6 +112,10 @@ export type Role = "cpu" | "dram" | "gpu" | "node" | "platform" | "zone";
  * Where a run's time or cores came from.
  */
 export type Source = "option" | "region" | "recording" | "scheduler" | "ranks" | "mixed" | Format;
+/**
+ * A way to divide a run.
+ */
+export type Division = "segment" | "node" | "file";
 /**
  * Where a sentence is shown, which decides whether its advice names a flag or a control.
  */
@@ -257,6 +261,23 @@ export interface BlockLabel {
    * Its figures, for where there is room.
    */
   detail: string;
+}
+/**
+ * What to beware of, for each kind of figure.
+ */
+export interface Caveats {
+  /**
+   * In the run's time and its regions.
+   */
+  time: string[];
+  /**
+   * In its energy and its series.
+   */
+  energy: string[];
+  /**
+   * In its ranks, members and nodes side by side.
+   */
+  ranks: string[];
 }
 /**
  * A bar within a cell. Lengths are fractions of the cell's width.
@@ -588,6 +609,10 @@ export interface CompareSettings {
    */
   fail_over?: number | null;
   /**
+   * How many of the last runs are the candidate's repeats; one if it is not given.
+   */
+  candidates?: number | null;
+  /**
    * Regions that fail however small they are. The first gives the runs' time if nothing else does.
    */
   regions?: string[];
@@ -608,6 +633,10 @@ export interface ComponentEnergy {
    * Its energy over the run.
    */
   joules: number | null;
+  /**
+   * The part of that which is from a model.
+   */
+  modelled_joules: number | null;
   /**
    * The part used while it was busy.
    */
@@ -842,10 +871,23 @@ export interface Digest {
    */
   hosts: number;
   /**
-   * How many runs a split by file would make, and one by folder.
+   * The ways to split it, each with how many runs that makes.
    */
-  files: number;
-  folders: number;
+  divisions: [Division, number][];
+  caveats: Caveats;
+  /**
+   * What its bundle says of it, which edits override.
+   */
+  given: Given;
+  /**
+   * How many segments it has before any are chosen.
+   */
+  allSegments: number;
+  /**
+   * The names of the regions that are likely to be wanted, those that span the run first.
+   */
+  likelyRegions: string[];
+  repeat: Repeat | null;
 }
 /**
  * Everything that is shown of a run. Times are seconds, energy is joules, and shares are fractions of 1.
@@ -1086,6 +1128,14 @@ export interface ListedRun {
    * Core-hours for each simulated year.
    */
   chsy: number | null;
+  /**
+   * Its energy.
+   */
+  joules: number | null;
+  /**
+   * Part of that is from a model.
+   */
+  modelled: boolean;
   /**
    * The components that are its bottleneck, where its files show that.
    */
@@ -1457,6 +1507,10 @@ export interface Host {
    */
   joules: number | null;
   /**
+   * The part of that which is from a model.
+   */
+  modelled_joules: number | null;
+  /**
    * What its whole-node meter read.
    */
   node_joules: number | null;
@@ -1662,6 +1716,27 @@ export interface Outline {
   note: string | null;
 }
 /**
+ * The flags that were given when a bundle was written. Those given when it is read override them.
+ */
+export interface Given {
+  /**
+   * The cores that the run had.
+   */
+  cores?: number | null;
+  /**
+   * The model time that each segment covered.
+   */
+  simulated_days?: number | null;
+  /**
+   * The region whose time is the run's.
+   */
+  region?: string | null;
+  /**
+   * Settings of the energy models.
+   */
+  model?: EnergySettings;
+}
+/**
  * Settings of the energy models. Those left unset are taken from the recording.
  */
 export interface EnergySettings {
@@ -1693,6 +1768,19 @@ export interface EnergySettings {
    * The building's power usage effectiveness.
    */
   pue?: number | null;
+}
+/**
+ * One of several runs of a command that were recorded together.
+ */
+export interface Repeat {
+  /**
+   * What they all share.
+   */
+  series: string;
+  /**
+   * Its place among them, from 1.
+   */
+  number: number;
 }
 /**
  * The place of one box.
@@ -1796,7 +1884,7 @@ export interface Options {
    */
   simulated_days?: number | null;
   /**
-   * The region whose time is the run's.
+   * The region whose time is the run's. An empty name sets aside the one that its bundle names.
    */
   region?: string | null;
   /**
@@ -1887,6 +1975,7 @@ export interface ShownComparison {
    */
   gate: [string, TextTone] | null;
   run: ShownTable | null;
+  windows: ShownTable | null;
   causes: ShownTable | null;
   waiting: ShownTable | null;
   regions: ShownTable[];
@@ -1902,6 +1991,24 @@ export interface ShownScaling {
   findings: string[];
   runs: ShownTable | null;
   regions: ShownTable | null;
+  charts: Chart[];
+}
+/**
+ * What the page shows of a trend.
+ */
+export interface ShownTrend {
+  title: string;
+  lead: string;
+  warnings: string[];
+  /**
+   * What the gate made of it, if one was set.
+   *
+   * @minItems 2
+   * @maxItems 2
+   */
+  gate: [string, TextTone] | null;
+  steps: ShownTable | null;
+  runs: ShownTable | null;
   charts: Chart[];
 }
 /**
@@ -1941,6 +2048,23 @@ export interface TrackLine {
    * Its style and colour.
    */
   mark: Mark;
+}
+/**
+ * How a history is to be read. `Options::region` names the region whose time is the runs'.
+ */
+export interface TrendSettings {
+  /**
+   * The rise of the latest level over the first that fails, as a fraction of 1. Without one nothing fails.
+   */
+  fail_over?: number | null;
+  /**
+   * The cores of each run in the order given, or one count for all.
+   */
+  cores?: (number | null)[];
+  /**
+   * The model time that a segment of each run covers, in the order given.
+   */
+  simulated_days?: (number | null)[];
 }
 /**
  * A flame graph that one region, or the whole table, fills.

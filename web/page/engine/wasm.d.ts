@@ -1,6 +1,6 @@
 // Generated from web/src by scripts/generate-types. Do not edit.
 
-import type { Chart, ClusterTables, CompareSettings, Digest, Fact, HeatMap, HighlightTables, Options, RegionColumn, RegionDetails, RegionFigure, ScaleSettings, SeriesGroup, SeriesSummary, ShownComparison, ShownScaling, ShownTable, Summary, Track, ZoomedFlame } from "./types";
+import type { Chart, ClusterTables, CompareSettings, Digest, Division, Fact, HeatMap, HighlightTables, Options, RegionColumn, RegionDetails, RegionFigure, ScaleSettings, SeriesGroup, SeriesSummary, ShownComparison, ShownScaling, ShownTable, ShownTrend, Summary, Track, TrendSettings, ZoomedFlame } from "./types";
 
 /** The bytes of the dropped files, by their number. */
 export interface Files {
@@ -23,16 +23,17 @@ export interface FilledHeatMap {
 
 
 /**
- * A run, with the figures that follow from its options.
+ * A run, with the figures that follow from its edits.
  */
 export class OpenRun {
     private constructor();
     free(): void;
     [Symbol.dispose](): void;
     /**
-     * Calls `take` with each piece of the run's bundle, since the whole may be longer than a string can be.
+     * Calls `take` with each piece of the run's bundle, since the whole may be longer than a string can be. The bundle
+     * is of the run as it was opened, unless it is to be `edited`.
      */
-    bundle(take: (piece: Uint8Array<ArrayBuffer>) => void): void;
+    bundle(edited: boolean, take: (piece: Uint8Array<ArrayBuffer>) => void): void;
     /**
      * A cluster's members, and what the busiest was busy with.
      */
@@ -42,22 +43,27 @@ export class OpenRun {
      */
     columns(table: number, flat: boolean): Columns;
     /**
-     * Takes the command line's `--cores`, `--simulated` and the like. After an error nothing has changed.
-     */
-    configure(options: Options): void;
-    /**
      * Everything that is known of one row.
      */
     details(table: number, flat: boolean, index: number): RegionDetails | null;
+    /**
+     * What each of these devices is called.
+     */
+    deviceNames(devices: string[]): string[];
     digest(): Digest;
+    /**
+     * Takes a name, the command line's `--cores`, `--simulated` and the like, and its `--segments`, which may be empty.
+     * After an error nothing has changed.
+     */
+    edit(name: string, options: Options, disk: string | undefined, segments: string): void;
     /**
      * Energy by component.
      */
     energyChart(): Chart | null;
     /**
-     * The energy of a span; null for a run that was not recorded.
+     * The energy of a span, of one host or device if they are given; null for a run that was not recorded.
      */
-    energy(from: number, to: number): Fact | null;
+    energy(from: number, to: number, host?: string | null, device?: string | null): Fact | null;
     /**
      * The time that these series count from, in seconds since 1970, and then that of their last reading.
      */
@@ -83,6 +89,10 @@ export class OpenRun {
      */
     lines(indices: number[], from: number, to: number, buckets: number): Float64Array;
     /**
+     * The rows whose own names hold `search`; none if that is empty.
+     */
+    matches(table: number, flat: boolean, search: string): Uint32Array;
+    /**
      * The CPU use of a cluster's members.
      */
     membersHeatMap(cluster: number): FilledHeatMap | null;
@@ -95,7 +105,7 @@ export class OpenRun {
      */
     nodesHeatMap(series: number[]): FilledHeatMap | null;
     /**
-     * The rows that match `search` and their parents, each followed by its children. Siblings are sorted by a
+     * The rows that match `search`, their parents and their descendants, each followed by its children. Siblings are sorted by a
      * column or by name, or keep the file's order. Unknown figures come last either way.
      */
     order(table: number, flat: boolean, by: RegionFigure | "name" | "file", descending: boolean, search: string): Uint32Array;
@@ -107,7 +117,10 @@ export class OpenRun {
      * Each rank's time in a table's largest regions.
      */
     ranksHeatMap(table: number): FilledHeatMap;
-    rename(name: string): void;
+    /**
+     * The name and the span of each recorded segment.
+     */
+    recordedSegments(): [name: string, span: [number, number]][];
     /**
      * These rows as CSV, whether or not their parents are open.
      */
@@ -120,7 +133,10 @@ export class OpenRun {
      * The summary's `series`.
      */
     series(): SeriesSummary[];
-    split(by_folder: boolean): OpenRun[];
+    /**
+     * A run for each part. `lost` is called with each warning that is of none.
+     */
+    split(by: Division, lost: (warning: string) => void): OpenRun[];
     /**
      * What `sampler show --format json` prints, so its advice names flags and not the page's controls.
      */
@@ -130,9 +146,9 @@ export class OpenRun {
      */
     tracks(series: number[]): Track[];
     /**
-     * Each occurrence of each marked window.
+     * The total of each marked window if any came more than once, and each occurrence.
      */
-    windowsTable(): ShownTable | null;
+    windowTables(): ShownTable[];
 }
 
 /**
@@ -141,10 +157,14 @@ export class OpenRun {
 export class Study {
     free(): void;
     [Symbol.dispose](): void;
-    add(run: OpenRun): void;
+    /**
+     * Each run brings its own edits.
+     */
+    add(open: OpenRun): void;
     compare(options: Options, settings: CompareSettings): ShownComparison;
     constructor();
     scale(options: Options, settings: ScaleSettings): ShownScaling;
+    trend(options: Options, settings: TrendSettings): ShownTrend;
 }
 
 /**
@@ -156,6 +176,11 @@ export function balanceLabel(bad: boolean): string;
  * How a region's balance is marked, if it is poor.
  */
 export function balanceTone(balance?: number | null): "caution" | "bad" | undefined;
+
+/**
+ * The caveats that go under a picture.
+ */
+export function caveatsInBrief(caveats: string[]): string[];
 
 export function count(value: number): string;
 

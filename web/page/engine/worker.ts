@@ -2,7 +2,7 @@
 
 import * as core from "sampler-web";
 import { readerOf } from "./files";
-import type { CompareSettings, Options, ScaleSettings } from "./types";
+import type { CompareSettings, Division, Options, ScaleSettings, TrendSettings } from "./types";
 
 const PROGRESS_MS = 50;
 
@@ -39,22 +39,31 @@ const service = {
   ask: (id: number, question: keyof Questions, args: unknown[]): unknown =>
     Reflect.apply(runWithId(id)[question], runWithId(id), args),
 
-  split: (id: number, byFolder: boolean) => runWithId(id).split(byFolder).map(register),
+  split(id: number, by: Division) {
+    const lost: string[] = [];
+    const parts = runWithId(id).split(by, (warning) => lost.push(warning));
+    return { parts: parts.map(register), lost };
+  },
 
   line: (id: number, table: number, flat: boolean, row: number, file: Blob) =>
     runWithId(id).line(table, flat, row, readerOf([file]), 0),
 
   summary: (id: number) => new Blob([JSON.stringify(runWithId(id).summary()), "\n"]),
 
-  bundle(id: number) {
+  bundle(id: number, edited: boolean) {
     const pieces: Blob[] = [];
-    runWithId(id).bundle((piece) => pieces.push(new Blob([piece])));
+    runWithId(id).bundle(edited, (piece) => pieces.push(new Blob([piece])));
     return new Blob(pieces);
   },
 
   compress: (blob: Blob) => new Response(blob.stream().pipeThrough(new CompressionStream("gzip"))).blob(),
 
-  study(kind: "compare" | "scale", ids: number[], options: Options, settings: CompareSettings | ScaleSettings) {
+  study(
+    kind: "compare" | "trend" | "scale",
+    ids: number[],
+    options: Options,
+    settings: CompareSettings & TrendSettings & ScaleSettings,
+  ) {
     const study = new core.Study();
     try {
       for (const id of ids) study.add(runWithId(id));

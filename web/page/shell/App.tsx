@@ -1,8 +1,10 @@
 import { useEffect } from "preact/hooks";
 import { printable } from "sampler-web";
 import { current } from "../state/runs";
+import { entries } from "../state/store";
 import { dark } from "../state/theme";
 import { Icon } from "../ui/Icon";
+import { Keeping } from "./Keeping";
 import { DropTarget, Pickers } from "./Opening";
 import { RunList } from "./RunList";
 import { RunPage } from "./RunPage";
@@ -11,7 +13,7 @@ import { Welcome } from "./Welcome";
 
 export function App() {
   const run = current.value;
-  const name = run?.summary.run.name;
+  const name = run?.name;
   useEffect(() => {
     document.title = name ? `${printable(name)} · Sampler` : "Sampler";
   }, [name]);
@@ -29,6 +31,7 @@ export function App() {
           Sampler
         </p>
         {run && <RunList />}
+        {run && <Keeping />}
         {run && (
           <div class="pickers">
             <Pickers look="quiet" files="Add files" folder="Add folder" />
@@ -46,7 +49,7 @@ export function App() {
       </header>
       <main>
         <Status />
-        {run ? <RunPage run={run} /> : <Welcome />}
+        {run ? <RunPage run={run} /> : entries.value.length === 0 && <Welcome />}
       </main>
       <DropTarget />
     </div>

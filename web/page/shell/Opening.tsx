@@ -2,7 +2,8 @@
 
 import { useEffect, useRef, useState } from "preact/hooks";
 import { fromPicker, fromTransfer } from "../input/dropped";
-import { open } from "../state/runs";
+import { open } from "../state/actions";
+import { complain } from "../state/notices";
 import { Icon } from "../ui/Icon";
 
 /** Takes drops and pastes anywhere on the page. */
@@ -50,8 +51,12 @@ function Picker({ look, label, folder }: { look: string; label: string; folder: 
     input.current.webkitdirectory = folder;
     input.current.click();
   };
+  // Browsers say the same of an empty folder as of a dialog that was closed.
+  const nothingPicked = () => {
+    if (folder) complain("Nothing was opened: no folder was chosen, or it holds no file.");
+  };
   const picked = () => {
-    if (!input.current?.files?.length) return;
+    if (!input.current?.files?.length) return nothingPicked();
     open(fromPicker(input.current.files));
     // Otherwise the same file could not be picked twice.
     input.current.value = "";
@@ -62,7 +67,7 @@ function Picker({ look, label, folder }: { look: string; label: string; folder: 
         <Icon name={folder ? "folder" : "add"} />
         {label}
       </button>
-      <input ref={input} type="file" multiple hidden onChange={picked} />
+      <input ref={input} type="file" multiple hidden onChange={picked} onCancel={nothingPicked} />
     </>
   );
 }

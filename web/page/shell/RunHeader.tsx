@@ -1,15 +1,23 @@
-import { useState } from "preact/hooks";
+import { useRef, useState } from "preact/hooks";
 import { counted, printable } from "sampler-web";
 import { pageWith } from "../input/packed";
+import { split } from "../state/actions";
 import { complain } from "../state/notices";
-import { type Run, runs, split } from "../state/runs";
+import { type Run, runs } from "../state/runs";
+import { bundleOf } from "../state/sources";
+import { state } from "../state/store";
 import { Menu } from "../ui/controls";
 import { save } from "../ui/save";
 import { RunForm } from "./RunForm";
 
 export function RunHeader({ run }: { run: Run }) {
   const [editing, setEditing] = useState(false);
-  const { name } = run.summary.run;
+  const { name } = run;
+  const editButton = useRef<HTMLButtonElement>(null);
+  const stopEditing = () => {
+    setEditing(false);
+    editButton.current?.focus();
+  };
   return (
     <div class="heading">
       <div class="title">
@@ -17,22 +25,23 @@ export function RunHeader({ run }: { run: Run }) {
         <p class="note">{printable(run.overview.about)}</p>
       </div>
       <div class="row">
-        <button type="button" aria-expanded={editing} onClick={() => setEditing(!editing)}>
+        <button ref={editButton} type="button" aria-expanded={editing} onClick={() => setEditing(!editing)}>
           Edit
         </button>
-        {run.files > 1 && (
+        {run.divisions.length > 0 && (
           <Menu label="Split">
-            {run.folders > 1 && action(`By folder, into ${counted(run.folders, "run")}`, () => split(run, true))}
-            {action(`By file, into ${counted(run.files, "run")}`, () => split(run, false))}
+            {run.divisions.map(([by, parts]) =>
+              action(`By ${by}, into ${counted(parts, "run")}`, () => split(run, by)),
+            )}
           </Menu>
         )}
         <Menu label="Save">
-          {action("Bundle (.json.gz)", async () => save(name, ".json.gz", await bundleOf(run)))}
+          {action("Bundle (.json.gz)", async () => save(name, ".json.gz", await editedBundle(run)))}
           {action("Summary (.json)", async () => save(name, ".summary.json", await run.engine.call("summary", run.id)))}
-          {action("Page with every run (.html)", async () => save(name, ".html", await pageOf(runs.value)))}
+          {action("Page with every run (.html)", async () => save(name, ".html", await wholePage()))}
         </Menu>
       </div>
-      {editing && <RunForm run={run} onDone={() => setEditing(false)} />}
+      {editing && <RunForm run={run} onDone={stopEditing} />}
     </div>
   );
 }
@@ -42,26 +51,28 @@ export function AllRunsHeader() {
     <div class="heading">
       <div class="title">
         <h1>{counted(runs.value.length, "run")} side by side</h1>
-        <p class="note">{runs.value.map((run) => printable(run.summary.run.name)).join(" · ")}</p>
+        <p class="note">{runs.value.map((run) => printable(run.name)).join(" · ")}</p>
       </div>
-      {action("Save as a page", async () => save("runs", ".html", await pageOf(runs.value)))}
+      {action("Save as a page", async () => save("runs", ".html", await wholePage()))}
     </div>
   );
 }
 
 function action(label: string, act: () => Promise<void>) {
   return (
-    <button type="button" onClick={() => act().catch(complain)}>
+    <button key={label} type="button" onClick={() => act().catch(complain)}>
       {label}
     </button>
   );
 }
 
-async function bundleOf({ engine, id }: Run) {
-  return engine.call("compress", await engine.call("bundle", id));
+async function editedBundle({ engine, id }: Run) {
+  return engine.call("compress", await engine.call("bundle", id, true));
 }
 
-async function pageOf(all: Run[]) {
-  const pack = async (run: Run) => ({ name: run.summary.run.name, options: run.options, file: await bundleOf(run) });
-  return pageWith(await Promise.all(all.map(pack)));
+/** The runs as they were opened, and the state that makes the rest. */
+async function wholePage() {
+  const { runs: open, choices } = state.peek();
+  const packed = open.map(async ({ name, source }) => ({ name, bundle: await bundleOf(source) }));
+  return pageWith(await Promise.all(packed), choices);
 }

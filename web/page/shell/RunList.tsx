@@ -1,6 +1,7 @@
 import { counted, printable } from "sampler-web";
-import { linkTo, route } from "../state/route";
-import { current, type Run, remove, runs } from "../state/runs";
+import { remove } from "../state/actions";
+import { linkTo } from "../state/history";
+import { current, type Run, runs } from "../state/runs";
 import { duration, isKnown } from "../ui/format";
 import { Icon } from "../ui/Icon";
 import { isAcrossRuns } from "./RunPage";
@@ -10,20 +11,20 @@ export function RunList() {
   return (
     <nav class="runs" aria-label="Runs">
       <ul>
-        {runs.value.map((run, index) => {
-          const name = printable(run.summary.run.name);
+        {runs.value.map((run) => {
+          const name = printable(run.name);
+          // The second click of two lands on the next run.
+          const removeOnce = ({ detail }: MouseEvent) => {
+            if (detail < 2) remove(run);
+          };
           const here = !across && run === current.value;
           return (
-            <li key={run.key} class={here ? "here" : undefined}>
-              <a
-                href={linkTo({ run: String(index), view: across ? undefined : route.value.view })}
-                aria-current={here}
-                title={name}
-              >
+            <li key={run.source} class={here ? "here" : undefined}>
+              <a href={linkTo({ run: run.name, ...(across && { view: undefined }) })} aria-current={here} title={name}>
                 <b>{name}</b>
                 <span>{inBrief(run)}</span>
               </a>
-              <button type="button" class="quiet small" aria-label={`Remove ${name}`} onClick={() => remove(run)}>
+              <button type="button" class="quiet small" aria-label={`Remove ${name}`} onClick={removeOnce}>
                 <Icon name="close" />
               </button>
             </li>
@@ -36,5 +37,7 @@ export function RunList() {
 
 function inBrief({ summary: { run } }: Run): string {
   const parts = [isKnown(run.seconds) && duration(run.seconds), isKnown(run.cores) && counted(run.cores, "core")];
+  if (run.exit_status) parts.push("failed");
+  else if (!run.complete) parts.push("incomplete");
   return parts.filter(Boolean).join(" · ");
 }

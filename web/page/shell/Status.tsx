@@ -1,8 +1,9 @@
 // Reads that are under way, and messages about what failed.
 
 import { printable, reading } from "sampler-web";
+import { lastStep } from "../state/history";
 import { dismiss, notices } from "../state/notices";
-import { type Reading, readings } from "../state/runs";
+import { type Reading, readings } from "../state/reading";
 import { Icon } from "../ui/Icon";
 
 export function Status() {
@@ -11,6 +12,7 @@ export function Status() {
       {readings.value.map((reading, index) => (
         <Progress key={index} reading={reading} />
       ))}
+      {lastStep.value && <Undo step={lastStep.value} />}
       {notices.value.map((message) => (
         <div key={message} class="callout bad">
           <p role="alert">{message.split("\n").map(printable).join("\n")}</p>
@@ -33,6 +35,23 @@ function Progress({ reading: { name, bytes, done, cancel } }: { reading: Reading
       </span>
       <button type="button" class="small" onClick={cancel}>
         Cancel
+      </button>
+    </div>
+  );
+}
+
+function Undo({ step }: { step: string }) {
+  const dismissStep = () => {
+    lastStep.value = undefined;
+  };
+  return (
+    <div class="callout undo">
+      <p role="status">{printable(step)}</p>
+      <button type="button" class="small" onClick={() => history.back()}>
+        Undo
+      </button>
+      <button type="button" class="quiet small" aria-label="Dismiss" onClick={dismissStep}>
+        <Icon name="close" />
       </button>
     </div>
   );

@@ -1,45 +1,54 @@
-// Comparing needs runs in one Worker, and each drop has its own. So they are copied, as bundles, into one more.
+// A study needs its runs in one Worker, and each drop has its own. So they are copied, as bundles, into one more.
 
-import { effect, signal } from "@preact/signals";
+import { effect } from "@preact/signals";
 import { Engine } from "../engine/engine";
-import type { CompareSettings, Options, ScaleSettings, ShownComparison, ShownScaling } from "../engine/types";
-import { type Run, runs } from "./runs";
+import type {
+  CompareSettings,
+  Options,
+  ScaleSettings,
+  ShownComparison,
+  ShownScaling,
+  ShownTrend,
+  TrendSettings,
+} from "../engine/types";
+import { argumentsOf } from "./edits";
+import type { Run } from "./runs";
+import { bundleOf } from "./sources";
+import { entries } from "./store";
 
 /** What each kind of study gives. */
 export interface Studies {
   compare: ShownComparison;
+  trend: ShownTrend;
   scale: ShownScaling;
 }
 
 export interface StudySettings {
   compare: CompareSettings;
+  trend: TrendSettings;
   scale: ScaleSettings;
 }
 
-/** The keys of the runs that the user has left out of both studies. */
-export const leftOut = signal<number[]>([]);
-
 let engine: Engine | undefined;
-/** Each copy's id, by the key of its run. */
-const copies = new Map<number, Promise<number>>();
+/** Each copy's id, by the source of its run. */
+const copies = new Map<string, Promise<number>>();
 
 async function copy(run: Run, to: Engine) {
-  const bundle = await run.engine.call("bundle", run.id);
-  const [only, ...others] = await to.call("open", ["run"], [], [bundle], false);
-  if (!only || others.length > 0) throw new Error(`${run.summary.run.name} is not one run; split it first`);
+  const [only, ...others] = await to.call("open", ["run"], [], [await bundleOf(run.source)], false);
+  if (!only || others.length > 0) throw new Error(`${run.name} is not one run; split it first`);
   return only.id;
 }
 
 // The copy of a run that is removed would hold its memory.
 effect(() => {
-  const open = new Set(runs.value.map((run) => run.key));
-  if ([...copies.keys()].every((key) => open.has(key))) return;
+  const open = new Set(entries.value.map((run) => run.source));
+  if ([...copies.keys()].every((source) => open.has(source))) return;
   engine?.stop();
   engine = undefined;
   copies.clear();
 });
 
-/** Each run brings its own cores and simulated time. */
+/** Each run brings its own edits. */
 export async function study<Kind extends keyof Studies>(
   kind: Kind,
   studied: Run[],
@@ -50,16 +59,11 @@ export async function study<Kind extends keyof Studies>(
   const to = engine;
   const ids = await Promise.all(
     studied.map(async (run) => {
-      const copied = copies.get(run.key) ?? copy(run, to);
-      copies.set(run.key, copied);
-      await to.call("ask", await copied, "rename", [run.summary.run.name]);
+      const copied = copies.get(run.source) ?? copy(run, to);
+      copies.set(run.source, copied);
+      await to.call("ask", await copied, "edit", argumentsOf(run.name, run.edits));
       return copied;
     }),
   );
-  const own = {
-    cores: studied.map((run) => run.options.cores ?? null),
-    simulated_days: studied.map((run) => run.options.simulated_days ?? null),
-  };
-  const model = studied.at(-1)?.options.model ?? {};
-  return (await to.call("study", kind, ids, { model, ...options }, { ...settings, ...own })) as Studies[Kind];
+  return (await to.call("study", kind, ids, options, settings)) as Studies[Kind];
 }

@@ -1,11 +1,19 @@
 import { type ComponentChildren, createContext } from "preact";
 import { useContext } from "preact/hooks";
+import { useCaveats } from "./Caveats";
 import { Icon } from "./Icon";
+import { saveCsv } from "./save";
 
 /** What the view is about, which names the files that are saved from it. */
 export const Subject = createContext("sampler");
 
 export const useSubject = () => useContext(Subject);
+
+/** A function that saves a table of the view under its title, with the view's caveats. */
+export function useCsvSaver() {
+  const [subject, caveats] = [useSubject(), useCaveats()];
+  return (title: string, csv: string) => saveCsv(`${subject} ${title}`, csv, caveats);
+}
 
 interface Props {
   title: string;

@@ -1,5 +1,5 @@
 import type { ComponentChildren } from "preact";
-import { useEffect, useRef } from "preact/hooks";
+import { useEffect, useId, useLayoutEffect, useRef } from "preact/hooks";
 import { printable } from "sampler-web";
 import type { Fact } from "../engine/types";
 import { onKeys } from "./hooks";
@@ -92,23 +92,42 @@ interface EntryProps {
   value: string | number | null | undefined;
   placeholder: string;
   numeric?: { min: number; max?: number; step: number | "any" };
+  suggestions?: string[] | undefined;
   onChange(text: string): void;
 }
 
 /** A text or a number, which takes effect when the user has finished typing a valid one. */
-export function Entry({ label, bare, value, placeholder, numeric, onChange }: EntryProps) {
+export function Entry({ label, bare, value, placeholder, numeric, suggestions, onChange }: EntryProps) {
+  const input = useRef<HTMLInputElement>(null);
+  const list = useId();
+  // It follows the state, but keeps what is being typed through every other render.
+  useLayoutEffect(() => {
+    if (input.current) input.current.value = String(value ?? "");
+  }, [value]);
   return (
     <label class="field">
       {!bare && <span>{label}</span>}
       <input
         {...(numeric ? { type: "number" as const, ...numeric } : { type: "text" as const })}
         aria-label={label}
-        defaultValue={String(value ?? "")}
+        ref={input}
+        list={suggestions && list}
         placeholder={placeholder}
         onChange={({ currentTarget }) => {
           if (currentTarget.reportValidity()) onChange(currentTarget.value.trim());
         }}
       />
+      {suggestions && <Suggestions id={list} names={suggestions} />}
     </label>
+  );
+}
+
+export function Suggestions({ id, names }: { id: string; names: string[] }) {
+  return (
+    <datalist id={id}>
+      {names.map((name) => (
+        <option key={name} value={name} />
+      ))}
+    </datalist>
   );
 }

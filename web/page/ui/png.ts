@@ -1,7 +1,7 @@
-// A chart as a picture that stands alone: with its title, its legend and a background.
+// A chart as a picture that stands alone: with its title, its legend, its notes and a background.
 
 import type { Palette } from "../state/theme";
-import { fillBox, writeFitted } from "./paint";
+import { fillBox, type Pen, writeFitted } from "./paint";
 
 export interface LegendEntry {
   label: string;
@@ -18,7 +18,26 @@ const MARGIN = 16;
 const LINE = 22;
 const SWATCH = 14;
 
-export function toPng(chart: HTMLCanvasElement, title: string, legend: LegendEntry[], colours: Palette) {
+const NOTE_LINE = 17;
+
+interface Captions {
+  title: string;
+  legend: LegendEntry[];
+  notes: string[];
+}
+
+/** The lines that a text takes at this width. */
+function wrap(pen: Pen, text: string, width: number): string[] {
+  const lines: string[] = [];
+  for (const word of text.split(" ")) {
+    const longer = `${lines.at(-1)} ${word}`;
+    if (lines.length > 0 && pen.measureText(longer).width <= width) lines[lines.length - 1] = longer;
+    else lines.push(word);
+  }
+  return lines;
+}
+
+export function toPng(chart: HTMLCanvasElement, { title, legend, notes }: Captions, colours: Palette) {
   const canvas = document.createElement("canvas");
   const pen = canvas.getContext("2d");
   if (!pen) throw new Error("The browser could not make the picture.");
@@ -39,8 +58,9 @@ export function toPng(chart: HTMLCanvasElement, title: string, legend: LegendEnt
     x += entryWidth + MARGIN;
   }
 
+  const lines = notes.flatMap((note) => wrap(pen, note, width));
   canvas.width = Math.ceil((width + 2 * MARGIN) * scale);
-  canvas.height = Math.ceil((y + 2 * MARGIN + 6) * scale);
+  canvas.height = Math.ceil((y + lines.length * NOTE_LINE + 2 * MARGIN + 12) * scale);
   fillBox(pen, [0, 0, canvas.width, canvas.height], colours.paper);
   pen.scale(scale, scale);
   pen.translate(MARGIN, MARGIN);
@@ -56,6 +76,8 @@ export function toPng(chart: HTMLCanvasElement, title: string, legend: LegendEnt
     else fillBox(pen, [entry.x, entry.y - 5, SWATCH, 10], entry.colour, entry.hatched ? colours.paper : undefined);
     writeFitted(pen, entry.label, entry.x + SWATCH + 6, entry.y, width - entry.x - SWATCH - 5);
   }
+  pen.fillStyle = colours.ink;
+  for (const [at, line] of lines.entries()) writeFitted(pen, line, 0, y + LINE + at * NOTE_LINE, width);
   return new Promise<Blob>((resolve, reject) =>
     canvas.toBlob((blob) => (blob ? resolve(blob) : reject(new Error("The picture is too large to save.")))),
   );

@@ -17,8 +17,15 @@ export function save(name: string, ending: string, content: Blob) {
   setTimeout(() => URL.revokeObjectURL(link.href), 600_000);
 }
 
-export function saveCsv(name: string, csv: string) {
-  save(name, ".csv", new Blob([csv], { type: "text/csv" }));
+/** Any caveats go in the first row of a last column. No field holds a line end. */
+export function saveCsv(name: string, csv: string, caveats: string[]) {
+  const added = ["caveats", csvField(caveats.join(" | "))];
+  const withCaveats = () =>
+    csv
+      .trimEnd()
+      .split("\n")
+      .map((line, at) => `${line},${added[at] ?? ""}\n`);
+  save(name, ".csv", new Blob(caveats.length > 0 ? withCaveats() : [csv], { type: "text/csv" }));
 }
 
 /** CSV of rows that only the page holds. Figures keep every digit, and an unknown one is an empty field. */

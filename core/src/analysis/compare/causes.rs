@@ -136,6 +136,7 @@ fn of_table(
     let all: f64 = ranked.iter().map(|&path| own[path].rank_seconds).sum();
     let work: f64 = ranked.iter().map(|&path| own[path].seconds()).sum();
     let unexplained = ranked.is_empty()
+        || added.is_some() && matched.only_restates_run(table)
         || table.format.unit() == "s" && added.is_some_and(|added| work / added < ACCOUNTED);
     let added = added.or(ranked.first().map(|&path| own[path].seconds()));
     let share = |own: OwnChange| match added {

@@ -8,7 +8,7 @@ use super::Change;
 use super::gate::Gate;
 use super::matched::Matched;
 use super::windows::{self, Footing, WindowChange};
-use crate::analysis::energy::{Component, Energy, Method, Scope};
+use crate::analysis::energy::{Component, Energy, Scope};
 use crate::model::Warning;
 use crate::model::warning::{EnergyBasis, StudyWarning};
 use crate::prelude::*;
@@ -88,22 +88,17 @@ impl fmt::Display for NotGated {
 
 /// What each component's figure rests on.
 pub(crate) fn bases(energy: &Energy) -> [EnergyBasis; 4] {
-    let components = energy.components.labelled().map(|(_, component)| component);
-    let of_models = components
-        .iter()
-        .filter(|each| each.method == Method::Model)
-        .filter_map(|each| each.joules);
-    // `mixed` may mean counters beside power readings, which is still all measured.
-    let of_models = of_models.sum::<f64>();
-    let mixed_has_model = energy
-        .modelled_joules
-        .is_some_and(|modelled| modelled > of_models * (1.0 + 1e-9));
-    components.map(|component| match component.method {
-        _ if component.joules.is_none() => EnergyBasis::Missing,
-        Method::Model => EnergyBasis::Modelled,
-        Method::Mixed if mixed_has_model => EnergyBasis::Modelled,
-        _ => EnergyBasis::Measured,
-    })
+    energy
+        .components
+        .labelled()
+        .map(|(_, component)| match component {
+            Component { joules: None, .. } => EnergyBasis::Missing,
+            Component {
+                modelled_joules: Some(_),
+                ..
+            } => EnergyBasis::Modelled,
+            _ => EnergyBasis::Measured,
+        })
 }
 
 impl Energy {

@@ -140,6 +140,20 @@ impl<'a> Matched<'a> {
             })
     }
 
+    /// Whether it is a workflow's, and one of its rows is the run's time. The others then lie around that, not in it.
+    pub(crate) fn only_restates_run(&self, table: &Table<'_>) -> bool {
+        let is_run_time = |path: usize| {
+            let mut runs = self.summaries.each.iter().enumerate();
+            runs.all(|(run, summary)| {
+                let own = table.row(path, run).and_then(|row| row.slowest());
+                own.zip(summary.run.seconds).is_some_and(|(own, whole)| {
+                    (own / table.coverage[run] - whole).abs() <= whole * 1e-9
+                })
+            })
+        };
+        table.format.is_of_workflow() && (0..table.paths.len()).any(is_run_time)
+    }
+
     /// Most logs do not say how much was simulated, but the calls of the heaviest repeated region give it away.
     pub(crate) fn unlike_lengths(&self) -> Option<Warning> {
         // Unlike counts of segments have a warning of their own.

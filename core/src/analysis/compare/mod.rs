@@ -225,9 +225,17 @@ impl Changes {
 }
 
 fn summarise(runs: &[&Run], options: &Options, settings: &Settings) -> Result<Summaries, Error> {
+    let timed_by = |name: &String| {
+        let mut options = options.clone();
+        options.region = Some(name.clone());
+        options
+    };
     let with =
         |options: &Options| Summaries::of(runs, options, &settings.cores, &settings.simulated_days);
-    let summaries = with(options)?;
+    let summaries = match (with(options), settings.regions.first()) {
+        (Err(Error::UnlikeRegions(_)), Some(name)) => return with(&timed_by(name)),
+        (summaries, _) => summaries?,
+    };
     let is_timer = |name: &&String| {
         summaries.each.iter().all(|summary| {
             let mut timed = summary
@@ -243,11 +251,7 @@ fn summarise(runs: &[&Run], options: &Options, settings: &Settings) -> Result<Su
         .filter(|_| summaries.seconds_from().is_none())
         .filter(is_timer)
     {
-        Some(name) => {
-            let mut options = options.clone();
-            options.region = Some(name.clone());
-            with(&options)
-        }
+        Some(name) => with(&timed_by(name)),
         None => Ok(summaries),
     }
 }

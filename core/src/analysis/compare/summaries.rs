@@ -33,6 +33,7 @@ impl Summaries {
         days: &[Option<f64>],
     ) -> Result<Self, Error> {
         check_counts(runs.len(), cores, days)?;
+        let options = &options.with_region_of(runs)?;
         // Where cores are given, they are the source that the runs share, whatever their number.
         let mut with_cores = options.clone();
         with_cores.cores = Some(1);
@@ -73,7 +74,7 @@ impl Summaries {
             own_warnings,
             days,
             per_simulated_day,
-            region: shared.region,
+            region: shared.timing_region().map(String::from),
         })
     }
 

@@ -5,6 +5,7 @@ mod doubts;
 mod meters;
 mod node_meter;
 mod reasons;
+mod span;
 mod tally;
 mod total;
 mod windows;
@@ -13,10 +14,11 @@ use serde::Serialize;
 
 pub(crate) use self::meters::modelled_core_watts;
 pub(crate) use self::reasons::Reason;
+pub use self::span::{Hardware, SpanEnergy, between};
 pub use self::total::Spent;
 pub(crate) use self::total::{spent, summarise};
 pub(crate) use self::windows::marked_seconds;
-pub use self::windows::{between, origin};
+pub use self::windows::{origin, recorded_segments};
 pub use crate::model::energy_settings::{Disk, Settings};
 use crate::model::recording::Role;
 use crate::prelude::*;
@@ -61,6 +63,8 @@ pub struct Host {
     pub seconds: f64,
     /// Its components together.
     pub joules: Option<f64>,
+    /// The part of that which is from a model.
+    pub modelled_joules: Option<f64>,
     /// What its whole-node meter read.
     pub node_joules: Option<f64>,
     /// Joules by component.
@@ -187,6 +191,8 @@ fn sum(a: Option<f64>, b: Option<f64>) -> Option<f64> {
 pub struct Component {
     /// Its energy over the run.
     pub joules: Option<f64>,
+    /// The part of that which is from a model.
+    pub modelled_joules: Option<f64>,
     /// The part used while it was busy.
     pub active_joules: Option<f64>,
     /// For measured CPU energy, an estimate of the job's own part, by its share of the node's busy CPU time.

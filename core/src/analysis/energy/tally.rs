@@ -32,13 +32,19 @@ impl Tally {
         due: Option<f64>,
         explanation: &Explanation,
     ) {
-        self.due += due.unwrap_or(0.0);
         for reason in &explanation.reasons {
             let reason = (reason.clone(), due.is_some());
             if !self.reasons.contains(&reason) && self.reasons.len() < MAX_REASONS {
                 self.reasons.push(reason);
             }
         }
+        self.is_node_wide |= figure.is_some() && explanation.scope == Scope::Node;
+        self.add_figure(figure, due);
+    }
+
+    /// The same, where no reasons are wanted.
+    pub(super) fn add_figure(&mut self, figure: Option<Figure>, due: Option<f64>) {
+        self.due += due.unwrap_or(0.0);
         let Some(new) = figure else {
             self.is_lacking |= due.is_some();
             return;
@@ -48,7 +54,7 @@ impl Tally {
         } else {
             self.measured = sum(self.measured, Some(new.joules));
         }
-        self.is_node_wide |= explanation.scope == Scope::Node;
+
         self.figure = Some(self.figure.map_or(new, |old| old.plus(new)));
     }
 
@@ -61,6 +67,7 @@ impl Tally {
         Component {
             joules: figure.map(|figure| figure.joules),
             active_joules: figure.and_then(|figure| figure.active_joules),
+            modelled_joules: self.modelled,
             job_joules: None,
             method: match figure {
                 None => Method::Missing,

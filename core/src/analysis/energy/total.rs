@@ -66,6 +66,14 @@ impl Totals {
         host.seconds += seconds(span);
         host.components.add(&joules);
         host.joules = host.components.total();
+        let models = figures
+            .each()
+            .into_iter()
+            .flatten()
+            .filter(|figure| figure.method == Method::Model);
+        host.modelled_joules = models.fold(host.modelled_joules, |total, figure| {
+            sum(total, Some(figure.joules))
+        });
         host.node_joules = sum(host.node_joules, node_joules);
     }
 
@@ -79,6 +87,7 @@ impl Totals {
                 host: name.to_owned(),
                 seconds: 0.0,
                 joules: None,
+                modelled_joules: None,
                 node_joules: None,
                 components: Components::default(),
             });

@@ -1,13 +1,13 @@
-//! The energy of parts of a run: marked windows, and any other span.
+//! The energy of a run's marked windows.
 
-use core::ops::{Range, RangeInclusive};
+use core::ops::Range;
 
 use super::doubts::NEARLY_FULL_COVERAGE;
 use super::meters::{Meters, seconds};
-use super::{Components, Occurrence, Settings, Window};
-use crate::analysis::recording::{Node, Resolution};
+use super::{Components, Occurrence, Window};
+use crate::analysis::recording::Node;
 use crate::model::Run;
-use crate::model::recording::{INTEGER_LIMIT, Recording, Role};
+use crate::model::recording::{Recording, Role};
 use crate::model::warning::EnergyWarning;
 use crate::prelude::*;
 
@@ -210,11 +210,11 @@ fn has_gap(meters: &Meters<'_>, span: &Range<i64>) -> bool {
     })
 }
 
-fn touches(node: &Node<'_>, span: &Range<i64>) -> bool {
+pub(super) fn touches(node: &Node<'_>, span: &Range<i64>) -> bool {
     span.start <= node.span.end && node.span.start <= span.end
 }
 
-fn origin_us(segments: &[Vec<&Recording>]) -> Option<i64> {
+pub(super) fn origin_us(segments: &[Vec<&Recording>]) -> Option<i64> {
     segments
         .iter()
         .flat_map(|recordings| Node::all(recordings))
@@ -230,25 +230,23 @@ pub(crate) fn marked_seconds(recordings: &[&Recording], name: &str) -> Option<f6
     Some(occurrences.iter().map(|each| each.seconds).sum())
 }
 
+/// The name of each recorded segment, and when it began and ended, in seconds from [`origin`].
+pub fn recorded_segments(run: &Run) -> Vec<(String, [f64; 2])> {
+    let segments = run.recordings();
+    let origin = origin_us(&segments).unwrap_or(0);
+    let span = |recordings: &Vec<&Recording>| {
+        let nodes = Node::all(recordings);
+        let start = nodes.iter().map(|node| node.span.start).min()?;
+        let end = nodes.iter().map(|node| node.span.end).max()?;
+        Some([start, end].map(|time| seconds(&(origin..time))))
+    };
+    let named = run.segments().iter().zip(&segments);
+    named
+        .filter_map(|(segment, recordings)| Some((segment.name.clone(), span(recordings)?)))
+        .collect()
+}
+
 /// When the run's first recording began, in seconds since 1970.
 pub fn origin(run: &Run) -> Option<f64> {
     origin_us(&run.recordings()).map(|origin| origin as f64 / 1e6)
-}
-
-/// The energy of any span, given in seconds from [`origin`]. Between readings, power is taken to be steady.
-pub fn between(run: &Run, settings: &Settings, span: RangeInclusive<f64>) -> Option<Occurrence> {
-    let segments = run.recordings();
-    let origin = origin_us(&segments).filter(|_| !span.is_empty())?;
-    let limit = INTEGER_LIMIT as f64;
-    let at = |seconds: f64| origin + libm::round(seconds * 1e6).clamp(-limit, limit) as i64;
-    let span = at(*span.start())..at(*span.end());
-    let mut occurrence = Occurrence::empty(origin, &span);
-    for node in segments
-        .iter()
-        .flat_map(|recordings| Node::all(recordings))
-        .filter(|node| touches(node, &span))
-    {
-        occurrence.add(&Meters::of(&node, settings, Resolution::Finest), &span);
-    }
-    Some(occurrence)
 }

@@ -11,6 +11,6 @@ mod usage;
 pub(crate) use self::job::Job;
 pub(crate) use self::joined::{JoinedTrack, Resolution};
 pub(crate) use self::node::Node;
-pub(crate) use self::series::series;
+pub(crate) use self::series::{series, stepped_series};
 pub use self::usage::Usage;
 pub(crate) use self::usage::{ranks, usage};

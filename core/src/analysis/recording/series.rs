@@ -13,6 +13,17 @@ const GPU_POWER: &str = "gpu_power";
 
 /// The system metrics and the power of every node, one series for each key.
 pub(crate) fn series(run: &Run, settings: &Settings) -> Vec<Series> {
+    joined(run, settings, |_| None)
+}
+
+/// The same, with each rate as the outline of its steps.
+pub(crate) fn stepped_series(run: &Run, settings: &Settings) -> Vec<Series> {
+    joined(run, settings, Series::steps)
+}
+
+/// `reshape` gives what is to stand in a piece's place, if anything is.
+fn joined(run: &Run, settings: &Settings, reshape: fn(&Series) -> Option<Series>) -> Vec<Series> {
+    let settings = &settings.over(&run.given().model);
     let mut all: Vec<Series> = Vec::new();
     let mut indices = BTreeMap::new();
     let mut add = |key: SeriesKey, piece: &Series, factor: f64| {
@@ -32,6 +43,8 @@ pub(crate) fn series(run: &Run, settings: &Settings) -> Vec<Series> {
         let core_watts = modelled_core_watts(node, settings).filter(|&watts| watts > 0.0);
         let host = Some(node.host.to_string());
         for piece in pieces(node) {
+            let reshaped = reshape(piece);
+            let piece = reshaped.as_ref().unwrap_or(piece);
             let key = SeriesKey {
                 host: host.clone(),
                 ..piece.key().clone()

@@ -15,7 +15,7 @@ pub use self::paths::Paths;
 #[cfg(feature = "schema")]
 pub(crate) use self::paths::RowWithPath;
 pub(crate) use self::paths::serialize_with_paths;
-pub use self::pick::{heaviest, matching, most_unbalanced, top};
+pub use self::pick::{EVEN_BALANCE, heaviest, matching, most_unbalanced, top};
 pub(crate) use self::sum::add_up;
 
 use crate::model::Region;

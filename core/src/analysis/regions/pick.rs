@@ -5,8 +5,8 @@ use alloc::collections::BinaryHeap;
 use super::{Row, parents};
 use crate::prelude::*;
 
-/// Rows below this share of the whole are too small for their balance to matter.
-const MATERIAL_SHARE: f64 = 0.01;
+/// A row whose balance is this or more is even.
+pub const EVEN_BALANCE: f64 = 0.95;
 
 fn weight(row: &Row) -> f64 {
     row.share.or(row.spent()).unwrap_or(0.0)
@@ -72,8 +72,7 @@ pub fn top(rows: &[Row], limit: usize) -> Vec<usize> {
 /// The `limit` rows in which the slowest rank is furthest behind the average one, in seconds, worst first.
 pub fn most_unbalanced(rows: &[Row], limit: usize) -> Vec<usize> {
     ranked(rows, limit, |row| {
-        row.balance
-            .filter(|_| row.share.is_none_or(|share| share >= MATERIAL_SHARE))?;
+        row.balance.filter(|&balance| balance < EVEN_BALANCE)?;
         Some(row.max? - row.mean?)
     })
 }

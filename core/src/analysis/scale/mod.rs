@@ -153,8 +153,11 @@ fn summarise(
     let with =
         |cores: &[Option<u32>]| Summaries::of(runs, options, cores, &settings.simulated_days);
     let summaries = with(&settings.cores)?;
-    let are_given = options.cores.is_some() || settings.cores.iter().any(Option::is_some);
-    let region = options.region.as_ref().filter(|_| !are_given);
+    let are_given = summaries
+        .each
+        .iter()
+        .any(|each| each.run.cores_from == Some(Source::Option));
+    let region = summaries.region.as_ref().filter(|_| !are_given);
     let Some((region, cores)) =
         region.and_then(|name| Some((name, own_ranks::of_named(&summaries.each, name)?)))
     else {

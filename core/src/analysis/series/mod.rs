@@ -56,7 +56,15 @@ pub struct SeriesSummary {
 
 /// Every series of a run, recorded or imported, one for each key, in the order of the summary's `series`.
 pub fn of_run(run: &Run, options: &Options) -> Vec<Series> {
-    let mut all = recording::series(run, &options.model);
+    with_imported(run, recording::series(run, &options.model))
+}
+
+/// The same for drawing: a recorded rate is flat over the interval that it is the mean of.
+pub fn to_draw(run: &Run, options: &Options) -> Vec<Series> {
+    with_imported(run, recording::stepped_series(run, &options.model))
+}
+
+fn with_imported(run: &Run, mut all: Vec<Series>) -> Vec<Series> {
     all.extend(metrics::series(run, Keep::Readings));
     for series in &mut all {
         series.finish();

@@ -98,8 +98,8 @@ pub(super) fn summarise(
         .map(|(each, segment)| each.summary(segment, options))
         .collect();
     if let Some(region) = options
-        .region
-        .clone()
+        .timing_region()
+        .map(String::from)
         .filter(|_| segments.iter().all(|segment| segment.seconds.is_none()))
     {
         return Err(Error::NoSuchRegion {
@@ -127,7 +127,7 @@ pub(super) fn summarise(
         .iter()
         .filter_map(|segment| segment.seconds_from)));
     let (seconds, seconds_from) = summed
-        .or_else(|| workflow_seconds(run).filter(|_| options.region.is_none()))
+        .or_else(|| workflow_seconds(run).filter(|_| options.timing_region().is_none()))
         .unzip();
     let mut hosts = Vec::new();
     let mut seen = BTreeSet::new();

@@ -23,7 +23,7 @@ use crate::analysis::energy::{self, Energy, Settings};
 use crate::analysis::recording::{self, Usage};
 use crate::analysis::series::{self, SeriesSummary};
 use crate::analysis::{Error, regions};
-use crate::model::{FrontEnd, Run, Warning};
+use crate::model::{FrontEnd, Given, Run, Warning};
 use crate::prelude::*;
 
 /// What the user knows of a run that its files may not say, and how it is to be shown.
@@ -38,7 +38,7 @@ pub struct Options {
     pub cores: Option<u32>,
     /// The model time that each segment covered.
     pub simulated_days: Option<f64>,
-    /// The region whose time is the run's.
+    /// The region whose time is the run's. An empty name sets aside the one that its bundle names.
     pub region: Option<String>,
     /// Settings of the energy models.
     pub model: Settings,
@@ -51,6 +51,43 @@ pub struct Options {
 }
 
 impl Options {
+    /// What of these a bundle keeps.
+    pub fn given(&self) -> Given {
+        let mut given = Given::default();
+        (given.cores, given.simulated_days) = (self.cores, self.simulated_days);
+        (given.region, given.model) = (self.region.clone(), self.model.clone());
+        given
+    }
+
+    /// These options, with the region and the energy settings of a run's bundle where they have none. Its cores and
+    /// lengths are each segment's own.
+    pub fn over_given(&self, run: &Run) -> Self {
+        let stored = run.given();
+        Self {
+            region: self.region.clone().or(stored.region),
+            model: self.model.over(&stored.model),
+            ..self.clone()
+        }
+    }
+
+    /// The region that times a run. An empty name is none.
+    pub fn timing_region(&self) -> Option<&str> {
+        self.region.as_deref().filter(|name| !name.is_empty())
+    }
+
+    /// These options, with the region that the runs' bundles name if they have none.
+    pub(crate) fn with_region_of(&self, runs: &[&Run]) -> Result<Self, Error> {
+        let mut options = self.clone();
+        if self.region.is_none() {
+            let regions: BTreeSet<_> = runs.iter().filter_map(|run| run.given().region).collect();
+            if regions.len() > 1 {
+                return Err(Error::UnlikeRegions(regions.into_iter().collect()));
+            }
+            options.region = regions.into_iter().next();
+        }
+        Ok(options)
+    }
+
     /// These options, with time taken from this source wherever a segment has it.
     pub(crate) fn with_time_from(&self, source: Source) -> Self {
         Self {
@@ -102,6 +139,7 @@ impl Figures {
         options: &Options,
         warnings: &mut Vec<Warning>,
     ) -> Result<Self, Error> {
+        let options = &options.over_given(run);
         for placed in &run.placed {
             warnings.extend_from_slice(&placed.document.warnings);
         }

@@ -8,7 +8,7 @@ use crate::analysis::recording::Job;
 use crate::assemble::SAME_RUN_RATIO;
 use crate::model::format::Covers;
 use crate::model::warning::ExtentWarning;
-use crate::model::{Document, Format, Profile, Run, identity_of};
+use crate::model::{Document, Format, Given, Profile, Run, given_in, identity_of};
 use crate::prelude::*;
 
 /// One segment's recorded job and tables.
@@ -116,7 +116,7 @@ impl SegmentFiles<'_> {
 
     /// Every source of the segment's time, best first.
     fn times(&self, options: &Options) -> Vec<(Source, f64)> {
-        if let Some(name) = &options.region {
+        if let Some(name) = options.timing_region() {
             let longest = self
                 .tables_with(name)
                 .into_iter()
@@ -155,10 +155,18 @@ impl SegmentFiles<'_> {
         self.tables.iter().map(|&(_, profile)| profile)
     }
 
+    fn given(&self) -> Given {
+        given_in(self.documents.iter().copied())
+    }
+
+    fn given_cores(&self, options: &Options) -> Option<u32> {
+        options.cores.or(self.given().cores)
+    }
+
     /// Every source of the segment's cores, best first.
     fn core_sources(&self, options: &Options) -> Vec<(Source, u32)> {
         let tables: Vec<_> = self.profiles().collect();
-        cores::sources(options.cores, self.job.as_ref(), &tables)
+        cores::sources(self.given_cores(options), self.job.as_ref(), &tables)
     }
 
     fn cores(&self, seconds_from: Option<Source>, options: &Options) -> Option<(Source, u32)> {
@@ -169,10 +177,9 @@ impl SegmentFiles<'_> {
         }
         let tables: Vec<_> = tables.into_iter().map(|(_, table)| table).collect();
         let job = self.job.as_ref();
-        let stated = preferring(
-            &cores::sources(options.cores, job, &tables),
-            options.cores_from,
-        )?;
+        let given = self.given_cores(options);
+        let wanted = options.cores_from.filter(|_| given.is_none());
+        let stated = preferring(&cores::sources(given, job, &tables), wanted)?;
         Some(cores::at_least_ranks(stated, job, &tables))
     }
 
@@ -221,7 +228,10 @@ impl SegmentFiles<'_> {
         let (seconds_from, seconds) =
             preferring(&self.times(options), options.seconds_from).unzip();
         let (cores_from, cores) = self.cores(seconds_from, options).unzip();
-        let simulated_days = options.simulated_days.or(self.simulated_days());
+        let simulated_days = options
+            .simulated_days
+            .or(self.given().simulated_days)
+            .or(self.simulated_days());
         let (exit_status, complete) = match &self.job {
             Some(job) => (job.exit_status, job.complete),
             None => (
@@ -265,7 +275,7 @@ impl SegmentFiles<'_> {
         source: Option<Source>,
         options: &Options,
     ) -> Option<[(&str, f64); 2]> {
-        let mut times = match (source?, &options.region) {
+        let mut times = match (source?, options.timing_region()) {
             (Source::Table(format), _) if !self.has_only_members(format) => {
                 self.timed_files(format)
             }

@@ -78,6 +78,7 @@ impl TrendFigures {
         settings: &Settings,
         warnings: &mut Vec<Warning>,
     ) -> Result<Self, Error> {
+        let options = &options.with_region_of(runs)?;
         let members = Members::of(runs);
         check_counts(members.count(), &settings.cores, &settings.simulated_days)?;
         warnings.extend(members.shared_warnings());
@@ -109,7 +110,7 @@ impl TrendFigures {
             segments_of: members.whole().map(String::from),
             per_simulated_day,
             seconds_from: points.iter().find_map(|point| point.seconds_from),
-            region: options.region.clone(),
+            region: options.timing_region().map(String::from),
             runs: points.into_iter().map(|point| point.run).collect(),
             time,
             time_verdict,

@@ -199,7 +199,7 @@ fn point(members: &Members<'_>, member: usize, options: &Options, settings: &Set
     }
     let is_all_recorded = run.recordings().iter().all(|own| !own.is_empty());
     let energy = figures.energy.as_ref().filter(|_| is_all_recorded);
-    point.energy = energy.and_then(|energy| energy_point(energy, options.region.as_deref()));
+    point.energy = energy.and_then(|energy| energy_point(energy, options.timing_region()));
     point
 }
 

@@ -28,7 +28,9 @@ pub enum Fault {
     #[error("the file is empty")]
     Empty,
     /// It is not text.
-    #[error("this is a binary file, not a log")]
+    #[error(
+        "this is a binary file, not a log; if it is a zip or another archive of logs, unpack it first"
+    )]
     Binary,
     /// It is compressed by this program, whose format is not read.
     #[error(

@@ -3,7 +3,7 @@
 use super::line::{CLOSE_US, Line, Point};
 use super::track::TrackBuilder;
 use crate::model::recording::{
-    Channel, Health, JOB_CPU_SERIES, Owner, Quantity, Role, Start, choose,
+    Channel, Health, JOB_CPU_SERIES, Kind, Owner, Quantity, Role, Start, choose,
 };
 use crate::model::{Keep, Series, SeriesKey};
 use crate::prelude::*;
@@ -179,7 +179,7 @@ impl SeriesBuilder {
         for (index, track) in tracks.iter().enumerate() {
             let quantity = track.channel().quantity;
             let point = self.in_series_unit(quantity, self.channels[index].point);
-            self.channels[index].add(unix, point, is_sparse(quantity), self.keep);
+            self.channels[index].add(unix, point, quantity, self.keep);
         }
         for sum in &mut self.sums {
             sum.add(time, unix, &self.channels, self.keep);
@@ -246,21 +246,25 @@ fn is_sparse(quantity: Quantity) -> bool {
 }
 
 impl ChannelSeries {
-    fn add(&mut self, unix: f64, point: Point, is_sparse: bool, keep: Keep) {
+    fn add(&mut self, unix: f64, point: Point, quantity: Quantity, keep: Keep) {
         let Some(series) = &mut self.series else {
             return;
         };
+        let push = match quantity.kind() {
+            Kind::Level | Kind::Power => Series::push,
+            _ => Series::push_rate,
+        };
         match point {
             Point::Value(value, seconds) => {
-                series.push(unix, value, seconds, keep);
+                push(series, unix, value, seconds, keep);
                 self.held = Some(value);
                 self.misses = 0;
             }
             Point::Later => {}
             Point::Unknown => {
                 self.misses = self.misses.saturating_add(1);
-                if self.misses > 1 && !is_sparse && self.held.is_some() {
-                    series.push(unix, f64::NAN, 0.0, keep);
+                if self.misses > 1 && !is_sparse(quantity) && self.held.is_some() {
+                    push(series, unix, f64::NAN, 0.0, keep);
                     self.held = None;
                 }
             }
@@ -289,11 +293,11 @@ impl Sum {
                     .last_point
                     .map(|last| (time - last).max(1) as f64 / 1e6);
                 self.series
-                    .push(unix, watts, since_last.unwrap_or(own_seconds), keep);
+                    .push_rate(unix, watts, since_last.unwrap_or(own_seconds), keep);
                 self.last_point = Some(time);
             }
             (None, _) if self.last_point.is_some() => {
-                self.series.push(unix, f64::NAN, 0.0, keep);
+                self.series.push_rate(unix, f64::NAN, 0.0, keep);
                 self.last_point = None;
             }
             _ => {}

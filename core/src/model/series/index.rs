@@ -63,11 +63,14 @@ pub(crate) struct Index {
 }
 
 impl Index {
-    pub(crate) fn of(times: &[f64], values: &[f64]) -> Self {
+    /// Steps mark all their own gaps, so only for other series does a long pause mean one.
+    pub(crate) fn of(times: &[f64], values: &[f64], pauses_are_gaps: bool) -> Self {
         let blocks = (0..values.len() / BLOCK)
             .map(|block| Extremes::of(values, block * BLOCK..(block + 1) * BLOCK));
         let breaks = |&at: &usize| {
-            values[at].is_nan() || values[at - 1].is_nan() || follows_long_pause(times, at)
+            values[at].is_nan()
+                || values[at - 1].is_nan()
+                || pauses_are_gaps && follows_long_pause(times, at)
         };
         Self {
             blocks: blocks.collect(),

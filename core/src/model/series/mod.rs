@@ -10,6 +10,10 @@ use self::index::Index;
 use super::Keep;
 use crate::prelude::*;
 
+/// Two steps adjoin if what lies between them is less than this part of the later, and these seconds.
+const STEP_SLACK: f64 = 0.01;
+const ROUNDING_SECONDS: f64 = 1e-5;
+
 /// What a series measures, and where.
 #[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
@@ -52,6 +56,10 @@ pub struct Series {
     pub(crate) weight: f64,
     pub(crate) times: Vec<f64>,
     pub(crate) values: Vec<f64>,
+    /// For a recorded rate, the seconds before each reading's time that it is the mean of.
+    lengths: Vec<f32>,
+    /// Each reading is there twice, at the start and at the end of its interval.
+    is_stepped: bool,
     /// Imported readings whose time is NULL. They count in the totals, but have no place in a plot.
     untimed: Vec<f64>,
     pub(crate) index: Index,
@@ -68,6 +76,8 @@ impl Series {
             weight: 0.0,
             times: Vec::new(),
             values: Vec::new(),
+            lengths: Vec::new(),
+            is_stepped: false,
             untimed: Vec::new(),
             index: Index::default(),
         }
@@ -82,6 +92,46 @@ impl Series {
         if keep != Keep::Totals {
             self.hold([(time, value)].into_iter());
         }
+    }
+
+    /// Like [`push`](Self::push), for the mean of the `seconds` up to `time`.
+    pub(crate) fn push_rate(&mut self, time: f64, value: f64, seconds: f64, keep: Keep) {
+        self.push(time, value, seconds, keep);
+        self.lengths.resize(self.times.len(), seconds as f32);
+    }
+
+    /// A rate as the outline of its steps, so that the area under a line through them is the amount. None for a level.
+    pub(crate) fn steps(&self) -> Option<Self> {
+        if self.lengths.is_empty() {
+            return None;
+        }
+        let mut points = Vec::with_capacity(self.times.len() * 2);
+        let mut last_end = None;
+        for ((&end, &value), &length) in self.times.iter().zip(&self.values).zip(&self.lengths) {
+            if value.is_nan() {
+                continue;
+            }
+            let mut start = end - f64::from(length);
+            match last_end {
+                Some(last) if start < last + f64::from(length) * STEP_SLACK + ROUNDING_SECONDS => {
+                    start = last
+                }
+                Some(last) => points.push((start.midpoint(last), f64::NAN)),
+                None => {}
+            }
+            points.extend([(start, value), (end, value)]);
+            last_end = Some(end);
+        }
+        let mut stepped = Self::new(self.key.clone());
+        stepped.count(
+            self.samples,
+            self.min..=self.max,
+            self.weighted_sum,
+            self.weight,
+        );
+        stepped.hold(points.into_iter());
+        stepped.is_stepped = true;
+        Some(stepped)
     }
 
     /// Adds some readings to the totals alone.
@@ -121,7 +171,7 @@ impl Series {
             readings.sort_by(|a, b| a.0.total_cmp(&b.0));
             (self.times, self.values) = readings.into_iter().unzip();
         }
-        self.index = Index::of(&self.times, &self.values);
+        self.index = Index::of(&self.times, &self.values, !self.is_stepped);
     }
 
     /// Appends a later series' totals and readings, each times a `factor` above 0, with a gap between the two.
@@ -132,6 +182,7 @@ impl Series {
             later.weighted_sum * factor,
             later.weight,
         );
+        self.is_stepped |= later.is_stepped;
         let gap = self
             .times
             .last()
@@ -160,6 +211,11 @@ impl Series {
     /// The readings. NaN marks a gap.
     pub fn values(&self) -> &[f64] {
         &self.values
+    }
+
+    /// Whether it is a rate in the form of [`steps`](Self::steps).
+    pub(crate) fn is_stepped(&self) -> bool {
+        self.is_stepped
     }
 
     pub(crate) fn untimed(&self) -> &[f64] {

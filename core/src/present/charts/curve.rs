@@ -15,7 +15,7 @@ const SLACK_SECONDS: f64 = 1e-3;
 pub(super) fn curve(members: &[(&Series, f64)], seconds: f64, columns: usize, mark: Mark) -> Line {
     let mut points = Vec::new();
     if let [(series, origin)] = *members
-        && series.times().len() <= columns * 2
+        && series.times().len() <= columns * if series.is_stepped() { 4 } else { 2 }
     {
         let span = origin..=origin + seconds + SLACK_SECONDS;
         let (times, values) = downsample(series, span, columns * 8);

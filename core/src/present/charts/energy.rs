@@ -5,6 +5,7 @@ use crate::analysis::energy::{Component, Energy, Method, Scope};
 use crate::prelude::*;
 use crate::present::Summary;
 use crate::present::provenance::{Provenance, partial_coverage};
+use crate::present::show::energy::modelled_nodes;
 use crate::present::text::{duration, percent, quantity};
 
 /// A bar for each component, then the total, then the meters that are not added to it.
@@ -18,18 +19,18 @@ pub fn energy(summary: &Summary) -> Option<Chart> {
     let mut parts = Vec::new();
     let modelled = energy.modelled();
     for (index, (name, component)) in energy.components.labelled().into_iter().enumerate() {
-        let style = if modelled[index] {
-            Style::Hatched
-        } else {
-            Style::Solid
-        };
-        let mark = style.of(Colour::Series(index));
+        let of_model = component.modelled_joules;
+        let of_sensors = component
+            .joules
+            .filter(|_| component.method != Method::Model);
+        let of_sensors = of_sensors.map(|joules| joules - of_model.unwrap_or(0.0));
+        let own: Vec<_> = [(of_sensors, Style::Solid), (of_model, Style::Hatched)]
+            .into_iter()
+            .filter_map(|(joules, style)| Some((joules?, style.of(Colour::Series(index)))))
+            .collect();
         let text = component_text(energy, component, modelled[index]);
-        groups.push(BarGroup::single(
-            name,
-            Bar::new(component.joules, mark, text),
-        ));
-        parts.extend(component.joules.map(|joules| (joules, mark)));
+        groups.push(BarGroup::single(name, Bar::stacked(own.clone(), text)));
+        parts.extend(own);
     }
     let modelled_joules = energy.modelled_joules.filter(|&joules| joules > 0.0);
     if let Some(joules) = energy.joules {
@@ -58,6 +59,7 @@ pub fn energy(summary: &Summary) -> Option<Chart> {
         let label = format!("Modelled, {}", quantity(modelled, "J"));
         chart.explain(Style::Hatched.of(Colour::Guide), label);
     }
+    chart.notes.extend(modelled_nodes(energy));
     chart.notes.extend(whole_node_note(energy));
     Some(chart)
 }

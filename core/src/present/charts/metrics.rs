@@ -41,7 +41,12 @@ pub(super) fn metrics(summary: &Summary, all: &[Series], origins: &Origins) -> V
         let mut chart = Chart::new("metrics", "System metrics", &summary.run.name);
         let mut is_banded = false;
         for (title, members) in quantities {
-            let plot = plot(title, members, &x);
+            let plot = plot(
+                title,
+                members,
+                &x,
+                &series_names::DeviceNames::of(summary.energy.as_ref()),
+            );
             is_banded |= plot.lines.iter().any(has_band);
             chart.panels.push(Panel::Plot(plot));
         }
@@ -76,7 +81,12 @@ fn gets_a_plot(series: &Series) -> bool {
         && series.values().iter().any(|value| value.is_finite())
 }
 
-fn plot(title: &str, members: &[Member<'_>], x: &Axis) -> Plot {
+fn plot(
+    title: &str,
+    members: &[Member<'_>],
+    x: &Axis,
+    names: &series_names::DeviceNames<'_>,
+) -> Plot {
     let keys: Vec<_> = members.iter().map(|(series, _)| series.key()).collect();
     let mark = |index| Style::Line.of(Colour::Series(index));
     let mut lines = Vec::new();
@@ -90,7 +100,7 @@ fn plot(title: &str, members: &[Member<'_>], x: &Axis) -> Plot {
         );
         legend.push(LegendEntry::new(mark(0), label));
     } else {
-        for (index, label) in series_names::labels(&keys).into_iter().enumerate() {
+        for (index, label) in series_names::labels(&keys, names).into_iter().enumerate() {
             lines.push(curve(&members[index..=index], x.max, COLUMNS, mark(index)));
             if members.len() > 1 {
                 legend.push(LegendEntry::new(mark(index), label));

@@ -51,26 +51,44 @@ const MAX_OF_A_KIND: usize = 6;
 
 /// The charts of a run, whose files must have been read with their readings. One that would be empty is left out.
 pub fn of_run(run: &Run, options: &Options, summary: &Summary) -> Vec<Chart> {
+    let caveats = &summary.caveats;
     if !summary.runs.is_empty() {
-        return Vec::from_iter(runs::side_by_side(summary));
+        return with_caveats(runs::side_by_side(summary), &summary.warnings);
     }
-    let series = series::of_run(run, options);
+    let series = series::to_draw(run, options);
     let origins = timeline::Origins::of(run, &series);
     let tables: Vec<_> = profiles::worth_showing(summary)
         .into_iter()
         .map(|(_, table)| table)
         .collect();
     let clusters = &summary.clusters;
-    let mut charts = Vec::new();
-    charts.extend(energy(summary));
-    charts.extend(power::power(summary, &series, &origins));
-    charts.extend(layout(summary));
-    charts.extend(over_segments(run, options));
-    charts.extend(numbered(tables.iter().copied().filter_map(regions::top)));
-    charts.extend(numbered(tables.iter().copied().filter_map(flame::of_table)));
-    charts.extend(numbered(clusters.iter().filter_map(members::cpu_use)));
-    charts.extend(numbered(clusters.iter().filter_map(operators::shares)));
-    charts.extend(metrics::metrics(summary, &series, &origins));
+
+    let of_energy = energy(summary)
+        .into_iter()
+        .chain(power::power(summary, &series, &origins));
+    let mut of_time = Vec::from_iter(layout(summary));
+    of_time.extend(over_segments(run, options));
+    of_time.extend(numbered(tables.iter().copied().filter_map(regions::top)));
+    of_time.extend(numbered(tables.iter().copied().filter_map(flame::of_table)));
+    let mut of_ranks = numbered(clusters.iter().filter_map(members::cpu_use));
+    of_ranks.extend(numbered(clusters.iter().filter_map(operators::shares)));
+
+    let mut charts = with_caveats(of_energy, &caveats.energy);
+    charts.extend(with_caveats(of_time, &caveats.time));
+    charts.extend(with_caveats(of_ranks, &caveats.ranks));
+    charts.extend(with_caveats(
+        metrics::metrics(summary, &series, &origins),
+        &caveats.energy,
+    ));
+    charts
+}
+
+/// A picture is passed on without the text beside it, so it must carry what to beware of.
+pub fn with_caveats(charts: impl IntoIterator<Item = Chart>, caveats: &[String]) -> Vec<Chart> {
+    let mut charts = Vec::from_iter(charts);
+    for chart in &mut charts {
+        chart.notes.extend(super::caveats::in_brief(caveats));
+    }
     charts
 }
 

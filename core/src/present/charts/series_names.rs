@@ -1,6 +1,7 @@
 //! What people call each series, and the order in which series are shown.
 
 use super::{Colour, Mark, Style};
+use crate::analysis::energy::Energy;
 use crate::model::SeriesKey;
 use crate::prelude::*;
 
@@ -125,7 +126,7 @@ pub(super) fn by_quantity<T>(
 
 /// A label for each series of one chart: what differs between them, and the component if it is a node's power.
 /// Any other lone series goes by its device or host.
-pub(super) fn labels(keys: &[&SeriesKey]) -> Vec<String> {
+pub(super) fn labels(keys: &[&SeriesKey], names: &DeviceNames<'_>) -> Vec<String> {
     let Some(first) = keys.first() else {
         return Vec::new();
     };
@@ -136,7 +137,7 @@ pub(super) fn labels(keys: &[&SeriesKey]) -> Vec<String> {
     let mut labels = Vec::new();
     for key in keys {
         let host = key.host.as_deref().map(short_id);
-        let device = key.device.as_deref().map(short_id);
+        let device = key.device.as_deref().map(|device| names.name(device));
         let trial = key.trial.map(|trial| format!("trial {trial}"));
         let parts = [
             trial.as_deref().filter(|_| trials_differ),
@@ -152,6 +153,23 @@ pub(super) fn labels(keys: &[&SeriesKey]) -> Vec<String> {
         }
     }
     labels
+}
+
+/// What each device is called in every table and chart.
+pub struct DeviceNames<'a>(BTreeMap<&'a str, &'a str>);
+
+impl<'a> DeviceNames<'a> {
+    /// Those of a run's devices that have a name beside their id.
+    pub fn of(energy: Option<&'a Energy>) -> Self {
+        let devices = energy.iter().flat_map(|energy| &energy.devices);
+        let named = devices.filter_map(|each| Some((each.device.as_str(), each.label.as_deref()?)));
+        Self(named.collect())
+    }
+
+    /// Its name, or else its id in short.
+    pub fn name<'b>(&'b self, device: &'b str) -> &'b str {
+        self.0.get(device).copied().unwrap_or(short_id(device))
+    }
 }
 
 /// A UUID, such as a GPU's or an agent's, cut after its first eight digits. Any other name stays whole.
@@ -212,9 +230,12 @@ mod tests {
             key("gpu_util", "%", long, Some("1")),
         ];
         assert_eq!(
-            labels(&[&keys[0], &keys[1]]),
+            labels(&[&keys[0], &keys[1]], &DeviceNames::of(None)),
             ["a GPU-5ca1ab1e".into(), format!("{long} 1")]
         );
-        assert_eq!(labels(&[&keys[0]]), ["GPU-5ca1ab1e"]);
+        assert_eq!(
+            labels(&[&keys[0]], &DeviceNames::of(None)),
+            ["GPU-5ca1ab1e"]
+        );
     }
 }

@@ -4,11 +4,12 @@
 
 use serde::Serialize;
 
-use super::series_names::{by_quantity, is_node_power, labels, line_style};
-use super::{Colour, Mark};
+use super::series_names::{DeviceNames, by_quantity, is_node_power, labels, line_style};
+use super::{Colour, Mark, Style};
 use crate::analysis::energy;
 use crate::analysis::series::SeriesSummary;
-use crate::model::{Run, Series};
+use crate::analysis::summary::Figures;
+use crate::model::{Run, Series, SeriesKey};
 use crate::prelude::*;
 
 /// More lines than this could not be told apart by colour.
@@ -92,22 +93,26 @@ pub fn quantities(all: &[SeriesSummary], chosen: &[usize]) -> Vec<Quantity> {
     quantities
 }
 
-/// A track for each quantity of the `chosen` series. The components of a node or two share one track of power.
-pub fn tracks(all: &[SeriesSummary], chosen: &[usize]) -> Vec<Track> {
+/// A track for each quantity of the `chosen` series. The components of a single node share one track of power.
+pub fn tracks(figures: &Figures, chosen: &[usize]) -> Vec<Track> {
+    let all = &figures.series;
     let is_power = |&index: &usize| is_node_power(&all[index].key);
     let (mut power, others): (Vec<_>, Vec<_>) = quantities(all, chosen)
         .into_iter()
         .partition(|quantity| quantity.series.iter().all(is_power));
     let series: Vec<_> = power.iter().flat_map(|each| each.series.clone()).collect();
-    if !series.is_empty() && series.len() <= MAX_LINES {
+    let hosts: BTreeSet<_> = series.iter().map(|&index| &all[index].key.host).collect();
+    if hosts.len() == 1 {
         let title = "Power".into();
         power = vec![Quantity { title, series }];
     }
     let in_order = power.into_iter().chain(others);
-    in_order.map(|quantity| track(all, quantity)).collect()
+    in_order.map(|quantity| track(figures, quantity)).collect()
 }
 
-fn track(all: &[SeriesSummary], Quantity { title, series }: Quantity) -> Track {
+fn track(figures: &Figures, Quantity { title, series }: Quantity) -> Track {
+    let all = &figures.series;
+    let names = DeviceNames::of(figures.energy.as_ref());
     let keys: Vec<_> = series.iter().map(|&index| &all[index].key).collect();
     let peak = |index: usize| all[index].max.unwrap_or(0.0);
     let mut highest = series.clone();
@@ -115,10 +120,16 @@ fn track(all: &[SeriesSummary], Quantity { title, series }: Quantity) -> Track {
     highest.truncate(MAX_LINES);
 
     let mut lines = Vec::new();
-    for (&series, label) in series.iter().zip(labels(&keys)) {
+    for (&series, label) in series.iter().zip(labels(&keys, &names)) {
         if highest.contains(&series) {
-            let style = line_style(&all[series].key);
-            let mark = style.of(Colour::Series(lines.len()));
+            // One reading makes no line.
+            let style = if all[series].samples == 1 {
+                Style::Dots
+            } else {
+                line_style(&all[series].key)
+            };
+            let colour = host_colour(&figures.run.hosts, &keys, &all[series].key);
+            let mark = style.of(Colour::Series(colour.unwrap_or(lines.len())));
             lines.push(TrackLine {
                 series,
                 label,
@@ -139,4 +150,19 @@ fn track(all: &[SeriesSummary], Quantity { title, series }: Quantity) -> Track {
         lines,
         note,
     }
+}
+
+/// Where a track has one line for each host, a host has the same colour in every track.
+fn host_colour(hosts: &[String], track: &[&SeriesKey], key: &SeriesKey) -> Option<usize> {
+    let in_track: BTreeSet<_> = track
+        .iter()
+        .take(MAX_LINES + 1)
+        .map(|key| &key.host)
+        .collect();
+    if hosts.len() > MAX_LINES || in_track.len() < track.len() {
+        return None;
+    }
+    hosts
+        .iter()
+        .position(|host| key.host.as_ref() == Some(host))
 }

@@ -53,21 +53,15 @@ impl Comparison {
             figures.push("measured energy".to_owned());
         }
         for (window, noun) in [(false, "region"), (true, "window")] {
-            let regions = self.regions.iter().filter(|region| region.window == window);
-            let count = regions
-                .filter(|region| region.figures.verdict == verdict)
-                .count();
-            if count > 0 {
-                figures.push(counted(count as u64, noun));
-            }
+            let mut regions: Vec<_> = self.regions.iter().collect();
+            regions.retain(|region| region.window == window && region.figures.verdict == verdict);
+            regions.sort_by_key(|region| region.wrapper || region.with_parent || region.waiting);
+            figures.extend(named(regions.iter().map(|region| &region.label), noun));
         }
         let windows = self.energy.iter().flat_map(|energy| &energy.windows);
-        let count = windows
-            .filter(|window| window.gated.verdict == verdict)
-            .count();
-        if count > 0 {
-            figures.push(format!("the energy of {}", counted(count as u64, "window")));
-        }
+        let windows = windows.filter(|window| window.gated.verdict == verdict);
+        let windows = named(windows.map(|window| &window.name), "window");
+        figures.extend(windows.map(|windows| format!("the energy of {windows}")));
         figures
     }
 
@@ -134,4 +128,18 @@ impl Comparison {
         };
         (!reasons.is_empty()).then(|| format!("{opening}: {}.", reasons.join("; ")))
     }
+}
+
+/// How many there are, and the first few; none if there are none.
+fn named<'a>(names: impl Iterator<Item = &'a String>, noun: &str) -> Option<String> {
+    const MOST_NAMED: usize = 3;
+    let names: Vec<_> = names.collect();
+    let among = if names.len() > MOST_NAMED {
+        "among them "
+    } else {
+        ""
+    };
+    let first = join(names.iter().take(MOST_NAMED).copied());
+    let count = counted(names.len() as u64, noun);
+    (!names.is_empty()).then(|| format!("{count} ({among}{first})"))
 }

@@ -49,7 +49,7 @@ pub fn table(summary: &Summary) -> Table {
             .show("Mean (s)", Kind::Number, |each| each.mean_seconds)
             .optional();
     }
-    table.show("Of run", Kind::Percent, share).optional();
+    table.show("Of run loop", Kind::Percent, share).optional();
     table
         .show("Size", Kind::Bar, |each| {
             Cell::bar(share(each), 1.0).toned(tone(each))

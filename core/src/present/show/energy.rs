@@ -2,14 +2,14 @@
 
 use super::TableName;
 use crate::analysis::energy::{
-    Component, Components, Device, Energy, Host, Method, Occurrence, Scope,
+    Component, Components, Device, Energy, Host, Method, Scope, SpanEnergy,
 };
 use crate::analysis::summary::Figures;
 use crate::prelude::*;
 use crate::present::Fact;
 use crate::present::provenance::{Provenance, partial_coverage};
 use crate::present::table::{Builder, Cell, Kind, Table, Tone, View};
-use crate::present::text::quantity;
+use crate::present::text::{counted, first_few, join, percent, quantity};
 
 /// How many nodes or devices are shown at first.
 const BRIEF_ROWS: usize = 12;
@@ -88,27 +88,56 @@ pub fn facts_beside_total(energy: &Energy) -> Vec<Fact> {
     facts
 }
 
-/// The energy of a span of the run, with that of each component.
-pub fn span_fact(span: &Occurrence, energy: &Energy) -> Option<Fact> {
+/// The energy of a span, with that of each component and whose it is. `device` is the name of the one that it is of.
+pub fn span_fact(span: &SpanEnergy, energy: &Energy, device: Option<&str>) -> Fact {
+    let Some(total) = span.joules else {
+        let whose = device.map_or(String::new(), |name| format!(" of {name}"));
+        return Fact::new("Energy", "unknown")
+            .noted(format!("no energy{whose} was read in this span"));
+    };
     let mut parts = Vec::new();
-    let modelled = energy.modelled();
-    for (index, (name, component)) in energy.components.labelled().into_iter().enumerate() {
-        let Some(own) = *span.components.labelled()[index].1 else {
+    for (name, component) in span.components.labelled() {
+        let Some(own) = component.joules else {
             continue;
         };
-        parts.push(
-            match Provenance::new(component.method != Method::Model, modelled[index]).caveat() {
-                Some(caveat) => format!("{name} {} ({caveat})", joules(own)),
-                None => format!("{name} {}", joules(own)),
-            },
+        let provenance = Provenance::new(
+            component.method != Method::Model,
+            component.modelled_joules.is_some(),
         );
+        let mut caveats = Vec::from_iter(provenance.caveat().map(String::from));
+        caveats.extend(
+            partial_coverage(component.coverage)
+                .map(|share| format!("{} of the span read", percent(share))),
+        );
+        let mut part = format!("{} {}", device.unwrap_or(name), joules(own));
+        if !caveats.is_empty() {
+            part += &format!(" ({})", caveats.join(", "));
+        }
+        parts.push(part);
     }
-    let place = if energy.hosts.len() > 1 {
-        ", on all hosts"
-    } else {
-        ""
+    let place = match &span.hosts[..] {
+        _ if energy.hosts.len() == 1 => String::new(),
+        [_] | [_, _] | [_, _, _] => format!(", on {}", join(&span.hosts)),
+        hosts => format!(", on {}", counted(hosts.len() as u64, "node")),
     };
-    Some(Fact::new("Energy", joules(span.joules?)).noted(parts.join(" · ") + place))
+    Fact::new("Energy", joules(total)).noted(parts.join(" · ") + &place)
+}
+
+/// Names the nodes with modelled CPU energy, where others have it measured.
+pub(in crate::present) fn modelled_nodes(energy: &Energy) -> Option<String> {
+    let cpu = &energy.components.cpu;
+    if cpu.modelled_joules.is_none() || cpu.method == Method::Model || energy.hosts.len() < 2 {
+        return None;
+    }
+    // The disk is always modelled, so any more is the CPU's.
+    let is_modelled = |host: &&Host| {
+        host.modelled_joules > Some(host.components.disk.unwrap_or(0.0) * (1.0 + 1e-9))
+    };
+    let hosts = energy.hosts.iter().filter(is_modelled);
+    Some(format!(
+        "CPU energy is modelled on {}.",
+        first_few(hosts.map(|host| &host.host))
+    ))
 }
 
 /// A component, or the total.
@@ -201,6 +230,9 @@ pub fn components(figures: &Figures, view: View) -> Table {
             table.paragraph(&format!("{}: {reason}.", line.name));
         }
     }
+    if let Some(note) = energy.and_then(modelled_nodes) {
+        table.paragraph(&note);
+    }
     Table {
         has_total: total.is_some(),
         ..table.finish()
@@ -256,6 +288,11 @@ pub(super) fn nodes(hosts: &[Host], view: View) -> Table {
         table.rank(view, |host| host.joules);
         table.note("Those that used most come first.");
     }
+    let used = |host: &&Host| host.joules.unwrap_or(0.0);
+    let most = hosts.iter().max_by(|a, b| used(a).total_cmp(&used(b)));
+    if let Some(most) = most.filter(|most| hosts.iter().any(|other| used(&other) < used(most))) {
+        table.note(&format!("Of these, {} used most.", most.host));
+    }
     table.limit(view, BRIEF_ROWS, "node");
     table
         .show("Node", Kind::Name, |host| &host.host)
@@ -264,7 +301,9 @@ pub(super) fn nodes(hosts: &[Host], view: View) -> Table {
         .show("Time", Kind::Duration, |host| host.seconds)
         .saved_as("seconds");
     table
-        .show("Energy", Kind::JOULES, |host| host.joules)
+        .show("Energy", Kind::JOULES, |host| {
+            Cell::of_energy(host.joules, host.modelled_joules.is_some())
+        })
         .saved_as("joules");
     table.show("Mean power", Kind::WATTS, |host| {
         mean_power(host.joules, host.seconds)
@@ -274,6 +313,10 @@ pub(super) fn nodes(hosts: &[Host], view: View) -> Table {
         .show("Node meter", Kind::JOULES, |host| host.node_joules)
         .saved_as("node_joules")
         .optional();
+    table.save("modelled_joules", |host| host.modelled_joules);
+    if hosts.iter().any(|host| host.modelled_joules.is_some()) {
+        table.note("~ marks energy that is wholly or partly modelled.");
+    }
     table.finish()
 }
 

@@ -152,7 +152,7 @@ pub fn imbalance(profiles: &[(usize, &ProfileSummary)], view: View) -> Table {
             Cell::bar_with_whisker(line.row.mean, line.row.range(), full)
         })
         .optional();
-    table.note("Where the slowest rank is furthest behind the average one. Balance is mean / max.");
+    table.note(&format!("Where the slowest rank is most seconds behind the average one, of the regions whose balance (mean / max) is under {}.", crate::present::text::whole_percent(regions::EVEN_BALANCE)));
     table.finish()
 }
 

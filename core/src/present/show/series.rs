@@ -57,6 +57,7 @@ pub fn each<'a>(
 }
 
 fn add_columns(mut table: Builder<&Pooled>, figures: &Figures) -> Table {
+    let names = series_names::DeviceNames::of(figures.energy.as_ref());
     table.save("host", |row| row.summary.key.host.as_ref());
     table
         .show("Trial", Kind::Plain, |row| {
@@ -80,8 +81,9 @@ fn add_columns(mut table: Builder<&Pooled>, figures: &Figures) -> Table {
         series_names::title(&row.summary.key)
     });
     table
-        .show("Device", Kind::Name, |row| {
-            one_or_many(row.summary.key.device.as_ref(), row.devices, "device")
+        .show("Device", Kind::Name, |row| match &row.summary.key.device {
+            Some(device) => Cell::from(device).shown_as(names.name(device)),
+            None => one_or_many(None::<&String>, row.devices, "device"),
         })
         .saved_as("device");
     table.save("name", |row| &row.summary.key.name);

@@ -27,7 +27,7 @@ fn add_caveats<R: Copy>(table: &mut Builder<R>, energy: Option<&Energy>) {
 }
 
 /// One row for each name, its occurrences together.
-pub(super) fn totals(energy: Option<&Energy>, view: View) -> Table {
+pub fn totals(energy: Option<&Energy>, view: View) -> Table {
     let mut table = Builder::new(TableName::WindowTotals.as_str(), "Windows", windows(energy));
     table.limit(view, BRIEF_ROWS, "window");
     table.show("Window", Kind::Name, name).saved_as("window");
@@ -51,7 +51,7 @@ pub(super) fn totals(energy: Option<&Energy>, view: View) -> Table {
         .optional();
     table.save("interpolated", |window| window.interpolated);
     add_caveats(&mut table, energy);
-    if windows(energy).iter().any(|window| window.calls > 1) {
+    if view != View::Page && windows(energy).iter().any(|window| window.calls > 1) {
         table.note("--table windows lists each occurrence.");
     }
     table.finish()

@@ -8,7 +8,7 @@ use crate::present::text::{counted, first_few};
 pub(super) fn word(warning: &AssemblingWarning, front_end: FrontEnd) -> String {
     let leave_out = match front_end {
         FrontEnd::CommandLine => "choose the other segments with --segments",
-        FrontEnd::Page => "open only the other segments' files",
+        FrontEnd::Page => "edit the run and choose the other segments",
     };
     match warning {
         AssemblingWarning::TaskResubmitted { file } => {

@@ -31,7 +31,10 @@ pub fn word(warning: &Warning, front_end: FrontEnd) -> String {
 }
 
 /// The sentences for these warnings in order, each only once.
-pub fn word_all(warnings: &[Warning], front_end: FrontEnd) -> Vec<String> {
+pub fn word_all<'a>(
+    warnings: impl IntoIterator<Item = &'a Warning>,
+    front_end: FrontEnd,
+) -> Vec<String> {
     let mut seen = BTreeSet::new();
     let mut sentences = Vec::new();
     for warning in warnings {

@@ -5,6 +5,7 @@ import { ask, type Run } from "../../state/runs";
 import { CoreTable } from "../../ui/CoreTable";
 import { Facts } from "../../ui/controls";
 import { useAnswer } from "../../ui/hooks";
+import { followLink } from "../overview/Highlights";
 
 /** `index` is its place among the run's clusters. */
 export function ClusterView({ run, index }: { run: Run; index: number }) {
@@ -17,7 +18,7 @@ export function ClusterView({ run, index }: { run: Run; index: number }) {
       {heatMap && <HeatMapFigure heatMap={heatMap} />}
       <div class="pair">
         <CoreTable table={cluster.operators} />
-        <CoreTable table={cluster.members} />
+        <CoreTable table={cluster.members} onLink={(link) => followLink(run, link)} />
       </div>
     </>
   );

@@ -1,8 +1,9 @@
 // A flame graph that can be zoomed. The core places its boxes; they are coloured by their regions' balance.
 
 import { useMemo, useState } from "preact/hooks";
-import { balanceLabel, balanceTone } from "sampler-web";
+import { balanceLabel, balanceTone, count, counted } from "sampler-web";
 import type { Frame, ZoomedFlame } from "../../engine/types";
+import { detail } from "../../state/history";
 import { ask, type Run, type RunTable } from "../../state/runs";
 import { type Palette, palette } from "../../state/theme";
 import { Canvas } from "../../ui/Canvas";
@@ -11,6 +12,7 @@ import { Figure } from "../../ui/Figure";
 import { figureText, greatest, percent } from "../../ui/format";
 import { useAnswer } from "../../ui/hooks";
 import { type Pen, writeFitted } from "../../ui/paint";
+import { pathOf, rowAt } from "./paths";
 import type { Rows } from "./rows";
 
 const LEVEL_HEIGHT = 24;
@@ -21,6 +23,7 @@ interface Props {
   table: RunTable;
   rows: Rows;
   search: string;
+  matches: Uint32Array;
   selected: number | undefined;
   onSelect(row: number | undefined): void;
 }
@@ -29,12 +32,14 @@ interface Props {
 type Root = Frame["row"];
 
 export function FlameGraph(props: Props) {
-  const { run, table } = props;
-  const [wanted, setWanted] = useState<Root>(null);
+  const { run, table, rows } = props;
+  const [path, setPath] = detail("zoom", run);
+  const wanted = useMemo(() => rowAt(rows, path) ?? null, [rows, path]);
+  const setWanted = (root: Root) => setPath(root === null ? undefined : pathOf(rows, root));
   const zoomed = useAnswer(
     async () => ({ root: wanted, flame: await ask(run, "flame", table.index, wanted) }),
     [],
-    [wanted, run.options],
+    [wanted, run],
   );
   return <div class="flame">{zoomed && <Zoomed {...props} {...zoomed} onZoom={setWanted} />}</div>;
 }
@@ -45,7 +50,17 @@ interface ZoomedProps extends Props {
   onZoom(root: Root): void;
 }
 
-function Zoomed({ table, rows, search, selected, onSelect, root, flame: { frames, note }, onZoom }: ZoomedProps) {
+function Zoomed({
+  table,
+  rows,
+  search,
+  matches,
+  selected,
+  onSelect,
+  root,
+  flame: { frames, note },
+  onZoom,
+}: ZoomedProps) {
   const [hovered, setHovered] = useState<Frame>();
   const nameOf = (row: Root) => (row === null ? "All" : rows.name(row));
 
@@ -101,7 +116,8 @@ function Zoomed({ table, rows, search, selected, onSelect, root, flame: { frames
   };
 
   const describe = (row: Root) => {
-    if (row === null) return "Click to select, double-click to zoom.";
+    if (row === null && search) return `${count(matches.length)} of ${counted(rows.depth.length, "region")} match.`;
+    if (row === null) return "Click to select, double-click to zoom; or use the arrow keys, Enter and Escape.";
     const spent = figureText("spent", rows.spent[row], table.unit);
     return `${percent(rows.share[row])} · ${spent} ${table.unit} · ${nameOf(row)}`;
   };

@@ -1,26 +1,27 @@
-import { useRef, useState } from "preact/hooks";
+import { useMemo, useRef } from "preact/hooks";
 import { count, counted, printable } from "sampler-web";
-import { amend, route } from "../../state/route";
+import { amend, detail } from "../../state/history";
 import { ask, type Run, type RunTable, tablesOf } from "../../state/runs";
+import { about } from "../../state/store";
+import { WithCaveats } from "../../ui/Caveats";
 import { Choice, Select } from "../../ui/controls";
 import { onKeys, useAnswer } from "../../ui/hooks";
-import { SaveButton, useSubject } from "../../ui/Section";
-import { saveCsv } from "../../ui/save";
+import { SaveButton, useCsvSaver } from "../../ui/Section";
 import { Details } from "./Details";
 import { FlameGraph } from "./FlameGraph";
+import { pathOf, rowAt } from "./paths";
 import { fetchRows, type Sort } from "./rows";
 import { TreeTable } from "./TreeTable";
-import { tableChoices } from "./tables";
+import { tableAmong, tableChoices } from "./tables";
 
 type Form = "tree" | "flat" | "flame";
 
 export function Regions({ run }: { run: Run }) {
   const tables = tablesOf(run).filter((table) => table.rows > 0);
-  const table =
-    tables.find((each) => String(each.index) === route.value.table) ??
-    tables.find((each) => each.index === run.leadingTable) ??
-    tables[0];
-  const [search, setSearch] = useState("");
+  const [tableKey] = detail("table", run);
+  const table = tableAmong(tables, tableKey, run.leadingTable);
+  const [search = "", setSearch] = detail("search", run);
+  const [chosenForm, chooseForm] = detail("form", run);
   const searchBox = useRef<HTMLInputElement>(null);
   if (!table) return null;
 
@@ -29,10 +30,7 @@ export function Regions({ run }: { run: Run }) {
     ["flat", "Flat"],
   ];
   if (table.tree) forms.push(["flame", "Flame graph"]);
-  const form = forms.find(([each]) => each === route.value.form)?.[0] ?? "tree";
-  // The tree and the flame graph number their rows alike; the flat form does not.
-  const chooseForm = (to: string) =>
-    amend({ form: to, ...((to === "flat") !== (form === "flat") && { row: undefined }) });
+  const form = forms.find(([each]) => each === chosenForm)?.[0] ?? "tree";
   const shortcuts = onKeys({ "/": () => searchBox.current?.select() });
   return (
     // biome-ignore lint/a11y/noStaticElementInteractions: a shortcut for whichever control inside has the focus
@@ -46,9 +44,9 @@ export function Regions({ run }: { run: Run }) {
         {tables.length > 1 && (
           <Select
             label="Table"
-            value={table.index}
+            value={table.key}
             options={tableChoices(tables)}
-            onChange={(to) => amend({ table: to, row: undefined })}
+            onChange={(to) => amend(about(run, { table: to, row: undefined, zoom: undefined }))}
           />
         )}
         <Choice label="Form" value={form} options={forms} onChange={chooseForm} />
@@ -61,44 +59,50 @@ export function Regions({ run }: { run: Run }) {
           onInput={(event) => setSearch(event.currentTarget.value)}
         />
       </div>
-      <Body key={`${table.index} ${form}`} run={run} table={table} form={form} search={search} />
+      <WithCaveats caveats={run.caveats.time}>
+        <Body key={`${table.index} ${form}`} run={run} table={table} form={form} search={search.trim()} />
+      </WithCaveats>
     </div>
   );
 }
 
 function Body({ run, table, form, search }: { run: Run; table: RunTable; form: Form; search: string }) {
   const flat = form === "flat";
-  const subject = useSubject();
-  // Only shares allow for regions of a tree having different numbers of ranks.
-  const [sort, setSort] = useState<Sort>({ by: table.tree ? "share" : "spent", descending: true });
-  const rows = useAnswer(() => fetchRows(run, table.index, flat), [run.options]);
+  const saveCsv = useCsvSaver();
+  const [chosenSort, setSort] = detail("sort", run);
+  const sort = useMemo(() => sortOf(chosenSort, table), [chosenSort]);
+  const rows = useAnswer(() => fetchRows(run, table.index, flat), [], [run]);
   const filter = form === "flame" ? "" : search;
   const found = useAnswer(
-    async () => ({ filter, order: await ask(run, "order", table.index, flat, sort.by, sort.descending, filter) }),
+    async () => ({
+      search,
+      order: await ask(run, "order", table.index, flat, sort.by, sort.descending, filter),
+      matches: await ask(run, "matches", table.index, flat, search),
+    }),
     [],
-    [sort, filter, run.options],
+    [sort, search, run],
   );
+  const [path, setPath] = detail("row", run);
+  const selected = useMemo(() => rows && rowAt(rows, path), [rows, path]);
   if (!rows || !found) return <p class="note waiting">Arranging {counted(table.rows, "region")}…</p>;
 
-  const wanted = Number(route.value.row);
-  const selected = Number.isInteger(wanted) && wanted >= 0 && wanted < rows.depth.length ? wanted : undefined;
-  const select = (row: number | undefined) => amend({ row: row?.toString() });
-  const shared = { table, rows, order: found.order, selected, onSelect: select };
-  const saveRows = async () => saveCsv(`${subject} regions`, await ask(run, "rowsCsv", table.index, flat, found.order));
+  const select = (row: number | undefined) => setPath(row === undefined ? undefined : pathOf(rows, row));
+  const shared = { table, rows, search: found.search, matches: found.matches, selected, onSelect: select };
+  const saveRows = async () => saveCsv("regions", await ask(run, "rowsCsv", table.index, flat, found.order));
   return (
     <div class="regions-body">
       {form === "flame" ? (
-        <FlameGraph run={run} table={table} rows={rows} search={search} selected={selected} onSelect={select} />
+        <FlameGraph {...shared} run={run} />
       ) : (
         <TreeTable
           {...shared}
           flat={flat}
-          search={found.filter}
+          order={found.order}
           sort={sort}
-          onSort={setSort}
+          onSort={({ by, descending }) => setSort(descending ? `-${by}` : by)}
           action={<SaveButton kind="CSV" what="regions" onClick={saveRows} />}
         >
-          {found.filter && `${count(found.order.length)} of `}
+          {found.search && `${count(found.matches.length)} of `}
           {counted(rows.depth.length, "region")} in {printable(table.title)}. {table.note}
         </TreeTable>
       )}
@@ -107,4 +111,11 @@ function Body({ run, table, form, search }: { run: Run; table: RunTable; form: F
       )}
     </div>
   );
+}
+
+/** The state has a column's name, after a minus if the order is descending. */
+function sortOf(text: string | undefined, table: RunTable): Sort {
+  // Only shares allow for regions of a tree having different numbers of ranks.
+  if (!text) return { by: table.tree ? "share" : "spent", descending: true };
+  return { by: text.replace(/^-/, "") as Sort["by"], descending: text.startsWith("-") };
 }

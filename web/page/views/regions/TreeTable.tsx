@@ -20,6 +20,7 @@ interface Props {
   order: Uint32Array;
   flat: boolean;
   search: string;
+  matches: Uint32Array;
   sort: Sort;
   selected: number | undefined;
   onSort(sort: Sort): void;
@@ -35,6 +36,7 @@ export function TreeTable({
   order,
   flat,
   search,
+  matches,
   sort,
   selected,
   onSort,
@@ -43,7 +45,7 @@ export function TreeTable({
   children,
 }: Props) {
   const scroller = useRef<HTMLDivElement>(null);
-  const { shown, isOpen, setOpen } = useFolding(rows, order, search, selected);
+  const { shown, isOpen, setOpen } = useFolding(rows, order, search ? matches : undefined, selected);
   const view = useWindowing(scroller, shown.length);
   const scale = useMemo(() => Math.max(greatest(rows.max), greatest(rows.spent)), [rows]);
   const place = useMemo(() => shown.indexOf(selected ?? -1), [shown, selected]);

@@ -3,14 +3,21 @@
 import { useMemo, useState } from "preact/hooks";
 import { ancestors, type Rows } from "./rows";
 
-/** A search starts with every row open, since it has already left out those that do not lead to a match. */
-export function useFolding(rows: Rows, order: Uint32Array, search: string, selected: number | undefined) {
+/** A search starts with the rows open that lead to its `matches`. */
+export function useFolding(
+  rows: Rows,
+  order: Uint32Array,
+  matches: Uint32Array | undefined,
+  selected: number | undefined,
+) {
   const [changes, setChanges] = useState(0);
   const open = useMemo(() => {
-    const flags = new Uint8Array(rows.depth.length).fill(search ? 1 : 0);
-    for (const row of rows.heaviest) flags[rows.parentOf(row)] = 1;
+    const flags = new Uint8Array(rows.depth.length);
+    for (const row of matches ?? rows.heaviest) {
+      for (let above = rows.parentOf(row); above >= 0 && !flags[above]; above = rows.parentOf(above)) flags[above] = 1;
+    }
     return flags;
-  }, [rows, search]);
+  }, [rows, matches]);
 
   // A row that is selected from elsewhere must come into view.
   useMemo(() => {

@@ -1,53 +1,39 @@
-import { signal } from "@preact/signals";
-import { printable } from "sampler-web";
+import { counted, printable } from "sampler-web";
 import { ChartFigures } from "../../charts/ChartFigures";
 import type { ShownComparison } from "../../engine/types";
+import { go } from "../../state/history";
 import type { Run } from "../../state/runs";
 import { CoreTable } from "../../ui/CoreTable";
-import { Entry, Select } from "../../ui/controls";
-import { Frame, included, region } from "./Frame";
+import { Select } from "../../ui/controls";
+import { fraction, included, markNew, newRuns, region } from "./choices";
+import { Frame, GateEntry, Verdict } from "./Frame";
 
-const candidateKey = signal<number>();
-const gatePercent = signal<number>();
+const describe = (side: Run[], noun: string) =>
+  side.length === 1 ? printable(side[0]?.name ?? "") : counted(side.length, noun);
 
 export function Compare() {
   const all = included();
-  const candidate = all.find((run) => run.key === candidateKey.value) ?? all.at(-1);
-  const baselines = all.filter((run) => run !== candidate);
-  const nameOf = (run: Run | undefined) => run?.summary.run.name ?? "";
-  const against = baselines.length === 1 ? nameOf(baselines[0]) : `${baselines.length} baselines`;
-  const choose = (key: string) => {
-    candidateKey.value = Number(key);
-  };
-  const gate = (text: string) => {
-    gatePercent.value = text ? Number(text) : undefined;
-  };
+  const candidates = newRuns();
+  const baselines = all.filter((run) => !candidates.includes(run));
+  const options = all.map(({ name }): [string, string] => [name, printable(name)]);
+  if (candidates.length > 1) options.unshift(["", describe(candidates, "run")]);
   const named = region();
   return (
     <Frame
       kind="compare"
-      studied={candidate ? [...baselines, candidate] : []}
+      studied={[...baselines, ...candidates]}
       options={{}}
-      settings={{
-        regions: named ? [named] : [],
-        fail_over: gatePercent.value === undefined ? null : gatePercent.value / 100,
-      }}
+      settings={{ regions: named ? [named] : [], fail_over: fraction("gate"), candidates: candidates.length }}
       controls={
         <>
           <Select
             label="New run"
-            value={candidate?.key ?? ""}
-            options={all.map((run) => [run.key, printable(nameOf(run))])}
-            onChange={choose}
+            value={candidates.length > 1 ? "" : (candidates[0]?.name ?? "")}
+            options={options}
+            onChange={(name) => go(markNew(all.filter((run) => run.name === name)))}
           />
-          <span class="note against">against {printable(against)}</span>
-          <Entry
-            label="Fail over (%)"
-            value={gatePercent.value}
-            placeholder="none"
-            numeric={{ min: 0, step: "any" }}
-            onChange={gate}
-          />
+          <span class="note against">against {describe(baselines, "baseline")}</span>
+          <GateEntry />
         </>
       }
     >
@@ -56,20 +42,21 @@ export function Compare() {
   );
 }
 
-function Changes({ gate, run, causes, waiting, regions, charts }: ShownComparison) {
+function Changes({ gate, run, windows, causes, waiting, regions, charts }: ShownComparison) {
   return (
     <>
-      {gate && <p class={gate[1] === "bad" ? "callout bad" : "callout"}>{gate[0]}</p>}
+      <Verdict gate={gate} />
+      <CoreTable table={run} />
       <div class="pair">
         <div class="stack">
-          <CoreTable table={run} />
           <CoreTable table={causes} />
+          <CoreTable table={waiting} />
+          <CoreTable table={windows} />
         </div>
         <div class="stack">
           {charts.map((chart) => (
             <ChartFigures key={chart.name} chart={chart} />
           ))}
-          <CoreTable table={waiting} />
         </div>
       </div>
       {regions.map((table) => (

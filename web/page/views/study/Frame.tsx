@@ -1,24 +1,19 @@
-// What Compare and Scaling share: asking for the study, saying why it cannot be made, and choosing its runs.
+// What the studies share: asking for one, saying why it cannot be made, and choosing its runs.
 
-import { signal } from "@preact/signals";
 import type { ComponentChildren } from "preact";
 import { printable } from "sampler-web";
 import { Stopped } from "../../engine/engine";
-import type { Options } from "../../engine/types";
+import type { Options, TextTone } from "../../engine/types";
+import { go } from "../../state/history";
 import { type Run, runs } from "../../state/runs";
-import { leftOut, type Studies, type StudySettings, study } from "../../state/study";
+import { choice } from "../../state/store";
+import { type Studies, type StudySettings, study } from "../../state/study";
+import { WithCaveats } from "../../ui/Caveats";
 import { Entry } from "../../ui/controls";
 import { useAnswer } from "../../ui/hooks";
 import { Subject } from "../../ui/Section";
-import { Warnings } from "../../ui/Warnings";
+import { region } from "./choices";
 import { RunChoice } from "./RunChoice";
-
-const namedRegion = signal<string>();
-
-export const included = () => runs.value.filter((run) => !leftOut.value.includes(run.key));
-
-/** What `--region` would name: as typed here, or else as a run has it. */
-export const region = () => (namedRegion.value ?? runs.value.find((run) => run.options.region)?.options.region) || null;
 
 interface Props<Kind extends keyof Studies> {
   kind: Kind;
@@ -37,35 +32,58 @@ export function Frame<Kind extends keyof Studies>({
   controls,
   children,
 }: Props<Kind>) {
-  const question = JSON.stringify([studied.map((run) => run.key), options, settings]);
+  const question = JSON.stringify([studied.map(({ source, name, edits }) => [source, name, edits]), options, settings]);
+  const asFailure = (error: Error) => (error instanceof Stopped ? undefined : error);
+  // The last answer stays until the next comes, so that the page keeps its height and its place.
   const answer = useAnswer(
-    () =>
-      study(kind, studied, options, settings).catch((error: Error) => (error instanceof Stopped ? undefined : error)),
-    [question, runs.value],
+    async () => ({ question, outcome: await study(kind, studied, options, settings).catch(asFailure) }),
+    [kind],
+    [question, runs.value.length],
   );
-  const nameRegion = (name: string) => {
-    namedRegion.value = name;
-  };
+  const outcome = answer?.outcome;
   return (
-    <Subject.Provider value={answer === undefined || answer instanceof Error ? "runs" : printable(answer.title)}>
+    <Subject.Provider value={outcome === undefined || outcome instanceof Error ? "runs" : printable(outcome.title)}>
       <div class="toolbar">
         {controls}
-        <Entry label="Region" value={region()} onChange={nameRegion} placeholder="the whole run" />
+        <Entry
+          label="Region"
+          value={region()}
+          suggestions={studied.at(-1)?.likelyRegions}
+          onChange={(name) => go({ region: name || undefined })}
+          placeholder="the whole run"
+        />
       </div>
-      {answer === undefined ? (
-        <p class="note waiting">Working it out…</p>
-      ) : answer instanceof Error ? (
-        <p class="callout caution" role="status">
-          {printable(answer.message)}
-        </p>
-      ) : (
-        <>
-          <p class="lead">{printable(answer.lead)}</p>
-          <Warnings warnings={answer.warnings} />
-          {children(answer)}
-        </>
-      )}
-      <RunChoice />
+      <div class="stack" aria-busy={answer?.question !== question}>
+        {outcome === undefined ? (
+          <p class="note waiting">Working it out…</p>
+        ) : outcome instanceof Error ? (
+          <p class="callout caution" role="status">
+            {printable(outcome.message)}
+          </p>
+        ) : (
+          <>
+            <p class="lead">{printable(outcome.lead)}</p>
+            <WithCaveats caveats={outcome.warnings}>{children(outcome)}</WithCaveats>
+          </>
+        )}
+      </div>
+      <RunChoice hasSides={kind === "compare"} />
     </Subject.Provider>
   );
+}
+
+export function GateEntry() {
+  return (
+    <Entry
+      label="Fail over (%)"
+      value={choice("gate")}
+      placeholder="none"
+      numeric={{ min: 0, step: "any" }}
+      onChange={(percent) => go({ gate: percent || undefined })}
+    />
+  );
+}
+
+export function Verdict({ gate }: { gate: [string, TextTone] | null }) {
+  return gate && <p class={`callout ${gate[1] === "good" ? "" : gate[1]}`}>{printable(gate[0])}</p>;
 }

@@ -2,15 +2,21 @@
 
 import { printable } from "sampler-web";
 import type { ShownColumn } from "../../engine/types";
+import { edit } from "../../state/actions";
+import { MOST_CORES } from "../../state/edits";
+import { go } from "../../state/history";
 import { complain } from "../../state/notices";
-import { configure, MOST_CORES, type Run, runs } from "../../state/runs";
-import { leftOut } from "../../state/study";
+import { type Run, runs } from "../../state/runs";
+import { about } from "../../state/store";
 import { Entry } from "../../ui/controls";
 import { duration } from "../../ui/format";
 import { toCsv } from "../../ui/save";
 import { Table } from "../../ui/Table";
+import { isUsed, markNew, newRuns } from "./choices";
 
 const FIRST_ROWS = 40;
+
+const NEW: ShownColumn = { title: "New", style: "figure", optional: false };
 
 const COLUMNS: ShownColumn[] = [
   { title: "Run", style: "name", optional: false },
@@ -19,52 +25,66 @@ const COLUMNS: ShownColumn[] = [
   { title: "Days", style: "figure", optional: false },
 ];
 
-const nameOf = (run: Run) => printable(run.summary.run.name);
-const isUsed = (run: Run) => !leftOut.value.includes(run.key);
+const daysOf = (run: Run) => run.summary.run.segments[0]?.simulated_days;
 
-function toggle(run: Run) {
-  leftOut.value = isUsed(run) ? [...leftOut.value, run.key] : leftOut.value.filter((key) => key !== run.key);
+function csv() {
+  const record = (run: Run) => [run.name, run.summary.run.seconds, run.summary.run.cores, isUsed(run), daysOf(run)];
+  return toCsv([["name", "seconds", "cores", "used", "simulated_days"], ...runs.value.map(record)]);
 }
 
-export function RunChoice() {
-  const record = (run: Run) => [run.summary.run.name, run.summary.run.seconds, run.summary.run.cores, isUsed(run)];
+/** A comparison `hasSides`: several runs can be marked as repeats of the new one. */
+export function RunChoice({ hasSides }: { hasSides: boolean }) {
+  const candidates = newRuns();
+  const cells = [use, time, cores, days, (run: Run) => side(run, candidates)];
   return (
     <Table
       title="Runs to use"
       note="Give cores and simulated days where a run’s files do not say, or are wrong. The days are those of each segment."
-      columns={COLUMNS}
-      rows={runs.value.map(cellsOf)}
-      cell={(cells, _, index) => cells[index]}
+      columns={hasSides ? [...COLUMNS, NEW] : COLUMNS}
+      rows={runs.value}
+      keyOf={(run) => run.source}
+      cell={(run, _, index) => cells[index]?.(run)}
       firstRows={FIRST_ROWS}
-      csv={() => toCsv([["name", "seconds", "cores", "used"], ...runs.value.map(record)])}
+      csv={csv}
     />
   );
 }
 
-function cellsOf(run: Run) {
-  const { seconds, cores, segments } = run.summary.run;
-  const choice = (
-    <label>
-      <input type="checkbox" checked={isUsed(run)} onChange={() => toggle(run)} /> {nameOf(run)}
+function use(run: Run) {
+  const toggle = () => go(about(run, { unused: isUsed(run) ? "1" : undefined }));
+  return (
+    <label title={printable(run.name)}>
+      <input type="checkbox" checked={isUsed(run)} onChange={toggle} /> {printable(run.name)}
     </label>
   );
-  return [
-    choice,
-    duration(seconds),
-    entry(run, "Cores", "cores", cores),
-    entry(run, "Simulated days", "simulated_days", segments[0]?.simulated_days),
-  ];
 }
 
-function entry(run: Run, label: string, option: "cores" | "simulated_days", found: number | null | undefined) {
+function side(run: Run, candidates: Run[]) {
+  const isNew = candidates.includes(run);
+  return (
+    <input
+      type="checkbox"
+      aria-label={`${printable(run.name)} is new`}
+      checked={isNew}
+      disabled={!isUsed(run) || (isNew && candidates.length === 1)}
+      onChange={() => go(markNew(isNew ? candidates.filter((other) => other !== run) : [...candidates, run]))}
+    />
+  );
+}
+
+const time = (run: Run) => duration(run.summary.run.seconds);
+const cores = (run: Run) => entry(run, "Cores", "cores", run.summary.run.cores);
+const days = (run: Run) => entry(run, "Simulated days", "days", daysOf(run));
+
+function entry(run: Run, label: string, field: "cores" | "days", found: number | null | undefined) {
   return (
     <Entry
-      label={`${label} of ${nameOf(run)}`}
+      label={`${label} of ${printable(run.name)}`}
       bare
-      value={run.options[option]}
+      value={run.edits[field]}
       placeholder={String(found ?? "")}
-      numeric={option === "cores" ? { min: 1, max: MOST_CORES, step: 1 } : { min: 1e-9, step: "any" }}
-      onChange={(text) => configure(run, { ...run.options, [option]: Number(text) || null }).catch(complain)}
+      numeric={field === "cores" ? { min: 1, max: MOST_CORES, step: 1 } : { min: 1e-9, step: "any" }}
+      onChange={(text) => edit(run, run.name, { [field]: text || undefined }).catch(complain)}
     />
   );
 }

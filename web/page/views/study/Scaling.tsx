@@ -1,21 +1,16 @@
-import { signal } from "@preact/signals";
 import { printable } from "sampler-web";
 import { ChartFigures } from "../../charts/ChartFigures";
 import type { ShownScaling } from "../../engine/types";
+import { go } from "../../state/history";
+import { choice } from "../../state/store";
 import { CoreTable } from "../../ui/CoreTable";
 import { Choice, Entry } from "../../ui/controls";
-import { Frame, included, region } from "./Frame";
-
-const kind = signal("strong");
-const targetPercent = signal<number>();
+import { fraction, included, region } from "./choices";
+import { Frame } from "./Frame";
 
 export function Scaling() {
-  const choose = (to: string) => {
-    kind.value = to;
-  };
-  const aim = (text: string) => {
-    targetPercent.value = text ? Number(text) : undefined;
-  };
+  const weak = choice("scaling") === "weak";
+  const efficiency = fraction("efficiency");
   const kinds: [string, string][] = [
     ["strong", "Strong"],
     ["weak", "Weak"],
@@ -25,16 +20,21 @@ export function Scaling() {
       kind="scale"
       studied={included()}
       options={{ region: region() }}
-      settings={{ weak: kind.value === "weak", ...(targetPercent.value && { efficiency: targetPercent.value / 100 }) }}
+      settings={{ weak, ...(efficiency && { efficiency }) }}
       controls={
         <>
-          <Choice label="Kind of scaling" value={kind.value} options={kinds} onChange={choose} />
+          <Choice
+            label="Kind of scaling"
+            value={weak ? "weak" : "strong"}
+            options={kinds}
+            onChange={(scaling) => go({ scaling })}
+          />
           <Entry
             label="Least efficiency (%)"
-            value={targetPercent.value}
+            value={choice("efficiency")}
             placeholder="70"
             numeric={{ min: 1, max: 100, step: "any" }}
-            onChange={aim}
+            onChange={(percent) => go({ efficiency: percent || undefined })}
           />
         </>
       }

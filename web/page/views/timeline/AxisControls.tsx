@@ -11,9 +11,18 @@ const PAN = 0.1;
 const ZOOM = 1.5;
 const CURSOR_STEP = 0.01;
 
-const KEYS = "Arrow keys pan, plus and minus zoom, 0 shows everything, comma and full stop move the cursor.";
+export const KEYS =
+  "Arrow keys pan, plus and minus zoom, 0 shows everything, comma and full stop move the cursor, and [ and ] start and end the span there.";
 
-export function AxisControls({ axis, label, children }: { axis: Axis; label: string; children: ComponentChildren }) {
+interface Props {
+  axis: Axis;
+  label: string;
+  /** Called for a click that is no drag, with its time and its distance from the top in pixels. */
+  onPick?(time: number, y: number): void;
+  children: ComponentChildren;
+}
+
+export function AxisControls({ axis, label, onPick, children }: Props) {
   const press = useRef<{ x: number; time: number; pans: boolean }>(undefined);
   const boxOf = (event: Event) => (event.currentTarget as HTMLElement).getBoundingClientRect();
   const fractionOf = (event: MouseEvent) => clamp((event.clientX - boxOf(event).left) / boxOf(event).width, 0, 1);
@@ -37,8 +46,9 @@ export function AxisControls({ axis, label, children }: { axis: Axis; label: str
     press.current = undefined;
     axis.dragged.value = undefined;
   };
-  const up = () => {
+  const up = (event: PointerEvent) => {
     if (axis.dragged.value) axis.show(axis.dragged.value);
+    else if (press.current && !press.current.pans) onPick?.(press.current.time, event.clientY - boxOf(event).top);
     abandon();
   };
   const leave = ({ pointerType }: PointerEvent) => {
@@ -68,6 +78,8 @@ export function AxisControls({ axis, label, children }: { axis: Axis; label: str
     "-": zoomOut,
     s: zoomOut,
     "0": () => axis.reset(),
+    "[": () => axis.cutAtCursor("start"),
+    "]": () => axis.cutAtCursor("end"),
     ",": () => axis.moveCursor(-CURSOR_STEP),
     ".": () => axis.moveCursor(CURSOR_STEP),
   });

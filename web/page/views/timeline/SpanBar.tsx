@@ -1,6 +1,6 @@
 // What is in view or being dragged over, with its energy, and buttons to move it.
 
-import { stopwatch } from "sampler-web";
+import { printable, stopwatch } from "sampler-web";
 import type { Energy } from "../../engine/types";
 import { ask, type Run } from "../../state/runs";
 import { duration } from "../../ui/format";
@@ -8,15 +8,24 @@ import { useAnswer } from "../../ui/hooks";
 import { Icon } from "../../ui/Icon";
 import type { Axis } from "./axis";
 
-export function SpanBar({ run, energy, axis }: { run: Run; energy: Energy | null; axis: Axis }) {
+interface Props {
+  run: Run;
+  energy: Energy | null;
+  axis: Axis;
+  /** The one whose energy is wanted, if not all. */
+  host: string | undefined;
+  device: string | undefined;
+}
+
+export function SpanBar({ run, energy, axis, host, device }: Props) {
   // Energy over many nodes takes a while to add up, and the charts wait on the same Worker.
   const wanted = axis.dragged.value ?? axis.settled.value;
   // A job goes on a little after its last reading.
   const end = wanted[1] === axis.whole[1] ? Number.POSITIVE_INFINITY : wanted[1];
   // The span is shown with its answer, so the two always belong together.
   const { span, used } = useAnswer(
-    async () => ({ span: wanted, used: energy && (await ask(run, "energy", wanted[0], end)) }),
-    [axis],
+    async () => ({ span: wanted, used: energy && (await ask(run, "energy", wanted[0], end, host, device)) }),
+    [axis, host, device],
     [wanted],
   ) ?? { span: wanted };
   const step = (span[1] - span[0]) / 100;
@@ -32,7 +41,7 @@ export function SpanBar({ run, energy, axis }: { run: Run; energy: Energy | null
         {used && (
           <p>
             <b>{used.value}</b>
-            <span class="note">{used.note}</span>
+            <span class="note">{printable(used.note ?? "")}</span>
           </p>
         )}
       </div>
@@ -55,7 +64,7 @@ export function SpanBar({ run, energy, axis }: { run: Run; energy: Energy | null
 function CursorTime({ axis }: { axis: Axis }) {
   const time = axis.cursor.value;
   return (
-    <span class="note minor">
+    <span class={time === undefined ? "note minor" : "note"}>
       {time === undefined
         ? "Drag over a chart to zoom"
         : `at ${stopwatch(time, axis.length / 1000, axis.span.value[1])}`}

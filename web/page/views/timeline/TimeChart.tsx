@@ -3,7 +3,7 @@
 import { useLayoutEffect, useRef } from "preact/hooks";
 import { printable, roundReading, stopwatch } from "sampler-web";
 import type uPlot from "uplot";
-import { colourOf, isDashed } from "../../charts/marks";
+import { colourOf, hasDots, isDashed } from "../../charts/marks";
 import type { MarkedWindow, Track } from "../../engine/types";
 import { ask, type Run } from "../../state/runs";
 import { type Palette, palette } from "../../state/theme";
@@ -139,7 +139,7 @@ function options(track: Track, shaded: MarkedWindow | undefined, width: number, 
           cap: "round",
           pxAlign: 0,
           paths: lineOrBand(colourOf(mark, colours)),
-          points: { show: false },
+          points: { show: hasDots(mark), size: 7, fill: colourOf(mark, colours) },
         }),
       ),
     ],

@@ -9,6 +9,7 @@ import { AxisControls } from "./AxisControls";
 import { type Axis, GUTTER } from "./axis";
 
 const LANE_HEIGHT = 20;
+const TOP = 8;
 const MOST_LANES = 12;
 
 export function WindowLanes({ axis, windows }: { axis: Axis; windows: MarkedWindow[] }) {
@@ -16,9 +17,22 @@ export function WindowLanes({ axis, windows }: { axis: Axis; windows: MarkedWind
   const [from, to] = axis.span.value;
   const note =
     lanes.length < windows.length && `The first ${lanes.length} of ${windows.length} names. The table below has all.`;
+  const zoomTo = (time: number, y: number) => {
+    const occurrences = lanes[Math.floor((y - TOP) / LANE_HEIGHT)]?.occurrences;
+    const picked = occurrences?.find(({ start, seconds }) => start <= time && time <= start + seconds);
+    if (picked) axis.show([picked.start, picked.start + picked.seconds]);
+  };
   return (
     <Figure title="Marked windows" legend={[]} note={note}>
-      <AxisControls axis={axis} label="Marked windows">
+      <AxisControls axis={axis} label="Marked windows" onPick={zoomTo}>
+        {lanes.map(({ name }, lane) => (
+          <span
+            key={name}
+            class="lane"
+            title={printable(name)}
+            style={{ top: `${TOP + lane * LANE_HEIGHT}px`, width: `${GUTTER.left}px`, height: `${LANE_HEIGHT}px` }}
+          />
+        ))}
         <Canvas
           label={`When ${lanes.map((lane) => printable(lane.name)).join(", ")} took place`}
           height={(lanes.length + 1) * LANE_HEIGHT + 2}
@@ -32,7 +46,7 @@ export function WindowLanes({ axis, windows }: { axis: Axis; windows: MarkedWind
             pen.fillText(first, x(from), lanes.length * LANE_HEIGHT + 14);
             pen.fillText(last, x(to) - pen.measureText(last).width, lanes.length * LANE_HEIGHT + 14);
             for (const [lane, { name, occurrences }] of lanes.entries()) {
-              const y = 8 + lane * LANE_HEIGHT;
+              const y = TOP + lane * LANE_HEIGHT;
               pen.fillStyle = colours.ink;
               writeFitted(pen, printable(name), 0, y + LANE_HEIGHT / 2 - 2, GUTTER.left - 6);
               let painted = 0;

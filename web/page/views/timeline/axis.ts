@@ -19,9 +19,12 @@ export class Axis {
   readonly settled;
   readonly cursor = signal<number>();
   readonly dragged = signal<Span>();
+  readonly #onSettle;
   #settling: number | undefined;
 
-  constructor([from, to]: Span) {
+  /** `onSettle` is told of the span in view, or of none if that is the whole. */
+  constructor([from, to]: Span, onSettle: (span: Span | undefined) => void) {
+    this.#onSettle = onSettle;
     this.whole = [from, Math.max(to, from + SHORTEST_SPAN)];
     this.span = signal(this.whole);
     this.settled = signal(this.whole);
@@ -40,15 +43,42 @@ export class Axis {
     return (time - this.span.value[0]) / this.length;
   }
 
-  show([from, to]: Span) {
+  /** Shows a span that the state already has. */
+  restore(span: Span | undefined) {
+    clearTimeout(this.#settling);
+    const [shown, wanted] = [this.span.peek(), this.#fitted(span ?? this.whole)];
+    if (shown[0] !== wanted[0] || shown[1] !== wanted[1]) this.span.value = wanted;
+    this.settled.value = this.span.peek();
+  }
+
+  #fitted([from, to]: Span): Span {
     const [first, last] = this.whole;
     const length = Math.max(to - from, SHORTEST_SPAN);
     const start = clamp(from, first, last - length);
-    this.span.value = length >= last - first ? this.whole : [start, Math.min(last, start + length)];
+    // The state keeps a span to the microsecond.
+    const rounded = (time: number) => Math.round(time * 1e6) / 1e6;
+    return length >= last - first ? this.whole : [rounded(start), Math.min(last, rounded(start + length))];
+  }
+
+  show(span: Span) {
+    this.span.value = this.#fitted(span);
     clearTimeout(this.#settling);
-    this.#settling = setTimeout(() => {
-      this.settled.value = this.span.value;
-    }, SETTLING_MS);
+    this.#settling = setTimeout(() => this.settle(), SETTLING_MS);
+  }
+
+  /** Ends a move at once, as when the view is left. */
+  settle() {
+    clearTimeout(this.#settling);
+    const span = this.span.peek();
+    if (this.settled.peek() === span) return;
+    this.settled.value = span;
+    this.#onSettle(span === this.whole ? undefined : span);
+  }
+
+  /** Moves one end of the span in view to the cursor. */
+  cutAtCursor(end: "start" | "end") {
+    const [[from, to], cursor] = [this.span.value, this.cursor.value];
+    if (cursor !== undefined) this.show(end === "start" ? [cursor, to] : [from, cursor]);
   }
 
   pan(fraction: number) {

@@ -1,0 +1,81 @@
+// What the user can do to the list of runs. Each makes a new state, which the runs then follow.
+
+import { batch } from "@preact/signals";
+import { counted } from "sampler-web";
+import { takeEngine } from "../engine/engine";
+import type { Division } from "../engine/types";
+import type { Dropped } from "../input/dropped";
+import { exampleFiles } from "../input/packed";
+import { editsIn, editsOfPart } from "./edits";
+import { push, replace } from "./history";
+import { complain, notices } from "./notices";
+import { type Held, read } from "./reading";
+import { current, edited, inTurn, type Run, runs, show } from "./runs";
+import { hold } from "./sources";
+import { type Change, type Choices, changed, choicesOf, state, withoutRun, withRuns } from "./store";
+
+/** The example marks three months. */
+const EXAMPLE: Choices = { days: "90" };
+
+const additions = (found: Held[], opened: number, choices: Choices) =>
+  found.map((run) => ({ name: run.digest.summary.run.name, source: hold(run), opened, choices }));
+
+export async function open(files: Dropped | Promise<Dropped>, edits: Choices = {}) {
+  notices.value = [];
+  const engine = takeEngine();
+  try {
+    const found = await read(await files, engine);
+    const before = state.peek();
+    const after = withRuns(before, additions(found, Date.now(), edits));
+    const added = after.runs.slice(before.runs.length).map((run) => run.name);
+    // A URL may have chosen a run before its files were opened.
+    const isChosen = added.includes(before.choices.run ?? "");
+    const isAwaited = before.choices.run !== undefined && !after.runs.some((run) => run.name === before.choices.run);
+    replace(isChosen || isAwaited ? after : changed(after, { run: added[0] }));
+  } catch (error) {
+    engine.stop();
+    complain(error);
+  }
+}
+
+export const openExample = () => open(exampleFiles(), EXAMPLE);
+
+/** Fails, and changes nothing, if the name is taken or the edits do not fit the run. */
+export function edit({ source }: Run, name: string, change: Change) {
+  return inTurn(async () => {
+    const run = runs.peek().find((each) => each.source === source);
+    if (!run) return;
+    if (state.peek().runs.some((other) => other.name === name && other.source !== source)) {
+      throw new Error(`another run is called ${name}; choose a name of its own`);
+    }
+    const withChange = (choices: Choices) => changed({ runs: [], choices }, change).choices;
+    const result = await edited(run, name, editsIn(withChange(run.edits)));
+    const before = state.peek();
+    const place = before.runs.findIndex((entry) => entry.source === source);
+    const renamed = { name, source, opened: run.opened, choices: withChange(choicesOf(run, before.choices)) };
+    const chosen = before.choices.run === run.name ? { run: name } : {};
+    batch(() => {
+      push(changed(withRuns(withoutRun(before, run), [renamed], place), chosen), `Edited ${name}`);
+      show(result);
+    });
+  });
+}
+
+export async function split(run: Run, by: Division) {
+  const { parts, lost } = await run.engine.call("split", run.id, by);
+  const found = parts.map((part) => ({ ...part, engine: run.engine, dropped: run.dropped }));
+  const before = state.peek();
+  const place = before.runs.findIndex((entry) => entry.source === run.source);
+  const added = additions(found, run.opened, editsOfPart(run.edits, by === "segment"));
+  const after = withRuns(withoutRun(before, run), added, place);
+  push(changed(after, { run: after.runs[place]?.name }), `Split ${run.name} into ${counted(parts.length, "run")}`);
+  for (const warning of lost) complain(`In none of the parts: ${warning}`);
+}
+
+export function remove(run: Run) {
+  const before = state.peek();
+  const after = withoutRun(before, run);
+  const place = before.runs.findIndex((entry) => entry.source === run.source);
+  const neighbour = current.peek() === run ? { run: after.runs[Math.max(0, place - 1)]?.name } : {};
+  push(changed(after, neighbour), `Removed ${run.name}`);
+}

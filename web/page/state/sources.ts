@@ -1,0 +1,94 @@
+// The content of runs, by the `source` of their entries.
+//
+// An open run is held by a Worker. Its bundle is kept in the browser for a reload, and in memory for undo.
+
+import { computed, signal } from "@preact/signals";
+import type { Engine } from "../engine/engine";
+import { fromBlob } from "../input/dropped";
+import { carriedRun, unpack } from "../input/packed";
+import { forgetBundle, keepBundle, keptBundle } from "./kept";
+import { type Held, read } from "./reading";
+import { type Entry, entries } from "./store";
+
+/** Writing a bundle holds its Worker up, so the first view gets its answers first. */
+const KEEPING_DELAY_MS = 300;
+
+const held = new Map<string, Held>();
+const bundles = new Map<string, Promise<Blob>>();
+const kept = signal<ReadonlySet<string>>(new Set());
+
+export const isStorageRefused = signal(false);
+
+/** Whether a reload would bring every open run back. */
+export const areAllKept = computed(() =>
+  entries.value.every(({ source }) => kept.value.has(source) || carriedRun(source)),
+);
+
+const isOpen = (source: string) => entries.peek().some((entry) => entry.source === source);
+
+function markKept(source: string, is: boolean) {
+  const others = [...kept.peek()].filter((other) => other !== source);
+  kept.value = new Set(is ? [...others, source] : others);
+}
+
+/** Takes a run that has just been read or made, and returns its source. */
+export function hold(run: Held): string {
+  const source = [...crypto.getRandomValues(new Uint32Array(2))].join("-");
+  held.set(source, run);
+  setTimeout(() => keep(source), KEEPING_DELAY_MS);
+  return source;
+}
+
+async function keep(source: string) {
+  if (carriedRun(source) || kept.peek().has(source)) return;
+  try {
+    const bundle = await bundleOf(source);
+    if (!isOpen(source)) return;
+    await keepBundle(source, bundle);
+    markKept(source, true);
+  } catch {
+    isStorageRefused.value = true;
+  }
+}
+
+/** A run as it was opened, gzipped. */
+export function bundleOf(source: string): Promise<Blob> {
+  const bundle = bundles.get(source) ?? findBundle(source);
+  bundles.set(source, bundle);
+  return bundle;
+}
+
+async function findBundle(source: string): Promise<Blob> {
+  const carried = carriedRun(source);
+  if (carried) return unpack(carried);
+  const run = held.get(source);
+  if (run) return run.engine.call("compress", await run.engine.call("bundle", run.id, false));
+  const stored = await keptBundle(source).catch(() => undefined);
+  if (!stored) throw new Error("this browser no longer has it; open its files again");
+  markKept(source, true);
+  return stored;
+}
+
+/** An entry's run, which is read again in `engine` if no Worker has it. */
+export async function heldRun({ name, source }: Entry, engine: () => Engine): Promise<Held> {
+  let run = held.get(source);
+  if (!run) {
+    [run] = await read(fromBlob(name.replaceAll("/", " "), await bundleOf(source)), engine());
+    if (!run) throw new Error("it holds no run");
+    held.set(source, run);
+    keep(source);
+  }
+  return run;
+}
+
+/** Gives back the memory of a run that was closed, and forgets it but for undo. */
+export async function release(source: string) {
+  await bundleOf(source).catch(() => {});
+  const run = held.get(source);
+  if (!run || isOpen(source)) return;
+  held.delete(source);
+  markKept(source, false);
+  forgetBundle(source).catch(() => {});
+  if ([...held.values()].some((other) => other.engine === run.engine)) await run.engine.call("remove", run.id);
+  else run.engine.stop();
+}

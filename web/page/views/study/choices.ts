@@ -1,0 +1,31 @@
+// What the studies share of the state.
+
+import { type Run, runs } from "../../state/runs";
+import { choice, keyOf } from "../../state/store";
+
+export const isUsed = (run: Run) => choice(keyOf("unused", run)) === undefined;
+
+export const included = () => runs.value.filter(isUsed);
+
+/** What `--region` would name. */
+export const region = () => choice("region") ?? null;
+
+/** A percentage that was chosen, as a fraction. */
+export function fraction(key: string): number | null {
+  const percent = Number.parseFloat(choice(key) ?? "");
+  return percent >= 0 ? percent / 100 : null;
+}
+
+/** The runs that were marked as new. Until one is, that is the last, with any repeats that were opened with it. */
+export function newRuns(): Run[] {
+  const all = included();
+  const marked = all.filter((run) => choice(keyOf("new", run)) !== undefined);
+  const last = all.at(-1);
+  if (marked.length > 0 || !last) return marked;
+  const first = all.findLastIndex((run) => run.repeat?.series !== last.repeat?.series) + 1;
+  return last.repeat && first > 0 ? all.slice(first) : [last];
+}
+
+/** The change that makes just these runs the new ones. */
+export const markNew = (chosen: Run[]) =>
+  Object.fromEntries(runs.value.map((run) => [keyOf("new", run), chosen.includes(run) ? "1" : undefined]));
