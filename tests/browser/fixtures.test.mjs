@@ -47,7 +47,7 @@ for (const folder of ["tests/fixtures", "examples"]) {
       } else {
         assert.deepEqual(await alert.allTextContents(), [shown.stderr.replace(/^error: /, "").trimEnd()], path);
       }
-      const closers = tab.page.locator(".runs button, .status button");
+      const closers = tab.page.locator(".runs button, .callout.bad button");
       for (let left = await closers.count(); left > 0; left--) {
         await closers.last().dispatchEvent("click");
         await closers.nth(left - 1).waitFor({ state: "detached" });

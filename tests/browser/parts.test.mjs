@@ -44,19 +44,22 @@ viewerTest("a failed segment stays failed, and no other takes its warnings", asy
   await tab.split("By segment, into 3 runs");
   const [first, second, third] = await summariesOf(tab, SEGMENTS);
   assert.deepEqual([first.run.exit_status, second.run.exit_status, third.run.exit_status], [0, 139, 0]);
-assert.match(await tab.page.locator(".runs li").nth(1).textContent(), /failed$/);
+  assert.match(await tab.page.locator(".runs li").nth(1).textContent(), /failed$/);
   assert.deepEqual([first.warnings, third.warnings], [[], []]);
-
 });
 
 viewerTest("each node keeps its own energy, and none is said to lack the others", async (tab) => {
-  const { hosts } = json(["show", inRepository("examples/recording/nodes")]).energy;
+  const { run, energy } = json(["show", inRepository("examples/recording/nodes")]);
+  const { hosts } = energy;
   await tab.open("examples/recording/nodes");
   await tab.split("By node, into 3 runs");
-  const parts = await summariesOf(tab, hosts.map(({ host }) => `ocean (made up) on ${host}`));
+  const parts = await summariesOf(
+    tab,
+    hosts.map(({ host }) => `ocean (made up) on ${host}`),
+  );
   assert.deepEqual(
-    parts.map(({ energy, warnings }) => [energy.joules, warnings]),
-    hosts.map(({ joules }) => [joules, []]),
+    parts.map(({ run, energy, warnings }) => [run.cores, run.complete, energy.joules, warnings]),
+    hosts.map(({ joules }) => [run.cores / 3, true, joules, []]),
   );
 });
 
@@ -64,8 +67,5 @@ viewerTest("two files of one name are two runs", async (tab) => {
   await tab.open(scratch("a/run.log", model()), scratch("b/run.log", model({ ocean: 400 })));
   await eventually(async () => (await tab.names()).length, 2);
   const summaries = await summariesOf(tab, await tab.names());
-  assert.deepEqual(
-    summaries.map(({ run }) => run.seconds).toSorted(),
-    [125, 575],
-  );
+  assert.deepEqual(summaries.map(({ run }) => run.seconds).toSorted(), [125, 575]);
 });

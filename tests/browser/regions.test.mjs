@@ -85,7 +85,7 @@ viewerTest("the flame graph's widths are shares, and it zooms", async (tab) => {
   };
   await eventually(under(0.59, 2), "60.0% · 60.0 s · atmosphere");
   await eventually(under(0.61, 2), "40.0% · 40.0 s · ocean");
-  await graph.dblclick(await at(0.1, 2));
+  await tab.doubleClick(graph, await at(0.1, 2));
   await eventually(under(0.45, 3), "30.0% · 30.0 s · radiation");
   await tab.page.keyboard.press("ArrowDown");
   await tab.page.keyboard.press("ArrowRight");

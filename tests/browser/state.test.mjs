@@ -100,7 +100,7 @@ viewerTest("removing, splitting and editing can be undone, and a double click re
   for (const name of ["b.log", "c.log"]) await tab.open(scratch(name, model()));
   await tab.choose("b.log");
   await tab.edit({ Cores: "48" });
-  await tab.role("button", "Remove b.log").dblclick();
+  await tab.doubleClick(tab.role("button", "Remove b.log"));
   await eventually(tab.names, ["experiment", "c.log"]);
   await tab.role("button", "Undo").click();
   await eventually(tab.names, ["experiment", "b.log", "c.log"]);

@@ -131,15 +131,15 @@ viewerTest("the watts that are drawn, times the seconds, are the joules of a spa
   await tab.page.evaluate(() => {
     location.hash = `#view=timeline&span@${encodeURIComponent(document.querySelector("h1").textContent)}=20.1_20.6`;
   });
-  await eventually(async () => (await span(tab)())[0], "500 ms");
+  await eventually(async () => (await span(tab)()).join(), /^500 ms,\d+ J$/);
   const joules = Number.parseFloat((await span(tab)())[1]);
   for (const fraction of [0.05, 0.95]) {
-    await tab.page.mouse.move(...(await across(tab, "CPU power", fraction)));
     const watts = async () => {
+      await tab.page.mouse.move(...(await across(tab, "CPU power", fraction)));
       const values = [...(await legend(tab, "CPU power", "b")), ...(await legend(tab, "DRAM power", "b"))];
       return values.reduce((sum, value) => sum + Number.parseFloat(value), 0);
     };
-    await eventually(async () => Math.abs(((await watts()) * 0.5) / joules - 1) < 0.01, true);
+    await eventually(async () => Math.round((((await watts()) * 0.5) / joules) * 50) / 50, 1);
   }
 });
 

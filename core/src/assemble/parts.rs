@@ -153,5 +153,5 @@ fn set_apart(document: &Document, by: Division) -> Document {
 /// A node by itself lacks no other, and has only its own cores.
 fn leave_launch(start: &mut Start) {
     let launch = &mut start.launch;
-    (launch.nodes, launch.ranks, launch.cores) = (None, None, None);
+    (launch.alone, launch.nodes, launch.cores) = (true, None, None);
 }

@@ -1,4 +1,4 @@
-// Stand-ins for what Firefox's driver cannot do: dropping files, and telling of a download.
+// Stand-ins for what Firefox's driver cannot do: dropping files, a double click, and telling of a download.
 
 import { readdirSync, statSync, writeFileSync } from "node:fs";
 import { basename, join } from "node:path";
@@ -59,4 +59,20 @@ export async function saveInFirefox(page, press, folder) {
   const [name, base64] = await page.evaluate(() => window.saved);
   writeFileSync(join(folder, name), base64, "base64");
   return join(folder, name);
+}
+
+/** The first click is a real one. Firefox forgets it between the driver's commands, so the second is made up. */
+export async function doubleClickInFirefox(locator, options) {
+  const page = locator.page();
+  await page.evaluate(() => {
+    window.clicked = new Promise((resolve) => addEventListener("click", resolve, { once: true, capture: true }));
+  });
+  await locator.click(options);
+  await page.evaluate(async () => {
+    const { clientX, clientY } = await window.clicked;
+    for (const type of ["click", "dblclick"]) {
+      const event = new MouseEvent(type, { bubbles: true, detail: 2, clientX, clientY });
+      document.elementFromPoint(clientX, clientY).dispatchEvent(event);
+    }
+  });
 }

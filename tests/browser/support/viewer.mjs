@@ -7,7 +7,7 @@ import { dirname, join, resolve } from "node:path";
 import { after, test } from "node:test";
 import { pathToFileURL } from "node:url";
 import axe from "axe-core";
-import { isFirefox, saveInFirefox } from "./firefox.mjs";
+import { doubleClickInFirefox, isFirefox, saveInFirefox } from "./firefox.mjs";
 import { BROWSERS, launch, needsBrowser, repository, sampler } from "./launch.mjs";
 import { drop, viewerFile } from "./page.mjs";
 
@@ -85,6 +85,10 @@ class Tab {
   async view(name) {
     await this.role("navigation", "Views").getByRole("link", { name }).click();
     await this.page.locator(".views [aria-current]", { hasText: name }).waitFor();
+  }
+
+  doubleClick(locator, options) {
+    return isFirefox(this.page) ? doubleClickInFirefox(locator, options) : locator.dblclick(options);
   }
 
   /** Types into a field outside the Edit form. */

@@ -17,6 +17,11 @@ pub(super) struct Missing {
 /// How many ranks a launch had. If its launcher does not say, at least those up to the highest that was recorded.
 pub(super) fn ranks(launch: &[&Recording]) -> Option<u32> {
     let stated = &launch.first()?.start.launch;
+    if is_whole_node(launch) {
+        return stated
+            .ranks
+            .and(recorded_ranks(launch).len().try_into().ok());
+    }
     if stated.ranks.is_some() || stated.step.is_none() {
         return stated.ranks;
     }
@@ -25,6 +30,9 @@ pub(super) fn ranks(launch: &[&Recording]) -> Option<u32> {
 
 /// None if the launch is whole.
 pub(super) fn of(launch: &[&Recording]) -> Option<Missing> {
+    if is_whole_node(launch) {
+        return None;
+    }
     let stated_ranks = launch.first()?.start.launch.ranks;
     let ranks = ranks(launch).unwrap_or(0);
     let recorded = recorded_ranks(launch);
@@ -62,6 +70,14 @@ pub(super) fn of(launch: &[&Recording]) -> Option<Missing> {
             ranks: stated_ranks,
         },
     })
+}
+
+/// Whether it is a node that was set apart, and has all its own ranks.
+fn is_whole_node(launch: &[&Recording]) -> bool {
+    let stated = || launch.iter().map(|each| &each.start.launch);
+    let own_ranks = stated().filter_map(|each| each.local_ranks).max();
+    stated().all(|each| each.alone)
+        && recorded_ranks(launch).len() >= own_ranks.unwrap_or(0) as usize
 }
 
 fn recorded_ranks(launch: &[&Recording]) -> BTreeSet<u32> {

@@ -90,6 +90,9 @@ pub struct Launch {
     /// The physical cores allocated on all nodes.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub cores: Option<u32>,
+    /// The node was split from the others of its launch, to be a run by itself.
+    #[serde(skip_serializing_if = "core::ops::Not::not")]
+    pub alone: bool,
 }
 
 impl Launch {
