@@ -2,6 +2,7 @@
 //! quickly. `scripts/generate-types` writes their declarations to `web/page/engine/wasm.d.ts`, where a `JsValue` gets
 //! the type that its `unchecked_return_type` or `unchecked_param_type` names.
 
+mod bundle;
 mod charts;
 mod digest;
 mod open;

@@ -1,12 +1,10 @@
 //! A run that the page has open.
 
 use std::cell::OnceCell;
-use std::fmt;
 use std::rc::Rc;
 
 use sampler_core::analysis::energy::Disk;
 use sampler_core::analysis::summary::ProfileSummary;
-use sampler_core::export::bundle;
 use sampler_core::present::FrontEnd;
 use sampler_core::present::warnings::word_all;
 use sampler_core::{Options, Run, Summary};
@@ -14,10 +12,7 @@ use wasm_bindgen::prelude::wasm_bindgen;
 use wasm_bindgen::{JsError, JsValue};
 
 use crate::series::Timeline;
-
 use crate::{Result, from_js, page_options, to_js};
-
-const PIECE_BYTES: usize = 1 << 20;
 
 /// A run, with the figures that follow from its edits.
 #[wasm_bindgen]
@@ -127,26 +122,6 @@ impl OpenRun {
         }
         parts.into_iter().map(Self::new).collect()
     }
-
-    /// Calls `take` with each piece of the run's bundle, since the whole may be longer than a string can be. The bundle
-    /// is of the run as it was opened, unless it is to be `edited`.
-    pub fn bundle(
-        &self,
-        edited: bool,
-        #[wasm_bindgen(unchecked_param_type = "(piece: Uint8Array<ArrayBuffer>) => void")]
-        take: &js_sys::Function,
-    ) -> Result<()> {
-        let mut pieces = Pieces {
-            text: String::new(),
-            take,
-        };
-        if edited {
-            bundle::write_with(&self.run, &self.options.given(), &mut pieces)?;
-        } else {
-            bundle::write(&self.whole, &mut pieces)?;
-        }
-        Ok(pieces.flush()?)
-    }
 }
 
 fn select(run: &Run, segments: &str) -> Result<Run> {
@@ -158,31 +133,4 @@ fn select(run: &Run, segments: &str) -> Result<Run> {
     selected.ok_or_else(|| {
         JsError::new("none of those segments has a table; the Overview lists their numbers")
     })
-}
-
-/// Hands text to JavaScript in pieces.
-struct Pieces<'a> {
-    text: String,
-    take: &'a js_sys::Function,
-}
-
-impl Pieces<'_> {
-    fn flush(&mut self) -> fmt::Result {
-        let piece = js_sys::Uint8Array::from(std::mem::take(&mut self.text).as_bytes());
-        match self.take.call1(&JsValue::NULL, &piece) {
-            Ok(_) => Ok(()),
-            Err(_) => Err(fmt::Error),
-        }
-    }
-}
-
-impl fmt::Write for Pieces<'_> {
-    fn write_str(&mut self, text: &str) -> fmt::Result {
-        self.text.push_str(text);
-        if self.text.len() > PIECE_BYTES {
-            self.flush()
-        } else {
-            Ok(())
-        }
-    }
 }

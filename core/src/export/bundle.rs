@@ -2,10 +2,11 @@
 
 use alloc::borrow::Cow;
 use core::fmt::{self, Write};
+use core::iter::once;
 
 use crate::model::bundle::{Section, VERSION};
 use crate::model::metrics::{self, Float4, Labels, Metrics, Reading};
-use crate::model::{Document, FrontEnd, Given, OlderLog, Run, recording};
+use crate::model::{Document, FrontEnd, Given, OlderLog, Profile, Run, recording};
 use crate::prelude::*;
 use crate::present::warnings::word;
 
@@ -13,6 +14,7 @@ use crate::present::warnings::word;
 const ROWS_IN_SECTION: usize = 500;
 /// How many imported readings, or trials, go in one section.
 const READINGS_IN_SECTION: usize = 4096;
+const CLOSING: &str = "\n]}\n";
 
 /// Writes a run as a bundle. Its files must have been read with [`Keep::Readings`](crate::formats::read::Keep).
 pub fn write(run: &Run, out: &mut dyn Write) -> fmt::Result {
@@ -21,22 +23,32 @@ pub fn write(run: &Run, out: &mut dyn Write) -> fmt::Result {
 
 /// The same, keeping what the user has said of the run.
 pub fn write_with(run: &Run, given: &Given, out: &mut dyn Write) -> fmt::Result {
-    let mut writer = Writer::begin_runs(out, run.name(), !run.runs.is_empty())?;
-    for document in run.documents() {
-        if run.runs.is_empty() {
-            writer.document_at(document, &document.origin.path, given)?;
-        } else {
-            // Runs that came in bundles of their own may have files of the same paths.
-            writer.document_at(document, &document.origin.place(), given)?;
-        }
-    }
-    writer.finish()
+    pieces(run, given).try_for_each(|piece| out.write_str(&piece?))
 }
 
-/// Writes a bundle piece by piece.
+/// The same text in small pieces, each made when it is asked for, so that the caller can do other work between them.
+pub fn pieces<'a>(
+    run: &'a Run,
+    given: &'a Given,
+) -> impl Iterator<Item = Result<String, fmt::Error>> + 'a {
+    let several = !run.runs.is_empty();
+    let files = run.documents().flat_map(move |document| {
+        // Runs that came in bundles of their own may have files of the same paths.
+        let path = if several {
+            document.origin.place()
+        } else {
+            document.origin.path.clone()
+        };
+        sections(document, path, given)
+    });
+    once(opening(run.name(), several))
+        .chain(files.map(|section| following(&section)))
+        .chain(once(Ok(CLOSING.into())))
+}
+
+/// Writes a bundle of what is not all in memory at once.
 pub struct Writer<'a> {
     out: &'a mut dyn Write,
-    separator: &'static str,
 }
 
 impl<'a> Writer<'a> {
@@ -51,108 +63,14 @@ impl<'a> Writer<'a> {
         name: &str,
         several: bool,
     ) -> Result<Self, fmt::Error> {
-        write!(
-            out,
-            "{{\"schema\":\"sampler.bundle/{VERSION}\",\"sections\":["
-        )?;
-        let mut writer = Self {
-            out,
-            separator: "\n",
-        };
-        writer.section(&Section::Run {
-            name: name.into(),
-            several,
-        })?;
-        Ok(writer)
+        out.write_str(&opening(name, several)?)?;
+        Ok(Self { out })
     }
 
     /// Adds a whole document.
     pub fn document(&mut self, document: &Document) -> fmt::Result {
-        self.document_at(document, &document.origin.path, &Given::default())
-    }
-
-    fn document_at(&mut self, document: &Document, path: &str, given: &Given) -> fmt::Result {
-        let Document {
-            origin, content, ..
-        } = document;
-        let given = given.over(origin.given.as_deref().unwrap_or(&Given::default()));
-        self.section(&Section::File {
-            source: origin.source.as_str().into(),
-            path: path.into(),
-            recorded_by: origin.recorded_by.as_deref().map(Cow::from),
-            cut_short: document.cut_short,
-            older_logs: Cow::Borrowed(&origin.older_logs),
-            given: Some(given).filter(|given| *given != Given::default()),
-        })?;
-        for profile in &content.profiles {
-            self.section(&Section::Profile {
-                format: profile.format.name().into(),
-                label: profile.label.as_deref().map(Cow::from),
-                facts: Cow::Borrowed(&profile.facts),
-            })?;
-            for rows in profile.regions.chunks(ROWS_IN_SECTION) {
-                self.section(&Section::Regions(rows.into()))?;
-            }
-        }
-        if let Some(recording) = &content.recording {
-            for entry in &recording.entries {
-                self.entry(entry)?;
-            }
-        }
-        if let Some(metrics) = &content.metrics {
-            self.metrics(metrics)?;
-        }
-        if let Some(member) = &content.member {
-            self.section(&Section::Member(Cow::Borrowed(member)))?;
-        }
-        if let Some(graph) = &content.graph {
-            self.section(&Section::Graph(Cow::Borrowed(graph)))?;
-        }
-        for warning in &document.warnings {
-            let text = word(warning, FrontEnd::CommandLine);
-            self.section(&Section::Warning(text.into()))?;
-        }
-        Ok(())
-    }
-
-    fn metrics(&mut self, metrics: &Metrics) -> fmt::Result {
-        for (labels, track) in &metrics.tracks {
-            // A series whose rows were all empty has an entry too.
-            if track.migrated.is_empty() {
-                self.readings(labels, true, &[])?;
-            }
-            for chunk in track.migrated.chunks(READINGS_IN_SECTION) {
-                self.readings(labels, true, chunk)?;
-            }
-            for chunk in track.others.chunks(READINGS_IN_SECTION) {
-                self.readings(labels, false, chunk)?;
-            }
-        }
-        let trials: Vec<_> = metrics
-            .restarts
-            .iter()
-            .map(|(&trial, &run_id)| (trial, run_id))
-            .collect();
-        for chunk in trials.chunks(READINGS_IN_SECTION) {
-            self.section(&Section::Metrics(metrics::Entry::Trials(chunk.to_vec())))?;
-        }
-        Ok(())
-    }
-
-    fn readings(&mut self, labels: &Labels, migrated: bool, readings: &[Reading]) -> fmt::Result {
-        let mut steps = Vec::with_capacity(readings.len());
-        let mut clock = 0;
-        for reading in readings {
-            steps.push(reading.micros().map(|time| time - clock));
-            clock = reading.micros().unwrap_or(clock);
-        }
-        let values = readings.iter().map(|reading| reading.value().map(Float4));
-        self.section(&Section::Metrics(metrics::Entry::Readings {
-            labels: labels.clone(),
-            migrated,
-            steps,
-            values: values.collect(),
-        }))
+        sections(document, document.origin.path.clone(), &Given::default())
+            .try_for_each(|section| self.out.write_str(&following(&section)?))
     }
 
     /// Begins a recording, to be filled by [`entry`](Self::entry). Messages will call it `source`.
@@ -164,18 +82,108 @@ impl<'a> Writer<'a> {
 
     /// Adds the next entry of the recording that was last begun.
     pub fn entry(&mut self, entry: &recording::Entry) -> fmt::Result {
-        self.section(&Section::Recording(Cow::Borrowed(entry)))
+        let section = Section::Recording(Cow::Borrowed(entry));
+        self.out.write_str(&following(&section)?)
     }
 
     /// Ends the bundle.
     pub fn finish(self) -> fmt::Result {
-        self.out.write_str("\n]}\n")
+        self.out.write_str(CLOSING)
     }
+}
 
-    fn section(&mut self, section: &Section<'_>) -> fmt::Result {
-        self.out.write_str(self.separator)?;
-        self.separator = ",\n";
-        self.out
-            .write_str(&serde_json::to_string(section).map_err(|_| fmt::Error)?)
+/// A bundle's text to the end of its first section.
+fn opening(name: &str, several: bool) -> Result<String, fmt::Error> {
+    let name = name.into();
+    let run = json(&Section::Run { name, several })?;
+    Ok(format!(
+        "{{\"schema\":\"sampler.bundle/{VERSION}\",\"sections\":[\n{run}"
+    ))
+}
+
+/// The text of a section after the first.
+fn following(section: &Section<'_>) -> Result<String, fmt::Error> {
+    Ok(format!(",\n{}", json(section)?))
+}
+
+fn json(section: &Section<'_>) -> Result<String, fmt::Error> {
+    serde_json::to_string(section).map_err(|_| fmt::Error)
+}
+
+fn sections<'a>(
+    document: &'a Document,
+    path: String,
+    given: &Given,
+) -> impl Iterator<Item = Section<'a>> + use<'a> {
+    let Document {
+        origin, content, ..
+    } = document;
+    let given = given.over(origin.given.as_deref().unwrap_or(&Given::default()));
+    let file = Section::File {
+        source: origin.source.as_str().into(),
+        path: path.into(),
+        recorded_by: origin.recorded_by.as_deref().map(Cow::from),
+        cut_short: document.cut_short,
+        older_logs: Cow::Borrowed(&origin.older_logs),
+        given: Some(given).filter(|given| *given != Given::default()),
+    };
+    let entries = content.recording.iter().flat_map(|own| &own.entries);
+    let member = content.member.as_ref().map(Cow::Borrowed);
+    let graph = content.graph.as_ref().map(Cow::Borrowed);
+    let worded = |warning| Section::Warning(word(warning, FrontEnd::CommandLine).into());
+    once(file)
+        .chain(content.profiles.iter().flat_map(profile_sections))
+        .chain(entries.map(|entry| Section::Recording(Cow::Borrowed(entry))))
+        .chain(content.metrics.iter().flat_map(metrics_sections))
+        .chain(member.map(Section::Member))
+        .chain(graph.map(Section::Graph))
+        .chain(document.warnings.iter().map(worded))
+}
+
+fn profile_sections(profile: &Profile) -> impl Iterator<Item = Section<'_>> {
+    let head = Section::Profile {
+        format: profile.format.name().into(),
+        label: profile.label.as_deref().map(Cow::from),
+        facts: Cow::Borrowed(&profile.facts),
+    };
+    let rows = profile.regions.chunks(ROWS_IN_SECTION);
+    once(head).chain(rows.map(|rows| Section::Regions(rows.into())))
+}
+
+fn metrics_sections(metrics: &Metrics) -> impl Iterator<Item = Section<'_>> {
+    let series = metrics.tracks.iter().flat_map(|(labels, track)| {
+        // A series whose rows were all empty has an entry too.
+        let empty = track
+            .migrated
+            .is_empty()
+            .then(|| readings(labels, true, &[]));
+        let migrated = track.migrated.chunks(READINGS_IN_SECTION);
+        let others = track.others.chunks(READINGS_IN_SECTION);
+        empty
+            .into_iter()
+            .chain(migrated.map(|chunk| readings(labels, true, chunk)))
+            .chain(others.map(|chunk| readings(labels, false, chunk)))
+    });
+    let restarts: Vec<_> = metrics.restarts.clone().into_iter().collect();
+    let trials: Vec<_> = restarts
+        .chunks(READINGS_IN_SECTION)
+        .map(|chunk| metrics::Entry::Trials(chunk.to_vec()))
+        .collect();
+    series.chain(trials).map(Section::Metrics)
+}
+
+fn readings(labels: &Labels, migrated: bool, readings: &[Reading]) -> metrics::Entry {
+    let mut steps = Vec::with_capacity(readings.len());
+    let mut clock = 0;
+    for reading in readings {
+        steps.push(reading.micros().map(|time| time - clock));
+        clock = reading.micros().unwrap_or(clock);
+    }
+    let values = readings.iter().map(|reading| reading.value().map(Float4));
+    metrics::Entry::Readings {
+        labels: labels.clone(),
+        migrated,
+        steps,
+        values: values.collect(),
     }
 }

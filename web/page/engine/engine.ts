@@ -8,6 +8,10 @@ import { XzReadableStream } from "xz-decompress";
 import { fromBase85, gunzipped, stored } from "../input/inert";
 import type { Call, Reply, Service } from "./worker";
 
+const LULL_MS = 200;
+/** How many times to look for a lull before doing without. */
+const LULL_TRIES = 15;
+
 let code: { wasm: Uint8Array<ArrayBuffer>; script: string };
 let spare: Engine | undefined;
 
@@ -59,6 +63,15 @@ export class Engine {
       this.#waiting.set(this.#calls, { resolve, reject });
       this.#worker.postMessage({ call: this.#calls, method, args } satisfies Call);
     });
+  }
+
+  /** Resolves once it has had nothing to do for a moment, or after a few seconds. */
+  async lull() {
+    for (let tries = 0; tries < LULL_TRIES; tries++) {
+      const [calls, wasIdle] = [this.#calls, this.#waiting.size === 0];
+      await new Promise((resume) => setTimeout(resume, LULL_MS));
+      if (wasIdle && calls === this.#calls) return;
+    }
   }
 
   stop() {

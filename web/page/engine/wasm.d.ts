@@ -23,17 +23,28 @@ export interface FilledHeatMap {
 
 
 /**
+ * A bundle that is being written. It keeps its run, whatever becomes of the one that is open.
+ */
+export class Bundle {
+    free(): void;
+    [Symbol.dispose](): void;
+    /**
+     * Of the run as it was opened, unless it is to be `edited`.
+     */
+    constructor(open: OpenRun, edited: boolean);
+    /**
+     * The next piece, which is empty after the last.
+     */
+    piece(): Uint8Array<ArrayBuffer>;
+}
+
+/**
  * A run, with the figures that follow from its edits.
  */
 export class OpenRun {
     private constructor();
     free(): void;
     [Symbol.dispose](): void;
-    /**
-     * Calls `take` with each piece of the run's bundle, since the whole may be longer than a string can be. The bundle
-     * is of the run as it was opened, unless it is to be `edited`.
-     */
-    bundle(edited: boolean, take: (piece: Uint8Array<ArrayBuffer>) => void): void;
     /**
      * A cluster's members, and what the busiest was busy with.
      */

@@ -21,6 +21,15 @@ function runWithId(id: number): core.OpenRun {
   return run;
 }
 
+/** A timer would do the same, but a browser slows those down in a tab that is out of sight. */
+function afterWaitingCalls() {
+  const { port1, port2 } = new MessageChannel();
+  return new Promise((resume) => {
+    port1.onmessage = resume;
+    port2.postMessage(null);
+  }).finally(() => port1.close());
+}
+
 const service = {
   async start(wasm: Uint8Array<ArrayBuffer>) {
     core.initSync({ module: await WebAssembly.compile(wasm) });
@@ -50,13 +59,19 @@ const service = {
 
   summary: (id: number) => new Blob([JSON.stringify(runWithId(id).summary()), "\n"]),
 
+  /** Gzipped. Other calls are answered between its pieces. */
   bundle(id: number, edited: boolean) {
-    const pieces: Blob[] = [];
-    runWithId(id).bundle(edited, (piece) => pieces.push(new Blob([piece])));
-    return new Blob(pieces);
+    const bundle = new core.Bundle(runWithId(id), edited);
+    const pieces = new ReadableStream<BufferSource>({
+      async pull(stream) {
+        await afterWaitingCalls();
+        const piece = bundle.piece();
+        if (piece.length > 0) stream.enqueue(piece);
+        else stream.close();
+      },
+    });
+    return new Response(pieces.pipeThrough(new CompressionStream("gzip"))).blob().finally(() => bundle.free());
   },
-
-  compress: (blob: Blob) => new Response(blob.stream().pipeThrough(new CompressionStream("gzip"))).blob(),
 
   study(
     kind: "compare" | "trend" | "scale",
@@ -80,7 +95,7 @@ const service = {
 };
 
 /** What can be asked of a run with arguments and answers that pass between threads as they are. */
-export type Questions = Omit<core.OpenRun, "split" | "line" | "summary" | "bundle" | "free" | symbol>;
+export type Questions = Omit<core.OpenRun, "split" | "line" | "summary" | "free" | symbol>;
 export type Service = typeof service;
 export type Call = { call: number; method: keyof Service; args: unknown[] };
 export type Reply = { progress: number } | { call: number; value: unknown } | { call: number; error: string };

@@ -66,8 +66,8 @@ function action(label: string, act: () => Promise<void>) {
   );
 }
 
-async function editedBundle({ engine, id }: Run) {
-  return engine.call("compress", await engine.call("bundle", id, true));
+function editedBundle({ engine, id }: Run) {
+  return engine.call("bundle", id, true);
 }
 
 /** The runs as they were opened, and the state that makes the rest. */

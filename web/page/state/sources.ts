@@ -10,9 +10,6 @@ import { forgetBundle, keepBundle, keptBundle } from "./kept";
 import { type Held, read } from "./reading";
 import { type Entry, entries } from "./store";
 
-/** Writing a bundle holds its Worker up, so the first view gets its answers first. */
-const KEEPING_DELAY_MS = 300;
-
 const held = new Map<string, Held>();
 const bundles = new Map<string, Promise<Blob>>();
 const kept = signal<ReadonlySet<string>>(new Set());
@@ -35,7 +32,8 @@ function markKept(source: string, is: boolean) {
 export function hold(run: Held): string {
   const source = [...crypto.getRandomValues(new Uint32Array(2))].join("-");
   held.set(source, run);
-  setTimeout(() => keep(source), KEEPING_DELAY_MS);
+  // Writing a bundle takes a core or two, so the first view is drawn first.
+  run.engine.lull().then(() => keep(source));
   return source;
 }
 
@@ -62,7 +60,7 @@ async function findBundle(source: string): Promise<Blob> {
   const carried = carriedRun(source);
   if (carried) return unpack(carried);
   const run = held.get(source);
-  if (run) return run.engine.call("compress", await run.engine.call("bundle", run.id, false));
+  if (run) return run.engine.call("bundle", run.id, false);
   const stored = await keptBundle(source).catch(() => undefined);
   if (!stored) throw new Error("this browser no longer has it; open its files again");
   markKept(source, true);
