@@ -395,12 +395,12 @@ fn a_plot_of_part_of_a_run_says_so() {
         assert_shows(
             &folder,
             &format!("cut-plots/{plot}.svg"),
-            &["Caveat: Incomplete"],
+            &["Incomplete: these figures cover only"],
         );
         assert!(
             !folder
                 .text(&format!("whole-plots/{plot}.svg"))
-                .contains("Caveat")
+                .contains("Incomplete")
         );
     }
 }

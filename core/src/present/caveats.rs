@@ -48,6 +48,8 @@ pub fn in_brief(caveats: &[String]) -> Vec<String> {
     let first = caveats.iter().take(MOST);
     let mut lines: Vec<_> = first
         .map(|caveat| format!("Caveat: {}.", caveat.trim_end_matches('.')))
+        // That one has a heading of its own.
+        .map(|line| line.replacen("Caveat: Incomplete:", "Incomplete:", 1))
         .collect();
     if caveats.len() > MOST {
         lines.push(format!("There are {} more.", caveats.len() - MOST));

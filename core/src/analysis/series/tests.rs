@@ -135,3 +135,18 @@ proptest! {
         prop_assert_eq!(found, wanted);
     }
 }
+
+#[test]
+fn an_envelope_of_rates_is_steps_with_the_same_area() {
+    let mut power = Series::new(Default::default());
+    for (time, watts, seconds) in [(0.5, 900.0, 0.5), (3.0, 100.0, 2.5), (4.0, 300.0, 1.0)] {
+        power.push_rate(time, watts, seconds, crate::model::Keep::Readings);
+    }
+    let bands = envelope(&[(&power.steps().unwrap(), 0.0)], 4.0, 2);
+    let outline: Vec<_> = bands.iter().map(|band| (band.time, band.mean)).collect();
+    assert_eq!(
+        outline,
+        [(0.0, 300.0), (2.0, 300.0), (2.0, 200.0), (4.0, 200.0)]
+    );
+    assert_eq!((bands[2].least, bands[2].greatest), (100.0, 300.0));
+}
