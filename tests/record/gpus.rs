@@ -5,7 +5,7 @@ use serde_json::Value;
 use crate::host::{Host, assert_joules, assert_says, component, find};
 
 /// Waits until the journal holds these words.
-const UNTIL_STORED: &str = r#"stored() { for _ in $(seq 3000); do grep -q "$1" sampler.json.partial && return; read_now; sleep 0.02; done; exit 99; }; export -f stored read_now add put; "#;
+const UNTIL_STORED: &str = r#"stored() { for _ in {1..3000}; do grep -q "$1" sampler.json.partial && return; read_now; sleep 0.02; done; exit 99; }; export -f stored read_now add put; "#;
 const RISE: &str = "add gpu/0/energy 100000; add gpu/1/energy 300000";
 
 fn two_gpus() -> Option<Host> {

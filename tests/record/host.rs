@@ -21,7 +21,7 @@ const PRELUDE: &str = r#"set -e
 put() { printf '%-20s\n' "$2" 1<>"$1"; }
 add() { put "$1" $(($(cat "$1") + $2)); }
 read_now() { "$SAMPLER" mark begin reading; "$SAMPLER" mark end reading; }
-await() { for _ in $(seq 6000); do [ -e "$1" ] && return; sleep 0.01; done; exit 99; }
+await() { for _ in {1..6000}; do [ -e "$1" ] && return; sleep 0.01; done; exit 99; }
 burn() { local n=0; while [ $((n += 1)) -lt "$1" ]; do :; done; }
 "#;
 
