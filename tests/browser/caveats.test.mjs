@@ -90,3 +90,10 @@ viewerTest("of three nodes, only the one without RAPL is drawn as modelled, and 
   await eventually(async () => Math.abs((await solidShare(0)) - measured) < 0.05, true);
   assert.ok((await solidShare(1)) > 0.9);
 });
+
+viewerTest("the CSV of a study's runs has each one's caveats", async (tab) => {
+  await tab.open(node("n1"), node("n3"));
+  await tab.open("examples/recording/train.json");
+  await tab.view("Compare");
+  assert.match(readFileSync(await tab.save("Save Runs to use as CSV"), "utf8"), /the recording of n2 is missing/);
+});

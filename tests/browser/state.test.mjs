@@ -3,6 +3,7 @@
 import assert from "node:assert/strict";
 import { dirname } from "node:path";
 import { pathToFileURL } from "node:url";
+import { sampler } from "./support/launch.mjs";
 import { model } from "./support/logs.mjs";
 import { drop } from "./support/page.mjs";
 import { eventually, json, scratch, viewerTest, viewerUrl } from "./support/viewer.mjs";
@@ -49,6 +50,16 @@ viewerTest("the energy settings act as their flags do, and a saved bundle keeps 
   const { energy } = json(["show", recording, "--disk", "hdd", "--carbon-intensity", "400", "--pue", "1.3"]);
   assert.deepEqual((await tab.summary()).energy, energy);
   assert.deepEqual(json(["show", await tab.save("Bundle (.json.gz)", "Save")]).energy, energy);
+});
+
+viewerTest("the Edit form shows the energy settings that a bundle holds", async (tab) => {
+  const bundle = scratch("settings.json");
+  const settings = ["--disk", "hdd", "--no-model"];
+  sampler(["export", "examples/recording/train.json", ...settings, "--to", "bundle", "-o", bundle]);
+  await tab.open(bundle);
+  await tab.role("button", "Edit").click();
+  assert.equal(await tab.page.locator(".edit select option:checked").textContent(), "as in the bundle");
+  assert.equal(await tab.page.locator(".edit [name=no_model]").isChecked(), true);
 });
 
 viewerTest("a reload keeps the runs, their edits and the view, until they are forgotten", async (tab) => {

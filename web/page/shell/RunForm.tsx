@@ -19,7 +19,7 @@ const ENERGY_FIELDS: Record<(typeof ENERGY_NUMBERS)[number], [string, number]> =
   pue: ["PUE", 1],
 };
 
-const DISKS = { "": "none", nvme: "NVMe", ssd: "SATA SSD", hdd: "hard disk" };
+const DISKS = { nvme: "NVMe", ssd: "SATA SSD", hdd: "hard disk" };
 
 const text = (value: string | number | null | undefined) => String(value ?? "");
 
@@ -45,6 +45,8 @@ export function RunForm({ run, onDone }: { run: Run; onDone(): void }) {
       <input name={name} type="number" {...limits} defaultValue={text(edits[name])} placeholder={text(found)} />
     </Field>
   );
+  const isStoredAsMeasured = Boolean(given.model?.no_model) && !(edits.cpu_watts ?? edits.disk ?? edits.disk_speed);
+  const disks = { "": given.model?.disk_speed ? "as in the bundle" : "none", ...DISKS };
   const days = `Simulated days${segments.length > 1 ? " in each segment" : ""}`;
   return (
     <form class="edit" aria-label="Edit the run" onSubmit={submit} onKeyDown={onKeys({ Escape: onDone })}>
@@ -66,7 +68,7 @@ export function RunForm({ run, onDone }: { run: Run; onDone(): void }) {
         <fieldset aria-label="Energy">
           <Field label="Disk to model">
             <select name="disk">
-              {Object.entries(DISKS).map(([disk, label]) => (
+              {Object.entries(disks).map(([disk, label]) => (
                 <option key={disk} value={disk} selected={disk === text(edits.disk)}>
                   {label}
                 </option>
@@ -77,7 +79,13 @@ export function RunForm({ run, onDone }: { run: Run; onDone(): void }) {
             figure(name, label, given.model?.[name as keyof typeof ENERGY_FIELDS], { min, step: "any" }),
           )}
           <label class="check">
-            <input name="no_model" type="checkbox" defaultChecked={edits.no_model !== undefined} /> Measured energy only
+            <input
+              name="no_model"
+              type="checkbox"
+              defaultChecked={isStoredAsMeasured || edits.no_model !== undefined}
+              disabled={isStoredAsMeasured}
+            />{" "}
+            Measured energy only{isStoredAsMeasured && ", as in the bundle, until a model is set here"}
           </label>
         </fieldset>
       )}

@@ -8,6 +8,7 @@ import { go } from "../../state/history";
 import { complain } from "../../state/notices";
 import { type Run, runs } from "../../state/runs";
 import { about } from "../../state/store";
+import { Caveats } from "../../ui/Caveats";
 import { Entry } from "../../ui/controls";
 import { duration } from "../../ui/format";
 import { toCsv } from "../../ui/save";
@@ -27,6 +28,8 @@ const COLUMNS: ShownColumn[] = [
 
 const daysOf = (run: Run) => run.summary.run.segments[0]?.simulated_days;
 
+const caveatsOf = (run: Run) => run.caveats.time.map((caveat) => `${run.name}: ${caveat}`);
+
 function csv() {
   const record = (run: Run) => [run.name, run.summary.run.seconds, run.summary.run.cores, isUsed(run), daysOf(run)];
   return toCsv([["name", "seconds", "cores", "used", "simulated_days"], ...runs.value.map(record)]);
@@ -37,16 +40,18 @@ export function RunChoice({ hasSides }: { hasSides: boolean }) {
   const candidates = newRuns();
   const cells = [use, time, cores, days, (run: Run) => side(run, candidates)];
   return (
-    <Table
-      title="Runs to use"
-      note="Give cores and simulated days where a run’s files do not say, or are wrong. The days are those of each segment."
-      columns={hasSides ? [...COLUMNS, NEW] : COLUMNS}
-      rows={runs.value}
-      keyOf={(run) => run.source}
-      cell={(run, _, index) => cells[index]?.(run)}
-      firstRows={FIRST_ROWS}
-      csv={csv}
-    />
+    <Caveats.Provider value={runs.value.flatMap(caveatsOf)}>
+      <Table
+        title="Runs to use"
+        note="Give cores and simulated days where a run’s files do not say, or are wrong. The days are those of each segment."
+        columns={hasSides ? [...COLUMNS, NEW] : COLUMNS}
+        rows={runs.value}
+        keyOf={(run) => run.source}
+        cell={(run, _, index) => cells[index]?.(run)}
+        firstRows={FIRST_ROWS}
+        csv={csv}
+      />
+    </Caveats.Provider>
   );
 }
 
