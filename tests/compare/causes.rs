@@ -37,6 +37,43 @@ fn the_cause_is_the_region_whose_own_time_grew() {
 }
 
 #[test]
+fn a_timer_that_was_added_or_removed_is_no_cause() {
+    let run = |io: f64, inner: &[&'static str]| {
+        let mut rows = vec![
+            ("[ESMF]", 4, 60.0 + io, 60.0 + io),
+            ("  ocean", 4, 60.0, 60.0),
+        ];
+        rows.extend(inner.iter().map(|&name| (name, 4, 25.1, 25.1)));
+        rows.push(("  io", 4, io, io));
+        esmf(&rows)
+    };
+    let inner = ["    halo", "    tracers"];
+    for (before, after) in [(&inner[..], &[][..]), (&[], &inner)] {
+        let result = compare(run(40.0, before), run(50.0, after));
+        assert_eq!(each(&result["causes"]["regions"], "label"), json!(["io"]));
+        assert_says(&result["lead"], &["io: +10.0 s, or 100%"]);
+    }
+}
+
+#[test]
+fn a_region_that_grew_is_not_called_the_cause_of_a_quicker_run() {
+    let run = |ocean: f64, io: f64| {
+        let all = ocean + io;
+        esmf(&[
+            ("[ESMF]", 4, all, all),
+            ("  ocean", 4, ocean, ocean),
+            ("  io", 4, io, io),
+        ])
+    };
+    let folder = Folder::with([("base", run(60.0, 40.0)), ("new", run(30.0, 60.0))]);
+    assert_eq!(
+        folder.json("compare base new --fail-over 5%", 1)["lead"],
+        "new took 10.0% less time than base (90.0 s against 100 s). \
+         Some regions grew all the same, and most of all io: +20.0 s, or 100% of the time added."
+    );
+}
+
+#[test]
 fn the_connector_that_waits_is_not_the_culprit() {
     let result = compare(coupled(60.0, 18.0, 80.0), coupled(60.0, 18.0, 100.0));
     assert_eq!(

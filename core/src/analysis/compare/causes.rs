@@ -63,7 +63,7 @@ pub struct Cause {
     pub appeared: bool,
     /// Only baselines have it.
     pub vanished: bool,
-    /// It is new in place of one that is gone, and its figures are less that one's.
+    /// It is new in place of one that is gone, or of its parent's own time, and its figures are less that.
     pub net: bool,
 }
 

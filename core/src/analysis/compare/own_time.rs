@@ -7,7 +7,7 @@ use crate::analysis::statistics::median;
 use crate::prelude::*;
 
 /// Logs print four decimals, so less than this on each rank is the rounding of floats.
-const NOISE: f64 = 1e-7;
+pub(super) const NOISE: f64 = 1e-7;
 
 /// The change in one region's own time.
 #[derive(Clone, Copy)]

@@ -1,7 +1,7 @@
-//! Keeps a region that was only renamed from being named as a cause.
+//! Keeps a timer that was only renamed, added or removed from making a region a cause.
 
 use super::matched::Table;
-use super::own_time::OwnChange;
+use super::own_time::{NOISE, OwnChange};
 use crate::prelude::*;
 
 /// A new region whose time is within this fraction of a vanished one's is probably that one, renamed.
@@ -25,9 +25,12 @@ pub(super) fn discount(table: &Table<'_>, changes: &mut [OwnChange]) {
                 .push(index);
         }
     }
-    for group in groups.values() {
+    for (&(anchor, waits), group) in &groups {
         cancel_equals(group, changes);
         offset(group, changes);
+        if let Some(anchor) = anchor.filter(|&anchor| changes[anchor].waits == waits) {
+            offset_with_ancestor(anchor, group, changes);
+        }
     }
 }
 
@@ -73,4 +76,26 @@ fn offset(group: &[usize], changes: &mut [OwnChange]) {
     };
     changes[new].rank_seconds += core::mem::take(&mut changes[gone].rank_seconds);
     changes[new].is_net = true;
+}
+
+/// A timer that is added takes its time out of its ancestor's own, and one that is removed gives it back.
+fn offset_with_ancestor(ancestor: usize, group: &[usize], changes: &mut [OwnChange]) {
+    let own = changes[ancestor].rank_seconds;
+    let is_opposite = |&&path: &&usize| changes[path].rank_seconds * own < 0.0;
+    let opposite: Vec<usize> = group.iter().filter(is_opposite).copied().collect();
+    let all: f64 = opposite.iter().map(|&at| changes[at].rank_seconds).sum();
+    // So small a change of the ancestor's is its noise.
+    if opposite.is_empty() || own.abs() < all.abs() * SAME_TIME {
+        return;
+    }
+    let rest = own + all;
+    let is_ancestors = rest * own > 0.0;
+    let is_rounding = rest.abs() <= NOISE * changes[ancestor].ranks;
+    let rest = if is_rounding { 0.0 } else { rest };
+    changes[ancestor].rank_seconds = if is_ancestors { rest } else { 0.0 };
+    for path in opposite {
+        let change = &mut changes[path];
+        change.rank_seconds *= if is_ancestors { 0.0 } else { rest / all };
+        change.is_net |= change.appeared;
+    }
 }

@@ -16,7 +16,7 @@ const MOST_NAMED: usize = 3;
 /// What changed and why.
 pub(super) fn lead(comparison: &Comparison) -> String {
     let cause = match (comparison.named_causes(), comparison.causes_of_change()) {
-        (Some(causes), _) if causes.spread => Some(spread_causes(causes)),
+        (Some(causes), _) if causes.spread => Some(spread_causes(causes, comparison)),
         (Some(causes), _) => main_cause(causes, comparison),
         (None, Some(causes)) => waiting(causes, comparison).or_else(|| no_cause(comparison)),
         (None, None) => no_cause(comparison),
@@ -151,11 +151,22 @@ fn share(cause: &Cause) -> String {
     whole_percent(cause.share.unwrap_or(0.0))
 }
 
-fn spread_causes(causes: &Causes) -> String {
+/// A region can fail the gate in a run that is quicker as a whole. The causes are then those of the time added.
+fn go_against_run(causes: &Causes, comparison: &Comparison) -> bool {
+    let added = comparison.seconds.difference();
+    causes.slower && added.is_some_and(|added| added < 0.0)
+}
+
+fn spread_causes(causes: &Causes, comparison: &Comparison) -> String {
+    let subject = if go_against_run(causes, comparison) {
+        "Some regions grew all the same. The time added"
+    } else {
+        "The change"
+    };
     let largest = causes.regions.iter().take(MOST_NAMED);
     let names = join(largest.map(|cause| format!("{} ({})", cause.label, share(cause))));
     let mut text =
-        format!("The change is spread: no region explains half, and the most is in {names}.");
+        format!("{subject} is spread: no region explains half, and the most is in {names}.");
     if let Some(outer) = &causes.within {
         text += &format!(" {} of it is within {}.", share(outer), outer.label);
     }
@@ -164,7 +175,9 @@ fn spread_causes(causes: &Causes) -> String {
 
 fn main_cause(causes: &Causes, comparison: &Comparison) -> Option<String> {
     let cause = causes.regions.first()?;
+    let is_against_run = go_against_run(causes, comparison);
     let role = match comparison.seconds.verdict {
+        _ if is_against_run => "Some regions grew all the same, and most of all",
         Verdict::Ok | Verdict::Undecided | Verdict::Unknown => "The largest change is in",
         _ => "The main cause is",
     };
@@ -175,7 +188,7 @@ fn main_cause(causes: &Causes, comparison: &Comparison) -> Option<String> {
         (_, true) => ", which is gone",
         _ => "",
     };
-    let whole = if causes.overlapping && comparison.seconds.change.is_some() {
+    let whole = if causes.overlapping && comparison.seconds.change.is_some() && !is_against_run {
         "the change"
     } else if causes.slower {
         "the time added"

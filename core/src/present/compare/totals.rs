@@ -11,7 +11,7 @@ use crate::present::table::{Builder, Cell, Kind, Table, Tone, View};
 
 /// One figure of the whole run.
 struct Line<'a> {
-    label: &'static str,
+    label: &'a str,
     figures: &'a Change,
     kind: Kind,
     is_component: bool,
@@ -20,7 +20,7 @@ struct Line<'a> {
 
 impl<'a> Line<'a> {
     /// A line whose only remark is that it stops the gate.
-    fn new(label: &'static str, figures: &'a Change, kind: Kind) -> Self {
+    fn new(label: &'a str, figures: &'a Change, kind: Kind) -> Self {
         let remark = if figures.verdict.stops_gate() {
             verdict_cell(figures.verdict)
         } else {
@@ -46,7 +46,11 @@ impl<'a> Line<'a> {
 impl Comparison {
     /// One row for each figure of the whole run.
     pub fn run_table(&self, view: View) -> Table {
-        let mut lines = vec![Line::new("Wall time (s)", &self.seconds, Kind::Number)];
+        let time = match &self.region {
+            Some(region) => format!("Time in {region} (s)"),
+            None => "Wall time (s)".into(),
+        };
+        let mut lines = vec![Line::new(&time, &self.seconds, Kind::Number)];
         if let Some(energy) = &self.energy {
             lines.extend(energy_lines(energy, self.fail_over.is_some()));
         }
