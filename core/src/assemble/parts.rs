@@ -142,16 +142,22 @@ fn set_apart(document: &Document, by: Division) -> Document {
     if let Some(recording) = &mut document.content.recording
         && by == Division::Node
     {
-        leave_launch(&mut recording.start);
+        let ranks = recording.processes.keys().flatten().count() as u32;
+        leave_launch(&mut recording.start, ranks);
         if let Some(Entry::Start(start)) = recording.entries.first_mut() {
-            leave_launch(start);
+            leave_launch(start, ranks);
         }
     }
     document
 }
 
-/// A node by itself lacks no other, and has only its own cores.
-fn leave_launch(start: &mut Start) {
+/// A node by itself lacks no other, and has only its ranks' share of the cores.
+fn leave_launch(start: &mut Start, recorded_ranks: u32) {
     let launch = &mut start.launch;
-    (launch.alone, launch.nodes, launch.cores) = (true, None, None);
+    let own_ranks = u64::from(launch.local_ranks.unwrap_or(recorded_ranks));
+    let share = launch.cores.zip(launch.ranks).and_then(|(cores, ranks)| {
+        let share = (u64::from(cores) * own_ranks).checked_div(ranks.into())?;
+        u32::try_from(share).ok().filter(|&share| share > 0)
+    });
+    (launch.alone, launch.nodes, launch.cores) = (true, None, share);
 }
