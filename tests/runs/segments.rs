@@ -117,6 +117,14 @@ fn an_empty_or_a_missing_output_folder_makes_the_run_incomplete() {
         (json!([200.0, true]), &json!([]))
     );
 
+    for (segments, is_complete) in [("1,4", true), ("1,3..4", false)] {
+        let words = ["export", ".", "--to", "bundle", "--segments", segments];
+        let bundle = support::run_in(gap.path(), &words).ok().stdout;
+        let saved = folder(&[("saved.json", &bundle)]);
+        let summary = support::show(saved.path().join("saved.json"), &[]);
+        assert_eq!(outcome(&summary), json!([200.0, is_complete]));
+    }
+
     let last_is_empty = folder(&[("run/output001/out", &table)]);
     let root = last_is_empty.path();
     std::fs::create_dir(root.join("run/output002")).unwrap();

@@ -44,6 +44,7 @@ pub(super) fn of_experiment(files: &mut [File], indices: &[usize]) -> Draft {
         }
     }
     let mut position = 0;
+    // Each number that is not missing, and the one from which the user skipped to it.
     let mut accounted_for = Vec::new();
     for (folder, all) in by_folder {
         let is_counted =
@@ -67,7 +68,10 @@ pub(super) fn of_experiment(files: &mut [File], indices: &[usize]) -> Draft {
         }
         let is_missed = all.iter().any(|&index| files[index].document.cut_short);
         if is_missed || !counted.is_empty() {
-            accounted_for.extend(folder.number());
+            let skipped_from = all
+                .iter()
+                .find_map(|&index| files[index].document.origin.chosen_after);
+            accounted_for.extend(folder.number().map(|number| (number, skipped_from)));
         }
         if counted.is_empty() {
             position += u32::from(is_missed);
@@ -124,8 +128,14 @@ fn jobs_in_folder(files: &[File], indices: &[usize]) -> Vec<Vec<usize>> {
     jobs.into_iter().map(|job| job.files).collect()
 }
 
-/// The numbers that a rising list leaves out.
-fn gaps(numbers: &[u32]) -> Vec<RangeInclusive<u32>> {
-    let apart = numbers.windows(2).filter(|pair| pair[1] - pair[0] > 1);
-    apart.map(|pair| pair[0] + 1..=pair[1] - 1).collect()
+/// The numbers that a rising list leaves out, but for those that the user skipped.
+fn gaps(numbers: &[(u32, Option<u32>)]) -> Vec<RangeInclusive<u32>> {
+    let mut gaps = Vec::new();
+    for (&(before, _), &(after, skipped_from)) in numbers.iter().zip(numbers.iter().skip(1)) {
+        let was_skipped = skipped_from.is_some_and(|from| from <= before);
+        if after - before > 1 && !was_skipped {
+            gaps.push(before + 1..=after - 1);
+        }
+    }
+    gaps
 }

@@ -33,7 +33,7 @@ impl Run {
         let is_wanted = |number| numbers.iter().any(|range| range.contains(&number));
         let mut kept = Vec::new();
         let mut new_indices = Vec::new();
-        for segment in self.segments {
+        for segment in core::mem::take(&mut self.segments) {
             if is_wanted(segment.number) {
                 new_indices.push(Some(kept.len()));
                 kept.push(segment);
@@ -59,10 +59,24 @@ impl Run {
             };
             numbers.iter().any(overlaps)
         });
-        Some(Self {
-            segments: kept,
-            ..self
-        })
+        self.segments = kept;
+        self.note_skipped_segments();
+        Some(self)
+    }
+
+    /// Tells each file that follows segments which were not chosen, so that its bundle does not take them for lost.
+    fn note_skipped_segments(&mut self) {
+        let numbers: BTreeSet<_> = self.placed.iter().filter_map(|each| each.number).collect();
+        let after_gaps: BTreeSet<_> = self.gaps.iter().map(|gap| gap.end() + 1).collect();
+        for placed in &mut self.placed {
+            if let Some(number) = placed.number
+                && let Some(&before) = numbers.range(..number).next_back()
+                && before + 1 < number
+                && after_gaps.range(before + 1..=number).next().is_none()
+            {
+                placed.document.origin.chosen_after = Some(before);
+            }
+        }
     }
 
     /// Of several runs, keeps those whose names are wanted; none if there is none. One run is kept as it is.

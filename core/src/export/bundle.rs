@@ -126,6 +126,7 @@ fn sections<'a>(
         cut_short: document.cut_short,
         older_logs: Cow::Borrowed(&origin.older_logs),
         given: Some(given).filter(|given| *given != Given::default()),
+        chosen_after: origin.chosen_after,
     };
     let entries = content.recording.iter().flat_map(|own| &own.entries);
     let member = content.member.as_ref().map(Cow::Borrowed);

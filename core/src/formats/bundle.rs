@@ -177,6 +177,7 @@ impl Parser {
                     cut_short,
                     older_logs,
                     given,
+                    chosen_after,
                 },
                 _,
             ) => {
@@ -185,6 +186,7 @@ impl Parser {
                 document.origin.path = path.into();
                 document.origin.recorded_by = recorded_by.map(String::from);
                 document.origin.older_logs = older_logs.into_owned();
+                document.origin.chosen_after = chosen_after;
                 document.cut_short = cut_short;
                 given
                     .iter()

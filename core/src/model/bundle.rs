@@ -44,6 +44,9 @@ pub(crate) enum Section<'a> {
         /// The flags that were given for its run when the bundle was written.
         #[serde(default, skip_serializing_if = "Option::is_none")]
         given: Option<Given>,
+        /// The segments between the one of this number and its own were left out on purpose.
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        chosen_after: Option<u32>,
     },
     /// Begins a table, whose rows are in the `regions` sections after it.
     Profile {

@@ -41,6 +41,8 @@ pub struct Origin {
     pub(crate) inherited_bytes: usize,
     /// For a recording, the logs that it found to be older than its job.
     pub older_logs: Vec<OlderLog>,
+    /// The segments between the one of this number and its own were left out on purpose.
+    pub chosen_after: Option<u32>,
 }
 
 /// What a file holds.
