@@ -56,7 +56,7 @@ viewerTest("the files of one job are one run, which can be split", async (tab) =
 
 viewerTest("a dropped folder whose last segment is empty is incomplete", async (tab) => {
   const folder = dirname(dirname(scratch("emptied/output000/model.log", model())));
-  mkdirSync(join(folder, "output001"));
+  mkdirSync(join(folder, "output001"), { recursive: true });
   await tab.open(folder);
   assert.equal((await tab.summary()).run.complete, false);
 });

@@ -151,6 +151,107 @@ viewerTest("a URL chooses by name, whatever is opened after it and in whatever o
   assert.equal(await tab.page.locator("h1").textContent(), "b.log");
 });
 
+viewerTest("a URL finds runs that were renamed or numbered, and gives no verdict without them", async (tab) => {
+  const [slow, quick] = [scratch("slow/run.log", model({ ocean: 90 })), scratch("quick/run.log", model())];
+  await tab.open(quick);
+  await tab.open(slow);
+  await tab.open(scratch("third.log", model()));
+  await tab.edit({ Name: "control", Cores: "4" });
+  await tab.view("Compare");
+  await tab.role("combobox", "New run").selectOption("run.log (2)");
+  await tab.enter("spinbutton", "Fail over (%)", "5");
+  await eventually(tab.lead, /^run\.log \(2\) took 50\.0% longer/);
+  const lead = await tab.lead();
+
+  await tab.visit(tab.page.url());
+  await tab.open(slow);
+  await tab.open(quick);
+  await tab.page.getByText("Not all the runs of this study are open.").waitFor();
+  assert.match(await tab.page.locator(".awaited").textContent(), /choices about control\./);
+  await tab.open(scratch("third.log"));
+  await eventually(tab.lead, lead);
+  assert.deepEqual(await tab.names(), ["run.log (2)", "run.log", "control"]);
+});
+
+viewerTest("a URL waits for the parts of a run that was split", async (tab) => {
+  await tab.open("examples/experiment");
+  await tab.split("By segment, into 3 runs");
+  await tab.visit(tab.page.url());
+  await tab.open("examples/experiment");
+  await tab.role("button", "Go on without").waitFor();
+  await tab.split("By segment, into 3 runs");
+  await tab.role("button", "Go on without").waitFor({ state: "detached" });
+  assert.deepEqual(await tab.names(), ["output000", "output001", "output002"]);
+});
+
+viewerTest("the parts of a run that a study left out stay out of it", async (tab) => {
+  for (const path of ["compare/main-1.summary", "experiment", "compare/branch.summary"]) {
+    await tab.open(`examples/${path}`);
+  }
+  await tab.view("Compare");
+  await tab.role("checkbox", "experiment").uncheck();
+  await eventually(tab.lead, /longer than main-1\.summary/);
+  const lead = await tab.lead();
+  await tab.view("Overview");
+  await tab.choose("experiment");
+  await tab.split("By segment, into 3 runs");
+  await eventually(async () => (await tab.names()).length, 5);
+  await tab.view("Compare");
+  await eventually(tab.lead, lead);
+});
+
+viewerTest("Back undoes a split after a reload too", async (tab) => {
+  await tab.open("examples/experiment");
+  await tab.split("By segment, into 3 runs");
+  await eventually(async () => (await tab.names()).length, 3);
+  await kept(tab);
+  await tab.page.reload();
+  await eventually(async () => (await tab.names()).length, 3);
+  await tab.page.evaluate(() => history.back());
+  await eventually(tab.names, ["experiment"]);
+});
+
+viewerTest("runs that are reopened take the URL's choices", async (tab) => {
+  await tab.open("examples/compare");
+  await tab.view("Compare");
+  await tab.role("combobox", "New run").selectOption("branch.summary");
+  await eventually(tab.lead, /^branch/);
+  const url = tab.page.url();
+  await tab.role("combobox", "New run").selectOption("main-2.summary");
+  await eventually(tab.lead, /^main-2/);
+  await kept(tab);
+
+  await tab.visit(url);
+  await tab.role("button", "Reopen the last 4 runs").click();
+  await eventually(tab.lead, /^branch/);
+});
+
+viewerTest("a saved page's edit outlasts a typed URL, but not one in which it was cleared", async (tab) => {
+  await tab.open(scratch("saved.log", model()));
+  await tab.edit({ Cores: "100" });
+  const page = pathToFileURL(await tab.save("Page with every run (.html)", "Save")).href;
+  await tab.visit(`${page}#view=overview`);
+  await eventually(() => tab.fact("Cores"), "100");
+  await tab.edit({ Cores: "" });
+  await tab.visit(tab.page.url());
+  await eventually(() => tab.fact("Cores"), "4");
+});
+
+viewerTest("if another tab forgets the runs, this one says so and leaving asks first", async (tab) => {
+  await tab.open(scratch("shared.log", model()));
+  await kept(tab);
+  await tab.page.evaluate(() => {
+    const request = indexedDB.open("sampler-viewer");
+    request.onsuccess = () => {
+      const transaction = request.result.transaction("bundles", "readwrite");
+      transaction.objectStore("bundles").clear();
+      transaction.oncomplete = () => dispatchEvent(new Event("focus"));
+    };
+  });
+  await tab.page.getByText("This browser will not keep them").waitFor();
+  assert.equal(await asksFirst(tab), true);
+});
+
 viewerTest("a span and a device outlast another view and a new name", async (tab) => {
   await tab.open("examples/recording/train.json");
   await tab.view("Timeline");

@@ -146,7 +146,7 @@ viewerTest("when a run is removed, the next row keeps its own cores and days", a
   await tab.role("button", "Remove n032.out").click();
   const firstRow = tab.role("table", "Runs to use").locator("tbody tr").first().getByRole("spinbutton");
   await eventually(() => firstRow.evaluateAll((boxes) => boxes.map((box) => box.value)), ["", "7"]);
-  assert.match(readFileSync(await tab.save("Save Runs to use as CSV"), "utf8"), /^n064\.out,.*,64,true,7$/m);
+  assert.match(readFileSync(await tab.save("Save Runs to use as CSV"), "utf8"), /^n064\.out,.*,64,true,7,$/m);
 });
 
 viewerTest("Trend has the finding and the verdict of `sampler trend`", async (tab) => {
@@ -157,4 +157,14 @@ viewerTest("Trend has the finding and the verdict of `sampler trend`", async (ta
   await tab.enter("spinbutton", "Fail over (%)", "5");
   await tab.page.getByText("Failed the gate of 5%").waitFor();
   await tab.assertAccessible();
+});
+
+viewerTest("a region that times one run is named in the study's field, runs and files", async (tab) => {
+  await tab.open("examples/scale");
+  await tab.edit({ "Region that times the run": "Barotropic solver" });
+  await tab.view("Scaling");
+  await eventually(tab.lead, /Barotropic solver/);
+  assert.equal(await tab.role("combobox", "Region").getAttribute("placeholder"), "Barotropic solver");
+  assert.match((await tab.table("Runs to use"))[0][1], / in Barotropic solver$/);
+  assert.match(await tab.save("Save Speed-up as PNG"), /in-Barotropic-solver/);
 });

@@ -1,6 +1,6 @@
 // The runs that the page carries inside itself: the example, and those that it was saved with.
 //
-// A run is a `<div class="run">` of inert scripts: first its name as JSON, then its gzipped bundle in pieces of
+// A run is a `<div class="run">` of inert scripts: first its name and origin as JSON, then its gzipped bundle in pieces of
 // Base64. cli/src/view.rs writes the same. The choices that a page was saved with follow them, as JSON.
 
 import type { Choices, Entry } from "../state/store";
@@ -23,11 +23,15 @@ function encode(blob: Blob): Promise<string> {
 
 const elements = (kind: "run" | "example") => [...document.querySelectorAll(`body > div.${kind}`)];
 
-const nameOf = (element: Element): string => JSON.parse(element.firstElementChild?.textContent ?? "{}").name;
+/** Only a page that was saved from the viewer states the origin. */
+function headOf(element: Element): Pick<Entry, "name" | "origin"> {
+  const { name, origin = name } = JSON.parse(element.firstElementChild?.textContent ?? "{}");
+  return { name, origin };
+}
 
 /** They were never opened, so their time of opening is 0. */
 export const carriedEntries = (): Entry[] =>
-  elements("run").map((element, index) => ({ name: nameOf(element), source: SOURCE_PREFIX + index, opened: 0 }));
+  elements("run").map((element, index) => ({ ...headOf(element), source: SOURCE_PREFIX + index, opened: 0 }));
 
 export const carriedRun = (source: string) =>
   source.startsWith(SOURCE_PREFIX) ? elements("run")[Number(source.slice(SOURCE_PREFIX.length))] : undefined;
@@ -52,18 +56,18 @@ export async function unpack(element: Element): Promise<Blob> {
 }
 
 export async function exampleFiles(): Promise<Dropped> {
-  const file = async (element: Element) => ({ path: nameOf(element), blob: await unpack(element) });
+  const file = async (element: Element) => ({ path: headOf(element).name, blob: await unpack(element) });
   return { files: await Promise.all(elements("example").map(file)), folders: [] };
 }
 
 /** This page as it was built, with these runs and choices inside it. */
-export async function pageWith(runs: { name: string; bundle: Blob }[], choices: Choices): Promise<Blob> {
+export async function pageWith(runs: (Entry & { bundle: Blob })[], choices: Choices): Promise<Blob> {
   const inert = (text: string, id = "") => `<script type="text/plain"${id && ` id="${id}"`}>${text}</script>`;
   const json = (value: object) => JSON.stringify(value).replaceAll("<", "\\u003c");
   const built = [...document.querySelectorAll("body > :not(.run, #app, #choices)")].map((each) => each.outerHTML);
   const parts = [`<!doctype html><html lang="en">${document.head.outerHTML}<body><div id="app"></div>`, ...built];
-  for (const { name, bundle } of runs) {
-    parts.push('<div class="run" hidden>', inert(json({ name })));
+  for (const { name, origin, bundle } of runs) {
+    parts.push('<div class="run" hidden>', inert(json({ name, origin })));
     for (let at = 0; at < bundle.size; at += PIECE_BYTES)
       parts.push(inert(await encode(bundle.slice(at, at + PIECE_BYTES))));
     parts.push("</div>");

@@ -73,6 +73,6 @@ function editedBundle({ engine, id }: Run) {
 /** The runs as they were opened, and the state that makes the rest. */
 async function wholePage() {
   const { runs: open, choices } = state.peek();
-  const packed = open.map(async ({ name, source }) => ({ name, bundle: await bundleOf(source) }));
+  const packed = open.map(async (run) => ({ ...run, bundle: await bundleOf(run.source) }));
   return pageWith(await Promise.all(packed), choices);
 }

@@ -1,10 +1,13 @@
 // Reads that are under way, and messages about what failed.
 
 import { printable, reading } from "sampler-web";
+import { awaited, stopAwaiting } from "../state/awaited";
 import { lastStep } from "../state/history";
 import { dismiss, notices } from "../state/notices";
 import { type Reading, readings } from "../state/reading";
 import { Icon } from "../ui/Icon";
+
+const MOST_NAMED = 3;
 
 export function Status() {
   return (
@@ -13,6 +16,7 @@ export function Status() {
         <Progress key={index} reading={reading} />
       ))}
       {lastStep.value && <Undo step={lastStep.value} />}
+      {awaited.value.length > 0 && <Awaited names={awaited.value} />}
       {notices.value.map((message) => (
         <div key={message} class="callout bad">
           <p role="alert">{message.split("\n").map(printable).join("\n")}</p>
@@ -52,6 +56,22 @@ function Undo({ step }: { step: string }) {
       </button>
       <button type="button" class="quiet small" aria-label="Dismiss" onClick={dismissStep}>
         <Icon name="close" />
+      </button>
+    </div>
+  );
+}
+
+function Awaited({ names }: { names: string[] }) {
+  const listed = names.slice(0, MOST_NAMED).map(printable).join(", ");
+  const more = names.length > MOST_NAMED ? ` and ${names.length - MOST_NAMED} more` : "";
+  return (
+    <div class="callout caution awaited">
+      <p role="status">
+        This address has choices about {listed}
+        {more}. Open the files, and split them if they were split.
+      </p>
+      <button type="button" class="small" onClick={stopAwaiting}>
+        Go on without
       </button>
     </div>
   );

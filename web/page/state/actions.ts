@@ -6,19 +6,34 @@ import { takeEngine } from "../engine/engine";
 import type { Division } from "../engine/types";
 import type { Dropped } from "../input/dropped";
 import { exampleFiles } from "../input/packed";
-import { editsIn, editsOfPart } from "./edits";
+import { choicesOfPart, editsIn } from "./edits";
 import { push, replace } from "./history";
 import { complain, notices } from "./notices";
 import { type Held, read } from "./reading";
 import { current, edited, inTurn, type Run, runs, show } from "./runs";
 import { hold } from "./sources";
-import { type Change, type Choices, changed, choicesOf, state, withoutRun, withRuns } from "./store";
+import {
+  type Addition,
+  type Change,
+  type Choices,
+  changed,
+  choicesOf,
+  state,
+  WAS,
+  withoutRun,
+  withRenamed,
+  withRuns,
+} from "./store";
 
 /** The example marks three months. */
 const EXAMPLE: Choices = { days: "90" };
 
-const additions = (found: Held[], opened: number, choices: Choices) =>
-  found.map((run) => ({ name: run.digest.summary.run.name, source: hold(run), opened, choices }));
+function additions(found: Held[], opened: number, choices: Choices): Addition[] {
+  return found.map((run) => {
+    const { name, seconds } = run.digest.summary.run;
+    return { name, origin: `${name} ${seconds?.toFixed(3) ?? ""}`.trim(), source: hold(run), opened, choices };
+  });
+}
 
 export async function open(files: Dropped | Promise<Dropped>, edits: Choices = {}) {
   notices.value = [];
@@ -51,11 +66,9 @@ export function edit({ source }: Run, name: string, change: Change) {
     const withChange = (choices: Choices) => changed({ runs: [], choices }, change).choices;
     const result = await edited(run, name, editsIn(withChange(run.edits)));
     const before = state.peek();
-    const place = before.runs.findIndex((entry) => entry.source === source);
-    const renamed = { name, source, opened: run.opened, choices: withChange(choicesOf(run, before.choices)) };
-    const chosen = before.choices.run === run.name ? { run: name } : {};
+    const after = withRenamed(before, run, name, withChange(choicesOf(run, before.choices)));
     batch(() => {
-      push(changed(withRuns(withoutRun(before, run), [renamed], place), chosen), `Edited ${name}`);
+      push(after, `Edited ${name}`);
       show(result);
     });
   });
@@ -66,7 +79,12 @@ export async function split(run: Run, by: Division) {
   const found = parts.map((part) => ({ ...part, engine: run.engine, dropped: run.dropped }));
   const before = state.peek();
   const place = before.runs.findIndex((entry) => entry.source === run.source);
-  const added = additions(found, run.opened, editsOfPart(run.edits, by === "segment"));
+  const choices = choicesOfPart(choicesOf(run, before.choices), by === "segment");
+  // The files that a URL is opened with give the whole, so it must know that it waits for the parts.
+  const added = additions(found, run.opened, {}).map((part) => ({
+    ...part,
+    choices: { ...choices, [WAS]: part.origin },
+  }));
   const after = withRuns(withoutRun(before, run), added, place);
   push(changed(after, { run: after.runs[place]?.name }), `Split ${run.name} into ${counted(parts.length, "run")}`);
   for (const warning of lost) complain(`In none of the parts: ${warning}`);

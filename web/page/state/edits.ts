@@ -17,6 +17,9 @@ const SHARED_EDITS: string[] = ["days", "timer", "disk", "no_model", ...ENERGY_N
 
 export const EDITS = ["cores", "segments", ...SHARED_EDITS];
 
+/** The choices that say what part a run has in a study. */
+export const SIDES = ["new", "unused"];
+
 export const isEdit = (key: string) => EDITS.includes(partsOf(key)[0]);
 
 /** The core counts them in 32 bits. */
@@ -29,9 +32,9 @@ function only(names: string[], choices: Choices): Choices {
 /** The edits among the choices about a run, always in the same order. */
 export const editsIn = (choices: Choices) => only(EDITS, choices);
 
-/** Only a segment ran on all the cores of the whole. */
-export const editsOfPart = (edits: Choices, isSegment: boolean) =>
-  only(isSegment ? ["cores", ...SHARED_EDITS] : SHARED_EDITS, edits);
+/** What a part takes over of the choices about the whole. Only a segment ran on all of its cores. */
+export const choicesOfPart = (choices: Choices, isSegment: boolean) =>
+  only([...(isSegment ? ["cores"] : []), ...SHARED_EDITS, ...SIDES], choices);
 
 /** The arguments of the core's `edit`. */
 export function argumentsOf(name: string, edits: Choices): [string, Options, string | undefined, string] {

@@ -1,4 +1,4 @@
-// What this browser keeps so that a reload loses nothing: each open run's bundle, and the latest state.
+// What this browser keeps so that a reload loses nothing: each run's bundle, and the latest state.
 //
 // Every function fails where the browser refuses storage.
 
@@ -47,7 +47,6 @@ const get = async <T>(name: string, key: string) =>
 
 export const keepBundle = (source: string, bundle: Blob) => put(BUNDLES, source, bundle);
 export const keptBundle = (source: string) => get<Blob>(BUNDLES, source);
-export const forgetBundle = (source: string) => inStore(BUNDLES, (store) => store.delete(source));
 export const keptSources = () => inStore(BUNDLES, (store) => store.getAllKeys());
 
 export const keepState = (state: State) => put(STATES, LATEST, state);

@@ -4,26 +4,32 @@ import { effect, signal } from "@preact/signals";
 import { carriedChoices, carriedEntries, fingerprint } from "../input/packed";
 import { isEdit } from "./edits";
 import { begin, choicesInUrl, push } from "./history";
-import { forgetAll, forgetOld, keepState, keptSources, keptState } from "./kept";
-import { areAllKept } from "./sources";
-import { type State, state, withRuns } from "./store";
+import { forgetOld, keepState, keptSources, keptState } from "./kept";
+import { areAllKept, checkKept, forgetKept } from "./sources";
+import { COMPLETE, type State, state, withoutRun, withRuns } from "./store";
 
 /** What was open last time, in any tab, if the browser still has it. */
 export const earlier = signal<State>();
 /** Whether the browser has any run. */
 export const hasKept = signal(false);
 
-export function startSession() {
-  const saved = carriedChoices();
+/** The state of some stored runs, in which the URL has the last word. */
+function underUrl({ runs, choices: stored }: State): State {
   const inUrl = choicesInUrl();
-  // A short URL that was typed must not drop the edits that the page was saved with.
-  const edits = Object.fromEntries(Object.entries(saved).filter(([key]) => isEdit(key)));
-  const choices = Object.keys(inUrl).length > 0 ? { ...edits, ...inUrl } : saved;
-  begin(withRuns({ runs: [], choices }, carriedEntries()), fingerprint());
+  // A short URL that was typed must not drop the edits.
+  const edits = Object.entries(stored).filter(([key]) => isEdit(key) && !inUrl[COMPLETE]);
+  const choices = Object.keys(inUrl).length > 0 ? { ...Object.fromEntries(edits), ...inUrl } : stored;
+  return withRuns({ runs: [], choices }, runs);
+}
+
+export function startSession() {
+  begin(underUrl({ runs: carriedEntries(), choices: carriedChoices() }), fingerprint());
 
   addEventListener("beforeunload", (event) => {
     if (!areAllKept.value) event.preventDefault();
   });
+  // Another tab may have had the browser forget.
+  addEventListener("focus", () => checkKept().catch(() => {}));
   effect(() => {
     const now = state.value;
     if (now.runs.some((run) => run.opened > 0)) keepState(now).catch(() => {});
@@ -44,13 +50,18 @@ export async function lookForEarlier() {
 }
 
 export function reopenEarlier() {
-  if (earlier.value) push(earlier.value);
+  const stored = earlier.value;
+  if (!stored) return;
+  // A bookmark may have been made with quite other runs open.
+  const isAboutThem = stored.runs.some((run) => run.name === choicesInUrl().run);
+  push(isAboutThem ? underUrl(stored) : stored);
 }
 
 /** Closes the runs that were opened here, and has the browser forget those of every tab. */
 export async function forget() {
-  const carried = state.peek().runs.filter((run) => run.opened === 0);
-  push({ runs: carried, choices: carried.length > 0 ? state.peek().choices : {} });
-  await forgetAll().catch(() => {});
+  let after = state.peek();
+  for (const run of after.runs.filter((each) => each.opened > 0)) after = withoutRun(after, run);
+  push(after.runs.length > 0 ? after : { runs: [], choices: {} });
+  await forgetKept().catch(() => {});
   await lookForEarlier();
 }

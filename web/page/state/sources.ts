@@ -1,18 +1,21 @@
 // The content of runs, by the `source` of their entries.
 //
-// An open run is held by a Worker. Its bundle is kept in the browser for a reload, and in memory for undo.
+// An open run is held by a Worker. Its bundle is in memory and in the browser, where it outlasts the run's closing:
+// Back, or another tab, may want it.
 
 import { computed, signal } from "@preact/signals";
 import type { Engine } from "../engine/engine";
 import { fromBlob } from "../input/dropped";
 import { carriedRun, unpack } from "../input/packed";
-import { forgetBundle, keepBundle, keptBundle } from "./kept";
+import { forgetAll, keepBundle, keptBundle, keptSources } from "./kept";
 import { type Held, read } from "./reading";
 import { type Entry, entries } from "./store";
 
 const held = new Map<string, Held>();
 const bundles = new Map<string, Promise<Blob>>();
 const kept = signal<ReadonlySet<string>>(new Set());
+/** What this tab had when the user last asked to forget. It is kept again only if it is opened again. */
+let forgotten = new Set<string>();
 
 export const isStorageRefused = signal(false);
 
@@ -23,9 +26,24 @@ export const areAllKept = computed(() =>
 
 const isOpen = (source: string) => entries.peek().some((entry) => entry.source === source);
 
-function markKept(source: string, is: boolean) {
-  const others = [...kept.peek()].filter((other) => other !== source);
-  kept.value = new Set(is ? [...others, source] : others);
+function markKept(source: string) {
+  kept.value = new Set(kept.peek()).add(source);
+}
+
+export function forgetKept() {
+  forgotten = new Set([...held.keys(), ...bundles.keys()]);
+  kept.value = new Set();
+  return forgetAll();
+}
+
+/** Notices what the browser has lost, so that the page says so and leaving asks first. */
+export async function checkKept() {
+  const believed = kept.peek();
+  if (believed.size === 0) return;
+  const stored = new Set(await keptSources());
+  const lost = [...believed].filter((source) => !stored.has(source));
+  kept.value = new Set([...kept.peek()].filter((source) => !lost.includes(source)));
+  if (lost.some(isOpen)) isStorageRefused.value = true;
 }
 
 /** Takes a run that has just been read or made, and returns its source. */
@@ -41,9 +59,9 @@ async function keep(source: string) {
   if (carriedRun(source) || kept.peek().has(source)) return;
   try {
     const bundle = await bundleOf(source);
-    if (!isOpen(source)) return;
+    if (forgotten.has(source) && !isOpen(source)) return;
     await keepBundle(source, bundle);
-    markKept(source, true);
+    markKept(source);
   } catch {
     isStorageRefused.value = true;
   }
@@ -63,7 +81,7 @@ async function findBundle(source: string): Promise<Blob> {
   if (run) return run.engine.call("bundle", run.id, false);
   const stored = await keptBundle(source).catch(() => undefined);
   if (!stored) throw new Error("this browser no longer has it; open its files again");
-  markKept(source, true);
+  markKept(source);
   return stored;
 }
 
@@ -79,14 +97,12 @@ export async function heldRun({ name, source }: Entry, engine: () => Engine): Pr
   return run;
 }
 
-/** Gives back the memory of a run that was closed, and forgets it but for undo. */
+/** Gives back the memory of a run that was closed. Its bundle stays. */
 export async function release(source: string) {
-  await bundleOf(source).catch(() => {});
+  if (held.has(source)) await keep(source);
   const run = held.get(source);
   if (!run || isOpen(source)) return;
   held.delete(source);
-  markKept(source, false);
-  forgetBundle(source).catch(() => {});
   if ([...held.values()].some((other) => other.engine === run.engine)) await run.engine.call("remove", run.id);
   else run.engine.stop();
 }

@@ -6,6 +6,8 @@ import { computed, signal } from "@preact/signals";
 export interface Entry {
   /** No two have the same. */
   name: string;
+  /** What a URL knows it by if its name is not its files' own: that name and its time. */
+  origin: string;
   /** Tells its content from that of every other run; see `sources.ts`. */
   source: string;
   /** When its files were opened, in milliseconds since 1970. */
@@ -22,6 +24,12 @@ export interface State {
 
 /** An undefined value takes a choice back. */
 export type Change = Record<string, string | undefined>;
+
+/** The choice that gives a name to the run of an `origin`, whenever that is opened. */
+export const WAS = "was";
+
+/** The choice that tells a URL which the page wrote, and which so has every choice, from a short one that was typed. */
+export const COMPLETE = "complete";
 
 export const state = signal<State>({ runs: [], choices: {} });
 export const entries = computed(() => state.value.runs);
@@ -59,15 +67,34 @@ export function changed({ runs, choices }: State, change: Change): State {
 /** A run to add, with the choices about it. Its name may be taken. */
 export type Addition = Entry & { choices?: Choices };
 
+/** The origin of the run for which each name is held. */
+function heldNames(choices: Choices): Map<string, string> {
+  const held = new Map<string, string>();
+  for (const [key, origin] of Object.entries(choices)) {
+    const [what, name] = partsOf(key);
+    if (what === WAS && name !== undefined) held.set(name, origin);
+  }
+  return held;
+}
+
+/** The name that is held for a run, or else its own, with a number if that is not free. */
+function freeName(run: Entry, taken: Set<string>, held: Map<string, string>): string {
+  const own = [run.name, ...held.keys()].find((name) => held.get(name) === run.origin && !taken.has(name));
+  if (own !== undefined) return own;
+  let name = run.name;
+  for (let number = 2; taken.has(name) || held.has(name); number++) name = `${run.name} (${number})`;
+  return name;
+}
+
 /** With these runs at a place in the list, or else at its end. Each gets a name of its own. */
 export function withRuns(old: State, added: Addition[], place = old.runs.length): State {
   const taken = new Set(old.runs.map((run) => run.name));
-  const change: Change = {};
+  const held = heldNames(old.choices);
+  const change: Change = added.length > 0 ? { [COMPLETE]: "1" } : {};
   const named = added.map(({ choices = {}, ...entry }) => {
-    let name = entry.name;
-    for (let number = 2; taken.has(name); number++) name = `${entry.name} (${number})`;
+    const name = freeName(entry, taken, held);
     taken.add(name);
-    Object.assign(change, about({ name }, choices));
+    Object.assign(change, about({ name }, name === entry.name ? choices : { ...choices, [WAS]: entry.origin }));
     return { ...entry, name };
   });
   return { ...changed(old, change), runs: old.runs.toSpliced(place, 0, ...named) };
@@ -76,8 +103,15 @@ export function withRuns(old: State, added: Addition[], place = old.runs.length)
 /** Without a run and the choices about it. */
 export function withoutRun(old: State, run: { name: string }): State {
   const isOwn = ([key, value]: [string, string]) => (key === "run" ? value : partsOf(key)[1]) === run.name;
-  return {
-    runs: old.runs.filter((entry) => entry.name !== run.name),
-    choices: Object.fromEntries(Object.entries(old.choices).filter((pair) => !isOwn(pair))),
-  };
+  const runs = old.runs.filter((entry) => entry.name !== run.name);
+  const choices = Object.fromEntries(Object.entries(old.choices).filter((pair) => !isOwn(pair)));
+  return changed({ runs, choices }, runs.length === 0 ? { [COMPLETE]: undefined } : {});
+}
+
+/** With this name for a run, which no other may have, and only these choices about it. */
+export function withRenamed(old: State, run: Entry, name: string, choices: Choices): State {
+  const runs = old.runs.map((entry) => (entry.source === run.source ? { ...entry, name } : entry));
+  const change = about({ name }, name === run.name ? choices : { ...choices, [WAS]: run.origin });
+  if (old.choices.run === run.name) change.run = name;
+  return changed({ ...withoutRun(old, run), runs }, { ...change, [COMPLETE]: "1" });
 }

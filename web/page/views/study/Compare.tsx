@@ -33,7 +33,8 @@ export function Compare() {
             onChange={(name) => go(markNew(all.filter((run) => run.name === name)))}
           />
           <span class="note against">against {describe(baselines, "baseline")}</span>
-          <GateEntry />
+          {/* A verdict must not hang on the order in which the files are opened. */}
+          <GateEntry also={markNew(candidates)} />
         </>
       }
     >

@@ -4,15 +4,16 @@ import type { ComponentChildren } from "preact";
 import { printable } from "sampler-web";
 import { Stopped } from "../../engine/engine";
 import type { Options, TextTone } from "../../engine/types";
+import { awaited } from "../../state/awaited";
 import { go } from "../../state/history";
 import { type Run, runs } from "../../state/runs";
-import { choice } from "../../state/store";
+import { type Change, choice } from "../../state/store";
 import { type Studies, type StudySettings, study } from "../../state/study";
 import { WithCaveats } from "../../ui/Caveats";
 import { Entry } from "../../ui/controls";
 import { useAnswer } from "../../ui/hooks";
 import { Subject } from "../../ui/Section";
-import { region } from "./choices";
+import { region, timerOf } from "./choices";
 import { RunChoice } from "./RunChoice";
 
 interface Props<Kind extends keyof Studies> {
@@ -40,9 +41,12 @@ export function Frame<Kind extends keyof Studies>({
     [kind],
     [question, runs.value.length],
   );
-  const outcome = answer?.outcome;
+  const outcome = awaited.value.length > 0 ? new Error("Not all the runs of this study are open.") : answer?.outcome;
+  const timer = studied.map(timerOf).find(Boolean);
+  const timed = region() ?? timer;
+  const title = outcome === undefined || outcome instanceof Error ? "runs" : outcome.title;
   return (
-    <Subject.Provider value={outcome === undefined || outcome instanceof Error ? "runs" : printable(outcome.title)}>
+    <Subject.Provider value={printable(timed ? `${title}, in ${timed}` : title)}>
       <div class="toolbar">
         {controls}
         <Entry
@@ -50,7 +54,7 @@ export function Frame<Kind extends keyof Studies>({
           value={region()}
           suggestions={studied.at(-1)?.likelyRegions}
           onChange={(name) => go({ region: name || undefined })}
-          placeholder="the whole run"
+          placeholder={timer ? printable(timer) : "the whole run"}
         />
       </div>
       <div class="stack" aria-busy={answer?.question !== question}>
@@ -72,14 +76,15 @@ export function Frame<Kind extends keyof Studies>({
   );
 }
 
-export function GateEntry() {
+/** `also` is chosen together with the gate. */
+export function GateEntry({ also }: { also?: Change }) {
   return (
     <Entry
       label="Fail over (%)"
       value={choice("gate")}
       placeholder="none"
       numeric={{ min: 0, step: "any" }}
-      onChange={(percent) => go({ gate: percent || undefined })}
+      onChange={(percent) => go({ ...also, gate: percent || undefined })}
     />
   );
 }

@@ -13,7 +13,7 @@ import { Entry } from "../../ui/controls";
 import { duration } from "../../ui/format";
 import { toCsv } from "../../ui/save";
 import { Table } from "../../ui/Table";
-import { isUsed, markNew, newRuns } from "./choices";
+import { isUsed, markNew, newRuns, timerOf } from "./choices";
 
 const FIRST_ROWS = 40;
 
@@ -31,8 +31,15 @@ const daysOf = (run: Run) => run.summary.run.segments[0]?.simulated_days;
 const caveatsOf = (run: Run) => run.caveats.time.map((caveat) => `${run.name}: ${caveat}`);
 
 function csv() {
-  const record = (run: Run) => [run.name, run.summary.run.seconds, run.summary.run.cores, isUsed(run), daysOf(run)];
-  return toCsv([["name", "seconds", "cores", "used", "simulated_days"], ...runs.value.map(record)]);
+  const record = (run: Run) => [
+    run.name,
+    run.summary.run.seconds,
+    run.summary.run.cores,
+    isUsed(run),
+    daysOf(run),
+    timerOf(run),
+  ];
+  return toCsv([["name", "seconds", "cores", "used", "simulated_days", "region"], ...runs.value.map(record)]);
 }
 
 /** A comparison `hasSides`: several runs can be marked as repeats of the new one. */
@@ -77,7 +84,7 @@ function side(run: Run, candidates: Run[]) {
   );
 }
 
-const time = (run: Run) => duration(run.summary.run.seconds);
+const time = (run: Run) => duration(run.summary.run.seconds) + (timerOf(run) && ` in ${printable(timerOf(run))}`);
 const cores = (run: Run) => entry(run, "Cores", "cores", run.summary.run.cores);
 const days = (run: Run) => entry(run, "Simulated days", "days", daysOf(run));
 

@@ -10,6 +10,9 @@ export const included = () => runs.value.filter(isUsed);
 /** What `--region` would name. */
 export const region = () => choice("region") ?? null;
 
+/** The region that times a run, by an edit or by its bundle. A study takes it for all its runs. */
+export const timerOf = (run: Run) => run.edits.timer ?? run.given.region ?? "";
+
 /** A percentage that was chosen, as a fraction. */
 export function fraction(key: string): number | null {
   const percent = Number.parseFloat(choice(key) ?? "");

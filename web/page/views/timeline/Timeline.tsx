@@ -69,7 +69,9 @@ export function Timeline({ run }: { run: Run }) {
             windowTables.map((table) => (
               <CoreTable
                 key={table.title}
-                table={table}
+                table={
+                  host.chosen || device.chosen ? { ...table, title: `${table.title}, all hosts and devices` } : table
+                }
                 onLink={(link) => link.to === "span" && axis.show([link.start, link.end])}
               />
             ))}
