@@ -15,7 +15,7 @@ const server = createServer((_, response) =>
 after(() => server.close());
 
 async function served() {
-  await once(server.listen(0, "127.0.0.1"), "listening");
+  if (!server.listening) await once(server.listen(0, "127.0.0.1"), "listening");
   return `http://127.0.0.1:${server.address().port}/viewer.html`;
 }
 
