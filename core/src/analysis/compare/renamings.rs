@@ -88,14 +88,20 @@ fn offset_with_ancestor(ancestor: usize, group: &[usize], changes: &mut [OwnChan
     if opposite.is_empty() || own.abs() < all.abs() * SAME_TIME {
         return;
     }
-    let rest = own + all;
-    let is_ancestors = rest * own > 0.0;
-    let is_rounding = rest.abs() <= NOISE * changes[ancestor].ranks;
-    let rest = if is_rounding { 0.0 } else { rest };
-    changes[ancestor].rank_seconds = if is_ancestors { rest } else { 0.0 };
+    let mut rest = own + all;
+    if rest.abs() <= NOISE * changes[ancestor].ranks {
+        rest = 0.0;
+    }
+    // The side that changed more keeps what is left.
+    let (of_ancestor, of_timers) = if own.abs() > all.abs() {
+        (rest, 0.0)
+    } else {
+        (0.0, rest)
+    };
+    changes[ancestor].rank_seconds = of_ancestor;
     for path in opposite {
         let change = &mut changes[path];
-        change.rank_seconds *= if is_ancestors { 0.0 } else { rest / all };
+        change.rank_seconds *= of_timers / all;
         change.is_net |= change.appeared;
     }
 }
