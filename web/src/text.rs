@@ -90,6 +90,11 @@ pub fn printable(name: &str) -> String {
     text::printable(name).into_owned()
 }
 
+#[wasm_bindgen(js_name = firstFew)]
+pub fn first_few(names: Vec<String>) -> String {
+    text::first_few(names)
+}
+
 #[wasm_bindgen(js_name = csvField)]
 pub fn csv_field(name: &str) -> String {
     csv::Writer::default().field(name).into_owned()

@@ -201,6 +201,8 @@ export function csvField(name: string): string;
 
 export function duration(seconds: number): string;
 
+export function firstFew(names: string[]): string;
+
 export function knownFormats(): string;
 
 export function number(value: number): string;

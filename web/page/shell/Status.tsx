@@ -1,13 +1,11 @@
 // Reads that are under way, and messages about what failed.
 
-import { printable, reading } from "sampler-web";
+import { firstFew, printable, reading } from "sampler-web";
 import { awaited, stopAwaiting } from "../state/awaited";
 import { lastStep } from "../state/history";
 import { dismiss, notices } from "../state/notices";
 import { type Reading, readings } from "../state/reading";
 import { Icon } from "../ui/Icon";
-
-const MOST_NAMED = 3;
 
 export function Status() {
   return (
@@ -62,13 +60,10 @@ function Undo({ step }: { step: string }) {
 }
 
 function Awaited({ names }: { names: string[] }) {
-  const listed = names.slice(0, MOST_NAMED).map(printable).join(", ");
-  const more = names.length > MOST_NAMED ? ` and ${names.length - MOST_NAMED} more` : "";
   return (
     <div class="callout caution awaited">
       <p role="status">
-        This address has choices about {listed}
-        {more}. Open the files, and split them if they were split.
+        This address has choices about {printable(firstFew(names))}. Open the files, and split them if they were split.
       </p>
       <button type="button" class="small" onClick={stopAwaiting}>
         Go on without
