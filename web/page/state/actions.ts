@@ -20,7 +20,7 @@ import {
   choicesOf,
   state,
   WAS,
-  withoutRun,
+  withoutRuns,
   withRenamed,
   withRuns,
 } from "./store";
@@ -85,14 +85,14 @@ export async function split(run: Run, by: Division) {
     ...part,
     choices: { ...choices, [WAS]: part.origin },
   }));
-  const after = withRuns(withoutRun(before, run), added, place);
+  const after = withRuns(withoutRuns(before, [run.name]), added, place);
   push(changed(after, { run: after.runs[place]?.name }), `Split ${run.name} into ${counted(parts.length, "run")}`);
   for (const warning of lost) complain(`In none of the parts: ${warning}`);
 }
 
 export function remove(run: Run) {
   const before = state.peek();
-  const after = withoutRun(before, run);
+  const after = withoutRuns(before, [run.name]);
   const place = before.runs.findIndex((entry) => entry.source === run.source);
   const neighbour = current.peek() === run ? { run: after.runs[Math.max(0, place - 1)]?.name } : {};
   push(changed(after, neighbour), `Removed ${run.name}`);

@@ -3,7 +3,7 @@
 import { computed } from "@preact/signals";
 import { EDITS, SIDES } from "./edits";
 import { push } from "./history";
-import { partsOf, state, WAS, withoutRun } from "./store";
+import { partsOf, state, WAS, withoutRuns } from "./store";
 
 /** The choices about a run that change what a study finds. */
 const WEIGHTY = [WAS, ...SIDES, ...EDITS];
@@ -18,8 +18,4 @@ export const awaited = computed(() => {
   return [...names];
 });
 
-export function stopAwaiting() {
-  let after = state.peek();
-  for (const name of awaited.peek()) after = withoutRun(after, { name });
-  push(after);
-}
+export const stopAwaiting = () => push(withoutRuns(state.peek(), awaited.peek()));

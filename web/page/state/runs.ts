@@ -9,7 +9,7 @@ import { replace } from "./history";
 import { complain } from "./notices";
 import type { Held } from "./reading";
 import { heldRun, release } from "./sources";
-import { type Choices, choice, choicesOf, type Entry, entries, state, withoutRun } from "./store";
+import { type Choices, choice, choicesOf, type Entry, entries, state, withoutRuns } from "./store";
 
 /** A run as it stands. Each edit gives a new object. */
 export interface Run extends Digest, Entry, Omit<Held, "digest"> {
@@ -90,7 +90,7 @@ async function updateAll() {
     const entry = entries.peek().find((each) => each.source === source);
     if (!entry) continue;
     await update(entry, engine).catch((error: Error) => {
-      replace(withoutRun(state.peek(), entry));
+      replace(withoutRuns(state.peek(), [entry.name]));
       if (!(error instanceof Stopped)) complain(`${entry.name} cannot be opened: ${error.message}`);
     });
   }

@@ -6,7 +6,7 @@ import { isEdit } from "./edits";
 import { begin, choicesInUrl, push } from "./history";
 import { forgetOld, keepState, keptSources, keptState } from "./kept";
 import { areAllKept, checkKept, forgetKept } from "./sources";
-import { COMPLETE, type State, state, withoutRun, withRuns } from "./store";
+import { COMPLETE, type State, state, withoutRuns, withRuns } from "./store";
 
 /** What was open last time, in any tab, if the browser still has it. */
 export const earlier = signal<State>();
@@ -59,8 +59,9 @@ export function reopenEarlier() {
 
 /** Closes the runs that were opened here, and has the browser forget those of every tab. */
 export async function forget() {
-  let after = state.peek();
-  for (const run of after.runs.filter((each) => each.opened > 0)) after = withoutRun(after, run);
+  const before = state.peek();
+  const opened = before.runs.filter((run) => run.opened > 0).map((run) => run.name);
+  const after = withoutRuns(before, opened);
   push(after.runs.length > 0 ? after : { runs: [], choices: {} });
   await forgetKept().catch(() => {});
   await lookForEarlier();

@@ -100,11 +100,12 @@ export function withRuns(old: State, added: Addition[], place = old.runs.length)
   return { ...changed(old, change), runs: old.runs.toSpliced(place, 0, ...named) };
 }
 
-/** Without a run and the choices about it. */
-export function withoutRun(old: State, run: { name: string }): State {
-  const isOwn = ([key, value]: [string, string]) => (key === "run" ? value : partsOf(key)[1]) === run.name;
-  const runs = old.runs.filter((entry) => entry.name !== run.name);
-  const choices = Object.fromEntries(Object.entries(old.choices).filter((pair) => !isOwn(pair)));
+/** Without the runs of these names, and the choices about them. */
+export function withoutRuns(old: State, names: string[]): State {
+  const gone = new Set<string | undefined>(names);
+  const isTheirs = ([key, value]: [string, string]) => gone.has(key === "run" ? value : partsOf(key)[1]);
+  const runs = old.runs.filter((entry) => !gone.has(entry.name));
+  const choices = Object.fromEntries(Object.entries(old.choices).filter((pair) => !isTheirs(pair)));
   return changed({ runs, choices }, runs.length === 0 ? { [COMPLETE]: undefined } : {});
 }
 
@@ -113,5 +114,5 @@ export function withRenamed(old: State, run: Entry, name: string, choices: Choic
   const runs = old.runs.map((entry) => (entry.source === run.source ? { ...entry, name } : entry));
   const change = about({ name }, name === run.name ? choices : { ...choices, [WAS]: run.origin });
   if (old.choices.run === run.name) change.run = name;
-  return changed({ ...withoutRun(old, run), runs }, { ...change, [COMPLETE]: "1" });
+  return changed({ ...withoutRuns(old, [run.name]), runs }, { ...change, [COMPLETE]: "1" });
 }
