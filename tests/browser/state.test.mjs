@@ -14,6 +14,15 @@ const selected = (tab) => () => tab.role("complementary").getByRole("heading").t
 /** Whether the page would have the browser ask before it is left. */
 const asksFirst = (tab) => tab.page.evaluate(() => !dispatchEvent(new Event("beforeunload", { cancelable: true })));
 
+/** How many things each of the browser's stores holds. */
+const stored = async () => {
+  const answer = (request) =>
+    new Promise((resolve) => request.addEventListener("success", () => resolve(request.result)));
+  const database = await answer(indexedDB.open("sampler-viewer"));
+  const stores = [...database.objectStoreNames];
+  return Promise.all(stores.map((name) => answer(database.transaction(name).objectStore(name).count())));
+};
+
 viewerTest("a saved comparison reopens with its runs, sides, gate and conclusion", async (tab) => {
   await tab.open("examples/compare");
   await tab.view("Compare");
@@ -83,13 +92,6 @@ viewerTest("a reload keeps the runs, their edits and the view, until they are fo
 
   await tab.role("button", "Close and forget").click();
   await eventually(tab.names, []);
-  const stored = async () => {
-    const answer = (request) =>
-      new Promise((resolve) => request.addEventListener("success", () => resolve(request.result)));
-    const database = await answer(indexedDB.open("sampler-viewer"));
-    const stores = [...database.objectStoreNames];
-    return Promise.all(stores.map((name) => answer(database.transaction(name).objectStore(name).count())));
-  };
   await eventually(() => tab.page.evaluate(stored), [0, 0]);
 });
 
@@ -250,6 +252,13 @@ viewerTest("if another tab forgets the runs, this one says so and leaving asks f
   });
   await tab.page.getByText("This browser will not keep them").waitFor();
   assert.equal(await asksFirst(tab), true);
+
+  // Runs are closed and opened in turn, so the next one is kept after all that the removal does.
+  await tab.role("button", "Remove shared.log").click();
+  await eventually(tab.names, []);
+  await tab.open(scratch("next.log", model()));
+  await kept(tab);
+  assert.deepEqual(await tab.page.evaluate(stored), [1, 1]);
 });
 
 viewerTest("a span and a device outlast another view and a new name", async (tab) => {

@@ -14,7 +14,7 @@ import { type Entry, entries } from "./store";
 const held = new Map<string, Held>();
 const bundles = new Map<string, Promise<Blob>>();
 const kept = signal<ReadonlySet<string>>(new Set());
-/** What this tab had when the user last asked to forget. It is kept again only if it is opened again. */
+/** What this tab had when the user last asked, in any tab, to forget. It is kept again only if it is opened again. */
 let forgotten = new Set<string>();
 
 export const isStorageRefused = signal(false);
@@ -43,6 +43,7 @@ export async function checkKept() {
   const stored = new Set(await keptSources());
   const lost = [...believed].filter((source) => !stored.has(source));
   kept.value = new Set([...kept.peek()].filter((source) => !lost.includes(source)));
+  for (const source of lost) forgotten.add(source);
   if (lost.some(isOpen)) isStorageRefused.value = true;
 }
 
