@@ -168,3 +168,12 @@ viewerTest("a region that times one run is named in the study's field, runs and 
   assert.match((await tab.table("Runs to use"))[0][1], / in Barotropic solver$/);
   assert.match(await tab.save("Save Speed-up as PNG"), /in-Barotropic-solver/);
 });
+
+viewerTest("Scaling names a source of the cores only if every run has it", async (tab) => {
+  const note = () => tab.section("By core count").locator(".note").textContent();
+  await tab.open("examples/scale");
+  await tab.view("Scaling");
+  await eventually(note, /Cores are from a table's ranks/);
+  await tab.enter("spinbutton", "Cores of n512.out", "600");
+  await eventually(note, "Wall time is from FMS's Total runtime.");
+});

@@ -139,7 +139,7 @@ pub struct ThroughputChange {
     pub chsy: Change,
     /// Joules for each simulated year.
     pub jpsy: Change,
-    /// Where the candidate's cores came from.
+    /// The source of the cores, if every run has the same.
     pub cores_from: Option<Source>,
 }
 
@@ -293,6 +293,6 @@ fn throughput(
         sypd: Change::of_rates(&base_rates, &new_rates),
         chsy: change(|each| each.chsy),
         jpsy: change(|each| each.jpsy).only_if(energy.is_some_and(|energy| energy.comparable)),
-        cores_from: all.last()?.cores_from,
+        cores_from: summaries.cores_from(),
     })
 }

@@ -98,12 +98,17 @@ impl Summaries {
 
     /// The source of time, if every run has the same.
     pub(crate) fn seconds_from(&self) -> Option<Source> {
-        let first = self.each.first()?.run.seconds_from;
-        first.filter(|_| {
-            self.each
-                .iter()
-                .all(|summary| summary.run.seconds_from == first)
-        })
+        self.shared_source(|summary| summary.run.seconds_from)
+    }
+
+    /// The source of cores, if every run has the same.
+    pub(crate) fn cores_from(&self) -> Option<Source> {
+        self.shared_source(|summary| summary.run.cores_from)
+    }
+
+    fn shared_source(&self, source: fn(&Figures) -> Option<Source>) -> Option<Source> {
+        let first = source(self.each.first()?);
+        first.filter(|_| self.each.iter().all(|summary| source(summary) == first))
     }
 
     /// Each number of segments with a run that has it, if they differ. More segments most likely mean a longer run,

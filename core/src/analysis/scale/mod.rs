@@ -64,7 +64,7 @@ pub struct ScalingFigures {
     pub seconds_from: Source,
     /// The region that it is from, if one was named.
     pub region: Option<String>,
-    /// The source of the first run's cores.
+    /// The source of the cores, if every run has the same.
     pub cores_from: Option<Source>,
     /// One for each core count, fewest first.
     pub runs: Vec<Point>,
@@ -132,7 +132,7 @@ impl ScalingFigures {
             cores_from: if is_component {
                 Some(Source::Region)
             } else {
-                summaries.each[0].run.cores_from
+                summaries.cores_from()
             },
             target_efficiency: settings.efficiency,
             efficient_cores: efficient.unwrap_or(&points[0]).cores,
