@@ -25,6 +25,8 @@ pub struct Job {
     pub logs: Vec<PathBuf>,
     /// Whether to sample the job's call stacks with `perf`.
     pub stacks: bool,
+    /// Whether to have the job write a trace, read every 100 ms unless `interval` says otherwise, and collect the trace.
+    pub trace: bool,
     /// Where the kernel's trees are.
     pub roots: Roots,
     /// The settings to store for the energy models.
@@ -46,6 +48,7 @@ impl Job {
             interval: None,
             logs: Vec::new(),
             stacks: false,
+            trace: false,
             roots: Roots::default(),
             settings: Settings::default(),
             repeat: None,

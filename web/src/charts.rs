@@ -1,13 +1,17 @@
 //! A run's charts for the page, as `present::charts` makes them.
 
 use js_sys::Float64Array;
+use sampler_core::present::charts::flame_layout::{self, Measure};
 use sampler_core::present::charts::heat_map::{self, HeatMap};
-use sampler_core::present::charts::{self, flame_layout, series_names, timeline};
+use sampler_core::present::charts::lanes::{self, LaneView};
+use sampler_core::present::charts::{self, series_names, timeline};
 use wasm_bindgen::JsValue;
 use wasm_bindgen::prelude::wasm_bindgen;
 
 use crate::run::OpenRun;
 use crate::{Result, object, to_js};
+
+const LANE_LEVELS: u32 = 6;
 
 /// The values go as a typed array, which passes between threads without being copied.
 fn heat_map_to_js(map: Option<HeatMap>) -> Result<JsValue> {
@@ -34,8 +38,33 @@ impl OpenRun {
 
     /// The flame graph that the row `root` fills, or the whole table.
     #[wasm_bindgen(unchecked_return_type = "ZoomedFlame")]
-    pub fn flame(&self, table: usize, root: Option<usize>) -> Result<JsValue> {
-        to_js(&flame_layout::zoomed(self.table(table, false)?, root))
+    pub fn flame(&self, table: usize, by_energy: bool, root: Option<usize>) -> Result<JsValue> {
+        let measure = if by_energy {
+            Measure::Energy
+        } else {
+            Measure::Time
+        };
+        to_js(&flame_layout::zoomed(
+            self.table(table, false)?,
+            measure,
+            root,
+        ))
+    }
+
+    /// The regions of each kind of trace over a span of the timeline, on one host if it is given.
+    #[wasm_bindgen(unchecked_return_type = "Lanes[]")]
+    pub fn lanes(
+        &self,
+        from: f64,
+        to: f64,
+        columns: usize,
+        has_ranks: bool,
+        host: Option<String>,
+    ) -> Result<JsValue> {
+        let mut view = LaneView::default();
+        (view.span, view.columns, view.levels) = (from..to, columns, LANE_LEVELS);
+        (view.has_ranks, view.host) = (has_ranks, host.as_deref());
+        to_js(&lanes::of_run(&self.run, &view))
     }
 
     /// The tracks of a timeline of these series.

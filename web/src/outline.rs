@@ -17,20 +17,26 @@ pub struct Outline {
     rows: usize,
     has_spread: bool,
     has_rank_times: bool,
-    /// What to beware of in its shares.
-    note: Option<&'static str>,
+    has_energy: bool,
+    /// What to beware of in its shares and its joules.
+    note: String,
 }
 
 impl Outline {
     pub fn of(table: &ProfileSummary) -> Self {
         let rows: Vec<_> = table.regions.iter().collect();
+        let notes = [
+            profiles::shares_note(table, &rows),
+            profiles::energy_note(&rows),
+        ];
         Self {
             title: table.title(),
             full_title: printable(&profiles::full_title(table)).into_owned(),
             rows: rows.len(),
             has_spread: profiles::has_spread(&table.regions),
             has_rank_times: heat_map::has_rank_times(table),
-            note: profiles::shares_note(table, &rows),
+            has_energy: table.attributed.is_some(),
+            note: Vec::from_iter(notes.into_iter().flatten()).join(" "),
         }
     }
 }

@@ -85,9 +85,15 @@ impl OpenRun {
     #[wasm_bindgen(unchecked_return_type = "RegionDetails | null")]
     pub fn details(&self, table: usize, flat: bool, index: usize) -> Result<JsValue> {
         let table = self.table(table, flat)?;
-        to_js(&table.regions.get(index).map(|row| RegionDetails {
-            fields: region_tree::details(row, table.unit),
-            origin: region_tree::origin(table, row),
+        to_js(&table.regions.get(index).map(|row| {
+            RegionDetails {
+                fields: [
+                    region_tree::energy_details(table, index),
+                    region_tree::details(row, table.unit),
+                ]
+                .concat(),
+                origin: region_tree::origin(table, row),
+            }
         }))
     }
 

@@ -29,6 +29,7 @@ fn answers() -> SchemaGenerator {
     types.subschema_for::<charts::Chart>();
     types.subschema_for::<charts::flame_layout::ZoomedFlame>();
     types.subschema_for::<charts::heat_map::HeatMap>();
+    types.subschema_for::<charts::lanes::Lanes>();
     types.subschema_for::<charts::timeline::Quantity>();
     types.subschema_for::<charts::timeline::Track>();
     types.subschema_for::<RegionColumn>();

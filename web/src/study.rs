@@ -33,6 +33,7 @@ pub struct ShownComparison {
     gate: Option<(String, Tone)>,
     run: Option<ShownTable>,
     windows: Option<ShownTable>,
+    energy: Option<ShownTable>,
     causes: Option<ShownTable>,
     waiting: Option<ShownTable>,
     regions: Vec<ShownTable>,
@@ -96,6 +97,9 @@ impl Study {
             gate: result.gate(),
             run: ShownTable::of(result.run_table(View::Page)),
             windows: result.windows_table(View::Page).and_then(ShownTable::of),
+            energy: result
+                .region_energy_table(View::Page)
+                .and_then(ShownTable::of),
             causes: result.causes_table(View::Page).and_then(ShownTable::of),
             waiting: result.waiting_table(View::Page).and_then(ShownTable::of),
             regions: regions.into_iter().filter_map(ShownTable::of).collect(),

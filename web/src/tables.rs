@@ -4,7 +4,7 @@ use std::slice;
 
 use sampler_core::Summary;
 use sampler_core::present::show::{
-    clusters, components, energy, highlights, overview, series, usage, windows,
+    attribution, clusters, components, energy, highlights, overview, series, usage, windows,
 };
 use sampler_core::present::table::View;
 use sampler_core::present::{Fact, FrontEnd};
@@ -31,6 +31,8 @@ pub struct RunOverview {
     energy: Option<ShownTable>,
     /// The figures that are not added to the energy's total.
     beside_energy: Vec<Fact>,
+    /// Where the energy went, by each table that has joules.
+    attribution: Vec<ShownTable>,
     clusters: Option<ShownTable>,
     components: Option<ShownTable>,
     segments: Option<ShownTable>,
@@ -53,6 +55,10 @@ impl RunOverview {
                 .map(|coupling| coupling.lead.clone()),
             energy: ShownTable::of(energy::components(summary, View::Page)),
             beside_energy: recorded.map(energy::facts_beside_total).unwrap_or_default(),
+            attribution: attribution::tables(summary, View::Page)
+                .into_iter()
+                .filter_map(ShownTable::of)
+                .collect(),
             clusters: ShownTable::of(clusters::overview(&summary.clusters, View::Page)),
             components: ShownTable::of(components::table(summary)),
             segments: overview::segments_if_several(&summary.run, View::Page)

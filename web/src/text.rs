@@ -41,16 +41,17 @@ pub fn whole_percent(share: f64) -> String {
     text::whole_percent(share)
 }
 
-/// A figure of a region, in a table of this unit.
+/// A figure of a region, in a table of this unit and a row of this purity.
 #[wasm_bindgen(js_name = regionFigure)]
 pub fn region_figure(
     #[wasm_bindgen(unchecked_param_type = "RegionFigure")] figure: &str,
     value: f64,
     unit: &str,
+    purity: Option<f64>,
 ) -> String {
     let figure = RegionFigure::named(figure);
     figure
-        .map(|figure| figure.kind(unit).format(value))
+        .map(|figure| figure.text(value, unit, purity))
         .unwrap_or_default()
 }
 
@@ -109,4 +110,10 @@ pub fn known_formats() -> String {
 #[wasm_bindgen(js_name = caveatsInBrief)]
 pub fn caveats_in_brief(caveats: Vec<String>) -> Vec<String> {
     sampler_core::present::caveats::in_brief(&caveats)
+}
+
+/// Whether a region of this purity has only a share of what it and others used together.
+#[wasm_bindgen(js_name = isShared)]
+pub fn is_shared(purity: Option<f64>) -> bool {
+    RegionFigure::Joules.is_shared(purity)
 }

@@ -34,8 +34,8 @@ static PRINTED_WARNINGS: Mutex<Vec<String>> = Mutex::new(Vec::new());
 #[command(after_help = "Example:
   sampler record -o run.json -- mpiexec -n 4 ./model
   sampler record -o run.tar.gz --log model.out --disk nvme -- ./run.sh
-sampler record -o base.json --repeat 5 -- ./benchmark
-  srun sampler record -o run/ -- ./model")]
+  sampler record -o base.json --repeat 5 -- ./benchmark
+  srun sampler record --trace -o run/ -- ./model")]
 pub struct Args {
     /// The bundle to write; .gz compresses it, .tar.gz adds the raw logs, and DIR/ gets one for each node
     #[arg(short, long, value_name = "FILE", default_value = "sampler.json")]
@@ -49,7 +49,10 @@ pub struct Args {
     /// A timing log that the job writes, or a folder of them; well-known ones are found without this
     #[arg(long = "log", value_name = "PATH")]
     logs: Vec<PathBuf>,
-    /// Also sample call stacks with perf, for a flame graph of each rank
+    /// Measure each region's joules: turn on ESMF's trace, read every 100ms, and collect ESMF's, PyTorch's or VizTracer's trace
+    #[arg(long)]
+    trace: bool,
+    /// Also sample call stacks with perf, for a flame graph of each rank and each function's joules
     #[arg(long)]
     stacks: bool,
     /// Run the command this many times, or until it fails; the result reads as that many runs
@@ -111,6 +114,7 @@ pub fn run(args: Args) -> anyhow::Result<ExitCode> {
     job.interval = args.interval.0;
     job.logs = args.logs;
     job.stacks = args.stacks;
+    job.trace = args.trace;
     job.roots = args.roots.roots();
     job.settings = args.model.settings();
     job.on_warning = |warning| {

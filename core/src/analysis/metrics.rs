@@ -37,7 +37,7 @@ pub(crate) fn series(run: &Run, keep: Keep) -> Vec<Series> {
                 totals.count as f64,
             );
         }
-        if keep != Keep::Totals {
+        if keep.has_series() {
             let lists = parts
                 .iter()
                 .flat_map(|(_, track)| [&track.migrated[..], &track.others]);

@@ -1,5 +1,6 @@
 //! The figures of a run: numbers, and no sentences.
 
+pub mod attribution;
 pub mod clusters;
 pub mod compare;
 pub mod coupling;

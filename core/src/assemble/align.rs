@@ -63,6 +63,17 @@ pub(crate) fn merge_trees(
     join: impl Fn(&[(usize, usize)]) -> Region,
 ) -> Vec<Region> {
     let mut regions: Vec<_> = nodes.iter().map(|node| join(&node.rows)).collect();
+    let order = order_of_merged(&nodes, &regions, largest_first);
+    let take = |index: usize| core::mem::take(&mut regions[index]);
+    order.into_iter().map(take).collect()
+}
+
+/// The nodes in the order of that tree's rows. `regions` has one for each node.
+pub(crate) fn order_of_merged(
+    nodes: &[Node],
+    regions: &[Region],
+    largest_first: bool,
+) -> Vec<usize> {
     let mut children = vec![Vec::new(); nodes.len() + 1];
     for (index, node) in nodes.iter().enumerate() {
         children[node.parent.unwrap_or(nodes.len())].push(index);
@@ -76,7 +87,7 @@ pub(crate) fn merge_trees(
     let mut tree = Vec::with_capacity(nodes.len());
     let mut waiting: Vec<_> = children[nodes.len()].iter().rev().copied().collect();
     while let Some(index) = waiting.pop() {
-        tree.push(core::mem::take(&mut regions[index]));
+        tree.push(index);
         waiting.extend(children[index].iter().rev());
     }
     tree

@@ -25,6 +25,7 @@ mod run_names;
 mod segments;
 mod select;
 mod several_in_file;
+mod traces;
 #[cfg(feature = "std")]
 mod unread_parts;
 
@@ -47,6 +48,7 @@ impl Run {
     pub fn assemble(name: &str, mut documents: Vec<Document>) -> Self {
         let name = run_names::stored(&documents).unwrap_or(name).to_owned();
         older_logs::leave_out(&mut documents);
+        traces::leave_out_earlier_ranks(&mut documents);
         let mut documents = duplicates::drop_repeated_recordings(documents);
         node_names::make_distinct(&mut documents);
         let files = places::locate(rollovers::join(documents));
@@ -117,7 +119,9 @@ fn finish(name: &str, mut draft: Draft, documents: &mut [Document]) -> Run {
     }
 
     let mut warnings = draft.warnings;
+    traces::match_with_recordings(&mut placed, &mut warnings);
     let mut derived = ranks::combine(&placed, &mut warnings);
+    derived.extend(traces::combine(&placed, &mut warnings));
     let documents: Vec<_> = placed.iter().map(|placed| &placed.document).collect();
     for document in formats::across_files(&documents) {
         let segment = (segments.len() == 1).then_some(0);

@@ -23,6 +23,7 @@ pub(super) fn combine(placed: &[Placed], warnings: &mut Vec<AssemblingWarning>) 
         for profile in &document.content.profiles {
             if let PerRank::Combined { rank_noun, .. } = profile.format.spec().per_rank
                 && let Some(rank) = profile.facts.rank
+                && profile.spans.is_empty()
             {
                 let key = (*segment, folder, profile.format, rank_noun);
                 folders
@@ -160,7 +161,7 @@ fn across_ranks(format: Format, rank_noun: &str, tables: &[&Profile]) -> Profile
 }
 
 /// `rows` are in rank order, and ties go to the lowest rank.
-fn one_region(rows: Vec<(u32, &Region)>) -> Region {
+pub(super) fn one_region(rows: Vec<(u32, &Region)>) -> Region {
     let rank_times: Vec<_> = rows
         .iter()
         .filter_map(|&(rank, row)| {

@@ -6,7 +6,8 @@ use core::iter::once;
 
 use crate::model::bundle::{Section, VERSION};
 use crate::model::metrics::{self, Float4, Labels, Metrics, Reading};
-use crate::model::{Document, FrontEnd, Given, OlderLog, Profile, Run, recording};
+use crate::model::spans::{OUTSIDE, Thread};
+use crate::model::{Document, FrontEnd, Given, OlderLog, Profile, Run, Spans, recording};
 use crate::prelude::*;
 use crate::present::warnings::word;
 
@@ -14,6 +15,7 @@ use crate::present::warnings::word;
 const ROWS_IN_SECTION: usize = 500;
 /// How many imported readings, or trials, go in one section.
 const READINGS_IN_SECTION: usize = 4096;
+const STEPS_IN_SECTION: usize = 8192;
 const CLOSING: &str = "\n]}\n";
 
 /// Writes a run as a bundle. Its files must have been read with [`Keep::Readings`](crate::formats::read::Keep).
@@ -41,7 +43,8 @@ pub fn pieces<'a>(
         };
         sections(document, path, given)
     });
-    once(opening(run.name(), several))
+    let traced = run.documents().any(Document::has_spans);
+    once(opening(run.name(), several, traced))
         .chain(files.map(|section| following(&section)))
         .chain(once(Ok(CLOSING.into())))
 }
@@ -52,18 +55,14 @@ pub struct Writer<'a> {
 }
 
 impl<'a> Writer<'a> {
-    /// Begins the bundle of the run called `name`.
-    pub fn begin(out: &'a mut dyn Write, name: &str) -> Result<Self, fmt::Error> {
-        Self::begin_runs(out, name, false)
-    }
-
-    /// The same, where the bundle may hold `several` runs.
-    pub fn begin_runs(
+    /// Begins the bundle of the run called `name`, or of `several`. It is `traced` if it has spans, or is to go with some.
+    pub fn begin(
         out: &'a mut dyn Write,
         name: &str,
         several: bool,
+        traced: bool,
     ) -> Result<Self, fmt::Error> {
-        out.write_str(&opening(name, several)?)?;
+        out.write_str(&opening(name, several, traced)?)?;
         Ok(Self { out })
     }
 
@@ -93,9 +92,13 @@ impl<'a> Writer<'a> {
 }
 
 /// A bundle's text to the end of its first section.
-fn opening(name: &str, several: bool) -> Result<String, fmt::Error> {
+fn opening(name: &str, several: bool, traced: bool) -> Result<String, fmt::Error> {
     let name = name.into();
-    let run = json(&Section::Run { name, several })?;
+    let run = json(&Section::Run {
+        name,
+        several,
+        traced,
+    })?;
     Ok(format!(
         "{{\"schema\":\"sampler.bundle/{VERSION}\",\"sections\":[\n{run}"
     ))
@@ -148,7 +151,35 @@ fn profile_sections(profile: &Profile) -> impl Iterator<Item = Section<'_>> {
         facts: Cow::Borrowed(&profile.facts),
     };
     let rows = profile.regions.chunks(ROWS_IN_SECTION);
-    once(head).chain(rows.map(|rows| Section::Regions(rows.into())))
+    once(head)
+        .chain(rows.map(|rows| Section::Regions(rows.into())))
+        .chain(profile.spans.iter().flat_map(spans_sections))
+}
+
+fn spans_sections(spans: &Spans) -> impl Iterator<Item = Section<'_>> {
+    let threads = spans.threads.iter().flat_map(|thread| {
+        let head = Section::Thread {
+            name: thread.name.as_str().into(),
+            gpu: thread.gpu,
+        };
+        let firsts = (0..thread.times.len()).step_by(STEPS_IN_SECTION);
+        once(head).chain(firsts.map(|first| steps(thread, first)))
+    });
+    once(Section::Spans(Cow::Borrowed(spans))).chain(threads)
+}
+
+/// The section that begins with this step.
+fn steps(thread: &Thread, first: usize) -> Section<'static> {
+    let own = first..thread.times.len().min(first + STEPS_IN_SECTION);
+    let mut clock = thread.times[..first].last().copied().unwrap_or(0);
+    let mut after_ns = Vec::with_capacity(own.len());
+    for &time in &thread.times[own.clone()] {
+        after_ns.push(time - clock);
+        clock = time;
+    }
+    let from_one = |&row: &u32| if row == OUTSIDE { 0 } else { row + 1 };
+    let rows = thread.rows[own].iter().map(from_one).collect();
+    Section::Steps { after_ns, rows }
 }
 
 fn metrics_sections(metrics: &Metrics) -> impl Iterator<Item = Section<'_>> {

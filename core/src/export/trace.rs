@@ -1,4 +1,4 @@
-//! Chrome's trace events, for Perfetto: series as counters, windows as slices, and regions as a flame graph.
+//! Chrome's trace events, for Perfetto: series as counters, windows and spans as slices, and totals as a flame graph.
 
 use core::fmt::{self, Write};
 
@@ -8,13 +8,15 @@ use serde_json::json;
 use super::Error;
 use super::speedscope::nesting::{Span, lanes, microseconds};
 use super::speedscope::{json, summarise};
+use crate::analysis::attribution::timeline::{self, Timed};
 use crate::analysis::energy;
+use crate::analysis::regions::parents;
 use crate::analysis::series::{self, Series, SeriesKey};
-use crate::analysis::summary::{Options, ProfileSummary};
-use crate::model::Run;
+use crate::analysis::summary::{Options, ProfileSummary, file_tables};
 use crate::model::format::Unit;
+use crate::model::{Profile, Run};
 use crate::prelude::*;
-use crate::present::charts::flame_layout::widths;
+use crate::present::charts::flame_layout::{Measure, widths};
 
 /// Samples have no length, so each is drawn as this many seconds.
 const SAMPLE_SECONDS: f64 = 0.001;
@@ -44,13 +46,11 @@ pub fn write(run: &Run, options: &Options, out: &mut dyn Write) -> Result<(), Er
         separator: "\n",
         processes: 0,
     };
+    let shift = recorded
+        .zip(origin)
+        .map_or(0.0, |(recorded, origin)| recorded - origin);
     if !lanes.is_empty() {
-        trace.windows(
-            &lanes,
-            recorded
-                .zip(origin)
-                .map_or(0, |(recorded, origin)| microseconds(recorded - origin)),
-        )?;
+        trace.windows(&lanes, microseconds(shift))?;
     }
     let mut places: BTreeMap<_, Vec<_>> = BTreeMap::new();
     for each in &series {
@@ -71,6 +71,12 @@ pub fn write(run: &Run, options: &Options, out: &mut dyn Write) -> Result<(), Er
         for each in series {
             trace.counter(each, origin.unwrap_or(0.0))?;
         }
+    }
+    for table in file_tables(run)
+        .into_iter()
+        .filter(|table| table.counts && !table.is_in_combined)
+    {
+        trace.spans(run, table.placed.segment, table.profile, shift)?;
     }
     for table in tables {
         trace.regions(table)?;
@@ -151,6 +157,73 @@ impl Trace<'_> {
         Ok(())
     }
 
+    /// A process for each of a table's traces. `shift` is when the run's first recording began.
+    fn spans(
+        &mut self,
+        run: &Run,
+        segment: Option<usize>,
+        table: &Profile,
+        shift: f64,
+    ) -> fmt::Result {
+        if table.spans.is_empty() {
+            return Ok(());
+        }
+        let parents = parents(table.regions.iter().map(|region| region.depth));
+        let names: Vec<_> = table
+            .regions
+            .iter()
+            .map(|region| json(&region.name))
+            .collect::<Result<_, _>>()?;
+        let mut traces = timeline::recorded(run, segment, table);
+        let mut remark = "";
+        if traces.is_empty() {
+            traces = timeline::unrecorded(table);
+            remark = " (from the trace's own start)";
+        }
+        for Timed {
+            spans,
+            host,
+            origin,
+        } in traces
+            .into_iter()
+            .filter(|each| !each.spans.threads.is_empty())
+        {
+            let rank = spans
+                .rank
+                .map(|rank| format!("{} {rank}", table.format.rank_noun()));
+            let what = if spans.is_on_gpus() {
+                "GPU work"
+            } else {
+                table.format.spec().noun
+            };
+            let name = [Some(what.to_owned()), rank, host.map(String::from)]
+                .into_iter()
+                .flatten();
+            self.process(&(Vec::from_iter(name).join(", ") + remark))?;
+            let zero = libm::round((origin + shift) * 1e9) as i64;
+            for (id, thread) in (1..).zip(spans.threads.iter()) {
+                let gpu = thread
+                    .gpu
+                    .map(|gpu| format!("GPU {gpu}, "))
+                    .unwrap_or_default();
+                let name = if thread.name.is_empty() {
+                    "regions"
+                } else {
+                    &thread.name
+                };
+                self.name("thread_name", id, &(gpu + name))?;
+                timeline::for_each_span(spans, thread, &parents, |row, start, end| {
+                    let (name, length) = (&names[row], (end - start) as f64 / 1e3);
+                    let start = zero.saturating_add_unsigned(start) as f64 / 1e3;
+                    self.event(format_args!(
+                        r#""tid":{id},"ph":"X","name":{name},"ts":{start:.3},"dur":{length:.3}"#
+                    ))
+                })?;
+            }
+        }
+        Ok(())
+    }
+
     /// A counter has no way to show a gap, so it holds its last value through one.
     fn counter(&mut self, series: &Series, origin: f64) -> fmt::Result {
         let SeriesKey {
@@ -204,7 +277,12 @@ impl Trace<'_> {
         self.name("thread_name", 1, what)?;
         // For each row and then the whole, where its next child starts and where it ends.
         let mut free = vec![(0, u64::MAX); table.regions.len() + 1];
-        for (index, (row, width)) in table.regions.iter().zip(widths(&table.regions)).enumerate() {
+        for (index, (row, width)) in table
+            .regions
+            .iter()
+            .zip(widths(&table.regions, Measure::Time))
+            .enumerate()
+        {
             let parent = width.parent.unwrap_or(table.regions.len());
             let (start, limit) = free[parent];
             let end = microseconds(width.total * scale)

@@ -1,6 +1,7 @@
 //! Reads a bundle one section at a time, however it was indented. `model::bundle` describes the format.
 
 use super::rows::push_region;
+use super::traces::stored;
 use super::{Folder, Reading, Sink, Spec, StreamParser, first_release, json, metrics};
 use crate::formats::read::{Fault, Keep, MAX_LINE_BYTES};
 use crate::formats::recording::RecordingBuilder;
@@ -71,8 +72,7 @@ fn damaged(what: impl core::fmt::Display) -> Fault {
 #[derive(Default)]
 struct Splitter {
     depth: usize,
-    in_string: bool,
-    escaped: bool,
+    strings: json::Strings,
     /// The section being read.
     pending: Vec<u8>,
     lines_ended: u64,
@@ -87,13 +87,10 @@ impl Splitter {
         let mut start = 0;
         let mut end = None;
         for (index, &byte) in bytes.iter().enumerate() {
-            if self.in_string {
-                self.in_string = self.escaped || byte != b'"';
-                self.escaped = !self.escaped && byte == b'\\';
+            if self.strings.is_within(byte) {
                 continue;
             }
             match byte {
-                b'"' => self.in_string = true,
                 b'\n' => self.lines_ended += 1,
                 b'{' | b'[' => {
                     if self.depth == Self::LIST {
@@ -165,7 +162,17 @@ impl Parser {
 
     fn apply(&mut self, section: Section<'_>) -> Result<(), Fault> {
         match (section, self.documents.last_mut()) {
-            (Section::Run { name, several }, _) => {
+            (
+                Section::Run {
+                    name,
+                    several,
+                    traced,
+                },
+                _,
+            ) => {
+                if traced && self.keep == Keep::Totals {
+                    self.keep = Keep::Energy;
+                }
                 self.name = Some(name.into());
                 self.holds_several_runs = several;
             }
@@ -214,14 +221,19 @@ impl Parser {
                 });
             }
             (Section::Regions(rows), Some(document)) => {
-                let profile = document
-                    .content
-                    .profiles
-                    .last_mut()
-                    .ok_or_else(|| damaged("regions come before any profile"))?;
+                let profile = last_table(document)?;
                 for region in rows.into_owned() {
                     add_region(profile, region)?;
                 }
+            }
+            (Section::Spans(spans), Some(document)) => {
+                stored::add_spans(last_table(document)?, spans.into_owned()).map_err(damaged)?;
+            }
+            (Section::Thread { name, gpu }, Some(document)) => {
+                stored::add_thread(last_table(document)?, name.into(), gpu).map_err(damaged)?;
+            }
+            (Section::Steps { after_ns, rows }, Some(document)) => {
+                stored::add_steps(last_table(document)?, &after_ns, &rows).map_err(damaged)?;
             }
             (Section::Recording(entry), Some(_)) => {
                 RecordingBuilder::add_to(&mut self.recording, entry.into_owned(), self.keep)
@@ -243,6 +255,11 @@ impl Parser {
         }
         Ok(())
     }
+}
+
+fn last_table(document: &mut Document) -> Result<&mut Profile, Fault> {
+    let table = document.content.profiles.last_mut();
+    table.ok_or_else(|| damaged("regions come before any profile"))
 }
 
 fn add_region(profile: &mut Profile, mut region: Region) -> Result<(), Fault> {

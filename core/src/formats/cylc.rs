@@ -68,6 +68,7 @@ const FORMAT: Format = Format(&TableSpec {
     components: Components::None,
     per_rank: PerRank::Separate,
     segments: Segments::SpansAll,
+    tracing: None,
 });
 
 /// `job/CYCLE/TASK/SUBMISSION`. `NN` is Cylc's link to the last submission.

@@ -34,14 +34,7 @@ const SUMMARY: Format = Format(&TableSpec {
     unit: Unit::Seconds,
     nesting: Nesting::Tree,
     total: Total::TopLevelRows,
-    run_time: RunTime::Timer(Timer {
-        priority: 60,
-        from: TimeFrom::Total,
-        description: TIME_DESCRIPTION,
-        includes_start_up: true,
-        start_up: start_up_seconds,
-        covers: Covers::Job,
-    }),
+    run_time: RunTime::Timer(SUMMARY_TIMER),
     cores: Cores::Counted {
         priority: 10,
         count: |profile| profile.regions.iter().filter_map(|region| region.pes).max(),
@@ -52,9 +45,12 @@ const SUMMARY: Format = Format(&TableSpec {
     components: Components::Phases(PHASE_NAMES),
     per_rank: PerRank::Separate,
     segments: Segments::Follows,
+    tracing: None,
 });
 
-pub(super) const ONE_PET: Format = Format(&TableSpec {
+pub(super) const ONE_PET: Format = Format(&ONE_PET_SPEC);
+
+pub(super) const ONE_PET_SPEC: TableSpec = TableSpec {
     name: "esmf-pet",
     noun: "ESMF table",
     log_names: &["PET*.ESMF_LogFile"],
@@ -64,11 +60,8 @@ pub(super) const ONE_PET: Format = Format(&TableSpec {
     total: Total::TopLevelRows,
     run_time: RunTime::Timer(Timer {
         priority: 50,
-        from: TimeFrom::Total,
-        description: TIME_DESCRIPTION,
-        includes_start_up: true,
-        start_up: start_up_seconds,
         covers: Covers::Component,
+        ..SUMMARY_TIMER
     }),
     cores: Cores::RanksOnly,
     cause_priority: 40,
@@ -79,9 +72,17 @@ pub(super) const ONE_PET: Format = Format(&TableSpec {
         summary: Some(SUMMARY),
     },
     segments: Segments::Follows,
-});
+    tracing: None,
+};
 
-const TIME_DESCRIPTION: &str = "ESMF's top-level regions";
+pub(super) const SUMMARY_TIMER: Timer = Timer {
+    priority: 60,
+    from: TimeFrom::Total,
+    description: "ESMF's top-level regions",
+    includes_start_up: true,
+    start_up: start_up_seconds,
+    covers: Covers::Job,
+};
 
 /// NUOPC names a region for its component and phase, as in `[ATM] RunPhase1`.
 const PHASE_NAMES: PhaseNames = PhaseNames {

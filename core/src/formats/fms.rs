@@ -56,6 +56,7 @@ pub(super) const FORMAT: Format = Format(&TableSpec {
     components: Components::None,
     per_rank: PerRank::Separate,
     segments: Segments::Follows,
+    tracing: None,
 });
 
 #[derive(Default)]

@@ -33,6 +33,7 @@ const FORMAT: Format = Format(&TableSpec {
     components: Components::None,
     per_rank: PerRank::Separate,
     segments: Segments::Follows,
+    tracing: None,
 });
 
 /// Any line that ends in a number has the form of a stack, so the file as a whole must look like a profile: nearly
@@ -119,6 +120,12 @@ fn is_call_chain(stack: &str) -> bool {
         && !stack.split(';').take(4).any(is_field)
 }
 
+/// The names in a stack, outermost first.
+pub(super) fn frames(stack: &str) -> impl Iterator<Item = &str> {
+    let names = stack.trim_matches(';').split(';').map(str::trim_ascii);
+    names.map(|name| if name.is_empty() { "[unknown]" } else { name })
+}
+
 struct Node {
     name: String,
     weight: f64,
@@ -141,11 +148,7 @@ struct Parser {
 
 impl Parser {
     fn add(&mut self, line: u64, stack: &str, weight: f64) -> Result<(), Fault> {
-        let names = stack.trim_matches(';').split(';').map(str::trim_ascii);
-        for (depth, name) in names
-            .map(|name| if name.is_empty() { "[unknown]" } else { name })
-            .enumerate()
-        {
+        for (depth, name) in frames(stack).enumerate() {
             if depth >= MAX_DEPTH {
                 return Err(Fault::TooDeep);
             }

@@ -54,6 +54,7 @@ const FORMAT: Format = Format(&TableSpec {
     }),
     per_rank: PerRank::Separate,
     segments: Segments::Follows,
+    tracing: None,
 });
 
 /// The timers of CIME's coupler begin with `CPL:`, and before CESM 1.3 with `DRIVER_`. They are set in

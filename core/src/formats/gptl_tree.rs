@@ -47,6 +47,7 @@ const FORMAT: Format = Format(&TableSpec {
     components: Components::None,
     per_rank: PerRank::Separate,
     segments: Segments::Follows,
+    tracing: None,
 });
 
 #[derive(Default)]

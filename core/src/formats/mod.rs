@@ -27,12 +27,14 @@ pub mod recording;
 mod rows;
 mod sink;
 mod spec;
+mod traces;
 mod um;
 
 pub(crate) use self::job_folder::{Attempt, Folder, JobFolder, attempt_folder};
-pub use self::log_names::{log_folders, log_format};
+pub use self::log_names::{is_trace_name, log_folders, log_format, rank_traces, tracing_variables};
 use self::sink::Sink;
 use self::spec::{JobFolders, Line, LineParser, Next, Reading, Spec, StreamParser};
+pub use self::traces::SampleTimes;
 use crate::model::{Document, Format};
 use crate::prelude::*;
 
@@ -47,6 +49,8 @@ const SPECS: &[Spec] = &[
     cime::SPEC,
     bundle::SPEC,
     journal::SPEC,
+    traces::esmf::SPEC,
+    traces::chrome::SPEC,
     payu::SPEC,
     cylc::SPEC,
     cylc_status::SPEC,

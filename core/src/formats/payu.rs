@@ -51,6 +51,7 @@ const FORMAT: Format = Format(&TableSpec {
     components: Components::None,
     per_rank: PerRank::Separate,
     segments: Segments::Attempt,
+    tracing: None,
 });
 
 /// The file of a job that is queued may have no key of payu's own yet.

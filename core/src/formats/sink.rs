@@ -45,6 +45,11 @@ impl Sink {
         }
     }
 
+    /// Warns of something that is in no one line.
+    pub(crate) fn warn_of_file(&mut self, problem: ReadingProblem) {
+        self.warnings.push((None, problem));
+    }
+
     /// Warns that a line is not used.
     pub(crate) fn skip_line(&mut self, line: u64, reason: impl Display) {
         let reason = reason.to_string();

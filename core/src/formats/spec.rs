@@ -51,6 +51,11 @@ pub(crate) enum Reading {
         recognises: fn(head: &str) -> bool,
         start: fn(Keep) -> Box<dyn StreamParser>,
     },
+    /// It is the whole file, and no text: its parser is shown the bytes as they are.
+    Binary {
+        recognises: fn(head: &[u8]) -> bool,
+        start: fn(Keep) -> Box<dyn StreamParser>,
+    },
 }
 
 /// One line, free of its ending, colour codes and NUL bytes.

@@ -28,6 +28,7 @@ pub(super) fn gather(
     let mut not_ended = Vec::new();
     let mut failed = Vec::new();
     let mut first_error = None;
+    let mut first_without_figures = None;
     for (path, outcome) in outcomes {
         if let Err(error) = &outcome {
             let mut origin = Origin::new(&error.file);
@@ -48,6 +49,9 @@ pub(super) fn gather(
                 counts.push((path, found.len()));
                 documents.extend(found);
             }
+            Err(error) if matches!(error.fault, Fault::NoFigures(_)) => {
+                first_without_figures.get_or_insert(error);
+            }
             Err(error) if error.is_foreign() => {}
             Err(error) => {
                 let mut document = stand_in(&error);
@@ -59,7 +63,8 @@ pub(super) fn gather(
         }
     }
     if documents.iter().all(Document::is_empty) {
-        return Err(first_error.unwrap_or_else(|| Error::new(folder, Fault::NothingInside)));
+        let error = first_error.or(first_without_figures);
+        return Err(error.unwrap_or_else(|| Error::new(folder, Fault::NothingInside)));
     }
     crate::assemble::mark_failed_tasks(&mut documents, &failed);
     let unread = crate::assemble::unread_parts(&documents, &unread, &not_ended);

@@ -159,7 +159,8 @@ pub fn load<F: Files>(
             });
         }
     }
-    let outcomes = files.map(&tasks, |files, task| read_one(files, task, keep, progress));
+    let mut outcomes = files.map(&tasks, |files, task| read_one(files, task, keep, progress));
+    read_again_for_spans(files, &tasks, &mut outcomes);
     let mut outcomes = tasks.into_iter().map(|task| task.path).zip(outcomes);
 
     let mut loaded = Vec::new();
@@ -196,6 +197,32 @@ pub fn load<F: Files>(
         name: names::of_run(files, naming),
         files: loaded,
     })
+}
+
+/// Joules for each region need every reading of energy, and a trace may have come to light only after its recording was
+/// read. A pipe, which has no size, cannot be read twice.
+fn read_again_for_spans<F: Files>(
+    files: &F,
+    tasks: &[Task<'_, F::File>],
+    outcomes: &mut [gather::Outcome],
+) {
+    if !outcomes.iter().flatten().flatten().any(Document::has_spans) {
+        return;
+    }
+    let lacks_readings = |&index: &usize| {
+        let documents = outcomes[index].iter().flatten();
+        let mut recordings = documents.flat_map(|document| &document.content.recording);
+        tasks[index].entry.bytes > 0 && recordings.any(|own| !own.has_every_energy_reading())
+    };
+    let wanted: Vec<_> = (0..tasks.len()).filter(lacks_readings).collect();
+    let again = files.map(&wanted, |files, &index| {
+        read_one(files, &tasks[index], Keep::Energy, &|_| {})
+    });
+    for (index, outcome) in wanted.into_iter().zip(again) {
+        if outcome.is_ok() {
+            outcomes[index] = outcome;
+        }
+    }
 }
 
 fn read_one<F: Files>(

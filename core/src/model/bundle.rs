@@ -8,7 +8,8 @@ use alloc::borrow::Cow;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Facts, Given, Graph, MemberLog, OlderLog, Region, metrics, recording};
+use super::{Facts, Given, Graph, MemberLog, OlderLog, Region, Spans, metrics, recording};
+use crate::prelude::*;
 
 /// The version that this release writes, and the newest that it reads.
 pub(crate) const VERSION: u32 = 1;
@@ -25,6 +26,9 @@ pub(crate) enum Section<'a> {
         /// Its files were found to be of several runs.
         #[serde(default, skip_serializing_if = "core::ops::Not::not")]
         several: bool,
+        /// It has spans, or was recorded with `--trace`, so a reader needs every reading of energy.
+        #[serde(default, skip_serializing_if = "core::ops::Not::not")]
+        traced: bool,
     },
     /// Begins a document. The sections up to the next `file` fill it.
     File {
@@ -62,6 +66,23 @@ pub(crate) enum Section<'a> {
     },
     /// More rows of the last profile.
     Regions(Cow<'a, [Region]>),
+    /// The last profile has time stamps, which are in the `thread` and `steps` sections after this.
+    Spans(Cow<'a, Spans>),
+    /// Begins a thread of those spans, or a stream of a GPU.
+    Thread {
+        /// What its tracer called it.
+        name: Cow<'a, str>,
+        /// The number by which its process knew the GPU.
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        gpu: Option<u32>,
+    },
+    /// More of the times at which the last thread entered or left a region.
+    Steps {
+        /// The nanoseconds from the step before, or from time 0.
+        after_ns: Vec<u64>,
+        /// The innermost region from then on, as a row of the profile counted from 1; 0 for none.
+        rows: Vec<u32>,
+    },
     /// The next entry of the recording.
     Recording(Cow<'a, recording::Entry>),
     /// A piece of Determined's tables.

@@ -85,6 +85,12 @@ impl Document {
             .retain(|warning| warning.line().is_none_or(|own| own > line));
     }
 
+    /// Whether any of its tables has time stamps.
+    pub fn has_spans(&self) -> bool {
+        let mut tables = self.content.profiles.iter();
+        tables.any(|table| !table.spans.is_empty())
+    }
+
     /// Whether it holds nothing but warnings.
     pub fn is_empty(&self) -> bool {
         self.content.is_empty()

@@ -32,6 +32,29 @@ pub(crate) struct TableSpec {
     pub components: Components,
     pub per_rank: PerRank,
     pub segments: Segments,
+    /// How a job is made to write it, if it is a trace.
+    pub tracing: Option<Tracing>,
+}
+
+/// How a trace is asked for and found. Each piece of advice is a clause by itself.
+pub(crate) struct Tracing {
+    /// The variable of the environment that turns it on, and its value.
+    pub variable: Option<(&'static str, &'static str)>,
+    pub files: TraceFiles,
+    /// What to do about a trace that has only totals.
+    pub for_spans: &'static str,
+    /// What to do about one that lacks some ranks.
+    pub for_all_ranks: &'static str,
+    /// What to do about one whose clock is of no use.
+    pub for_a_clock: &'static str,
+}
+
+/// Where `record --trace` looks for a trace, from the job's folder.
+pub(crate) enum TraceFiles {
+    /// Each rank's file is this, and then its number.
+    ByRank(&'static str),
+    /// Any file in that folder whose name has one of these endings.
+    Endings(&'static [&'static str]),
 }
 
 /// What the rows time.
@@ -248,6 +271,18 @@ impl Format {
             RunTime::Timer(timer) => Some(timer),
             RunTime::NeedsRegion | RunTime::None => None,
         }
+    }
+
+    /// What a message calls one of its ranks.
+    pub(crate) fn rank_noun(self) -> &'static str {
+        match self.0.per_rank {
+            PerRank::Combined { rank_noun, .. } => rank_noun,
+            PerRank::Separate => "rank",
+        }
+    }
+
+    pub(crate) fn tracing(self) -> Option<&'static Tracing> {
+        self.0.tracing.as_ref()
     }
 
     pub(crate) fn combines_ranks(self) -> bool {

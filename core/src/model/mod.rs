@@ -15,6 +15,7 @@ pub mod recording;
 mod run;
 mod run_time;
 mod series;
+pub(crate) mod spans;
 pub(crate) mod thousands;
 pub mod warning;
 
@@ -30,4 +31,5 @@ pub use profile::{ComponentLayout, Details, Facts, Profile, RankTime, Region};
 pub(crate) use run::{Placed, given_in, identity_of};
 pub use run::{Run, Segment};
 pub use series::{Series, SeriesKey};
+pub use spans::{Clock, Spans};
 pub use warning::Warning;

@@ -4,7 +4,7 @@ use core::ops::Not;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Format, Identity};
+use super::{Format, Identity, Spans};
 use crate::prelude::*;
 
 /// One table of regions.
@@ -19,6 +19,8 @@ pub struct Profile {
     pub facts: Facts,
     /// The rows in file order. In a tree a parent comes right before its descendants.
     pub regions: Vec<Region>,
+    /// Its time stamps, if it has any: those of its file, or of each file that it combines.
+    pub spans: Vec<Spans>,
 }
 
 impl Profile {
@@ -28,6 +30,7 @@ impl Profile {
             label: None,
             facts: Facts::default(),
             regions: Vec::new(),
+            spans: Vec::new(),
         }
     }
 
@@ -77,6 +80,9 @@ pub struct Facts {
     /// The table stops before its end.
     #[serde(skip_serializing_if = "Not::not")]
     pub cut_short: bool,
+    /// It combines some of a job's ranks, and not all.
+    #[serde(skip)]
+    pub(crate) lacks_ranks: bool,
 }
 
 /// The ranks that one component of a coupled model ran on.

@@ -3,6 +3,7 @@
 use super::table::Tone;
 use crate::analysis::regions::Row;
 use crate::analysis::summary::{Figures, ProfileSummary};
+use crate::model::Format;
 use crate::model::format::{Components, Nesting};
 use crate::prelude::*;
 
@@ -37,6 +38,7 @@ pub fn ranked(figures: &Figures) -> Vec<(usize, &ProfileSummary)> {
         let format = table.format;
         let lacks_components = matches!(format.spec().components, Components::None);
         (
+            table.attributed.is_none(),
             format.is_of_workflow(),
             format.counts_samples(),
             lacks_components,
@@ -46,8 +48,8 @@ pub fn ranked(figures: &Figures) -> Vec<(usize, &ProfileSummary)> {
     tables
 }
 
-/// The [`ranked`] tables less those that repeat another: the ranks' own beside the program's summary of them, and any
-/// cluster member's but the busiest's.
+/// The [`ranked`] tables less those that repeat another: all but the best form of what a program says of its ranks, and
+/// any cluster member's but the busiest's.
 pub fn worth_showing(figures: &Figures) -> Vec<(usize, &ProfileSummary)> {
     let mut less_busy = BTreeSet::new();
     for cluster in &figures.clusters {
@@ -61,13 +63,31 @@ pub fn worth_showing(figures: &Figures) -> Vec<(usize, &ProfileSummary)> {
         }
     }
     let mut tables = ranked(figures);
-    let formats: BTreeSet<_> = tables.iter().map(|(_, table)| table.format).collect();
+    let mut best = BTreeMap::new();
+    for (_, table) in &tables {
+        let held = best.entry(family(table)).or_insert(merit(table));
+        *held = merit(table).max(*held);
+    }
     tables.retain(|(_, table)| {
-        let summary = table.format.summarised_by();
-        let is_summarised = summary.is_some_and(|format| formats.contains(&format));
-        !is_summarised && !less_busy.contains(&table.source)
+        let is_best = table.attributed.is_some() || merit(table).2 == best[&family(table)].2;
+        is_best && !less_busy.contains(&table.source)
     });
     tables
+}
+
+/// The same for a program's summary of its ranks and for the ranks' own tables, in one run.
+fn family(table: &ProfileSummary) -> (Option<usize>, Format) {
+    (
+        table.run,
+        table.format.summarised_by().unwrap_or(table.format),
+    )
+}
+
+/// Of the tables of one family, the one with most ranks is best, and then one with joules, and then the best timer.
+fn merit(table: &ProfileSummary) -> (Option<u32>, bool, (Option<u8>, Format)) {
+    let ranks = table.regions.iter().filter_map(|row| row.ranks).max();
+    let priority = table.format.timer().map(|timer| timer.priority);
+    (ranks, table.attributed.is_some(), (priority, table.format))
 }
 
 /// A table's file, its format, and the segments that it is added over.
@@ -107,4 +127,13 @@ pub fn shares_note(table: &ProfileSummary, rows: &[&Row]) -> Option<&'static str
         Nesting::Disjoint => Some("These may run side by side, so they do not add up."),
         Nesting::Unknown => Some("These timers may overlap, so they do not add up."),
     }
+}
+
+/// What to beware of in the joules of these rows.
+pub fn energy_note(rows: &[&Row]) -> Option<&'static str> {
+    let mut energies = rows.iter().flat_map(|row| &row.energy);
+    energies.any(|energy| !energy.resolved).then_some(
+        "Energy in brackets is not resolved: the region was too short for the sensors or ran beside others, and has \
+         only its share of what they used together. The nearest region around it without brackets is measured.",
+    )
 }

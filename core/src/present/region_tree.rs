@@ -6,7 +6,8 @@ use super::profiles;
 use super::show::TableName;
 use super::table::{Builder, Kind};
 use super::text::{percent, printable};
-use crate::analysis::regions::Row;
+use crate::analysis::attribution::RESOLVED_PURITY;
+use crate::analysis::regions::{Row, parents};
 use crate::analysis::summary::ProfileSummary;
 use crate::prelude::*;
 
@@ -42,11 +43,15 @@ pub enum RegionFigure {
     Ranks,
     Calls,
     Merged,
+    Joules,
+    Watts,
+    EnergyShare,
+    Purity,
 }
 
 impl RegionFigure {
     /// Every one.
-    pub const ALL: [Self; 9] = [
+    pub const ALL: [Self; 13] = [
         Self::Spent,
         Self::Share,
         Self::SelfShare,
@@ -56,6 +61,10 @@ impl RegionFigure {
         Self::Ranks,
         Self::Calls,
         Self::Merged,
+        Self::Joules,
+        Self::Watts,
+        Self::EnergyShare,
+        Self::Purity,
     ];
 
     /// Its name, as it is serialised.
@@ -70,6 +79,10 @@ impl RegionFigure {
             Self::Ranks => "ranks",
             Self::Calls => "calls",
             Self::Merged => "merged",
+            Self::Joules => "joules",
+            Self::Watts => "watts",
+            Self::EnergyShare => "energyShare",
+            Self::Purity => "purity",
         }
     }
 
@@ -90,6 +103,10 @@ impl RegionFigure {
             Self::Ranks => row.ranks.map(f64::from),
             Self::Calls => row.calls.map(|calls| calls as f64),
             Self::Merged => Some(row.flat?.merged.into()),
+            Self::Joules => Some(row.energy.as_ref()?.joules),
+            Self::Watts => row.energy.as_ref()?.watts,
+            Self::EnergyShare => row.energy.as_ref()?.energy_share,
+            Self::Purity => Some(row.energy.as_ref()?.purity),
         }
     }
 
@@ -97,9 +114,27 @@ impl RegionFigure {
     pub fn kind(self, unit: &str) -> Kind {
         match self {
             Self::Spent | Self::Min | Self::Max => Kind::of_regions(unit),
-            Self::Share | Self::SelfShare => Kind::Percent,
+            Self::Share | Self::SelfShare | Self::EnergyShare | Self::Purity => Kind::Percent,
+            Self::Joules => Kind::JOULES,
+            Self::Watts => Kind::WATTS,
             Self::Balance => Kind::WholePercent,
             Self::Ranks | Self::Calls | Self::Merged => Kind::Count,
+        }
+    }
+
+    /// Whether it is set in brackets in a row of this purity.
+    pub fn is_shared(self, purity: Option<f64>) -> bool {
+        matches!(self, Self::Joules | Self::EnergyShare)
+            && purity.is_some_and(|purity| purity < RESOLVED_PURITY)
+    }
+
+    /// A value of it as people read it, in a table of this unit and a row of this purity.
+    pub fn text(self, value: f64, unit: &str, purity: Option<f64>) -> String {
+        let text = self.kind(unit).format(value);
+        if self.is_shared(purity) {
+            format!("({text})")
+        } else {
+            text
         }
     }
 }
@@ -114,6 +149,9 @@ pub fn columns(table: &ProfileSummary, rows: &[&Row]) -> Vec<RegionColumn> {
     for (figure, title, optional) in [
         (Spent, profiles::time_heading(table, rows, is_flat), false),
         (Share, "Share", false),
+        (Joules, "Energy", false),
+        (EnergyShare, "Of energy", true),
+        (Watts, "Power", false),
         (SelfShare, "Self", true),
         (Balance, "Balance", false),
         (Max, "Max (s)", true),
@@ -124,7 +162,7 @@ pub fn columns(table: &ProfileSummary, rows: &[&Row]) -> Vec<RegionColumn> {
         let is_shown = match figure {
             Max => has_means && profiles::has_spread(rows.iter().copied()),
             Ranks | Merged => ever_exceeds(figure, Some(1.0)),
-            Spent | Share | SelfShare | Min | Balance | Calls => ever_exceeds(figure, None),
+            _ => ever_exceeds(figure, None),
         };
         if is_shown {
             columns.push(RegionColumn {
@@ -164,7 +202,58 @@ pub fn csv(table: &ProfileSummary, rows: &[&Row]) -> String {
     csv.save("ranks", |row| row.ranks);
     csv.save("calls", |row| row.calls);
     csv.save("merged", |row| Some(row.flat?.merged));
+    if table.attributed.is_some() {
+        save_energy(&mut csv, |row| row);
+    }
     csv.finish().csv()
+}
+
+/// Adds the columns of a region's energy to CSV.
+pub(super) fn save_energy<'a, R: Copy>(table: &mut Builder<R>, row: fn(R) -> &'a Row) {
+    let energy = |line: R| row(line).energy.as_deref();
+    table.save("joules", |line| Some(energy(line)?.joules));
+    table.save("self_joules", |line| Some(energy(line)?.self_joules));
+    table.save("watts", |line| energy(line)?.watts);
+    table.save("purity", |line| Some(energy(line)?.purity));
+    table.save("resolved", |line| Some(energy(line)?.resolved));
+}
+
+/// What is known of the energy of the row at `index`, as labels and their texts.
+pub fn energy_details(table: &ProfileSummary, index: usize) -> Vec<(&'static str, String)> {
+    let Some(energy) = table
+        .regions
+        .get(index)
+        .and_then(|row| row.energy.as_deref())
+    else {
+        return Vec::new();
+    };
+    let text = |figure: RegionFigure, value| figure.text(value, table.unit, Some(energy.purity));
+    let mut fields = vec![
+        ("Energy", text(RegionFigure::Joules, energy.joules)),
+        (
+            "Self energy",
+            text(RegionFigure::Joules, energy.self_joules),
+        ),
+    ];
+    fields.extend(
+        energy
+            .watts
+            .map(|watts| ("Mean power", text(RegionFigure::Watts, watts))),
+    );
+    let verdict = if energy.resolved {
+        "resolved"
+    } else {
+        "shared"
+    };
+    fields.push(("Purity", format!("{}, {verdict}", percent(energy.purity))));
+    let parents = parents(table.regions.iter().map(|row| row.depth));
+    let ancestors = core::iter::successors(parents[index], |&row| parents[row]);
+    let is_resolved = |row: &&Row| row.energy.as_ref().is_some_and(|own| own.resolved);
+    let within = ancestors.map(|row| &table.regions[row]).find(is_resolved);
+    if let Some(within) = within.filter(|_| !energy.resolved) {
+        fields.push(("Measured as part of", printable(&within.name).into_owned()));
+    }
+    fields
 }
 
 /// Everything that is known of one region, as labels and their texts. What most formats give is listed even if unknown.

@@ -13,8 +13,8 @@ use sampler_core::formats::read::{Keep, archive_stem};
 use sampler_core::load;
 use sampler_core::model::recording::{Chunk, ChunkBuilder, Entry};
 
+use super::collected::Collected;
 use super::journal::{CHUNK_ROWS, Journal};
-use super::logs::Collected;
 use super::output;
 use super::rendezvous::Plan;
 use crate::files::{Access, NewFile, write_bytes, write_text};
@@ -69,7 +69,8 @@ fn write_json(
     out: &mut dyn Write,
 ) -> io::Result<()> {
     write_text(out, |text| {
-        let mut writer = Writer::begin(text, &plan.name).map_err(io::Error::other)?;
+        let mut writer =
+            Writer::begin(text, &plan.name, false, logs.is_traced).map_err(io::Error::other)?;
         writer
             .begin_recording(&source(plan), &logs.older)
             .map_err(io::Error::other)?;
@@ -177,8 +178,12 @@ fn source(plan: &Plan) -> String {
 
 /// What the bundle holds, for the summary at the job's end.
 pub(super) fn run(plan: &Plan, journal: &Journal, logs: Collected) -> Option<Run> {
-    let mut documents =
-        load::read(&source(plan), &source(plan), journal.text(), Keep::Totals).ok()?;
+    let keep = if logs.is_traced {
+        Keep::Energy
+    } else {
+        Keep::Totals
+    };
+    let mut documents = load::read(&source(plan), &source(plan), journal.text(), keep).ok()?;
     documents.extend(logs.documents);
     Some(Run::assemble(&plan.name, documents))
 }

@@ -2,7 +2,6 @@
 
 use std::ffi::OsString;
 use std::os::fd::AsFd;
-use std::path::Path;
 use std::process::Command;
 
 use libc::{c_int, pid_t};
@@ -14,7 +13,7 @@ use super::rendezvous::Member;
 use super::signals::{self, Relay, Signal, Signals};
 use super::wakeup;
 use crate::sensors::{Io, Used};
-use crate::{Error, clock, marks};
+use crate::{Error, clock};
 
 /// How the job ended.
 #[derive(Default)]
@@ -44,16 +43,14 @@ impl Child {
     /// The job gets this process's streams, descriptors and process group as they are.
     pub(super) fn spawn(
         words: &[OsString],
-        marks: Option<&Path>,
+        variables: &[(&str, OsString)],
         signals: &Signals,
         helpers: Vec<u32>,
     ) -> Result<Self, Error> {
         // Where this is refused, orphans are only left uncounted.
         let _ = rustix::process::set_child_subreaper(Some(rustix::process::getpid()));
         let mut command = Command::new(&words[0]);
-        command
-            .args(&words[1..])
-            .envs(marks.map(|path| (marks::VARIABLE, path)));
+        command.args(&words[1..]).envs(variables.iter().cloned());
         signals.restore_in(&mut command);
         let root = Member::this_process(None, helpers);
         let cancelled_before = cancelled_bytes();

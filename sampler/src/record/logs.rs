@@ -10,18 +10,19 @@ use std::path::{Component, Path, PathBuf};
 use sampler_core::formats::read::Keep;
 use sampler_core::formats::{log_folders, log_format};
 use sampler_core::load;
-use sampler_core::model::{Document, Format, OlderLog};
+use sampler_core::model::{Format, OlderLog};
 use serde::{Deserialize, Serialize};
 
 use super::bundle::IN_ARCHIVE;
+use super::collected::Collected;
 
 /// How far below a folder given by `--log` files are looked for.
 const DEEPEST: usize = 6;
 
 /// Tells whether a file was written to, without comparing this node's clock with a file server's.
-type Version = (u64, u64, i64, i64);
+pub(super) type Version = (u64, u64, i64, i64);
 
-fn version(path: &Path) -> Option<Version> {
+pub(super) fn version(path: &Path) -> Option<Version> {
     let metadata = path.metadata().ok().filter(fs::Metadata::is_file)?;
     Some((
         metadata.ino(),
@@ -63,30 +64,22 @@ struct Log {
     is_summarised: bool,
 }
 
-/// The logs that were read.
-#[derive(Default)]
-pub(super) struct Collected {
-    pub documents: Vec<Document>,
-    /// Each raw file, with its name in an archive.
-    pub files: Vec<(PathBuf, String)>,
-    /// The logs, and the starts of logs, that were there before the job.
-    pub older: Vec<OlderLog>,
-    pub warnings: Vec<String>,
-}
-
 fn text(path: &Path) -> String {
     path.to_string_lossy().into_owned()
 }
 
+/// A working folder whose name is not text can still be reached by the process that is in it.
+pub(super) fn working_folder() -> String {
+    std::env::current_dir()
+        .ok()
+        .and_then(|folder| folder.to_str().map(str::to_owned))
+        .unwrap_or(".".into())
+}
+
 impl Logs {
     pub(super) fn before_job(given: &[PathBuf]) -> Self {
-        // A working folder whose name is not text can still be reached by the process that is in it.
-        let folder = std::env::current_dir()
-            .ok()
-            .and_then(|folder| folder.to_str().map(str::to_owned))
-            .unwrap_or(".".into());
         let mut logs = Self {
-            folder,
+            folder: working_folder(),
             given: given.iter().map(|path| text(path)).collect(),
             before: BTreeMap::new(),
         };
@@ -155,7 +148,7 @@ impl Logs {
                     .push(OlderLog::new(log.name.clone(), old_end));
             }
             if !log.is_summarised {
-                collected.read(log, id, old_end);
+                collected.add_log(log.path, log.name, log.is_named, id, old_end);
             }
         }
         collected.warnings.extend(stale_warning(&stale));
@@ -251,68 +244,6 @@ fn walk(path: &Path, depth: usize, files: &mut Vec<PathBuf>) {
             if !load::is_ignored(&name) && (child.is_file() || !child.is_symlink()) {
                 walk(&child, depth - 1, files);
             }
-        }
-    }
-}
-
-impl Collected {
-    /// Leaves out the tables that end no later than the line `old_end`.
-    fn read(&mut self, log: Log, id: &str, old_end: Option<u64>) {
-        let Log {
-            path,
-            name,
-            is_named,
-            ..
-        } = log;
-        let documents =
-            match File::open(&path).map(|file| load::read(&name, &name, file, Keep::Readings)) {
-                Ok(Ok(documents)) => documents,
-                Ok(Err(error)) if error.is_foreign() && !is_named => return,
-                Ok(Err(error)) => {
-                    self.warnings.push(error.brief());
-                    Vec::new()
-                }
-                Err(error) => {
-                    self.warnings
-                        .push(format!("{name}: it cannot be read: {error}"));
-                    return;
-                }
-            };
-        // A folder of logs may be the one that the recordings go to.
-        if documents
-            .iter()
-            .all(|document| document.content.recording.is_none())
-        {
-            self.files.push((path, name.clone()));
-            for mut document in documents {
-                if let Some(line) = old_end {
-                    document.drop_up_to(line);
-                    if document.is_empty() {
-                        self.warnings.push(format!(
-                            "{name}: the job added no table to it, and its older ones are left out"
-                        ));
-                        continue;
-                    }
-                }
-                document.origin.recorded_by = Some(id.to_owned());
-                self.documents.push(document);
-            }
-        }
-    }
-
-    pub(super) fn add_stacks(&mut self, files: Vec<PathBuf>, id: &str) {
-        for path in files {
-            let name = text(Path::new(path.file_name().unwrap_or_default()));
-            self.read(
-                Log {
-                    path,
-                    name,
-                    is_named: true,
-                    is_summarised: false,
-                },
-                id,
-                None,
-            );
         }
     }
 }

@@ -6,6 +6,7 @@
 
 mod bundle;
 mod child;
+mod collected;
 mod descriptors;
 mod journal;
 mod launcher;
@@ -22,13 +23,16 @@ mod sampling;
 mod schedule;
 mod signals;
 mod stacks;
+mod traces;
 mod wakeup;
 mod warning;
 
+use std::ffi::OsString;
 use std::path::Path;
 use std::sync::Arc;
 use std::time::{Duration, SystemTime};
 
+use sampler_core::formats::tracing_variables;
 use sampler_core::model::recording::Start;
 
 use self::child::{Child, Ending};
@@ -42,10 +46,11 @@ pub(crate) use self::repeats::repeat;
 use self::sampler_thread::SamplerThread;
 pub(crate) use self::signals::die_of;
 use self::signals::{Relay, Signals};
-use self::stacks::Stacks;
+use self::stacks::{PYTHON_VARIABLE, Stacks};
+use self::traces::Traces;
 use self::warning::Warning;
 use crate::sensors::is_network_folder;
-use crate::{Error, Job, Outcome, clock};
+use crate::{Error, Job, Outcome, clock, marks};
 
 /// How long a job waits for the first reading. The driver of a GPU may need most of it.
 const FIRST_READING_TIMEOUT: Duration = Duration::from_secs(8);
@@ -75,14 +80,15 @@ pub(crate) fn run(job: &Job) -> Result<Outcome, Error> {
     warn_of_wrapped_launcher(&rank);
     let mut helpers: Vec<_> = relay.processes().collect();
     helpers.extend(stacks.iter().flat_map(Stacks::processes));
-    let member = Member::this_process(rank.launcher.launch.rank, helpers.clone());
+    let mut member = Member::this_process(rank.launcher.launch.rank, helpers.clone());
+    member.traces = job.trace.then(|| Traces::before_job(&rank.launcher));
     let joined = rank.rendezvous.announce(&Event::Joined(member, logs));
     rank.rendezvous.admit_others();
 
     let thread = SamplerThread::start(&rank).inspect_err(|_| rank.abandon())?;
     rank.rendezvous.await_sampler(joined, FIRST_READING_TIMEOUT);
-    let marks = rank.rendezvous.marks_path();
-    match Child::spawn(&job.command, Some(&marks), &signals, helpers) {
+    let variables = variables_of_job(&rank, stacks.is_some());
+    match Child::spawn(&job.command, &variables, &signals, helpers) {
         Ok(child) => {
             inherited.release_to_job(rank.launcher.channel());
             rank.set_aside_earlier(&output);
@@ -103,6 +109,18 @@ pub(crate) fn run(job: &Job) -> Result<Outcome, Error> {
             Err(error)
         }
     }
+}
+
+/// What the job's environment gains.
+fn variables_of_job(rank: &Rank, has_stacks: bool) -> Vec<(&'static str, OsString)> {
+    let mut variables = vec![(marks::VARIABLE, rank.rendezvous.marks_path().into())];
+    if rank.job.trace {
+        variables.extend(tracing_variables().map(|(name, value)| (name, value.into())));
+    }
+    if has_stacks && std::env::var_os(PYTHON_VARIABLE).is_none() {
+        variables.push((PYTHON_VARIABLE, "1".into()));
+    }
+    variables
 }
 
 /// Joins the node's recording, or begins it.
@@ -137,6 +155,7 @@ fn begin_journal(
         .clone()
         .unwrap_or_else(|| launcher::program_name(&job.command));
     start.host.clone_from(&launcher.host);
+    start.hostname = Some(launcher::host_name()).filter(|name| *name != start.host);
     start.unix_us = clock::unix(SystemTime::now());
     start.monotonic_us = clock::monotonic();
     start.boot = clock::boot();
@@ -151,6 +170,8 @@ fn begin_journal(
         name: start.name,
         within: start.within,
         zero: start.monotonic_us,
+        unix_zero: start.unix_us,
+        host: start.host,
         bundle,
         journal,
     };

@@ -1,19 +1,21 @@
 //! This process's part in the recording of its node, from the job's start to the bundle.
 
 use std::path::PathBuf;
-use std::time::Duration;
+use std::time::{Duration, SystemTime};
 
+use sampler_core::model::Document;
 use sampler_core::model::recording::Entry;
 
 use super::bundle;
 use super::child::Ending;
+use super::collected::Collected;
 use super::journal::Journal;
 use super::launcher::Launcher;
-use super::logs::Collected;
 use super::output::Output;
 use super::rendezvous::{Event, Plan, Rendezvous};
 use super::sampler_thread::SamplerThread;
-use super::stacks::Stacks;
+use super::stacks::{self, Stacks};
+use super::traces::Traces;
 use super::warning::Warning;
 use crate::sensors::Used;
 use crate::{Job, Outcome, clock};
@@ -22,6 +24,8 @@ use crate::{Job, Outcome, clock};
 const FAILURE_TIMEOUT: Duration = Duration::from_millis(250);
 /// Ranks of one node start within this many microseconds of one another.
 const MAX_START_SPREAD: u64 = 60 * clock::SECOND;
+/// A smaller step of the time of day, in microseconds, is not stored.
+const LEAST_CLOCK_STEP: u64 = 5000;
 
 /// A job that no launcher started is a lone rank.
 pub(super) struct Rank {
@@ -85,13 +89,14 @@ impl Rank {
         let mut exit = ending.exit;
         exit.rank = launch.rank;
         exit.sampler_cpu_us = Used::by(libc::RUSAGE_SELF).cpu_us;
+        exit.clock_step_us = self.clock_step();
         let status = exit.status.unwrap_or_default() as u8;
         let ended = self.rendezvous.announce(&Event::Ended(exit, ending.used));
         thread.wake();
-        if let Some(stacks) = stacks
-            && let Err(cause) = stacks.finish(&self.rendezvous.stacks_path(launch.rank))
-        {
-            self.announce_warning(&Warning::NoStacks(cause));
+        match stacks.map(|stacks| stacks.finish(&self.rendezvous.stacks_path(launch.rank))) {
+            Some(Err(cause)) => self.announce_warning(&Warning::NoStacks(cause)),
+            Some(Ok(Some(cause))) => self.announce_warning(&Warning::UnnamedPython(cause)),
+            Some(Ok(None)) | None => {}
         }
         if status != 0 && self.launcher.is_one_of_several() {
             self.rendezvous.await_sampler(ended, FAILURE_TIMEOUT);
@@ -125,13 +130,34 @@ impl Rank {
         outcome
     }
 
-    /// Gathers the logs and the stacks, and ends the journal.
+    /// How far the time of day has been set since the recording began, if that is more than reading it can explain.
+    fn clock_step(&self) -> Option<i64> {
+        let before = clock::monotonic();
+        let passed = clock::unix(SystemTime::now()) as i64 - self.plan.unix_zero as i64;
+        let reading_time = clock::monotonic() - before;
+        let step = passed - (before - self.plan.zero) as i64;
+        (step.unsigned_abs() > LEAST_CLOCK_STEP + reading_time).then_some(step)
+    }
+
+    /// Gathers the logs, the traces and the stacks, and ends the journal.
     fn close(&self, journal: &mut Journal) -> Collected {
         let mut logs = match self.rendezvous.logs() {
             Some(logs) => logs.collect(&self.plan.id),
             None => Collected::default(),
         };
-        logs.add_stacks(self.rendezvous.stacks(), &self.plan.id);
+        for (rank, path) in self.rendezvous.stacks() {
+            if let Some(document) = logs.add_stacks(&path, &self.plan.id) {
+                stacks::add_times(document, &path, &self.plan.host, rank);
+            }
+        }
+        let traces = self.rendezvous.traces();
+        logs.add_traces(traces.iter().flat_map(Traces::written), &self.plan.id);
+        logs.is_traced = !traces.is_empty() || logs.documents.iter().any(Document::has_spans);
+        if traces.iter().any(Traces::is_of_first_rank)
+            && !logs.documents.iter().any(Document::has_spans)
+        {
+            logs.warnings.push(Warning::NoTrace.to_string());
+        }
         for warning in std::mem::take(&mut logs.warnings) {
             self.say_stored(&warning);
             journal.add(&Entry::Warning(warning));

@@ -64,7 +64,7 @@ impl<'a> Sampling<'a> {
             sensors,
             ranks: Ranks::take_over(&rank.rendezvous.seen, written.events > 0),
             marks: MarkReader::new(&rank.rendezvous, written.marks),
-            schedule: Schedule::new(rank.job.interval),
+            schedule: Schedule::of(&rank.job),
             // Who the ranks are must be learnt from the beginning.
             events_read: 0,
             written,
@@ -113,7 +113,10 @@ impl<'a> Sampling<'a> {
                 Ok(Event::Joined(member, _)) => {
                     news.has_new_devices |= self.sensors.claim(&member.devices);
                     if is_news {
-                        self.journal.add(&Entry::Joined { rank: member.rank });
+                        self.journal.add(&Entry::Joined {
+                            rank: member.rank,
+                            gpus: member.devices.gpus(),
+                        });
                     }
                     self.ranks.join(member);
                 }

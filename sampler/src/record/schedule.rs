@@ -2,6 +2,7 @@
 
 use std::time::Duration;
 
+use crate::Job;
 use crate::clock::SECOND;
 
 /// The steps of the automatic interval, in milliseconds. With the last, 48 hours come to about 17,000 samples.
@@ -16,7 +17,13 @@ pub(super) struct Schedule {
 }
 
 impl Schedule {
-    pub(super) fn new(interval: Option<Duration>) -> Self {
+    /// Regions are told apart by the readings, so a traced job keeps to the first step.
+    pub(super) fn of(job: &Job) -> Self {
+        let first_step = Duration::from_millis(STEPS[0]);
+        Self::new(job.interval.or(job.trace.then_some(first_step)))
+    }
+
+    fn new(interval: Option<Duration>) -> Self {
         let microseconds = |interval: Duration| {
             interval
                 .as_micros()

@@ -3,12 +3,19 @@
 use std::io;
 use std::path::PathBuf;
 
-use super::stacks::StacksError;
+use super::stacks::{StacksError, UnnamedPython};
 
 #[derive(Debug, thiserror::Error)]
 pub(super) enum Warning {
     #[error("no stacks were recorded, since {0}")]
     NoStacks(StacksError),
+    #[error("the stacks show Python's interpreter and not your functions, since {0}")]
+    UnnamedPython(UnnamedPython),
+    #[error(
+        "the job wrote no trace in its working folder. A program that uses ESMF 8 writes one by itself; PyTorch's \
+         profiler must export one; give a trace that is elsewhere with --log; for any other program use --stacks"
+    )]
+    NoTrace,
     #[error(
         "`record` wrapped the launcher of a job on several nodes, so these figures are of one node only"
     )]

@@ -48,6 +48,12 @@ impl DeviceLists {
         }
     }
 
+    /// The entries of its list of the GPUs that have a sensor, if it has one.
+    pub(crate) fn gpus(&self) -> Option<Vec<String>> {
+        let entries = self.get(super::nvml::VISIBLE_DEVICES)?.split(',');
+        Some(entries.map(|entry| entry.trim().to_owned()).collect())
+    }
+
     /// The list in one variable. None means all devices, and an empty list means none.
     pub(super) fn get(&self, variable: &str) -> Option<&str> {
         self.0.get(variable).map(String::as_str)

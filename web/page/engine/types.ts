@@ -100,6 +100,8 @@ export type Format =
   | "gptl-summary"
   | "gptl-tree"
   | "cime"
+  | "esmf-trace"
+  | "chrome-trace"
   | "payu"
   | "cylc-log"
   | "determined"
@@ -123,7 +125,20 @@ export type FrontEnd = "command_line" | "page";
 /**
  * A figure that every row may have.
  */
-export type RegionFigure = "spent" | "share" | "selfShare" | "min" | "max" | "balance" | "ranks" | "calls" | "merged";
+export type RegionFigure =
+  | "spent"
+  | "share"
+  | "selfShare"
+  | "min"
+  | "max"
+  | "balance"
+  | "ranks"
+  | "calls"
+  | "merged"
+  | "joules"
+  | "watts"
+  | "energyShare"
+  | "purity";
 
 /**
  * An axis. A chart's values are seconds, joules, bytes or fractions of 1, whatever unit the label names.
@@ -149,6 +164,46 @@ export interface Axis {
    * How values are spaced, and where ticks go.
    */
   scale: Scale;
+}
+/**
+ * A stretch of time for which a region has the same part of a lane.
+ */
+export interface Band {
+  /**
+   * Its start and its end.
+   *
+   * @minItems 2
+   * @maxItems 2
+   */
+  x: [number, number];
+  /**
+   * Its top and its bottom, from 0 to 1.
+   *
+   * @minItems 2
+   * @maxItems 2
+   */
+  y: [number, number];
+  /**
+   * An index into the names.
+   */
+  name: number;
+  /**
+   * Its fill.
+   */
+  mark: Mark;
+}
+/**
+ * A style and a colour, the same in a chart and in its legend.
+ */
+export interface Mark {
+  /**
+   * The kind of fill or line.
+   */
+  style: Style;
+  /**
+   * The colour's role.
+   */
+  colour: Colour;
 }
 /**
  * One bar.
@@ -182,19 +237,6 @@ export interface BarPart {
    * Its fill.
    */
   mark: Mark;
-}
-/**
- * A style and a colour, the same in a chart and in its legend.
- */
-export interface Mark {
-  /**
-   * The kind of fill or line.
-   */
-  style: Style;
-  /**
-   * The colour's role.
-   */
-  colour: Colour;
 }
 /**
  * A name and its bars.
@@ -362,6 +404,10 @@ export interface Plot {
    */
   lines: Line[];
   /**
+   * Regions over time, to go under it.
+   */
+  lanes: Lanes[];
+  /**
    * What marks mean in this panel alone.
    */
   legend: LegendEntry[];
@@ -413,6 +459,44 @@ export interface Point {
   range: [number, number] | null;
 }
 /**
+ * The lanes of one kind of trace.
+ */
+export interface Lanes {
+  /**
+   * What they show.
+   */
+  title: string;
+  /**
+   * A lane for each level of the tree, over all ranks together.
+   */
+  levels: Lane[];
+  /**
+   * A lane for each rank, with its innermost regions.
+   */
+  ranks: Lane[];
+  /**
+   * The regions' names, which bands give by index.
+   */
+  names: string[];
+  /**
+   * How to read them.
+   */
+  note: string;
+}
+/**
+ * One row of bands.
+ */
+export interface Lane {
+  /**
+   * What to write beside it.
+   */
+  label: string;
+  /**
+   * In order of starting.
+   */
+  bands: Band[];
+}
+/**
  * A tree drawn from the top down.
  */
 export interface Flame {
@@ -433,6 +517,10 @@ export interface FlameBox {
    * The region's name.
    */
   name: string;
+  /**
+   * Its figure, for where there is room.
+   */
+  detail: string | null;
   /**
    * Its fill.
    */
@@ -1190,9 +1278,34 @@ export interface ProfileSummary {
    */
   layout?: ComponentLayout[];
   /**
+   * The energy that its regions share, where a recording covers their time stamps.
+   */
+  attributed?: TableEnergy | null;
+  /**
    * The rows in file order.
    */
   regions: RowWithPath[];
+}
+/**
+ * The energy that a table's regions share. Those at its top and the two kinds of rest add up to `joules`.
+ */
+export interface TableEnergy {
+  /**
+   * The components that were attributed: the CPUs and memory, or the GPUs.
+   */
+  components: Role[];
+  /**
+   * What was measured of them.
+   */
+  joules: number;
+  /**
+   * The part used while the traced ranks were in no region.
+   */
+  outside_joules: number;
+  /**
+   * The part of ranks, nodes, GPUs or segments that were not traced, and of the lost ends of traces.
+   */
+  untraced_joules: number;
 }
 /**
  * A region with what can be worked out about it.
@@ -1311,6 +1424,30 @@ export interface RowWithPath {
    */
   self_share: number | null;
   /**
+   * Its joules on all nodes, children included. Unless it is `resolved`, that is only a share of what it and other regions used together.
+   */
+  joules?: number;
+  /**
+   * The part of them that is outside its children.
+   */
+  self_joules?: number;
+  /**
+   * Its part of the energy of the components that were attributed.
+   */
+  energy_share?: number | null;
+  /**
+   * The mean power of its nodes while they were in it, if it is `resolved`.
+   */
+  watts?: number | null;
+  /**
+   * How far it had the meters to itself, from 0 to 1.
+   */
+  purity?: number;
+  /**
+   * Whether its purity is at least 0.9, so that its joules are a measurement.
+   */
+  resolved?: boolean;
+  /**
    * The sum of the rows' means, a name nested inside itself counting once.
    */
   total?: number | null;
@@ -1352,6 +1489,10 @@ export interface Energy {
    * The part that a model estimated.
    */
   modelled_joules: number | null;
+  /**
+   * Of the components that were attributed to the regions of a trace, of stack samples or else of marked windows, the measured part that no region has.
+   */
+  unattributed_joules: number | null;
   /**
    * What a whole-node meter read. Never added.
    */
@@ -1422,6 +1563,18 @@ export interface MarkedWindow {
    * Their energy together.
    */
   joules: number | null;
+  /**
+   * The part of that which is outside the windows that began within it.
+   */
+  self_joules: number | null;
+  /**
+   * How far it had the meters to itself, from 0 to 1; none if nothing was measured.
+   */
+  purity: number | null;
+  /**
+   * Whether its purity is at least 0.9. If not, it was too short for its sensors.
+   */
+  resolved: boolean | null;
   /**
    * Their energy together, by component.
    */
@@ -1690,6 +1843,10 @@ export interface RunOverview {
    * The figures that are not added to the energy's total.
    */
   besideEnergy: Fact[];
+  /**
+   * Where the energy went, by each table that has joules.
+   */
+  attribution: ShownTable[];
   clusters: ShownTable | null;
   components: ShownTable | null;
   segments: ShownTable | null;
@@ -1710,10 +1867,11 @@ export interface Outline {
   rows: number;
   hasSpread: boolean;
   hasRankTimes: boolean;
+  hasEnergy: boolean;
   /**
-   * What to beware of in its shares.
+   * What to beware of in its shares and its joules.
    */
-  note: string | null;
+  note: string;
 }
 /**
  * The flags that were given when a bundle was written. Those given when it is read override them.
@@ -1976,6 +2134,7 @@ export interface ShownComparison {
   gate: [string, TextTone] | null;
   run: ShownTable | null;
   windows: ShownTable | null;
+  energy: ShownTable | null;
   causes: ShownTable | null;
   waiting: ShownTable | null;
   regions: ShownTable[];

@@ -1,6 +1,6 @@
 // Generated from web/src by scripts/generate-types. Do not edit.
 
-import type { Chart, ClusterTables, CompareSettings, Digest, Division, Fact, HeatMap, HighlightTables, Options, RegionColumn, RegionDetails, RegionFigure, ScaleSettings, SeriesGroup, SeriesSummary, ShownComparison, ShownScaling, ShownTable, ShownTrend, Summary, Track, TrendSettings, ZoomedFlame } from "./types";
+import type { Chart, ClusterTables, CompareSettings, Digest, Division, Fact, HeatMap, HighlightTables, Lanes, Options, RegionColumn, RegionDetails, RegionFigure, ScaleSettings, SeriesGroup, SeriesSummary, ShownComparison, ShownScaling, ShownTable, ShownTrend, Summary, Track, TrendSettings, ZoomedFlame } from "./types";
 
 /** The bytes of the dropped files, by their number. */
 export interface Files {
@@ -82,11 +82,15 @@ export class OpenRun {
     /**
      * The flame graph that the row `root` fills, or the whole table.
      */
-    flame(table: number, root?: number | null): ZoomedFlame;
+    flame(table: number, by_energy: boolean, root?: number | null): ZoomedFlame;
     /**
      * The regions of a table that take most time, and those with the worst load imbalance.
      */
     highlights(table: number): HighlightTables;
+    /**
+     * The regions of each kind of trace over a span of the timeline, on one host if it is given.
+     */
+    lanes(from: number, to: number, columns: number, has_ranks: boolean, host?: string | null): Lanes[];
     /**
      * A coupled model's components, by ranks and time.
      */
@@ -203,6 +207,11 @@ export function duration(seconds: number): string;
 
 export function firstFew(names: string[]): string;
 
+/**
+ * Whether a region of this purity has only a share of what it and others used together.
+ */
+export function isShared(purity?: number | null): boolean;
+
 export function knownFormats(): string;
 
 export function number(value: number): string;
@@ -219,9 +228,9 @@ export function printable(name: string): string;
 export function reading(value: number, unit: string): string;
 
 /**
- * A figure of a region, in a table of this unit.
+ * A figure of a region, in a table of this unit and a row of this purity.
  */
-export function regionFigure(figure: RegionFigure, value: number, unit: string): string;
+export function regionFigure(figure: RegionFigure, value: number, unit: string, purity?: number | null): string;
 
 export function roundReading(value: number, unit: string): string;
 

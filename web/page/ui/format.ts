@@ -17,8 +17,8 @@ export const duration = orUnknown(core.duration);
 export const percent = orUnknown(core.percent);
 export const wholePercent = orUnknown(core.wholePercent);
 
-export const figureText = (figure: RegionFigure, value: Maybe, unit: string) =>
-  isKnown(value) ? core.regionFigure(figure, value, unit) : UNKNOWN;
+export const figureText = (figure: RegionFigure, value: Maybe, unit: string, purity?: number) =>
+  isKnown(value) ? core.regionFigure(figure, value, unit, purity) : UNKNOWN;
 export const reading = (value: Maybe, unit: string) => (isKnown(value) ? core.reading(value, unit) : UNKNOWN);
 
 export function greatest(values: ArrayLike<Maybe>): number {

@@ -40,7 +40,22 @@ pub fn draw<B: DrawingBackend<ErrorType: 'static>>(
             (right - BOX_GAP, top + LEVEL_HEIGHT - 1.0),
             each.mark,
         )?;
-        let name = abbreviate(&each.name, Font::SMALL, right - left - TEXT_INSET * 2.0);
+        let room = right - left - TEXT_INSET * 2.0;
+        let full = each
+            .detail
+            .as_ref()
+            .map(|detail| format!("{} {detail}", each.name));
+        let full = full.filter(|full| Font::SMALL.width(full) <= room);
+        let name = abbreviate(full.as_ref().unwrap_or(&each.name), Font::SMALL, room);
+        // Text cannot be read over stripes.
+        if each.mark.style == Style::Hatched && !name.is_empty() {
+            let end = left + TEXT_INSET + Font::SMALL.width(&name) + 1.0;
+            canvas.rectangle(
+                (left + TEXT_INSET - 1.0, top + 2.5),
+                (end, top + LEVEL_HEIGHT - 3.0),
+                PAPER,
+            )?;
+        }
         let start = (left + TEXT_INSET, top + LEVEL_HEIGHT / 2.0 - 0.5);
         let colour = if each.mark.style == Style::Solid {
             PAPER

@@ -6,6 +6,7 @@ mod bitmap;
 mod canvas;
 mod flame;
 mod font;
+mod lanes;
 mod legend;
 mod marks;
 mod palette;

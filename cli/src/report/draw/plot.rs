@@ -12,7 +12,7 @@ use super::canvas::{Canvas, Point, pixels};
 use super::font::Font;
 use super::palette::{self, INK};
 use super::text_fitting::shorten;
-use super::{legend, marks};
+use super::{lanes, legend, marks};
 
 /// The room above a plot for the label of its vertical axis. Turned on its side, a label would not fit a short plot.
 const Y_LABEL_HEIGHT: f64 = 26.0;
@@ -61,6 +61,9 @@ pub fn draw<B: DrawingBackend<ErrorType: 'static>>(
     }
 
     canvas.y = top + height + X_LABELS_HEIGHT + 4.0;
+    for each in &plot.lanes {
+        lanes::draw(canvas, &context, each, sides.start)?;
+    }
     legend::draw(canvas, &plot.legend, sides)?;
     canvas.y += 6.0;
     if unlabelled.is_empty() {

@@ -4,10 +4,11 @@ use core::fmt;
 
 use serde::Serialize;
 
-use super::Change;
 use super::gate::Gate;
 use super::matched::Matched;
+use super::region_energy::{self, RegionEnergyChange};
 use super::windows::{self, Footing, WindowChange};
+use super::{Change, RegionPath};
 use crate::analysis::energy::{Component, Energy, Scope};
 use crate::model::Warning;
 use crate::model::warning::{EnergyBasis, StudyWarning};
@@ -38,6 +39,14 @@ pub struct EnergyChange {
     pub components: Vec<ComponentChange>,
     /// Each marked window that both sides have, the greatest change first.
     pub windows: Vec<WindowChange>,
+    /// Each region that is resolved in every run, the greatest change first.
+    pub regions: Vec<RegionEnergyChange>,
+    /// The path of the one that explains half of the change or more, if one does.
+    #[cfg_attr(feature = "schema", schemars(with = "Option<Vec<String>>"))]
+    pub cause: Option<RegionPath>,
+    /// Its index among the `regions`, and its share of the change.
+    #[serde(skip)]
+    pub(crate) cause_index: Option<(usize, f64)>,
 }
 
 /// One component's energy before and after.
@@ -181,7 +190,15 @@ pub(super) fn compare(
         gated_joules: gated_sum.base,
         comparable,
     };
+    let regions = region_energy::compare(matched, gate);
+    let cause = joules
+        .difference()
+        .filter(|_| comparable)
+        .and_then(|change| region_energy::cause(&regions, change));
     Some(EnergyChange {
+        cause: cause.map(|(index, _)| regions[index].path.clone()),
+        cause_index: cause,
+        regions,
         joules,
         interval: joules.interval,
         gated: gated_sum,

@@ -48,6 +48,8 @@ pub(super) fn table(figures: &Figures) -> Option<ProfileSummary> {
         rank: None,
         segments: figures.run.segments.len(),
         layout: Vec::new(),
+        attributed: None,
+        lacks_ranks: false,
         regions: list_rows(&regions, figures.run.seconds),
     })
 }

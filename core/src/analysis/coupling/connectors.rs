@@ -54,6 +54,7 @@ pub(super) fn balance(profile: &ProfileSummary, names: PhaseNames) -> Option<Cou
     coupling.ranks = driver.ranks;
     // One PET's table says nothing of the others, whose components it does not even list.
     if profile.rank.is_some()
+        || profile.lacks_ranks
         || driver
             .ranks
             .is_none_or(|ranks| ranks < 2 && profile.format.combines_ranks())

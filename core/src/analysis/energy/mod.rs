@@ -2,6 +2,8 @@
 
 mod devices;
 mod doubts;
+mod innermost;
+mod measured;
 mod meters;
 mod node_meter;
 mod reasons;
@@ -12,12 +14,13 @@ mod windows;
 
 use serde::Serialize;
 
+pub(crate) use self::measured::{Measured, measured};
 pub(crate) use self::meters::modelled_core_watts;
 pub(crate) use self::reasons::Reason;
 pub use self::span::{Hardware, SpanEnergy, between};
 pub use self::total::Spent;
 pub(crate) use self::total::{spent, summarise};
-pub(crate) use self::windows::marked_seconds;
+pub(crate) use self::windows::{marked_seconds, origin_us};
 pub use self::windows::{origin, recorded_segments};
 pub use crate::model::energy_settings::{Disk, Settings};
 use crate::model::recording::Role;
@@ -34,6 +37,9 @@ pub struct Energy {
     pub measured_joules: Option<f64>,
     /// The part that a model estimated.
     pub modelled_joules: Option<f64>,
+    /// Of the components that were attributed to the regions of a trace, of stack samples or else of marked windows,
+    /// the measured part that no region has.
+    pub unattributed_joules: Option<f64>,
     /// What a whole-node meter read. Never added.
     pub node_joules: Option<f64>,
     /// What a platform counter read, which overlaps the CPU's. Never added.
@@ -267,6 +273,12 @@ pub struct Window {
     pub seconds: f64,
     /// Their energy together.
     pub joules: Option<f64>,
+    /// The part of that which is outside the windows that began within it.
+    pub self_joules: Option<f64>,
+    /// How far it had the meters to itself, from 0 to 1; none if nothing was measured.
+    pub purity: Option<f64>,
+    /// Whether its purity is at least 0.9. If not, it was too short for its sensors.
+    pub resolved: Option<bool>,
     /// Their energy together, by component.
     pub components: Components<Option<f64>>,
     /// Whether a part is estimated from the readings around it: some node set no such mark, or a reading failed

@@ -6,7 +6,7 @@ use super::meters::{Meters, seconds};
 use super::node_meter::Fit;
 use super::tally::Tally;
 use super::windows::Windows;
-use super::{Components, Emissions, Energy, Host, Method, Settings, Window, reasons, sum};
+use super::{Components, Emissions, Energy, Host, Method, Settings, reasons, sum};
 use crate::analysis::recording::{Job, Node, Resolution};
 use crate::model::recording::{Recording, Role};
 use crate::model::warning::{EnergyDoubt, EnergyWarning};
@@ -142,7 +142,7 @@ impl Totals {
         })
     }
 
-    fn finish(self, windows: Vec<Window>) -> Energy {
+    fn finish(self, windows: Windows, warnings: &mut Vec<EnergyWarning>) -> Energy {
         let mut components = self.components.map(Tally::component);
         if self.components.cpu.measured.is_some() {
             components.cpu.job_joules = self.own_cpu.iter().copied().sum();
@@ -151,16 +151,18 @@ impl Totals {
         let part = |of: fn(&Tally) -> Option<f64>| {
             joules.map(|_| self.components.map(of).total().unwrap_or(0.0))
         };
+        let measured_joules = part(|tally| tally.measured);
         Energy {
             joules,
-            measured_joules: part(|tally| tally.measured),
+            measured_joules,
+            unattributed_joules: windows.rest_of(measured_joules),
             modelled_joules: part(|tally| tally.modelled),
             node_joules: self.node_joules,
             platform_joules: self.platform_joules,
             shared_node: self.shared_node,
             emissions: self.emissions(),
             components,
-            windows,
+            windows: windows.finish(warnings),
             hosts: self.hosts,
             devices: self.devices.finish(),
         }
@@ -200,6 +202,7 @@ pub(crate) fn summarise(
                     .or_default()
                     .push(node.host.to_string());
             }
+            windows.attribute(&marked, meters);
         }
         for tally in totals.components.each_mut() {
             tally.due += job.missing_nodes as f64 * longest;
@@ -227,9 +230,9 @@ pub(crate) fn summarise(
     if (1..nodes).contains(&metered) {
         found.push(EnergyWarning::UnmeteredNodes { metered, nodes });
     }
-    let windows = windows.finish(&mut found);
+    let energy = totals.finish(windows, &mut found);
     warnings.extend(found.into_iter().map(Warning::Energy));
-    Some(totals.finish(windows))
+    Some(energy)
 }
 
 /// What was used during one recording.

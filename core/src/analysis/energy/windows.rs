@@ -4,7 +4,8 @@ use core::ops::Range;
 
 use super::doubts::NEARLY_FULL_COVERAGE;
 use super::meters::{Meters, seconds};
-use super::{Components, Occurrence, Window};
+use super::{Components, Method, Occurrence, Window, innermost, sum};
+use crate::analysis::attribution::{Purity, RESOLVED_PURITY};
 use crate::analysis::recording::Node;
 use crate::model::Run;
 use crate::model::recording::{Recording, Role};
@@ -18,6 +19,10 @@ pub(super) struct Windows {
     indices: BTreeMap<String, usize>,
     /// Those with a gap in their readings, or a mark at which a reading was late or failed.
     unread: BTreeSet<usize>,
+    /// One for each window.
+    purities: Vec<Purity>,
+    /// The measured energy within any window.
+    measured_within: f64,
 }
 
 /// One window's occurrences in one job.
@@ -26,6 +31,8 @@ pub(super) struct Marked {
     /// Where they begin among the window's.
     first: usize,
     spans: Vec<Range<i64>>,
+    /// The parts of them in which no later window is open.
+    own: Vec<Range<i64>>,
 }
 
 impl Windows {
@@ -36,6 +43,8 @@ impl Windows {
             windows: Vec::new(),
             indices: BTreeMap::new(),
             unread: BTreeSet::new(),
+            purities: Vec::new(),
+            measured_within: 0.0,
         })
     }
 
@@ -82,7 +91,15 @@ impl Windows {
                 window: index,
                 first,
                 spans,
+                own: Vec::new(),
             });
+        }
+        let mut occurrences = Vec::new();
+        for (index, each) in marked.iter().enumerate() {
+            occurrences.extend(each.spans.iter().map(|span| (index, span.clone())));
+        }
+        for (index, piece) in innermost::pieces(occurrences) {
+            marked[index].own.push(piece);
         }
         marked
     }
@@ -94,10 +111,14 @@ impl Windows {
                 calls: 0,
                 seconds: 0.0,
                 joules: None,
+                self_joules: None,
+                purity: None,
+                resolved: None,
                 components: Components::default(),
                 interpolated: false,
                 occurrences: Vec::new(),
             });
+            self.purities.push(Purity::default());
             self.windows.len() - 1
         })
     }
@@ -131,6 +152,32 @@ impl Windows {
         }
     }
 
+    /// Adds one node's part in the windows' own joules and in their purity.
+    pub(super) fn attribute(&mut self, marked: &[Marked], meters: Meters<'_>) {
+        let node = meters.node;
+        for each in marked {
+            let window = &mut self.windows[each.window];
+            for piece in each.own.iter().filter(|piece| touches(node, piece)) {
+                for figure in meters.components(piece).each().into_iter().flatten() {
+                    window.self_joules = sum(window.self_joules, Some(figure.joules));
+                    if figure.method != Method::Model {
+                        self.measured_within += figure.joules;
+                    }
+                }
+            }
+        }
+        let measured = meters.into_measured(&Role::COMPONENTS);
+        for each in marked {
+            self.purities[each.window].add(&each.spans, &measured, node.span.start);
+        }
+    }
+
+    /// What is left of the run's measured energy, if it has any and has windows.
+    pub(super) fn rest_of(&self, measured_joules: Option<f64>) -> Option<f64> {
+        let joules = measured_joules.filter(|&joules| joules > 0.0 && !self.windows.is_empty());
+        Some((joules? - self.measured_within).max(0.0))
+    }
+
     pub(super) fn finish(mut self, warnings: &mut Vec<EnergyWarning>) -> Vec<Window> {
         let mut unread_names = Vec::new();
         for &index in &self.unread {
@@ -148,13 +195,16 @@ impl Windows {
         if !unread_names.is_empty() {
             warnings.push(EnergyWarning::UnreadMarks(unread_names));
         }
-        for window in &mut self.windows {
+        for (window, purity) in self.windows.iter_mut().zip(&self.purities) {
             window.calls = window.occurrences.len() as u64;
             for occurrence in &window.occurrences {
                 window.seconds += occurrence.seconds;
                 window.components.add(&occurrence.components);
             }
             window.joules = window.components.total();
+            window.self_joules = window.joules.map(|_| window.self_joules.unwrap_or(0.0));
+            window.purity = purity.value().filter(|_| window.joules.is_some());
+            window.resolved = window.purity.map(|purity| purity >= RESOLVED_PURITY);
         }
         self.windows
     }
@@ -214,7 +264,7 @@ pub(super) fn touches(node: &Node<'_>, span: &Range<i64>) -> bool {
     span.start <= node.span.end && node.span.start <= span.end
 }
 
-pub(super) fn origin_us(segments: &[Vec<&Recording>]) -> Option<i64> {
+pub(crate) fn origin_us(segments: &[Vec<&Recording>]) -> Option<i64> {
     segments
         .iter()
         .flat_map(|recordings| Node::all(recordings))

@@ -109,6 +109,12 @@ fn join(into: &mut Row, row: &Row, nested_in_itself: bool) {
         flat.spent = add(flat.spent, row.typical());
         into.share = add(into.share, row.share);
     }
+    match (&mut into.energy, &row.energy) {
+        (Some(own), Some(other)) if nested_in_itself => own.self_joules += other.self_joules,
+        (Some(own), Some(other)) => **own = own.plus(other),
+        (own @ None, other) => own.clone_from(other),
+        (Some(_), None) => {}
+    }
     flat.merged += 1;
     into.flat = Some(flat);
     into.self_time = add(into.self_time, row.self_time);

@@ -18,6 +18,7 @@ pub(crate) use self::paths::serialize_with_paths;
 pub use self::pick::{EVEN_BALANCE, heaviest, matching, most_unbalanced, top};
 pub(crate) use self::sum::add_up;
 
+use crate::analysis::attribution::RegionEnergy;
 use crate::model::Region;
 use crate::prelude::*;
 
@@ -38,6 +39,9 @@ pub struct Row {
     pub self_time: Option<f64>,
     /// In a tree, the part of all rank-seconds spent outside the region's children.
     pub self_share: Option<f64>,
+    /// Its energy, where a recording covers its time stamps.
+    #[serde(flatten)]
+    pub energy: Option<Box<RegionEnergy>>,
     /// What a row of the flat view was made from.
     #[serde(flatten)]
     pub flat: Option<Merged>,
@@ -158,6 +162,7 @@ fn plain_row(region: &Region) -> Row {
         balance,
         self_time: None,
         self_share: None,
+        energy: None,
         flat: None,
     }
 }

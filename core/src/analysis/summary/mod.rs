@@ -1,5 +1,6 @@
 //! All the figures of one run. `present::Summary` adds the sentences.
 
+mod attributed;
 mod cores;
 mod extent;
 mod identity;
@@ -16,6 +17,7 @@ pub use self::extent::{RunSummary, SegmentSummary};
 pub use self::identity::IdentitySummary;
 pub use self::listed::ListedRun;
 pub use self::profiles::ProfileSummary;
+pub(crate) use self::profiles::file_tables;
 pub use self::source::Source;
 pub use self::throughput::Throughput;
 use crate::analysis::clusters::{self, Cluster};
@@ -146,10 +148,11 @@ impl Figures {
         warnings.extend_from_slice(&run.warnings);
         let extent = extent::summarise(run, options, warnings)?;
         let energy = energy::summarise(run, &options.model, warnings);
-        let totals = totals::summarise(run, &extent, warnings);
+        let profiles = profiles::each(run, &extent, warnings);
+        let totals = totals::summarise(run, &extent, &profiles, energy.as_ref(), warnings);
         let clusters = clusters::summarise(run, warnings);
-        Ok(Self {
-            profiles: profiles::each(run, &extent),
+        let mut figures = Self {
+            profiles,
             totals,
             throughput: throughput::summarise(run, &extent, energy.as_ref(), warnings),
             run: extent,
@@ -158,7 +161,12 @@ impl Figures {
             usage: recording::usage(run),
             series: series::summarise(run, options),
             clusters,
-        })
+        };
+        let rest = attributed::unattributed_joules(&figures.overall());
+        if let Some(energy) = &mut figures.energy {
+            energy.unattributed_joules = rest.or(energy.unattributed_joules);
+        }
+        Ok(figures)
     }
 
     /// Merges the regions of one name in every table.

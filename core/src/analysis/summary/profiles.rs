@@ -1,11 +1,14 @@
 //! A run's tables with their derived figures.
 
+use alloc::sync::Arc;
+
 use serde::Serialize;
 
-use super::RunSummary;
+use super::{RunSummary, attributed};
+use crate::analysis::attribution::TableEnergy;
 use crate::analysis::regions::{self, Row};
 use crate::model::format::Segments;
-use crate::model::{ComponentLayout, Format, Placed, Profile, Region, Run};
+use crate::model::{ComponentLayout, Format, Placed, Profile, Region, Run, Spans, Warning};
 use crate::prelude::*;
 
 /// One table.
@@ -36,6 +39,12 @@ pub struct ProfileSummary {
     /// Where each component ran, from a CIME file.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub layout: Vec<ComponentLayout>,
+    /// The energy that its regions share, where a recording covers their time stamps.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub attributed: Option<TableEnergy>,
+    /// It combines some of a job's ranks, and not all.
+    #[serde(skip)]
+    pub(crate) lacks_ranks: bool,
     /// The rows in file order.
     #[serde(serialize_with = "regions::serialize_with_paths")]
     #[cfg_attr(
@@ -68,6 +77,8 @@ impl ProfileSummary {
             rank: profile.facts.rank,
             segments: usize::from(placed.segment.is_some()),
             layout: profile.facts.layout.clone(),
+            attributed: None,
+            lacks_ranks: profile.facts.lacks_ranks,
             regions: if tree {
                 regions::tree_rows(&profile.regions)
             } else {
@@ -82,35 +93,53 @@ impl ProfileSummary {
 
 /// One table of one of a run's files.
 #[derive(Clone, Copy)]
-pub(super) struct FileTable<'a> {
+pub(crate) struct FileTable<'a> {
+    /// Its place among the run's.
+    pub index: usize,
     pub placed: &'a Placed,
     pub profile: &'a Profile,
     /// Its place among the tables of its format in its file, from 0.
     pub nth: usize,
     /// False for one rank's table that is part of one across ranks, and for a superseded attempt's.
     pub counts: bool,
+    /// Its spans are also in a table across ranks.
+    pub is_in_combined: bool,
 }
 
-/// Every table of a run, in file order.
-pub(super) fn file_tables(run: &Run) -> Vec<FileTable<'_>> {
+/// Every table of a run, in file order. One rank's trace is left out where a table across ranks has all that it does.
+pub(crate) fn file_tables(run: &Run) -> Vec<FileTable<'_>> {
+    let derived = run.profiles().filter(|(placed, _)| placed.derived);
+    let in_combined: BTreeSet<_> = (derived.flat_map(|(_, table)| &table.spans))
+        .map(|spans| Arc::as_ptr(&spans.threads))
+        .collect();
     let combined: BTreeSet<_> = run
         .profiles()
-        .filter(|(placed, profile)| placed.derived && profile.format.combines_ranks())
+        .filter(|(placed, profile)| {
+            placed.derived && profile.format.combines_ranks() && profile.spans.is_empty()
+        })
         .map(|(placed, profile)| (placed.segment, profile.format))
         .collect();
     let mut tables = Vec::new();
     for placed in &run.placed {
         let mut seen = BTreeMap::new();
         for profile in &placed.document.content.profiles {
+            let is_combined = |spans: &Spans| in_combined.contains(&Arc::as_ptr(&spans.threads));
+            let is_in_combined = !placed.derived && profile.spans.iter().any(is_combined);
+            // A rank's stack samples also tell what the busiest rank did.
+            if is_in_combined && !profile.format.counts_samples() {
+                continue;
+            }
             let nth = seen.entry(profile.format).or_insert(0);
             let absorbed = !placed.derived && combined.contains(&(placed.segment, profile.format));
             let superseded = placed.segment.is_none()
                 && (profile.format.spec().segments == Segments::Attempt || placed.number.is_some());
             tables.push(FileTable {
+                index: tables.len(),
                 placed,
                 profile,
                 nth: *nth,
                 counts: !absorbed && !superseded,
+                is_in_combined,
             });
             *nth += 1;
         }
@@ -121,7 +150,7 @@ pub(super) fn file_tables(run: &Run) -> Vec<FileTable<'_>> {
 impl FileTable<'_> {
     /// Its own label, or its place if its file has several of its format.
     fn label(self) -> Option<String> {
-        if self.profile.label.is_some() {
+        if self.profile.label.is_some() || !self.profile.spans.is_empty() {
             return self.profile.label.clone();
         }
         let in_file = self.placed.document.content.profiles.iter();
@@ -131,18 +160,25 @@ impl FileTable<'_> {
     }
 }
 
-/// The summary's `profiles`.
-pub(super) fn each(run: &Run, extent: &RunSummary) -> Vec<ProfileSummary> {
+/// The summary's `profiles`: one for each of the [`file_tables`].
+pub(super) fn each(
+    run: &Run,
+    extent: &RunSummary,
+    warnings: &mut Vec<Warning>,
+) -> Vec<ProfileSummary> {
+    let recordings = run.recordings();
     let mut summaries = Vec::new();
     for table in file_tables(run) {
         let segment = table.placed.segment;
         let seconds = segment.and_then(|segment| extent.segments[segment].seconds);
         let is_summed = segment.is_some() && run.segments.len() > 1;
-        summaries.push(ProfileSummary {
+        let mut summary = ProfileSummary {
             overall: table.counts && !is_summed,
             label: table.label(),
             ..ProfileSummary::new(table.placed, table.profile, seconds)
-        });
+        };
+        attributed::add_to_table(&mut summary, table, &recordings, warnings);
+        summaries.push(summary);
     }
     summaries
 }

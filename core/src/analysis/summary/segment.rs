@@ -2,6 +2,7 @@
 
 use core::cmp::Reverse;
 
+use super::profiles::{FileTable, file_tables};
 use super::{Options, SegmentSummary, Source, cores};
 use crate::analysis::energy::marked_seconds;
 use crate::analysis::recording::Job;
@@ -27,10 +28,15 @@ pub(super) fn by_segment(run: &Run) -> Vec<SegmentFiles<'_>> {
     let mut segments: Vec<_> = run.recordings().into_iter().map(of_recordings).collect();
     for placed in &run.placed {
         if let Some(segment) = placed.segment {
-            let (segment, document) = (&mut segments[segment], &placed.document);
-            let tables = document.content.profiles.iter();
-            segment.tables.extend(tables.map(|table| (document, table)));
-            segment.documents.push(document);
+            segments[segment].documents.push(&placed.document);
+        }
+    }
+    for FileTable {
+        placed, profile, ..
+    } in file_tables(run)
+    {
+        if let Some(segment) = placed.segment {
+            segments[segment].tables.push((&placed.document, profile));
         }
     }
     segments

@@ -1,16 +1,19 @@
 //! Each table of a restarted run, added up over its segments.
 
-use super::RunSummary;
 use super::profiles::{FileTable, ProfileSummary, file_tables};
+use super::{RunSummary, attributed};
+use crate::analysis::energy::Energy;
 use crate::analysis::regions;
 use crate::model::warning::TotalsWarning;
-use crate::model::{Format, Profile, Run, Warning};
+use crate::model::{Format, Profile, Run, Spans, Warning};
 use crate::prelude::*;
 
 /// The summary's `totals`: each table added up over the segments that have it.
 pub(super) fn summarise(
     run: &Run,
     extent: &RunSummary,
+    profiles: &[ProfileSummary],
+    energy: Option<&Energy>,
     warnings: &mut Vec<Warning>,
 ) -> Vec<ProfileSummary> {
     if run.segments.len() < 2 {
@@ -18,9 +21,11 @@ pub(super) fn summarise(
     }
     let mut totals = Vec::new();
     for tables in counterparts(run) {
-        let Some(total) = add_up(&tables, extent) else {
+        let Some(mut total) = add_up(&tables, extent) else {
             continue;
         };
+        let of_segments: Vec<_> = tables.iter().map(|table| &profiles[table.index]).collect();
+        attributed::add_to_sum(&mut total, &of_segments, energy);
         if total.segments < run.segments.len() {
             warnings.push(Warning::Totals(TotalsWarning::MissingFromSegments {
                 source: total.source.clone(),
@@ -46,6 +51,7 @@ fn add_up(tables: &[FileTable<'_>], extent: &RunSummary) -> Option<ProfileSummar
     sum.regions = regions::add_up(&rows);
     sum.facts.seconds = profiles().map(|profile| profile.facts.seconds).sum();
     sum.facts.rank = first.facts.rank;
+    sum.facts.lacks_ranks = profiles().any(|profile| profile.facts.lacks_ranks);
     if profiles().all(|profile| profile.label == first.label) {
         sum.label.clone_from(&first.label);
     }
@@ -83,7 +89,14 @@ fn counterparts(run: &Run) -> Vec<Vec<FileTable<'_>>> {
         let name = ambiguous
             .contains(&format)
             .then(|| source.replace(|c: char| c.is_ascii_digit(), ""));
-        let key = (format, name, table.nth, table.profile.facts.rank);
+        let is_on_gpus = table.profile.spans.iter().any(Spans::is_on_gpus);
+        let key = (
+            format,
+            name,
+            table.nth,
+            table.profile.facts.rank,
+            is_on_gpus,
+        );
         // Tables that a segment has several of, with one key, are paired in order.
         let seen = seen_in_segment
             .entry((key.clone(), table.placed.segment))

@@ -5,7 +5,7 @@ use super::members::Members;
 use super::points::Point;
 use super::{Course, Settings, Step};
 use crate::analysis::compare::summaries::for_run;
-use crate::analysis::compare::{self, Cause, Causes, Changes};
+use crate::analysis::compare::{self, Cause, Changes};
 use crate::analysis::summary::Options;
 use crate::prelude::*;
 
@@ -19,6 +19,7 @@ pub(super) fn explain(
     members: &Members<'_>,
     options: &Options,
     settings: &Settings,
+    name_regions: fn(&mut Step, &Changes),
 ) {
     let is_typical =
         |run: &usize| course.levels[*run].is_some() && course.outliers.binary_search(run).is_err();
@@ -51,15 +52,36 @@ pub(super) fn explain(
         let runs: Vec<_> = chosen.iter().map(|&member| members.get(member)).collect();
         let runs: Vec<_> = runs.iter().map(|run| &**run).collect();
         // Runs that share no region still have their step.
-        if let Ok(changes) = Changes::of(&runs, options, &comparing, &mut Vec::new())
-            && let Some(causes) = changes.causes
-        {
-            name_regions(step, &causes);
+        if let Ok(changes) = Changes::of(&runs, options, &comparing, &mut Vec::new()) {
+            name_regions(step, &changes);
         }
     }
 }
 
-fn name_regions(step: &mut Step, causes: &Causes) {
+/// Names the region that explains a step of energy, if the runs were traced.
+pub(super) fn of_energy(step: &mut Step, changes: &Changes) {
+    let Some(energy) = &changes.energy else {
+        return;
+    };
+    let is_along_step = energy
+        .joules
+        .change
+        .is_some_and(|change| change * step.change > 0.0);
+    if let Some((index, share)) = energy.cause_index.filter(|_| is_along_step) {
+        let region = &energy.regions[index];
+        step.cause = Some(region.path.names().into_iter().map(String::from).collect());
+        step.regions = vec![StepRegion {
+            label: region.name(),
+            share: Some(share),
+        }];
+    }
+}
+
+/// Names the regions that explain a step of time.
+pub(super) fn of_time(step: &mut Step, changes: &Changes) {
+    let Some(causes) = &changes.causes else {
+        return;
+    };
     if causes.unexplained || causes.slower != (step.change > 0.0) {
         return;
     }

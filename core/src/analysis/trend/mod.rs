@@ -89,8 +89,29 @@ impl TrendFigures {
 
         let times: Vec<_> = points.iter().map(|point| point.run.seconds).collect();
         let mut time = Course::of(&times);
-        causes::explain(&mut time, &points, &members, options, settings);
-        let energy = energy::follow(&mut points, settings.fail_over, warnings);
+        causes::explain(
+            &mut time,
+            &points,
+            &members,
+            options,
+            settings,
+            causes::of_time,
+        );
+        let mut energy = energy::follow(&mut points, settings.fail_over, warnings);
+        // With a region as the run's time, the energy is that window's own.
+        if let Some(energy) = energy
+            .as_mut()
+            .filter(|_| options.timing_region().is_none())
+        {
+            causes::explain(
+                &mut energy.course,
+                &points,
+                &members,
+                options,
+                settings,
+                causes::of_energy,
+            );
+        }
 
         let mut crashed = warnings.iter().filter_map(Warning::crashed_runs);
         let lacks_latest = members.lacks_its_end()

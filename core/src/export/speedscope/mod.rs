@@ -13,7 +13,7 @@ use crate::model::Run;
 use crate::model::format::Unit;
 use crate::prelude::*;
 use crate::present::Summary;
-use crate::present::charts::flame_layout::{Width, widths};
+use crate::present::charts::flame_layout::{Measure, Width, widths};
 
 /// Writes a profile for each table that stands for the run, and a timeline of its windows.
 pub fn write(run: &Run, options: &Options, out: &mut dyn Write) -> Result<(), Error> {
@@ -103,7 +103,7 @@ impl<'a> Frames<'a> {
 /// Only a tree needs rank-seconds. A list keeps the seconds that its file shows.
 fn weights(table: &ProfileSummary) -> Vec<Width> {
     if table.tree {
-        return widths(&table.regions);
+        return widths(&table.regions, Measure::Time);
     }
     let times = table
         .regions

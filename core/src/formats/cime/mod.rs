@@ -81,6 +81,7 @@ pub(super) const FORMAT: Format = Format(&TableSpec {
     components: Components::Layout,
     per_rank: PerRank::Separate,
     segments: Segments::OnePerFile,
+    tracing: None,
 });
 
 #[derive(Default)]

@@ -50,6 +50,7 @@ const FORMAT: Format = Format(&TableSpec {
     components: Components::None,
     per_rank: PerRank::Separate,
     segments: Segments::Follows,
+    tracing: None,
 });
 
 /// How many lines of a title, or of psql's own remarks, may come first.

@@ -83,7 +83,7 @@ fn add_reading(track: &mut Track, reading: Reading, migrated: bool, keep: Keep) 
         track.span = Some((first.min(time), last.max(time)));
     }
     match (keep, migrated) {
-        (Keep::Totals, _) | (Keep::Migration, false) => {}
+        (Keep::Totals | Keep::Energy, _) | (Keep::Migration, false) => {}
         (Keep::Migration | Keep::Readings, true) => track.migrated.push(reading),
         (Keep::Readings, false) => track.others.push(reading),
     }

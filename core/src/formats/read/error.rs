@@ -57,6 +57,9 @@ pub enum Fault {
         /// It ended, and not well.
         has_failed: bool,
     },
+    /// It is of a known kind, but has nothing that can be used. The text says what to give instead.
+    #[error("{0}")]
+    NoFigures(&'static str),
     /// The system could not read it.
     #[error("{0}")]
     Unreadable(String),
@@ -132,6 +135,7 @@ impl Error {
                 | Fault::NotUtf8
                 | Fault::NothingInside
                 | Fault::OnlyStatus { .. }
+                | Fault::NoFigures(_)
         )
     }
 
@@ -147,7 +151,8 @@ impl Error {
 impl fmt::Display for Error {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         formatter.write_str(&self.brief())?;
-        if self.is_foreign() || matches!(self.fault, Fault::Unreadable(_)) {
+        let has_advice = matches!(self.fault, Fault::NoFigures(_));
+        if self.is_foreign() && !has_advice || matches!(self.fault, Fault::Unreadable(_)) {
             write!(
                 formatter,
                 ".\nSampler reads {}; also folders, .gz and .tar files of these.",

@@ -37,8 +37,8 @@ pub struct Reader {
 
 /// The stages that bytes pass through once the head has shown the format.
 struct Body {
-    decoder: Decoder,
-    cleaner: Cleaner,
+    /// None for a binary format.
+    text: Option<(Decoder, Cleaner)>,
     parser: Parser,
 }
 
@@ -84,9 +84,12 @@ impl Reader {
         let Some(body) = &mut self.body else {
             return Ok(());
         };
-        let text = body.cleaner.clean(body.decoder.decode(piece));
+        let bytes = match &mut body.text {
+            Some((decoder, cleaner)) => cleaner.clean(decoder.decode(piece)),
+            None => piece,
+        };
         body.parser
-            .feed(text, &mut self.sink)
+            .feed(bytes, &mut self.sink)
             .map_err(|fault| self.error(fault))
     }
 
@@ -106,6 +109,12 @@ impl Reader {
 
     fn recognise_head(&mut self) -> Result<Body, Error> {
         let head = core::mem::take(&mut self.head);
+        if let Some(mut parser) = Parser::for_binary_head(&head, self.keep) {
+            parser
+                .feed(&head, &mut self.sink)
+                .map_err(|fault| self.error(fault))?;
+            return Ok(Body { text: None, parser });
+        }
         let mut decoder = Decoder::for_head(&head);
         let decoded = decoder.decode(&head);
         let mut cleaner = Cleaner::for_head(decoded);
@@ -121,8 +130,7 @@ impl Reader {
             .feed(bytes, &mut self.sink)
             .map_err(|fault| self.error(fault))?;
         Ok(Body {
-            decoder,
-            cleaner,
+            text: Some((decoder, cleaner)),
             parser,
         })
     }
@@ -133,6 +141,15 @@ impl Reader {
 }
 
 impl Parser {
+    fn for_binary_head(head: &[u8], keep: Keep) -> Option<Self> {
+        SPECS.iter().find_map(|spec| match spec.reading {
+            Reading::Binary { recognises, start } if recognises(head) => {
+                Some(Self::Stream(start(keep)))
+            }
+            _ => None,
+        })
+    }
+
     fn for_head(head: &str, keep: Keep) -> Self {
         let whole_file = SPECS.iter().find_map(|spec| match spec.reading {
             Reading::Lines { recognises, start } if recognises(head) => {

@@ -125,7 +125,10 @@ impl RecordingBuilder {
             }
             Entry::Begin(name) => self.mark(name, true),
             Entry::End(name) => self.mark(name, false),
-            Entry::Joined { rank } => {
+            Entry::Joined { rank, gpus } => {
+                if let Some(gpus) = gpus {
+                    recording.gpu_lists.insert(*rank, gpus.clone());
+                }
                 recording.processes.entry(*rank).or_default();
             }
             Entry::Exit(exit) => {
@@ -149,7 +152,7 @@ impl RecordingBuilder {
     }
 
     fn store(&mut self, entry: Entry) {
-        if self.keep != Keep::Totals {
+        if self.keep.has_series() {
             self.recording.entries.push(entry);
         }
     }

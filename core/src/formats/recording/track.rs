@@ -36,6 +36,8 @@ pub(super) struct TrackBuilder {
 
 impl TrackBuilder {
     pub(super) fn new(channel: Channel, keep: Keep) -> Self {
+        let is_energy = channel.quantity == Quantity::Energy;
+        let keeps_all = keep.has_series() || keep == Keep::Energy && is_energy;
         Self {
             track: Track {
                 channel,
@@ -45,7 +47,7 @@ impl TrackBuilder {
                 faults: BTreeSet::new(),
                 unread_marks: Vec::new(),
                 thinned: Trace::default(),
-                full: (keep != Keep::Totals).then(Trace::default),
+                full: keeps_all.then(Trace::default),
             },
             latest: None,
             misses: 0,

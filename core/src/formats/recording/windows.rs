@@ -17,4 +17,5 @@ pub(crate) const WINDOWS: Format = Format(&TableSpec {
     components: Components::None,
     per_rank: PerRank::Separate,
     segments: Segments::Follows,
+    tracing: None,
 });

@@ -20,6 +20,9 @@ pub struct Channel {
     /// What people call the device.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub label: Option<String>,
+    /// The number by which a list of a job's GPUs may name it.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub number: Option<u32>,
     /// The value at which the counter wraps.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub range: Option<u64>,
@@ -39,6 +42,7 @@ impl Channel {
             source: source.to_owned(),
             device: device.map(str::to_owned),
             label: None,
+            number: None,
             range: None,
             caveats: Vec::new(),
             energy: None,

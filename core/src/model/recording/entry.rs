@@ -36,6 +36,10 @@ pub enum Entry {
     Joined {
         /// Its rank, under a launcher.
         rank: Option<u32>,
+        /// The GPUs that it was given, in the order in which it numbers them, each by its number or the start of its
+        /// id. Without a list it has them all.
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        gpus: Option<Vec<String>>,
     },
     /// A process of the job has ended. A later entry for the same rank replaces this one.
     Exit(Exit),
@@ -92,4 +96,7 @@ pub struct Exit {
     pub largest_process_bytes: u64,
     /// The CPU time of its sampler.
     pub sampler_cpu_us: u64,
+    /// How far the time of day had been set forward or back since time 0, if by more than a few milliseconds.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub clock_step_us: Option<i64>,
 }

@@ -45,6 +45,8 @@ pub struct Recording {
     pub(crate) windows: Vec<Marks>,
     /// The processes that were started, by rank, and how those that have ended did.
     pub(crate) processes: BTreeMap<Option<u32>, Option<Exit>>,
+    /// The GPUs of those that were given only some.
+    pub(crate) gpu_lists: BTreeMap<Option<u32>, Vec<String>>,
     /// Why a component is not simply measured, as its sensor said.
     pub(crate) reasons: BTreeMap<Part, String>,
     pub(crate) warnings: Vec<String>,
@@ -90,6 +92,12 @@ impl Recording {
         self.tracks
             .iter()
             .find(|track| track.channel.quantity == quantity)
+    }
+
+    /// Whether every reading of its energy counters was kept.
+    pub(crate) fn has_every_energy_reading(&self) -> bool {
+        let mut counters = self.tracks.iter();
+        counters.all(|track| track.channel.energy.is_none() || track.full.is_some())
     }
 
     pub(crate) fn exits(&self) -> impl Iterator<Item = &Exit> {

@@ -17,6 +17,9 @@ pub struct Start {
     pub name: String,
     /// The launcher's name for the node, else its host name.
     pub host: String,
+    /// Its host name, where that is not `host`. Traces name their nodes by this.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub hostname: Option<String>,
     /// The time of day at time 0, in microseconds since 1970.
     pub unix_us: u64,
     /// The kernel's id for this boot.

@@ -89,7 +89,7 @@ impl Series {
         if value.is_finite() {
             self.count(1, value..=value, value * weight, weight);
         }
-        if keep != Keep::Totals {
+        if keep.has_series() {
             self.hold([(time, value)].into_iter());
         }
     }

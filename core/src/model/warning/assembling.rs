@@ -52,6 +52,18 @@ pub enum AssemblingWarning {
         file: String,
         rank_noun: &'static str,
     },
+    /// These `files` are the traces of ranks that an earlier job had, and the last one did not.
+    RanksOfEarlierJob { files: Vec<String> },
+    /// These `files` are traces that were not taken during the recording beside them.
+    TracesOfAnotherTime { files: Vec<String> },
+    /// The trace in `file` has the spans of only the `traced` among a job's `ranks`, perhaps because it `was_killed`.
+    RanksWithoutSpans {
+        file: String,
+        format: Format,
+        traced: u32,
+        ranks: u32,
+        was_killed: bool,
+    },
     /// These `files` are named like those of the runs beside them, but hold no table. One `is_latest` by its name.
     RunsWithoutTable { files: Vec<String>, is_latest: bool },
     /// The task that wrote a `file` failed afterwards.

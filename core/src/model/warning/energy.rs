@@ -1,5 +1,6 @@
 //! Warnings about a run's energy and its marked windows.
 
+use crate::model::Format;
 use crate::model::recording::CounterFault;
 use crate::prelude::*;
 
@@ -34,6 +35,13 @@ pub enum EnergyWarning {
     NeverEnded(String),
     /// In each of these windows, a reading failed or came late.
     UnreadMarks(Vec<String>),
+    /// A `table` with time stamps has no joules, or if it `is_partly` so, none for some of its ranks.
+    Unattributed {
+        table: String,
+        format: Format,
+        is_partly: bool,
+        problem: Unplaced,
+    },
 }
 
 /// A doubt about one node's energy.
@@ -60,4 +68,27 @@ pub enum EnergyDoubt {
     NodeMeterTooLow,
     /// The job moved more bytes than the disk's model could in the time.
     DiskTooSlow,
+}
+
+/// Why a trace can be given no energy.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[non_exhaustive]
+pub enum Unplaced {
+    /// Its clock cannot be lined up with the recording's.
+    NoClock,
+    /// It has the time of day, which was set during the run.
+    ClockWasSet,
+    /// It lies outside the recording.
+    AnotherTime,
+    /// No recording is known to be of its host, which has this name.
+    UnrecordedHost(Option<String>),
+    /// No sensor measured the components that it would have been given.
+    NotMeasured {
+        /// Whether those are GPUs.
+        is_on_gpus: bool,
+    },
+    /// Nothing tells which of its node's GPUs it means.
+    UnknownGpu,
+    /// The recording was read for its totals alone, and could not be read again.
+    ReadingsNotKept,
 }

@@ -12,7 +12,7 @@ mod totals;
 
 pub use self::assembling::AssemblingWarning;
 pub use self::clusters::ClusterWarning;
-pub use self::energy::{EnergyDoubt, EnergyWarning};
+pub use self::energy::{EnergyDoubt, EnergyWarning, Unplaced};
 pub use self::extent::ExtentWarning;
 pub use self::job::JobWarning;
 pub use self::metrics::MetricsWarning;

@@ -57,6 +57,12 @@ pub enum ReadingProblem {
         finish: String,
         calendar: String,
     },
+    /// This `count` of a trace's events cannot be read, the first for this `cause`.
+    EventsSkipped { count: u64, cause: String },
+    /// This many spans of a trace have a beginning or an end, and not both.
+    UnpairedEdges(u64),
+    /// This many spans of a trace outlast the one that they began in.
+    OverlappingSpans(u64),
     /// A line that matters has bytes that are not UTF-8.
     NotUtf8,
     /// The file has this many warnings beyond those that are listed.

@@ -2,6 +2,7 @@
 
 use serde::Serialize;
 
+use super::lanes::Lanes;
 use super::{Axis, Colour, Mark};
 use crate::prelude::*;
 
@@ -186,6 +187,8 @@ pub struct Plot {
     pub blocks: Vec<Block>,
     /// The last is on top.
     pub lines: Vec<Line>,
+    /// Regions over time, to go under it.
+    pub lanes: Vec<Lanes>,
     /// What marks mean in this panel alone.
     pub legend: Vec<LegendEntry>,
 }
@@ -198,6 +201,7 @@ impl Plot {
             shadings: Vec::new(),
             blocks: Vec::new(),
             lines,
+            lanes: Vec::new(),
             legend: Vec::new(),
         }
     }
@@ -298,6 +302,8 @@ pub struct Flame {
 pub struct FlameBox {
     /// The region's name.
     pub name: String,
+    /// Its figure, for where there is room.
+    pub detail: Option<String>,
     /// Its fill.
     pub mark: Mark,
     /// 0 is the top.

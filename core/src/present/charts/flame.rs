@@ -1,7 +1,7 @@
 //! Flame graphs as still pictures: a table's, and a candidate's coloured by change.
 
 use super::axis::SHARE;
-use super::flame_layout::{Frame, frames, whole_of};
+use super::flame_layout::{Frame, Measure, frames, whole_of};
 use super::mark::SERIES_COLOURS;
 use super::{Axis, Chart, Colour, Flame, FlameBox, Mark, Panel, Style};
 use crate::analysis::compare::Verdict;
@@ -9,6 +9,9 @@ use crate::analysis::regions::{Row, parents};
 use crate::analysis::summary::{Options, ProfileSummary};
 use crate::model::Run;
 use crate::prelude::*;
+use crate::present::region_tree::RegionFigure;
+use crate::present::show::attribution::components_of;
+use crate::present::text::quantity;
 use crate::present::{Comparison, Summary, profiles};
 
 /// About one pixel of a report's plot. A narrower box would be all border.
@@ -22,6 +25,7 @@ const MAX_NARROW_LEVELS: usize = 8;
 const WRAPPER_SHARE: f64 = 0.8;
 
 const PLAIN: Mark = Style::Pale.of(Colour::Neutral);
+const SHARED: Mark = Style::Hatched.of(Colour::Neutral);
 const VERDICTS: [(Verdict, Mark, &str); 6] = [
     (
         Verdict::Regression,
@@ -44,8 +48,45 @@ pub(super) fn of_table(table: &ProfileSummary) -> Option<Chart> {
         return None;
     }
     let mut chart = Chart::new("flame", "Flame graph", table.title());
-    add_flame(&mut chart, table, &marks_by_branch(&table.regions));
+    add_flame(
+        &mut chart,
+        table,
+        Measure::Time,
+        &marks_by_branch(&table.regions),
+    );
     Some(chart)
+}
+
+/// A table's regions by their joules. They have the colours of its flame graph of time, but for those that are shared.
+pub(super) fn of_energy(table: &ProfileSummary) -> Option<Chart> {
+    let whole = table.attributed.as_ref()?;
+    let (components, joules) = (components_of(whole), quantity(whole.joules, "J"));
+    let subtitle = format!("{}; {joules} of {components} energy", table.title());
+    let mut chart = Chart::new("energy-flame", "Where the energy went", subtitle);
+    let mut marks = marks_by_branch(&table.regions);
+    for (mark, row) in marks.iter_mut().zip(&table.regions) {
+        if row.energy.as_ref().is_some_and(|energy| !energy.resolved) {
+            *mark = SHARED;
+        }
+    }
+    if marks.contains(&SHARED) {
+        chart.explain(
+            SHARED,
+            "Not resolved: too short for the sensors, or beside other regions",
+        );
+    }
+    add_flame(&mut chart, table, Measure::Energy, &marks);
+    chart.notes.push(format!(
+        "Another {} is in no region.",
+        quantity(whole.rest(), "J")
+    ));
+    Some(chart)
+}
+
+/// What is written in a region's box after its name, if there is room.
+fn detail_of(row: &Row, measure: Measure) -> Option<String> {
+    let energy = row.energy.as_ref().filter(|_| measure == Measure::Energy)?;
+    Some(RegionFigure::Joules.text(energy.joules, "s", Some(energy.purity)))
 }
 
 /// The candidate's tree that holds the causes, else its first that was compared.
@@ -87,7 +128,7 @@ pub(super) fn of_changes(comparison: &Comparison, candidate: &Run) -> Option<Cha
             marks[row] = mark;
         }
     }
-    add_flame(&mut chart, table, &marks);
+    add_flame(&mut chart, table, Measure::Time, &marks);
     Some(chart)
 }
 
@@ -122,8 +163,8 @@ fn marks_by_branch(rows: &[Row]) -> Vec<Mark> {
 }
 
 /// `marks` has one for each row.
-fn add_flame(chart: &mut Chart, table: &ProfileSummary, marks: &[Mark]) {
-    let frames = frames(&table.regions, None, NARROWEST);
+fn add_flame(chart: &mut Chart, table: &ProfileSummary, measure: Measure, marks: &[Mark]) {
+    let frames = frames(&table.regions, measure, None, NARROWEST);
     let levels: Vec<_> = frames.chunk_by(|a, b| a.level == b.level).collect();
     let covered = |level: &[Frame]| level.iter().map(|frame| frame.width).sum::<f64>();
     let broad = levels
@@ -136,13 +177,19 @@ fn add_flame(chart: &mut Chart, table: &ProfileSummary, marks: &[Mark]) {
         let Some(row) = frame.row else { continue };
         boxes.push(FlameBox {
             name: table.regions[row].name.clone(),
+            detail: detail_of(&table.regions[row], measure),
             mark: marks[row],
             level: frame.level,
             left: frame.left,
             width: frame.width,
         });
     }
-    let axis = Axis::linear(&format!("Share of {}", whole_of(table)), SHARE, 0.0, 1.0);
+    let axis = Axis::linear(
+        &format!("Share of {}", whole_of(table, measure)),
+        SHARE,
+        0.0,
+        1.0,
+    );
     chart.panels.push(Panel::Flame(Flame { axis, boxes }));
     if levels.len() > drawn {
         chart.notes.push(format!(

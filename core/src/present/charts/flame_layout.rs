@@ -17,11 +17,29 @@ const ZOOMED_LEVELS: usize = 120;
 /// Above the region that fills it, it shows this many ancestors.
 const ZOOMED_ANCESTORS: usize = 3;
 
+/// What the widths of a flame graph measure.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Measure {
+    /// Rank-seconds, or samples.
+    Time,
+    /// Joules.
+    Energy,
+}
+
+impl Measure {
+    fn of(self, row: &Row) -> Option<f64> {
+        match self {
+            Self::Time => row.rank_seconds(),
+            Self::Energy => Some(row.energy.as_ref().map_or(0.0, |energy| energy.joules)),
+        }
+    }
+}
+
 /// A region's part of a flame graph.
 #[derive(Clone, Copy)]
 pub(crate) struct Width {
     pub parent: Option<usize>,
-    /// Its rank-seconds, children included.
+    /// Its rank-seconds or its joules, children included.
     pub total: f64,
     /// The part that its children leave.
     pub own: f64,
@@ -31,12 +49,12 @@ pub(crate) struct Width {
 ///
 /// Rounding, and GPTL's timers with several parents, can make children exceed their parent. They are then shrunk, so
 /// that the run keeps its length. A region with no figure is as wide as its children.
-pub(crate) fn widths(rows: &[Row]) -> Vec<Width> {
+pub(crate) fn widths(rows: &[Row], measure: Measure) -> Vec<Width> {
     let parents = parents(rows.iter().map(|row| row.depth));
     let mut totals = vec![0.0; rows.len()];
     let mut in_children = vec![0.0; rows.len()];
     for (index, row) in rows.iter().enumerate().rev() {
-        let stated = row.rank_seconds().filter(|time| time.is_finite());
+        let stated = measure.of(row).filter(|time| time.is_finite());
         totals[index] = stated.unwrap_or(in_children[index]).clamp(0.0, LARGEST);
         if let Some(parent) = parents[index] {
             in_children[parent] += totals[index];
@@ -86,8 +104,13 @@ impl Frame {
 
 /// The boxes under the row `root`, or of the whole table, level by level. The widest sibling comes first, and boxes
 /// narrower than `narrowest` are left out.
-pub(super) fn frames(rows: &[Row], root: Option<usize>, narrowest: f64) -> Vec<Frame> {
-    let widths = widths(rows);
+pub(super) fn frames(
+    rows: &[Row],
+    measure: Measure,
+    root: Option<usize>,
+    narrowest: f64,
+) -> Vec<Frame> {
+    let widths = widths(rows, measure);
     let top_level = widths.iter().filter(|width| width.parent.is_none());
     let whole = match root {
         Some(root) => widths[root].total,
@@ -145,7 +168,7 @@ pub struct ZoomedFlame {
 }
 
 /// The flame graph that the row `root` fills. Without one, or with one that the table lacks, the whole table does.
-pub fn zoomed(table: &ProfileSummary, root: Option<usize>) -> ZoomedFlame {
+pub fn zoomed(table: &ProfileSummary, measure: Measure, root: Option<usize>) -> ZoomedFlame {
     let rows = &table.regions;
     let root = root.filter(|&root| root < rows.len());
     let parents = parents(rows.iter().map(|row| row.depth));
@@ -160,7 +183,7 @@ pub fn zoomed(table: &ProfileSummary, root: Option<usize>) -> ZoomedFlame {
     for (level, &row) in lineage.iter().rev().enumerate() {
         all.push(Frame::full_width(row, level));
     }
-    for mut frame in frames(rows, root, ZOOMED_NARROWEST) {
+    for mut frame in frames(rows, measure, root, ZOOMED_NARROWEST) {
         frame.level += lineage.len();
         if frame.level < ZOOMED_LEVELS {
             all.push(frame);
@@ -168,13 +191,15 @@ pub fn zoomed(table: &ProfileSummary, root: Option<usize>) -> ZoomedFlame {
     }
     ZoomedFlame {
         frames: all,
-        note: format!("Widths are shares of {}.", whole_of(table)),
+        note: format!("Widths are shares of {}.", whole_of(table, measure)),
     }
 }
 
 /// What a table's widths are shares of.
-pub(super) fn whole_of(table: &ProfileSummary) -> &'static str {
-    if table.format.counts_samples() {
+pub(super) fn whole_of(table: &ProfileSummary, measure: Measure) -> &'static str {
+    if measure == Measure::Energy {
+        "the energy that regions have"
+    } else if table.format.counts_samples() {
         "the samples"
     } else if table.regions.iter().any(|row| row.ranks > Some(1)) {
         "all ranks' time"
@@ -207,7 +232,10 @@ mod tests {
                 frame.width,
             )
         };
-        frames(&rows, root, 0.01).into_iter().map(place).collect()
+        frames(&rows, Measure::Time, root, 0.01)
+            .into_iter()
+            .map(place)
+            .collect()
     }
 
     #[test]

@@ -17,6 +17,7 @@ mod energy;
 mod flame;
 pub mod flame_layout;
 pub mod heat_map;
+pub mod lanes;
 mod layout;
 mod mark;
 mod members;
@@ -65,7 +66,10 @@ pub fn of_run(run: &Run, options: &Options, summary: &Summary) -> Vec<Chart> {
 
     let of_energy = energy(summary)
         .into_iter()
-        .chain(power::power(summary, &series, &origins));
+        .chain(numbered(
+            tables.iter().copied().filter_map(flame::of_energy),
+        ))
+        .chain(power::power(run, summary, &series, &origins));
     let mut of_time = Vec::from_iter(layout(summary));
     of_time.extend(over_segments(run, options));
     of_time.extend(numbered(tables.iter().copied().filter_map(regions::top)));

@@ -1,19 +1,26 @@
-//! Power over time, with the marked windows shaded.
+//! Power over time, with the marked windows shaded and the regions of a trace below.
 
 use super::curve::{curve, has_band};
+use super::lanes::{self, LaneView};
 use super::mark::WINDOW_COLOURS;
 use super::series_names::{self, is_node_power};
 use super::timeline::Origins;
 use super::{Axis, Chart, Colour, Line, Panel, Plot, Shading, Style};
 use crate::analysis::series;
-use crate::model::Series;
+use crate::model::{Run, Series};
 use crate::prelude::*;
 use crate::present::Summary;
 use crate::present::text::{count, counted};
 
 const COLUMNS: usize = 350;
+const LEVELS: u32 = 3;
 
-pub(super) fn power(summary: &Summary, all: &[Series], origins: &Origins) -> Option<Chart> {
+pub(super) fn power(
+    run: &Run,
+    summary: &Summary,
+    all: &[Series],
+    origins: &Origins,
+) -> Option<Chart> {
     let shown: Vec<_> = all
         .iter()
         .filter(|series| is_node_power(series.key()))
@@ -44,6 +51,16 @@ pub(super) fn power(summary: &Summary, all: &[Series], origins: &Origins) -> Opt
     let y = Axis::holding(quantity, "W", lines.iter().flat_map(Line::values));
     let mut plot = Plot::new(Axis::elapsed("Time", seconds), y, lines);
     shade_longest_windows(&mut chart, &mut plot, summary);
+    let view = LaneView {
+        span: 0.0..seconds,
+        columns: COLUMNS,
+        levels: LEVELS,
+        ..LaneView::default()
+    };
+    plot.lanes = lanes::of_run(run, &view);
+    chart
+        .notes
+        .extend(plot.lanes.first().map(|lanes| lanes.note.clone()));
     chart.panels.push(Panel::Plot(plot));
     Some(chart)
 }

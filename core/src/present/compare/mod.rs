@@ -4,6 +4,7 @@ mod causes;
 mod columns;
 mod csv;
 mod gate;
+mod region_energy;
 mod regions;
 mod sentences;
 mod totals;
@@ -93,6 +94,7 @@ impl Comparison {
         }
         document.tables([self.run_table(view)]);
         document.tables(self.windows_table(view));
+        document.tables(self.region_energy_table(view));
         document.tables(self.causes_table(view));
         document.tables(self.waiting_table(view));
         if let Some(note) = self.no_change_note() {

@@ -285,9 +285,20 @@ fn energy(comparison: &Comparison) -> Option<String> {
     } else {
         ""
     };
-    Some(format!(
+    let mut text = format!(
         "{subject} {verb} by {}{doubt}{}.",
         percent(change.abs()),
         interval(figures)
-    ))
+    );
+    let is_along_whole = energy
+        .joules
+        .change
+        .is_some_and(|whole| whole * change > 0.0);
+    if doubt.is_empty()
+        && is_along_whole
+        && let Some(cause) = super::region_energy::sentence(energy, &comparison.unit("J"))
+    {
+        text += &format!(" {cause}");
+    }
+    Some(text)
 }

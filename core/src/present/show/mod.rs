@@ -1,5 +1,6 @@
 //! The facts and tables of one run, and the document that `sampler show` makes of them.
 
+pub mod attribution;
 pub mod clusters;
 pub mod components;
 pub mod energy;
@@ -74,6 +75,7 @@ fn add_energy(document: &mut Document, summary: &Summary, view: View) {
         document.tables([energy::devices(&energy.devices, view)]);
     }
     document.tables([windows::totals(Some(energy), view)]);
+    document.tables(attribution::tables(summary, view));
 }
 
 /// One kind of table by itself, with every row. Regions follow the selection, since there may be millions.

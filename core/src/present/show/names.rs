@@ -3,7 +3,8 @@
 use core::slice;
 
 use super::{
-    clusters, components, energy, highlights, overview, regions, runs, series, usage, windows,
+    attribution, clusters, components, energy, highlights, overview, regions, runs, series, usage,
+    windows,
 };
 use crate::prelude::*;
 use crate::present::table::{Table, View};
@@ -31,11 +32,12 @@ pub enum TableName {
     Top,
     Imbalance,
     Runs,
+    Attribution,
 }
 
 impl TableName {
     /// Every one. CSV takes the first that a run has, unless another is named.
-    pub const ALL: [Self; 17] = [
+    pub const ALL: [Self; 18] = [
         Self::Regions,
         Self::Windows,
         Self::Energy,
@@ -53,6 +55,7 @@ impl TableName {
         Self::Top,
         Self::Imbalance,
         Self::Runs,
+        Self::Attribution,
     ];
 
     /// The name, as `--table` takes it.
@@ -90,6 +93,10 @@ impl TableName {
             Self::Top => ("top", "The regions that take most time themselves"),
             Self::Imbalance => ("imbalance", "The regions with the worst load imbalance"),
             Self::Runs => ("runs", "Each run that the paths hold"),
+            Self::Attribution => (
+                "attribution",
+                "Each region whose energy the sensors tell apart, and the rest",
+            ),
         }
     }
 
@@ -97,7 +104,7 @@ impl TableName {
     pub(super) fn tables(self, summary: &Summary, view: View) -> Vec<Table> {
         let is_of_profiles = matches!(
             self,
-            Self::Regions | Self::Top | Self::Imbalance | Self::Functions
+            Self::Regions | Self::Top | Self::Imbalance | Self::Functions | Self::Attribution
         );
         if !summary.of_each.is_empty() && !is_of_profiles && self != Self::Runs {
             let mut tables = Vec::new();
@@ -114,6 +121,7 @@ impl TableName {
         let profiles = groups(&profiles, view);
         match self {
             Self::Regions => vec![regions::without_rows()],
+            Self::Attribution => attribution::tables(summary, view),
             Self::Runs => vec![runs::table(summary, view)],
             Self::Windows => vec![windows::occurrences(measured, view)],
             Self::Energy => vec![energy::components(summary, view)],

@@ -5,7 +5,7 @@ use crate::analysis::regions::{Paths, Row};
 use crate::analysis::summary::{Figures, ProfileSummary};
 use crate::prelude::*;
 use crate::present::region_tree::{self, RegionFigure};
-use crate::present::table::{Builder, Cell, Kind, Table};
+use crate::present::table::{Builder, Cell, Kind, Table, Tone};
 use crate::present::text::{count, counted};
 use crate::present::{Document, csv, profiles};
 
@@ -80,7 +80,7 @@ fn for_reading(profile: &ProfileSummary, selection: &Selection, brief: usize) ->
         let shown = table.show(column.title, kind, |row| match figure {
             RegionFigure::Balance => balance_cell(row),
             RegionFigure::Merged => figure.of(row).filter(|&merged| merged > 1.0).into(),
-            _ => figure.of(row).into(),
+            _ => figure_cell(figure, row, profile.unit),
         });
         if column.optional {
             shown.optional();
@@ -107,7 +107,21 @@ fn for_reading(profile: &ProfileSummary, selection: &Selection, brief: usize) ->
     if rows.iter().any(|row| row.balance.is_some()) {
         table.note("Balance is mean / max.");
     }
+    if let Some(note) = profiles::energy_note(&rows) {
+        table.paragraph(note);
+    }
     table.finish()
+}
+
+fn figure_cell(figure: RegionFigure, row: &Row, unit: &str) -> Cell {
+    let purity = RegionFigure::Purity.of(row);
+    match figure.of(row) {
+        Some(value) if figure.is_shared(purity) => {
+            let text = figure.text(value, unit, purity);
+            Cell::from(value).shown_as(text).toned(Tone::Faint)
+        }
+        value => value.into(),
+    }
 }
 
 pub(super) fn balance_cell(row: &Row) -> Cell {
@@ -170,5 +184,6 @@ fn for_csv(
     table.save("merged", |(row, _)| Some(row.flat?.merged));
     table.save("path", |(_, path)| path.as_ref());
     table.save("run", |_| run);
+    region_tree::save_energy(&mut table, |(row, _)| row);
     table.finish()
 }

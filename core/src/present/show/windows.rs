@@ -5,6 +5,7 @@ use super::energy::{add_component_columns, mean_power};
 use crate::analysis::energy::{Energy, Occurrence, Window};
 use crate::prelude::*;
 use crate::present::provenance::Provenance;
+use crate::present::region_tree::RegionFigure;
 use crate::present::table::{Builder, Cell, Kind, Link, Table, View};
 
 const BRIEF_ROWS: usize = 12;
@@ -17,12 +18,27 @@ fn name(window: &Window) -> Cell {
     Cell::from(&window.name).with_aside(window.interpolated.then_some("*"))
 }
 
+fn joules_cell(window: &Window, joules: Option<f64>) -> Cell {
+    match joules {
+        Some(joules) if window.resolved == Some(false) => {
+            Cell::from(joules).shown_as(RegionFigure::Joules.text(joules, "s", window.purity))
+        }
+        joules => joules.into(),
+    }
+}
+
 fn add_caveats<R: Copy>(table: &mut Builder<R>, energy: Option<&Energy>) {
     if let Some(caveat) = energy.and_then(|energy| Provenance::of(energy).caveat()) {
         table.note(&format!("The energy is {caveat}."));
     }
     if windows(energy).iter().any(|window| window.interpolated) {
         table.note("* marks an estimate from the readings around a window, where some node took none at its marks.");
+    }
+    if windows(energy)
+        .iter()
+        .any(|window| window.resolved == Some(false))
+    {
+        table.note("Energy in brackets is not resolved: the window was too short for the readings, or had a gap in them.");
     }
 }
 
@@ -38,18 +54,27 @@ pub fn totals(energy: Option<&Energy>, view: View) -> Table {
         .show("Time (s)", Kind::Number, |window| window.seconds)
         .saved_as("seconds");
     table
-        .show("Energy", Kind::JOULES, |window| window.joules)
+        .show("Energy", Kind::JOULES, |window| {
+            joules_cell(window, window.joules)
+        })
         .saved_as("joules");
     let each =
         |window: &Window| Some(window.joules? / window.calls as f64).filter(|_| window.calls > 1);
-    table.show("Each", Kind::JOULES, each).optional();
+    table
+        .show("Each", Kind::JOULES, |window| {
+            joules_cell(window, each(window))
+        })
+        .optional();
     add_component_columns(&mut table, |window| &window.components);
     table
         .show("Mean power", Kind::WATTS, |window| {
-            mean_power(window.joules, window.seconds)
+            mean_power(window.joules, window.seconds).filter(|_| window.resolved != Some(false))
         })
         .optional();
     table.save("interpolated", |window| window.interpolated);
+    table.save("self_joules", |window| window.self_joules);
+    table.save("purity", |window| window.purity);
+    table.save("resolved", |window| window.resolved);
     add_caveats(&mut table, energy);
     if view != View::Page && windows(energy).iter().any(|window| window.calls > 1) {
         table.note("--table windows lists each occurrence.");
@@ -103,7 +128,9 @@ pub fn occurrences(energy: Option<&Energy>, view: View) -> Table {
         .show("Length", Kind::Duration, |line| line.span.seconds)
         .saved_as("seconds");
     table
-        .show("Energy", Kind::JOULES, |line| line.span.joules)
+        .show("Energy", Kind::JOULES, |line| {
+            joules_cell(line.window, line.span.joules)
+        })
         .saved_as("joules");
     add_component_columns(&mut table, |line| &line.span.components);
     add_caveats(&mut table, energy);

@@ -1,9 +1,9 @@
 //! The wording of warnings about how files were joined into a run.
 
-use crate::model::FrontEnd;
 use crate::model::warning::AssemblingWarning;
+use crate::model::{Format, FrontEnd};
 use crate::prelude::*;
-use crate::present::text::{counted, first_few};
+use crate::present::text::{count, counted, first_few};
 
 pub(super) fn word(warning: &AssemblingWarning, front_end: FrontEnd) -> String {
     let leave_out = match front_end {
@@ -103,6 +103,26 @@ pub(super) fn word(warning: &AssemblingWarning, front_end: FrontEnd) -> String {
         AssemblingWarning::RankOfAnotherRun { file, rank_noun } => format!(
             "{file}: its table is from another run than the other {rank_noun}s', and is not combined with them"
         ),
+        AssemblingWarning::RanksOfEarlierJob { files } => format!(
+            "{}: left by an earlier job that had more ranks, and not counted; remove a trace's folder between runs",
+            first_few(files)
+        ),
+        AssemblingWarning::TracesOfAnotherTime { files } => format!(
+            "{}: traced at another time than the job that was recorded, and left out; read the trace alone to see it",
+            first_few(files)
+        ),
+        AssemblingWarning::RanksWithoutSpans {
+            file,
+            format,
+            traced,
+            ranks,
+            was_killed,
+        } => {
+            format!(
+                "{file}: {}",
+                lack_of_spans(*format, *traced, *ranks, *was_killed)
+            )
+        }
         AssemblingWarning::RunsWithoutTable { files, .. } => format!(
             "{}: named like the files of other runs, but with no timing table, as after a crash",
             first_few(files)
@@ -117,4 +137,25 @@ pub(super) fn word(warning: &AssemblingWarning, front_end: FrontEnd) -> String {
             format!("{file}: this member printed no CPU line, and is left out of its cluster")
         }
     }
+}
+
+fn lack_of_spans(format: Format, traced: u32, ranks: u32, was_killed: bool) -> String {
+    let (for_spans, for_all_ranks) = format.tracing().map_or(("", ""), |tracing| {
+        (tracing.for_spans, tracing.for_all_ranks)
+    });
+    if traced == 0 {
+        return format!(
+            "this trace has totals but no spans, so its regions can have no joules; {for_spans}"
+        );
+    }
+    let advice = if was_killed {
+        "the others may have been killed before they wrote any".to_owned()
+    } else {
+        format!("a region is resolved only if all of a node's are traced, so {for_all_ranks}")
+    };
+    let ranks = counted(ranks.into(), format.rank_noun());
+    format!(
+        "this trace has the spans of only {} of at least {ranks}; {advice}",
+        count(traced.into())
+    )
 }

@@ -1,8 +1,8 @@
 //! The wording of warnings about energy.
 
-use crate::model::FrontEnd;
 use crate::model::recording::CounterFault;
-use crate::model::warning::{EnergyDoubt, EnergyWarning};
+use crate::model::warning::{EnergyDoubt, EnergyWarning, Unplaced};
+use crate::model::{Format, FrontEnd};
 use crate::prelude::*;
 use crate::present::text::named;
 use crate::present::text::percent;
@@ -26,6 +26,22 @@ pub(super) fn word(warning: &EnergyWarning, front_end: FrontEnd) -> String {
         EnergyWarning::NeverEnded(name) => format!(
             "window `{name}` was never ended, and is taken to last to the end of the recording"
         ),
+        EnergyWarning::Unattributed {
+            table,
+            format,
+            is_partly,
+            problem,
+        } => {
+            let what = if *is_partly {
+                "some of its ranks have"
+            } else {
+                "its regions have"
+            };
+            format!(
+                "{table}: {what} no joules, since {}",
+                word_unplaced(problem, *format)
+            )
+        }
         EnergyWarning::UnreadMarks(windows) => {
             let noun = if windows.len() == 1 {
                 "window"
@@ -40,6 +56,33 @@ pub(super) fn word(warning: &EnergyWarning, front_end: FrontEnd) -> String {
                 "in {noun} {names} a reading failed or came late, \
                  so the figures are estimates and may be far off"
             )
+        }
+    }
+}
+
+fn word_unplaced(problem: &Unplaced, format: Format) -> String {
+    let for_a_clock = format
+        .tracing()
+        .map_or("record the job again", |tracing| tracing.for_a_clock);
+    match problem {
+        Unplaced::NoClock => format!("the trace has no clock that can be lined up with the recording's; {for_a_clock}"),
+        Unplaced::ClockWasSet => "the node's time of day was set during the run; record the job again".into(),
+        Unplaced::AnotherTime => "by its clock the trace lies outside the recording; give the trace of the job that was recorded".into(),
+        Unplaced::UnrecordedHost(Some(host)) => {
+            format!("the host {host} was not recorded; put `sampler record` inside the launcher or the container")
+        }
+        Unplaced::UnrecordedHost(None) => "the trace does not say which node it was taken on".into(),
+        Unplaced::NotMeasured { is_on_gpus } => {
+            let what = if *is_on_gpus { "GPU" } else { "CPU" };
+            format!("no sensor measured the {what}'s energy, and a model's is not attributed; see `sampler doctor`")
+        }
+        Unplaced::UnknownGpu => {
+            "nothing tells which of the node's GPUs the trace means; choose the job's GPUs outside `sampler record`, \
+             and not within its command"
+                .into()
+        }
+        Unplaced::ReadingsNotKept => {
+            "the recording came from a pipe, and only its totals were kept; name its file instead".into()
         }
     }
 }

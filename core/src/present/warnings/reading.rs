@@ -4,7 +4,7 @@ use crate::model::FrontEnd;
 use crate::model::warning::{ReadingProblem, ReadingWarning};
 use crate::prelude::*;
 use crate::present::controls::Controls;
-use crate::present::text::number;
+use crate::present::text::{counted, number};
 
 pub(super) fn word(warning: &ReadingWarning, front_end: FrontEnd) -> String {
     let ReadingWarning {
@@ -81,6 +81,22 @@ fn word_problem(problem: &ReadingProblem, front_end: FrontEnd) -> String {
         } => {
             format!("{start} to {finish} is not a period in the calendar {calendar}; {give_length}")
         }
+        ReadingProblem::EventsSkipped { count: 1, cause } => {
+            format!("an event cannot be read, and is left out: {cause}")
+        }
+        ReadingProblem::EventsSkipped { count, cause } => format!(
+            "{} cannot be read, and are left out; the first is here: {cause}",
+            counted(*count, "event")
+        ),
+        ReadingProblem::UnpairedEdges(count) => format!(
+            "the beginning or the end is missing of {}; one that never ends lasts to its thread's last event, \
+             and one that never begins is left out",
+            counted(*count, "span")
+        ),
+        ReadingProblem::OverlappingSpans(count) => format!(
+            "the time of {} is too low, since a span that outlasts the one that it began in is cut at that one's end",
+            counted(*count, "span")
+        ),
         ReadingProblem::NotUtf8 => {
             "this line has bytes that are not UTF-8, which are read as \u{fffd}; \
              if the file is in another encoding, convert it with `iconv -t UTF-8 -f ENCODING`"

@@ -80,7 +80,7 @@ impl Launcher {
     }
 }
 
-fn host_name() -> String {
+pub(super) fn host_name() -> String {
     let system = rustix::system::uname();
     system.nodename().to_string_lossy().into_owned()
 }

@@ -8,6 +8,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::clock;
 use crate::record::logs::Logs;
+use crate::record::traces::Traces;
 use crate::sensors::{DeviceLists, Used};
 
 /// The most that is read at once.
@@ -33,6 +34,8 @@ pub(in crate::record) struct Member {
     /// The CPU time of children that it had before it became `record`, through `exec`.
     pub inherited_cpu_us: u64,
     pub joined: u64,
+    /// Under `--trace`, the traces that it answers for.
+    pub traces: Option<Traces>,
 }
 
 impl Member {
@@ -44,6 +47,7 @@ impl Member {
             helpers,
             inherited_cpu_us: Used::by(libc::RUSAGE_CHILDREN).cpu_us,
             joined: clock::monotonic(),
+            traces: None,
         }
     }
 }

@@ -23,6 +23,7 @@ pub(super) use self::events::{Event, Member, new_lines};
 pub(super) use self::plan::{Plan, enclosing_recordings};
 use super::launcher::Launcher;
 use super::logs::Logs;
+use super::traces::Traces;
 use crate::marks::{self, Progress};
 use crate::{Error, clock};
 
@@ -223,6 +224,11 @@ impl Rendezvous {
         arrivals.into_iter().find_map(|(_, logs)| logs)
     }
 
+    pub(super) fn traces(&self) -> Vec<Traces> {
+        let arrivals = events::arrivals(&self.events).into_iter();
+        arrivals.filter_map(|(member, _)| member.traces).collect()
+    }
+
     /// The files that the sampler reads as they grow.
     pub(super) fn growing_files(&self) -> [PathBuf; 2] {
         [self.marks_path(), self.folder.join(EVENTS)]
@@ -237,11 +243,12 @@ impl Rendezvous {
             .join(format!("rank{}.folded", rank.unwrap_or(0)))
     }
 
-    pub(super) fn stacks(&self) -> Vec<PathBuf> {
+    /// Each rank that has left folded stacks, and their file.
+    pub(super) fn stacks(&self) -> Vec<(Option<u32>, PathBuf)> {
         self.ranks()
             .into_iter()
-            .map(|rank| self.stacks_path(rank))
-            .filter(|path| path.exists())
+            .map(|rank| (rank, self.stacks_path(rank)))
+            .filter(|(_, path)| path.exists())
             .collect()
     }
 }

@@ -21,6 +21,10 @@ pub(in crate::record) struct Plan {
     pub within: Vec<String>,
     /// The monotonic time of the recording's time 0.
     pub zero: u64,
+    /// The time of day then.
+    pub unix_zero: u64,
+    /// What the recording calls its node.
+    pub host: String,
     #[serde(with = "any_path")]
     pub bundle: PathBuf,
     #[serde(with = "any_path")]

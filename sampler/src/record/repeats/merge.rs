@@ -8,6 +8,7 @@ use flate2::read::MultiGzDecoder;
 use sampler_core::export::bundle::Writer;
 use sampler_core::formats::read::{Keep, archive_stem};
 use sampler_core::load;
+use sampler_core::model::Document;
 
 use crate::files::{Access, NewFile, write_bytes, write_text};
 use crate::record::bundle::is_compressed;
@@ -40,8 +41,9 @@ fn merge_bundles(files: &[PathBuf], name: &str, out: &mut dyn Write) -> io::Resu
         .iter()
         .find_map(|document| document.origin.run_name.as_deref());
     write_text(out, |text| {
-        let mut writer =
-            Writer::begin_runs(text, run_name.unwrap_or(name), true).map_err(io::Error::other)?;
+        let is_traced = first.iter().any(Document::has_spans);
+        let mut writer = Writer::begin(text, run_name.unwrap_or(name), true, is_traced)
+            .map_err(io::Error::other)?;
         for file in files {
             for document in read(file)? {
                 writer.document(&document).map_err(io::Error::other)?;

@@ -92,7 +92,7 @@ fn supervise(
     inherited: &Inherited,
 ) -> Result<Ending, Error> {
     let relay = Relay::start(words, inherited).map_err(Error::system("start a process"))?;
-    let child = Child::spawn(words, None, signals, relay.processes().collect())?;
+    let child = Child::spawn(words, &[], signals, relay.processes().collect())?;
     Ok(child.supervise(signals, relay))
 }
 

@@ -4,25 +4,32 @@
 //! never perf's child, and nothing that happens to perf can change how it ends.
 
 mod fold;
+mod generated_code;
 
 use std::collections::BTreeMap;
 use std::fs::File;
 use std::io::{self, BufReader, PipeReader, PipeWriter, Read, Seek, Write};
 use std::os::fd::{AsFd, AsRawFd, BorrowedFd};
 use std::os::unix::process::CommandExt;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::process::{Child, Command, Stdio};
 use std::sync::mpsc::{self, Receiver};
 use std::time::Duration;
 
 use rustix::io::{FdFlags, fcntl_setfd};
+use sampler_core::formats::SampleTimes;
+use sampler_core::model::Document;
+use serde::{Deserialize, Serialize};
 
+use self::fold::Folded;
+use self::generated_code::Lists;
+pub(super) use self::generated_code::{PYTHON_VARIABLE, UnnamedPython};
 use super::descriptors::Inherited;
 use super::{processes, wakeup};
 use crate::clock::{self, SECOND};
 
 /// Not 100, so as not to keep step with the job's own timers.
-const HERTZ: &str = "99";
+const HERTZ: u64 = 99;
 const START_TIMEOUT: u64 = 10 * SECOND;
 const END_TIMEOUT: Duration = Duration::from_secs(20);
 
@@ -43,8 +50,25 @@ pub(super) enum StacksError {
     NotWritten(io::Error),
 }
 
-/// How many samples each stack had.
-type Folded = BTreeMap<String, u64>;
+/// The times of a rank's samples, and its stacks by their numbers there.
+#[derive(Serialize, Deserialize)]
+struct Timed {
+    stacks: Vec<String>,
+    times: SampleTimes,
+}
+
+/// The file in which a rank leaves those beside its folded stacks.
+fn times_path(folded: &Path) -> PathBuf {
+    folded.with_extension("times")
+}
+
+/// Gives a rank's stacks, which were read from `path`, their times. Without those they are still a profile.
+pub(super) fn add_times(document: &mut Document, path: &Path, host: &str, rank: Option<u32>) {
+    let text = std::fs::read(times_path(path)).unwrap_or_default();
+    if let Ok(Timed { stacks, times }) = serde_json::from_slice(&text) {
+        times.attach_to(document, &stacks, host, rank);
+    }
+}
 
 pub(super) struct Stacks {
     /// `perf record`, and `perf script` reading from it.
@@ -106,23 +130,38 @@ impl Stacks {
         self.processes.iter().map(Child::id)
     }
 
-    /// Stops perf and writes the folded stacks.
-    pub(super) fn finish(mut self, path: &Path) -> Result<(), StacksError> {
+    /// Stops perf and writes the folded stacks and their times. Returns why Python's functions are missing, if they are.
+    pub(super) fn finish(mut self, path: &Path) -> Result<Option<UnnamedPython>, StacksError> {
         // If perf has died, what it had sent is still folded. If it hangs, it ends when this process does.
         let _ = self.control.write_all(b"stop\n");
-        let stacks = self
+        let folded = self
             .folded
             .recv_timeout(END_TIMEOUT)
             .map_err(|_| StacksError::TimedOut)?;
         // A job that was asleep throughout has none.
-        if stacks.is_empty() {
-            return Ok(());
+        if folded.stacks.is_empty() {
+            return Ok(None);
         }
-        let text: String = stacks
+        let lists = Lists::read(&folded.processes);
+        lists.remove_pythons();
+        let mut stacks = vec![String::new(); folded.stacks.len()];
+        let mut counts: BTreeMap<String, u64> = BTreeMap::new();
+        for (stack, (number, samples)) in folded.stacks {
+            let stack = lists.name_frames(&stack);
+            *counts.entry(stack.clone()).or_default() += samples;
+            stacks[number as usize] = stack;
+        }
+        let text: String = counts
             .iter()
             .map(|(stack, samples)| format!("{stack} {samples}\n"))
             .collect();
-        std::fs::write(path, text).map_err(StacksError::NotWritten)
+        std::fs::write(path, text).map_err(StacksError::NotWritten)?;
+        let times = folded.times;
+        let timed = serde_json::to_vec(&Timed { stacks, times }).map_err(io::Error::from);
+        timed
+            .and_then(|text| std::fs::write(times_path(path), text))
+            .map_err(StacksError::NotWritten)?;
+        Ok(lists.unnamed_python(&counts))
     }
 }
 
@@ -131,7 +170,9 @@ fn record_command(inherited: &Inherited, commands: &PipeReader, answer: &PipeWri
     let shared = [commands.as_raw_fd(), answer.as_raw_fd()];
     let mut record = perf("record", inherited);
     record
-        .args(["-e", "cpu-clock", "-F", HERTZ, "-g"])
+        .args(["-e", "cpu-clock", "-F", &HERTZ.to_string(), "-g"])
+        // The recording's clock, and not the scheduler's.
+        .args(["-k", "CLOCK_MONOTONIC"])
         // Users may not ask for the kernel's frames, and have little memory that perf may lock for a node's many ranks.
         .args(["--user-callchains", "-m", "16"])
         .args(["--no-buildid-cache", "-o", "-", "--delay=-1"])
@@ -157,7 +198,7 @@ fn start_folding(
 ) -> io::Result<(Child, Receiver<Folded>)> {
     let (text, sink) = io::pipe()?;
     let script = perf("script", inherited)
-        .args(["-i", "-", "-F", "comm,pid,ip,sym"])
+        .args(["-i", "-", "--ns", "-F", "comm,pid,tid,time,ip,sym,dso"])
         .stdin(samples)
         .stdout(sink)
         .stderr(Stdio::null())
@@ -166,7 +207,11 @@ fn start_folding(
     std::thread::Builder::new()
         .name("stacks".into())
         .spawn(move || {
-            let stacks = fold::fold(BufReader::new(text), std::process::id());
+            let stacks = fold::fold(
+                BufReader::new(text),
+                std::process::id(),
+                1000 * SECOND / HERTZ,
+            );
             // Nobody listens if the main thread has timed out.
             let _ = sender.send(stacks);
         })?;

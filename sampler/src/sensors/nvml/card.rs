@@ -17,6 +17,8 @@ pub(super) struct Card {
     pub model: Option<String>,
     /// Whether it is divided by MIG.
     pub is_sliced: bool,
+    /// What CUDA calls it when it sees every card, if that is certain.
+    pub cuda_number: Option<u32>,
     index: u32,
     module: Option<Module>,
 }
@@ -41,6 +43,7 @@ impl Card {
             is_sliced: mig_mode.is_some_and(|mode| mode.current == 1),
             device,
             fault,
+            cuda_number: None,
             index,
             module: None,
         };

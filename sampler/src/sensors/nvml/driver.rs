@@ -95,6 +95,11 @@ pub(super) fn select(list: Option<&str>, sysfs: &Path) -> Selection {
         }
     }
     selection.on_node = Some(cards.len());
+    if are_numbered_as_in_cuda(&cards) {
+        for (number, card) in (0..).zip(&mut cards) {
+            card.cuda_number = Some(number);
+        }
+    }
     selection.cards = match list {
         Some(list) => listed(nvml, list, cards, &mut selection.warnings),
         None => cards,
@@ -129,6 +134,13 @@ pub(super) fn select(list: Option<&str>, sysfs: &Path) -> Selection {
     selection
 }
 
+/// NVML numbers cards by their place on the bus. CUDA puts the fastest first, unless it is told not to.
+fn are_numbered_as_in_cuda(all: &[Card]) -> bool {
+    let models: BTreeSet<_> = all.iter().filter_map(|card| card.model.as_ref()).collect();
+    let order = std::env::var_os("CUDA_DEVICE_ORDER");
+    models.len() <= 1 || order.is_some_and(|order| order == "PCI_BUS_ID")
+}
+
 /// The cards that a list names. As in CUDA, it ends at the first invalid entry
 /// (<https://docs.nvidia.com/cuda/cuda-programming-guide/05-appendices/environment-variables.html>).
 fn listed(nvml: &Nvml, list: &str, mut all: Vec<Card>, warnings: &mut Vec<String>) -> Vec<Card> {
@@ -145,11 +157,8 @@ fn listed(nvml: &Nvml, list: &str, mut all: Vec<Card>, warnings: &mut Vec<String
         all[index].is_sliced |= entry.starts_with("MIG-");
         wanted.insert(all[index].uuid.clone());
     }
-    let models: BTreeSet<_> = all.iter().filter_map(|card| card.model.as_ref()).collect();
-    let is_in_bus_order =
-        std::env::var_os("CUDA_DEVICE_ORDER").is_some_and(|order| order == "PCI_BUS_ID");
     let is_by_number = list.starts_with(|c: char| c.is_ascii_digit());
-    if is_by_number && wanted.len() < all.len() && !is_in_bus_order && models.len() > 1 {
+    if is_by_number && wanted.len() < all.len() && !are_numbered_as_in_cuda(&all) {
         warnings.push("CUDA may number these unlike GPUs differently from NVML; set CUDA_DEVICE_ORDER=PCI_BUS_ID".into());
     }
     all.retain(|card| wanted.contains(&card.uuid));

@@ -18,7 +18,7 @@ use self::reader::{CardReader, QUANTITIES};
 use super::{DeviceLists, Finding, Reading, Roots, Sensor, Status};
 
 /// NVML itself pays no attention to this (<https://github.com/mlco2/codecarbon/issues/567>).
-const VISIBLE_DEVICES: &str = "CUDA_VISIBLE_DEVICES";
+pub(super) const VISIBLE_DEVICES: &str = "CUDA_VISIBLE_DEVICES";
 /// Starting the driver takes seconds on a node that does not keep it loaded.
 const START_PATIENCE: Duration = Duration::from_secs(4);
 const READ_PATIENCE: Duration = Duration::from_secs(1);

@@ -54,6 +54,9 @@ function Energy({ run }: { run: Run }) {
         <CoreTable table={run.overview.energy} />
       </div>
       <Facts facts={run.overview.besideEnergy} />
+      {run.overview.attribution.map((table) => (
+        <CoreTable key={table.title} table={table} onLink={(link) => followLink(run, link)} />
+      ))}
     </>
   );
 }

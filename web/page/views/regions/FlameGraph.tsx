@@ -1,8 +1,9 @@
 // A flame graph that can be zoomed. The core places its boxes; they are coloured by their regions' balance.
+// Where widths are joules, those that are not resolved are striped.
 
 import { useMemo, useState } from "preact/hooks";
-import { balanceLabel, balanceTone, count, counted } from "sampler-web";
-import type { Frame, ZoomedFlame } from "../../engine/types";
+import { balanceLabel, balanceTone, count, counted, isShared } from "sampler-web";
+import type { Frame, RegionFigure, ZoomedFlame } from "../../engine/types";
 import { detail } from "../../state/history";
 import { ask, type Run, type RunTable } from "../../state/runs";
 import { type Palette, palette } from "../../state/theme";
@@ -11,17 +12,19 @@ import { Explorable, type Point } from "../../ui/Explorable";
 import { Figure } from "../../ui/Figure";
 import { figureText, greatest, percent } from "../../ui/format";
 import { useAnswer } from "../../ui/hooks";
-import { type Pen, writeFitted } from "../../ui/paint";
+import { fillBox, type Pen, writeFitted } from "../../ui/paint";
 import { pathOf, rowAt } from "./paths";
 import type { Rows } from "./rows";
 
 const LEVEL_HEIGHT = 24;
 const NARROWEST_WITH_NAME = 28;
+const STRIPES = "A striped region is not resolved: it was too short for the sensors, or ran beside others.";
 
 interface Props {
   run: Run;
   table: RunTable;
   rows: Rows;
+  byEnergy: boolean;
   search: string;
   matches: Uint32Array;
   selected: number | undefined;
@@ -32,12 +35,12 @@ interface Props {
 type Root = Frame["row"];
 
 export function FlameGraph(props: Props) {
-  const { run, table, rows } = props;
+  const { run, table, rows, byEnergy } = props;
   const [path, setPath] = detail("zoom", run);
   const wanted = useMemo(() => rowAt(rows, path) ?? null, [rows, path]);
   const setWanted = (root: Root) => setPath(root === null ? undefined : pathOf(rows, root));
   const zoomed = useAnswer(
-    async () => ({ root: wanted, flame: await ask(run, "flame", table.index, wanted) }),
+    async () => ({ root: wanted, flame: await ask(run, "flame", table.index, byEnergy, wanted) }),
     [],
     [wanted, run],
   );
@@ -53,6 +56,7 @@ interface ZoomedProps extends Props {
 function Zoomed({
   table,
   rows,
+  byEnergy,
   search,
   matches,
   selected,
@@ -74,11 +78,12 @@ function Zoomed({
         pen.fillStyle = colours.muted;
         pen.globalAlpha = 0.16;
       } else {
-        pen.fillStyle = colours[balanceTone(rows.balance[row]) ?? "accent"];
+        pen.fillStyle = colours[(!byEnergy && balanceTone(rows.balance[row])) || "accent"];
         // Neighbours differ a little in shade, so that the eye can tell them apart.
         pen.globalAlpha = 0.3 + 0.07 * (row % 4);
       }
-      pen.fillRect(left, top, boxWidth, boxHeight);
+      const hatch = byEnergy && row !== null && isShared(rows.purity[row]) ? colours.muted : undefined;
+      fillBox(pen, [left, top, boxWidth, boxHeight], hatch ? colours.paper : String(pen.fillStyle), hatch);
       pen.globalAlpha = 1;
       pen.fillStyle = colours.ink;
       pen.strokeStyle = colours.ink;
@@ -118,11 +123,20 @@ function Zoomed({
   const describe = (row: Root) => {
     if (row === null && search) return `${count(matches.length)} of ${counted(rows.depth.length, "region")} match.`;
     if (row === null) return "Click to select, double-click to zoom; or use the arrow keys, Enter and Escape.";
+    if (byEnergy) {
+      const text = (figure: RegionFigure) => figureText(figure, rows[figure][row], table.unit, rows.purity[row]);
+      const power = isShared(rows.purity[row]) ? "not resolved" : text("watts");
+      return `${text("energyShare")} · ${text("joules")} · ${power} · ${nameOf(row)}`;
+    }
     const spent = figureText("spent", rows.spent[row], table.unit);
     return `${percent(rows.share[row])} · ${spent} ${table.unit} · ${nameOf(row)}`;
   };
   return (
-    <Figure title="Flame graph" legend={table.hasSpread ? balanceLegend(palette.value) : []} note={note}>
+    <Figure
+      title={byEnergy ? "Energy flame graph" : "Flame graph"}
+      legend={table.hasSpread && !byEnergy ? balanceLegend(palette.value) : []}
+      note={byEnergy ? `${note} ${STRIPES}` : note}
+    >
       <Explorable
         label="Flame graph. Arrow keys select, Enter zooms in, Escape zooms out."
         readout={describe(hovered ? hovered.row : (selected ?? null))}

@@ -14,7 +14,7 @@ import { fetchRows, type Sort } from "./rows";
 import { TreeTable } from "./TreeTable";
 import { tableAmong, tableChoices } from "./tables";
 
-type Form = "tree" | "flat" | "flame";
+type Form = "tree" | "flat" | "flame" | "energy";
 
 export function Regions({ run }: { run: Run }) {
   const tables = tablesOf(run).filter((table) => table.rows > 0);
@@ -30,6 +30,7 @@ export function Regions({ run }: { run: Run }) {
     ["flat", "Flat"],
   ];
   if (table.tree) forms.push(["flame", "Flame graph"]);
+  if (table.hasEnergy) forms.push(["energy", "Energy flame graph"]);
   const form = forms.find(([each]) => each === chosenForm)?.[0] ?? "tree";
   const shortcuts = onKeys({ "/": () => searchBox.current?.select() });
   return (
@@ -72,7 +73,8 @@ function Body({ run, table, form, search }: { run: Run; table: RunTable; form: F
   const [chosenSort, setSort] = detail("sort", run);
   const sort = useMemo(() => sortOf(chosenSort, table), [chosenSort]);
   const rows = useAnswer(() => fetchRows(run, table.index, flat), [], [run]);
-  const filter = form === "flame" ? "" : search;
+  const isFlame = form === "flame" || form === "energy";
+  const filter = isFlame ? "" : search;
   const found = useAnswer(
     async () => ({
       search,
@@ -91,8 +93,8 @@ function Body({ run, table, form, search }: { run: Run; table: RunTable; form: F
   const saveRows = async () => saveCsv("regions", await ask(run, "rowsCsv", table.index, flat, found.order));
   return (
     <div class="regions-body">
-      {form === "flame" ? (
-        <FlameGraph {...shared} run={run} />
+      {isFlame ? (
+        <FlameGraph {...shared} run={run} byEnergy={form === "energy"} />
       ) : (
         <TreeTable
           {...shared}

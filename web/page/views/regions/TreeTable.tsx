@@ -131,7 +131,7 @@ export function TreeTable({
           role="gridcell"
           class={`figure ${figure} ${optional ? "minor" : ""} ${(figure === "balance" && balanceTone(rows.balance[row])) || ""}`}
         >
-          {figureText(figure, rows[figure][row], table.unit)}
+          {figureText(figure, rows[figure][row], table.unit, rows.purity[row])}
         </div>
       ))}
     </div>

@@ -43,7 +43,7 @@ export function Compare() {
   );
 }
 
-function Changes({ gate, run, windows, causes, waiting, regions, charts }: ShownComparison) {
+function Changes({ gate, run, windows, energy, causes, waiting, regions, charts }: ShownComparison) {
   return (
     <>
       <Verdict gate={gate} />
@@ -53,6 +53,7 @@ function Changes({ gate, run, windows, causes, waiting, regions, charts }: Shown
           <CoreTable table={causes} />
           <CoreTable table={waiting} />
           <CoreTable table={windows} />
+          <CoreTable table={energy} />
         </div>
         <div class="stack">
           {charts.map((chart) => (

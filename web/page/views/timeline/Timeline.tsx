@@ -1,3 +1,4 @@
+import { Fragment } from "preact";
 import { useEffect, useLayoutEffect, useMemo, useState } from "preact/hooks";
 import { printable, shortId } from "sampler-web";
 import { detail } from "../../state/history";
@@ -10,6 +11,7 @@ import { useAnswer } from "../../ui/hooks";
 import { More } from "../../ui/Table";
 import { KEYS } from "./AxisControls";
 import { Axis, type Span } from "./axis";
+import { RegionLanes } from "./RegionLanes";
 import { SpanBar } from "./SpanBar";
 import { TimeChart } from "./TimeChart";
 import { indicesOf, type Numbered, useTrial } from "./useTrial";
@@ -57,8 +59,11 @@ export function Timeline({ run }: { run: Run }) {
         <>
           <SpanBar run={run} energy={energy} axis={axis} host={host.chosen} device={device.chosen} />
           {windows.length > 0 && <WindowLanes axis={axis} windows={windows} />}
-          {tracks.slice(0, limit).map((track) => (
-            <TimeChart key={track.title} run={run} axis={axis} track={track} shaded={shaded} />
+          {tracks.slice(0, limit).map((track, at) => (
+            <Fragment key={track.title}>
+              <TimeChart run={run} axis={axis} track={track} shaded={shaded} />
+              {at === 0 && energy && <RegionLanes run={run} axis={axis} host={host.chosen} />}
+            </Fragment>
           ))}
           <More left={tracks.length - limit} noun="chart" onClick={() => setLimit(limit + CHARTS_AT_ONCE)} />
           <p class="note">

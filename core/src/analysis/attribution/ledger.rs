@@ -1,0 +1,245 @@
+//! The rule itself: shares each interval's joules among the regions that had lane-time in it.
+//!
+//! Shared by time alone, the interval at a region's edge would lend it some of its neighbour's power. So where a meter
+//! tells regions apart, each one's time counts at the power that it has in the intervals that are all its own.
+
+use super::intervals::Intervals;
+use super::occupancy::{Lane, Occupancy};
+use super::parts::holders;
+use super::{RESOLVED_PURITY, RegionEnergy, TableEnergy};
+use crate::prelude::*;
+
+/// A meter that was never read for a whole interval still counts, though for next to nothing beside one that was.
+const LEAST_WATTS: f64 = 1e-6;
+/// An interval is a part's own if that has this much of it.
+const OWN_SHARE: f64 = 0.95;
+
+/// A mean, as the sum of some values times their weights, and the sum of the weights.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Mean {
+    sum: f64,
+    weight: f64,
+}
+
+impl Mean {
+    pub(super) fn add(&mut self, value: f64, weight: f64) {
+        self.sum += value * weight;
+        self.weight += weight;
+    }
+
+    pub(super) fn merge(&mut self, other: Self) {
+        self.sum += other.sum;
+        self.weight += other.weight;
+    }
+
+    pub(super) fn value(self) -> Option<f64> {
+        (self.weight > 0.0).then(|| self.sum / self.weight)
+    }
+}
+
+/// One meter, and the lanes that share it.
+pub(super) struct Shared<'a> {
+    intervals: &'a Intervals,
+    /// At the first interval.
+    occupancy: Occupancy<'a>,
+    /// The parent of each of the table's rows.
+    parents: &'a [Option<usize>],
+    /// How many lanes there are, traced or not.
+    capacity: f64,
+    traced: f64,
+    /// When each trace ends that was cut short.
+    lost: Vec<f64>,
+}
+
+impl<'a> Shared<'a> {
+    /// Of `capacity` lanes, these were traced.
+    pub(super) fn new(
+        intervals: &'a Intervals,
+        lanes: &[Lane<'a>],
+        capacity: usize,
+        parents: &'a [Option<usize>],
+    ) -> Self {
+        Self {
+            intervals,
+            occupancy: Occupancy::new(lanes, parents, f64::NEG_INFINITY),
+            parents,
+            capacity: capacity.max(lanes.len()).max(1) as f64,
+            traced: lanes.len() as f64,
+            lost: lanes.iter().filter_map(Lane::lost_from).collect(),
+        }
+    }
+
+    /// Each row's purity: the mean, over its time, of its share of the interval. In a gap it has none. The weights are
+    /// the joules that it would have at the meter's mean power.
+    pub(super) fn purities(&self) -> Vec<Mean> {
+        let lane_watts = self.intervals.watts().max(LEAST_WATTS) / self.capacity;
+        let mut purities = vec![Mean::default(); self.parents.len()];
+        let mut occupancy = self.occupancy.clone();
+        for interval in self.intervals.each() {
+            let lane_seconds = self.capacity * interval.seconds();
+            for (row, held) in occupancy.next(interval.from, interval.to) {
+                let share = if interval.is_read {
+                    held.all / lane_seconds
+                } else {
+                    0.0
+                };
+                purities[row].add(share, held.all * lane_watts);
+            }
+        }
+        purities
+    }
+
+    /// The meter's power in each part: in its own intervals, or if it has none, in all that it is in. `parts` has each
+    /// row's, and the last part is the time in no region.
+    fn watts_of_parts(&self, parts: &[usize], count: usize) -> Vec<f64> {
+        let mut own = vec![Mean::default(); count];
+        let mut anywhere = own.clone();
+        let mut occupancy = self.occupancy.clone();
+        for interval in self.intervals.each() {
+            let lane_seconds = self.capacity * interval.seconds();
+            let mut shares = BTreeMap::from([(count - 1, 1.0)]);
+            for (row, held) in occupancy.next(interval.from, interval.to) {
+                *shares.entry(parts[row]).or_default() += held.own / lane_seconds;
+                *shares.entry(count - 1).or_default() -= held.own / lane_seconds;
+            }
+            let watts = interval.joules / interval.seconds();
+            for (part, share) in shares.into_iter().filter(|_| interval.is_read) {
+                anywhere[part].add(watts, share.max(0.0) * interval.seconds());
+                if share >= OWN_SHARE {
+                    own[part].add(watts, interval.seconds());
+                }
+            }
+        }
+        let usual = self.intervals.watts();
+        let watts =
+            |(own, anywhere): (Mean, Mean)| own.value().or(anywhere.value()).unwrap_or(usual);
+        own.into_iter()
+            .zip(anywhere)
+            .map(watts)
+            .map(|watts| watts.max(LEAST_WATTS))
+            .collect()
+    }
+
+    /// The part of an interval's lane-time of which no trace tells.
+    fn untraced_share(&self, from: f64, to: f64) -> f64 {
+        let lost: f64 = self.lost.iter().map(|&end| to - end.clamp(from, to)).sum();
+        (self.capacity - self.traced + lost / (to - from)) / self.capacity
+    }
+}
+
+/// One region's sums over the meters so far.
+#[derive(Clone, Copy, Default)]
+struct Account {
+    joules: f64,
+    self_joules: f64,
+    watts: f64,
+    purity: Mean,
+}
+
+/// One region's sums on one meter.
+#[derive(Clone, Copy, Default)]
+struct Drawn {
+    joules: f64,
+    /// The meter's power while it was in the region, over the intervals that were read.
+    watts: Mean,
+}
+
+pub(super) struct Ledger {
+    accounts: Vec<Account>,
+    pub whole: TableEnergy,
+}
+
+impl Ledger {
+    pub(super) fn new(rows: usize) -> Self {
+        Self {
+            accounts: vec![Account::default(); rows],
+            whole: TableEnergy::default(),
+        }
+    }
+
+    pub(super) fn add(&mut self, meter: &Shared<'_>) {
+        self.whole.joules += meter.intervals.total();
+        if meter.traced == 0.0 {
+            self.whole.untraced_joules += meter.intervals.total();
+            return;
+        }
+        let purities = meter.purities();
+        let mut drawn = self.divide(meter, &purities);
+        for (account, (own, purity)) in self.accounts.iter_mut().zip(drawn.iter().zip(purities)) {
+            account.self_joules += own.joules;
+            account.purity.merge(purity);
+        }
+        for row in (0..drawn.len()).rev() {
+            let all = drawn[row];
+            self.accounts[row].joules += all.joules;
+            self.accounts[row].watts += all.watts.value().unwrap_or(0.0);
+            if let Some(parent) = meter.parents[row] {
+                drawn[parent].joules += all.joules;
+                drawn[parent].watts.merge(all.watts);
+            }
+        }
+    }
+
+    /// What each row drew outside its children. The rest goes to the whole.
+    fn divide(&mut self, meter: &Shared<'_>, purities: &[Mean]) -> Vec<Drawn> {
+        // Each resolved row is a part, with the rows in it that are not. Then come the rows in none, and no row.
+        let rows = meter.parents.len();
+        let holders = holders(meter.parents, |row| {
+            purities[row].value() >= Some(RESOLVED_PURITY)
+        });
+        let parts: Vec<_> = holders
+            .into_iter()
+            .map(|holder| holder.unwrap_or(rows))
+            .collect();
+        let watts = meter.watts_of_parts(&parts, rows + 2);
+        let watts_of_rest = watts[rows + 1];
+
+        let mut drawn = vec![Drawn::default(); rows];
+        let mut occupancy = meter.occupancy.clone();
+        let mut shares = Vec::new();
+        for interval in meter.intervals.each() {
+            let seconds = interval.seconds();
+            shares.clear();
+            let held = occupancy.next(interval.from, interval.to);
+            shares.extend(held.map(|(row, held)| (row, held.own / meter.capacity / seconds)));
+            if !seconds.is_finite() {
+                continue;
+            }
+            let rest = (1.0 - shares.iter().map(|(_, share)| share).sum::<f64>()).max(0.0);
+            let in_regions = shares.iter().map(|&(row, share)| share * watts[parts[row]]);
+            let scale = interval.joules / (in_regions.sum::<f64>() + rest * watts_of_rest);
+            for &(row, share) in &shares {
+                let of_whole_interval = watts[parts[row]] * scale;
+                drawn[row].joules += of_whole_interval * share;
+                if interval.is_read {
+                    drawn[row]
+                        .watts
+                        .add(of_whole_interval / seconds, share * seconds);
+                }
+            }
+            let untraced = meter.untraced_share(interval.from, interval.to).min(rest);
+            self.whole.untraced_joules += untraced * watts_of_rest * scale;
+            self.whole.outside_joules += (rest - untraced) * watts_of_rest * scale;
+        }
+        drawn
+    }
+
+    /// Each row's energy; none for a row that no lane was seen in.
+    pub(super) fn rows(&self) -> impl Iterator<Item = Option<RegionEnergy>> {
+        self.accounts.iter().map(|account| {
+            let Account {
+                joules,
+                self_joules,
+                watts,
+                purity,
+            } = *account;
+            let seconds = if watts > 0.0 { joules / watts } else { 0.0 };
+            Some(RegionEnergy::new(
+                joules,
+                self_joules,
+                seconds,
+                purity.value()?,
+            ))
+        })
+    }
+}
