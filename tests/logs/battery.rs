@@ -159,6 +159,12 @@ fn padded(content: &[u8]) -> Option<Vec<u8>> {
 #[test]
 fn any_split_into_pieces_gives_the_same() {
     for (path, content) in readable_files() {
+        // A binary stream has no lines to pad, and its packets can be repeated instead.
+        if path.to_string_lossy().contains("esmf_stream") {
+            let long = content.repeat(20);
+            assert!(read_in_pieces(&long, 7) == read_in_pieces(&long, usize::MAX));
+            continue;
+        }
         let padded = padded(&content)
             .unwrap_or_else(|| panic!("no line of {path:?} can follow the padding"));
         let whole = read_in_pieces(&padded, usize::MAX).unwrap();

@@ -113,6 +113,7 @@ fn every_table_that_is_printed_has_a_name_by_which_it_can_be_had() {
         "hydro",
         "recording/train.json",
         "recording/nodes",
+        "recording/traced.json",
     ];
     let mut paths = Vec::from(examples.map(|name| in_repository("examples").join(name)));
     paths.push(write(&stacks, "large.folded", lines));
@@ -158,7 +159,7 @@ fn csv_keeps_its_columns_even_without_rows() {
     let headers = [
         (
             "regions",
-            "source,segment,format,label,unit,name,depth,calls,ranks,mean,min,max,min_rank,max_rank,share,balance,self,total,merged,path,run",
+            "source,segment,format,label,unit,name,depth,calls,ranks,mean,min,max,min_rank,max_rank,share,balance,self,total,merged,path,run,joules,self_joules,watts,purity,resolved",
         ),
         (
             "windows",

@@ -1,11 +1,10 @@
-//! A real Slurm of two nodes, run on this machine as whoever runs the tests.
+//! Jobs under a real Slurm.
 
-use std::net::TcpListener;
-use std::path::PathBuf;
 use std::process::{Child, Command, Stdio};
 
 use serde_json::json;
 
+use crate::cluster::Slurm;
 use crate::host::{
     Host, RANGE, assert_joules, assert_says, component, eventually, finish, signal, start,
 };
@@ -15,98 +14,7 @@ use crate::support::{self, BINARY};
 const ON_ITS_NODE: &str = r#"cd "$SLURMD_NODENAME"; exec "$SAMPLER" "$@""#;
 const ALL_STARTED: &str = "touch ../in$SLURM_PROCID; for r in 0 1 2 3; do await ../in$r; done";
 
-struct Slurm {
-    folder: Host,
-    daemons: Vec<Child>,
-}
-
 impl Slurm {
-    fn start() -> Option<Self> {
-        let programs: Vec<_> = ["munged", "slurmctld", "slurmd", "srun"]
-            .into_iter()
-            .map(support::program)
-            .collect::<Option<_>>()?;
-        let mut slurm = Self {
-            folder: Host::new(),
-            daemons: Vec::new(),
-        };
-        let said = |words: &[&str]| {
-            support::run(Command::new(words[0]).args(&words[1..]))
-                .ok()
-                .stdout
-                .trim()
-                .to_owned()
-        };
-        let (user, host, folder) = (
-            said(&["id", "-un"]),
-            said(&["uname", "-n"]),
-            slurm.folder.path(""),
-        );
-        let (host, folder) = (host.split('.').next().unwrap(), folder.display());
-        let listeners = [(); 3].map(|()| TcpListener::bind("127.0.0.1:0").unwrap());
-        let [control, first, second] =
-            listeners.map(|listener| listener.local_addr().unwrap().port());
-        let settings = format!(
-            "ClusterName=test\nSlurmctldHost={host}(127.0.0.1)\nSlurmctldPort={control}\nSlurmUser={user}\nSlurmdUser={user}
-AuthInfo=socket={folder}munge.sock\nStateSaveLocation={folder}state\nSlurmdSpoolDir={folder}spool-%n
-SlurmctldPidFile={folder}control.pid\nSlurmdPidFile={folder}%n.pid\nProctrackType=proctrack/linuxproc\nTaskPlugin=task/none
-MpiDefault=none\nSelectType=select/cons_tres\nSlurmdParameters=config_overrides\nKillWait=20
-NodeName=n1 NodeHostname={host} NodeAddr=127.0.0.1 Port={first} CPUs=2
-NodeName=n2 NodeHostname={host} NodeAddr=127.0.0.1 Port={second} CPUs=2
-PartitionName=p Nodes=ALL Default=YES State=UP\n"
-        );
-        slurm.folder.write("slurm.conf", settings);
-        slurm.folder.write("munge.key", [7; 64]);
-        ["state", "spool-n1", "spool-n2"]
-            .iter()
-            .for_each(|name| std::fs::create_dir(slurm.folder.path(name)).unwrap());
-        let files = [
-            ("key-file", "key"),
-            ("socket", "sock"),
-            ("pid-file", "pid"),
-            ("log-file", "log"),
-            ("seed-file", "seed"),
-        ];
-        let files = files.map(|(flag, ending)| format!("--{flag}={folder}munge.{ending}"));
-        slurm.daemon(
-            &programs[0],
-            &[&["-F", "-f"], &files.each_ref().map(String::as_str)[..]].concat(),
-        );
-        slurm.folder.await_file("munge.sock");
-        slurm.daemon(&programs[1], &["-D"]);
-        ["n1", "n2"]
-            .iter()
-            .for_each(|node| slurm.daemon(&programs[2], &["-D", "-N", node]));
-        slurm.await_idle();
-        Some(slurm)
-    }
-
-    fn daemon(&mut self, program: &PathBuf, args: &[&str]) {
-        self.daemons.push(
-            self.command(program)
-                .args(args)
-                .stdout(Stdio::null())
-                .stderr(Stdio::null())
-                .spawn()
-                .unwrap(),
-        );
-    }
-
-    fn command(&self, program: impl AsRef<std::ffi::OsStr>) -> Command {
-        let mut command = Command::new(program);
-        command
-            .env_clear()
-            .env("PATH", std::env::var_os("PATH").unwrap())
-            .env("SLURM_CONF", self.folder.path("slurm.conf"));
-        command
-    }
-
-    fn await_idle(&self) {
-        eventually("two idle nodes", || {
-            support::run(self.command("sinfo").args(["-h", "-o", "%D %t"])).stdout == "2 idle\n"
-        });
-    }
-
     /// Starts four ranks on the two nodes. Rank 0 starts first, and so samples n1.
     fn srun(&self, script: &str) -> (Host, Child) {
         let host = Host::new();
@@ -132,15 +40,6 @@ PartitionName=p Nodes=ALL Default=YES State=UP\n"
         host.enter(srun.args(host.words(&["-o", "../run/"], &format!("{ALL_STARTED}; {script}"))));
         let child = start(&mut srun);
         (host, child)
-    }
-}
-
-impl Drop for Slurm {
-    fn drop(&mut self) {
-        for mut daemon in self.daemons.drain(..).rev() {
-            signal(daemon.id(), libc::SIGKILL);
-            daemon.wait().unwrap();
-        }
     }
 }
 

@@ -36,3 +36,18 @@ fn version_1_still_gives_its_figures() {
         }
     }
 }
+
+#[test]
+fn version_1_with_spans_still_gives_each_regions_joules() {
+    let summary = support::show(support::fixture("frozen/v1-traced.json"), &[]);
+    let regions = &find(&summary["profiles"], "format", "esmf-trace")["regions"];
+    // The program drew 200 W for 3 s, and 80 W for 2.1 s.
+    for (name, joules) in [("dynamics", 600.0), ("output", 168.0)] {
+        let region = find(regions, "name", name);
+        assert!(
+            region["resolved"] == true && region["calls"] == 3,
+            "{region}"
+        );
+        support::assert_near(&region["joules"], joules, joules * 0.03);
+    }
+}

@@ -1,5 +1,7 @@
 //! Regions over time, under the plot whose horizontal axis they share.
 
+use std::ops::Range;
+
 use anyhow::Result;
 use plotters::prelude::DrawingBackend;
 use plotters::style::text_anchor::HPos;
@@ -8,9 +10,9 @@ use sampler_core::present::charts::lanes::Lanes;
 use super::axes::{Context, place};
 use super::canvas::Canvas;
 use super::font::Font;
-use super::marks;
 use super::palette::INK;
 use super::text_fitting::abbreviate;
+use super::{legend, marks};
 
 const TITLE_HEIGHT: f64 = 18.0;
 const LANE_HEIGHT: f64 = 28.0;
@@ -21,11 +23,11 @@ pub fn draw<B: DrawingBackend<ErrorType: 'static>>(
     canvas: &mut Canvas<B>,
     context: &Context<'_, B>,
     lanes: &Lanes,
-    left: f64,
+    sides: Range<f64>,
 ) -> Result<()> {
     canvas.text(
         &lanes.title,
-        (left, canvas.y + 6.0),
+        (sides.start, canvas.y + 6.0),
         HPos::Left,
         Font::LABEL,
         INK,
@@ -45,5 +47,5 @@ pub fn draw<B: DrawingBackend<ErrorType: 'static>>(
         }
         canvas.y += LANE_HEIGHT + LANE_GAP;
     }
-    Ok(())
+    legend::draw(canvas, &lanes.legend, sides)
 }

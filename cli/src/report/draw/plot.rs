@@ -62,7 +62,7 @@ pub fn draw<B: DrawingBackend<ErrorType: 'static>>(
 
     canvas.y = top + height + X_LABELS_HEIGHT + 4.0;
     for each in &plot.lanes {
-        lanes::draw(canvas, &context, each, sides.start)?;
+        lanes::draw(canvas, &context, each, sides.clone())?;
     }
     legend::draw(canvas, &plot.legend, sides)?;
     canvas.y += 6.0;

@@ -3,7 +3,7 @@
 //! Shared by time alone, the interval at a region's edge would lend it some of its neighbour's power. So where a meter
 //! tells regions apart, each one's time counts at the power that it has in the intervals that are all its own.
 
-use super::intervals::Intervals;
+use super::intervals::{Interval, Intervals};
 use super::occupancy::{Lane, Occupancy};
 use super::parts::holders;
 use super::{RESOLVED_PURITY, RegionEnergy, TableEnergy};
@@ -89,39 +89,31 @@ impl<'a> Shared<'a> {
         purities
     }
 
-    /// The meter's power in each part: in its own intervals, or if it has none, in all that it is in. `parts` has each
-    /// row's, and the last part is the time in no region.
-    fn watts_of_parts(&self, parts: &[usize], count: usize) -> Vec<f64> {
+    /// The meter's power in each part's own intervals, if it has any. `parts` has each row's, and the last part is the
+    /// time in no region.
+    fn watts_of_parts(&self, parts: &[usize], count: usize) -> Vec<Option<f64>> {
         let mut own = vec![Mean::default(); count];
-        let mut anywhere = own.clone();
         let mut occupancy = self.occupancy.clone();
-        for interval in self.intervals.each() {
+        for interval in self.intervals.each().filter(|interval| interval.is_read) {
             let lane_seconds = self.capacity * interval.seconds();
-            let mut shares = BTreeMap::from([(count - 1, 1.0)]);
+            let mut outside = 1.0 - self.untraced_share(interval);
+            let mut shares = BTreeMap::new();
             for (row, held) in occupancy.next(interval.from, interval.to) {
-                *shares.entry(parts[row]).or_default() += held.own / lane_seconds;
-                *shares.entry(count - 1).or_default() -= held.own / lane_seconds;
+                *shares.entry(parts[row]).or_insert(0.0) += held.own / lane_seconds;
+                outside -= held.own / lane_seconds;
             }
-            let watts = interval.joules / interval.seconds();
-            for (part, share) in shares.into_iter().filter(|_| interval.is_read) {
-                anywhere[part].add(watts, share.max(0.0) * interval.seconds());
-                if share >= OWN_SHARE {
-                    own[part].add(watts, interval.seconds());
-                }
+            shares.insert(count - 1, outside);
+            if let Some((&part, _)) = shares.iter().find(|(_, share)| **share >= OWN_SHARE) {
+                own[part].add(interval.joules / interval.seconds(), interval.seconds());
             }
         }
-        let usual = self.intervals.watts();
-        let watts =
-            |(own, anywhere): (Mean, Mean)| own.value().or(anywhere.value()).unwrap_or(usual);
         own.into_iter()
-            .zip(anywhere)
-            .map(watts)
-            .map(|watts| watts.max(LEAST_WATTS))
+            .map(|watts| Some(watts.value()?.max(LEAST_WATTS)))
             .collect()
     }
 
     /// The part of an interval's lane-time of which no trace tells.
-    fn untraced_share(&self, from: f64, to: f64) -> f64 {
+    fn untraced_share(&self, Interval { from, to, .. }: Interval) -> f64 {
         let lost: f64 = self.lost.iter().map(|&end| to - end.clamp(from, to)).sum();
         (self.capacity - self.traced + lost / (to - from)) / self.capacity
     }
@@ -192,34 +184,44 @@ impl Ledger {
             .map(|holder| holder.unwrap_or(rows))
             .collect();
         let watts = meter.watts_of_parts(&parts, rows + 2);
-        let watts_of_rest = watts[rows + 1];
 
         let mut drawn = vec![Drawn::default(); rows];
         let mut occupancy = meter.occupancy.clone();
         let mut shares = Vec::new();
-        for interval in meter.intervals.each() {
+        for interval in meter
+            .intervals
+            .each()
+            .filter(|each| each.seconds().is_finite())
+        {
             let seconds = interval.seconds();
             shares.clear();
             let held = occupancy.next(interval.from, interval.to);
             shares.extend(held.map(|(row, held)| (row, held.own / meter.capacity / seconds)));
-            if !seconds.is_finite() {
-                continue;
-            }
-            let rest = (1.0 - shares.iter().map(|(_, share)| share).sum::<f64>()).max(0.0);
-            let in_regions = shares.iter().map(|&(row, share)| share * watts[parts[row]]);
-            let scale = interval.joules / (in_regions.sum::<f64>() + rest * watts_of_rest);
-            for &(row, share) in &shares {
-                let of_whole_interval = watts[parts[row]] * scale;
-                drawn[row].joules += of_whole_interval * share;
-                if interval.is_read {
-                    drawn[row]
-                        .watts
-                        .add(of_whole_interval / seconds, share * seconds);
+            let untraced = meter.untraced_share(interval);
+            let in_regions: f64 = shares.iter().map(|(_, share)| share).sum();
+            let outside = (1.0 - untraced - in_regions).max(0.0);
+
+            // Parts of unknown power go by time alone. The others divide what is left.
+            let mut known = Mean::default();
+            let of_parts = shares.iter().map(|&(row, share)| (parts[row], share));
+            for (part, share) in of_parts.chain([(rows + 1, outside)]) {
+                if let Some(watts) = watts[part] {
+                    known.add(watts, share);
                 }
             }
-            let untraced = meter.untraced_share(interval.from, interval.to).min(rest);
-            self.whole.untraced_joules += untraced * watts_of_rest * scale;
-            self.whole.outside_joules += (rest - untraced) * watts_of_rest * scale;
+            let if_all_its_own = |part: usize| {
+                let factor = watts[part].zip(known.value()).map(|(own, mean)| own / mean);
+                interval.joules * factor.unwrap_or(1.0)
+            };
+            for &(row, share) in &shares {
+                let joules = if_all_its_own(parts[row]);
+                drawn[row].joules += joules * share;
+                if interval.is_read {
+                    drawn[row].watts.add(joules / seconds, share * seconds);
+                }
+            }
+            self.whole.untraced_joules += interval.joules * untraced;
+            self.whole.outside_joules += if_all_its_own(rows + 1) * outside;
         }
         drawn
     }

@@ -154,7 +154,7 @@ impl<'a> Occupancy<'a> {
         }
     }
 
-    /// The rows that hold any of the time from `from` to `to`, which follows the last interval, in the table's order.
+    /// The rows that hold any of the time from `from` to `to`, which is after the last interval, in the table's order.
     pub(super) fn next(&mut self, from: f64, to: f64) -> impl Iterator<Item = (usize, Held)> {
         for row in self.listed.drain(..) {
             self.held[row] = Held::default();

@@ -8,7 +8,7 @@ use core::ops::Range;
 use serde::Serialize;
 
 use super::mark::SERIES_COLOURS;
-use super::{Colour, Mark, Style};
+use super::{Colour, LegendEntry, Mark, Style};
 use crate::analysis::attribution::timeline::{self, NamedLane, Share};
 use crate::analysis::regions::parents;
 use crate::analysis::summary::file_tables;
@@ -20,6 +20,9 @@ use crate::present::text::count;
 const SLICES: f64 = 8.0;
 /// A region with children and more than this share of the whole says nothing, and has no lane.
 const WRAPPER_SHARE: f64 = 0.95;
+/// A name fits in a band that has half of the height, and about this much of the width for each letter.
+const LETTER_WIDTH: f64 = 0.011;
+const MOST_IN_LEGEND: usize = 6;
 const MOST_RANKS: usize = 32;
 const MOST_COLUMNS: usize = 4096;
 
@@ -52,6 +55,8 @@ pub struct Lanes {
     pub ranks: Vec<Lane>,
     /// The regions' names, which bands give by index.
     pub names: Vec<String>,
+    /// The largest of the regions whose bands are all too small to write on.
+    pub legend: Vec<LegendEntry>,
     /// How to read them.
     pub note: String,
 }
@@ -110,7 +115,11 @@ pub fn of_run(run: &Run, view: &LaneView<'_>) -> Vec<Lanes> {
             painter.add(profile, &lanes, view);
         }
     }
-    kinds.into_values().map(Painter::finish).collect()
+    let length = view.span.end - view.span.start;
+    kinds
+        .into_values()
+        .map(|painter| painter.finish(length))
+        .collect()
 }
 
 /// Gathers the bands of one kind of trace, segment after segment.
@@ -227,7 +236,8 @@ impl Painter {
         }
     }
 
-    fn finish(self) -> Lanes {
+    /// `length` is that of the span in view.
+    fn finish(self, length: f64) -> Lanes {
         let mut note =
             String::from("A band is as tall as its region's share of the time at that point.");
         if self.most_lanes > 1 && self.ranks.is_empty() {
@@ -255,14 +265,40 @@ impl Painter {
         });
         let mut names = Vec::from_iter(self.names);
         names.sort_by_key(|&(_, index)| index);
+        let names: Vec<_> = names.into_iter().map(|(name, _)| name).collect();
+        let levels: Vec<_> = levels.collect();
         Lanes {
             title: self.title.into(),
-            levels: levels.collect(),
+            legend: legend(&levels, &names, length),
+            levels,
             ranks: ranks.collect(),
-            names: names.into_iter().map(|(name, _)| name).collect(),
+            names,
             note,
         }
     }
+}
+
+fn legend(levels: &[Lane], names: &[String], length: f64) -> Vec<LegendEntry> {
+    let mut areas = BTreeMap::new();
+    let mut named = BTreeSet::new();
+    for band in levels.iter().flat_map(|lane| &lane.bands) {
+        let (width, height) = ((band.x[1] - band.x[0]) / length, band.y[1] - band.y[0]);
+        areas.entry(band.name).or_insert((0.0, band.mark)).0 += width * height;
+        if width >= LETTER_WIDTH * names[band.name].len() as f64 && height >= 0.5 {
+            named.insert(band.name);
+        }
+    }
+    let mut unnamed: Vec<_> = areas
+        .into_iter()
+        .filter(|(name, _)| !named.contains(name))
+        .collect();
+    unnamed.sort_by(|(_, a), (_, b)| b.0.total_cmp(&a.0));
+    let entry = |(name, (_, mark)): (usize, (f64, Mark))| LegendEntry::new(mark, &names[name]);
+    unnamed
+        .into_iter()
+        .take(MOST_IN_LEGEND)
+        .map(entry)
+        .collect()
 }
 
 /// The depth below the wrappers at the top of a tree.

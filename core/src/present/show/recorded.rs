@@ -1,17 +1,19 @@
 //! What `sampler record` says when its job has ended.
 
 use super::{energy, usage};
+use crate::analysis::attribution::parts;
 use crate::analysis::energy::Energy;
 use crate::analysis::statistics::{median, spread};
-use crate::analysis::summary::ListedRun;
+use crate::analysis::summary::{ListedRun, ProfileSummary};
 use crate::prelude::*;
 use crate::present::provenance::partial_coverage;
 use crate::present::table::Kind;
 use crate::present::text::{counted, duration, percent, quantity};
-use crate::present::{Document, Fact, Summary};
+use crate::present::{Document, Fact, Summary, profiles};
 
 /// More logs than this are only counted.
 const LISTED_LOGS: usize = 4;
+const LISTED_REGIONS: usize = 3;
 
 /// A few lines on a run that has just been recorded.
 pub fn after_recording(summary: &Summary) -> Document {
@@ -31,6 +33,7 @@ pub fn after_recording(summary: &Summary) -> Document {
     if let Some(energy) = &summary.energy {
         document.facts(energy_facts(energy));
     }
+    document.facts(regions_fact(summary));
     document.facts(usage::facts(summary));
     let mut logs: Vec<_> = summary
         .profiles
@@ -44,6 +47,28 @@ pub fn after_recording(summary: &Summary) -> Document {
         document.facts([Fact::new("Logs", logs.join(", "))]);
     }
     document
+}
+
+/// The resolved regions that used most energy.
+fn regions_fact(summary: &Summary) -> Option<Fact> {
+    let tables = profiles::ranked(summary)
+        .into_iter()
+        .map(|(_, table)| table);
+    let joules =
+        |table: &&ProfileSummary| table.attributed.as_ref().map_or(0.0, |whole| whole.joules);
+    let rows = &tables
+        .max_by(|a, b| joules(a).total_cmp(&joules(b)))?
+        .regions;
+    let whole = parts::of(rows).into_iter().filter(|part| part.is_whole);
+    let named = whole.filter_map(|part| {
+        Some(format!(
+            "{} {}",
+            rows[part.row?].name,
+            quantity(part.joules, "J")
+        ))
+    });
+    let named: Vec<_> = named.take(LISTED_REGIONS).collect();
+    (!named.is_empty()).then(|| Fact::new("Most in", named.join(", ")))
 }
 
 /// The median and the range of the repeats that succeeded.

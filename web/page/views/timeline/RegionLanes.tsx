@@ -2,10 +2,10 @@
 
 import { useMemo, useRef } from "preact/hooks";
 import { printable } from "sampler-web";
-import { fillMark } from "../../charts/marks";
+import { colourOf, fillMark } from "../../charts/marks";
 import type { Lane, Lanes } from "../../engine/types";
 import { ask, type Run } from "../../state/runs";
-import type { Palette } from "../../state/theme";
+import { type Palette, palette } from "../../state/theme";
 import { Canvas } from "../../ui/Canvas";
 import { Figure } from "../../ui/Figure";
 import { useAnswer, useSize } from "../../ui/hooks";
@@ -99,9 +99,10 @@ function LanesFigure({ axis, lanes, span, canZoom }: { axis: Axis; lanes: Lanes;
   const atCursor = lanes.levels
     .map((lane) => (cursor === undefined ? [] : bandsAt(lane, cursor)).map((band) => nameOf(band.name)).join(", "))
     .filter((names) => names !== "");
+  const legend = lanes.legend.map(({ label, mark }) => ({ label: printable(label), colour: colourOf(mark, palette.value) }));
   const hint = `Point at a time to name its regions, and click one to zoom to it.${canZoom ? " Zoom in for each rank." : ""}`;
   return (
-    <Figure title={lanes.title} legend={[]} note={lanes.note}>
+    <Figure title={lanes.title} legend={legend} note={lanes.note}>
       <div class="readout">
         <p aria-live="polite">{cursor === undefined ? hint : atCursor.join(" › ") || "Outside any region"}</p>
       </div>
