@@ -148,6 +148,14 @@ try {
     rmSync(path);
   }
 
+  const traced = join(folder, "traced");
+  execFileSync("python3", [join(import.meta.dirname, "gen_trace.py"), traced]);
+  const trace = await open("a trace of 560 PETs", traced, "timeline", "canvas[aria-label='Regions over time']");
+  for (const kind of ["zoom", "pan"]) {
+    check(`a trace of 560 PETs, frames a second of ${kind}`, await framesPerSecond(trace.page, kind), ">=", 30);
+  }
+  await trace.page.close();
+
   const { page } = await open("ten million readings", generateReadings(), "timeline", ".plot canvas");
   for (const kind of ["zoom", "pan"]) {
     check(`ten million readings, frames a second of ${kind}`, await framesPerSecond(page, kind), ">=", 30);

@@ -172,3 +172,24 @@ fn samplers_own_export_is_no_timeline() {
     run_in(&folder, &["show", "perfetto.json"]).refused(&["Sampler exported this trace"]);
     assert_eq!(show(folder.path(), &[]), before);
 }
+
+#[test]
+fn whole_numbers_may_have_a_point_or_quotes() {
+    let plain = std::fs::read_to_string(support::fixture("traces/pytorch.json")).unwrap();
+    let respelled = plain
+        .replace(
+            r#""device": 0, "correlation": 11"#,
+            r#""device": 0.0, "correlation": "11""#,
+        )
+        .replace(r#""tid": 7, "ts": 100"#, r#""tid": 7.0, "ts": "100""#)
+        .replace("1780000000000000000", "1.78e18");
+    let [plain, respelled] = [plain, respelled].map(|text| {
+        let summary = summary_of(text);
+        json!([
+            summary["run"]["started"],
+            summary["profiles"][0]["regions"],
+            summary["profiles"][1]["regions"]
+        ])
+    });
+    assert_eq!(respelled, plain);
+}

@@ -33,7 +33,8 @@ fn long_regions_get_their_own_joules_through_a_wrap() {
 fn a_slow_counter_resolves_only_longer_regions() {
     let spans = [("long", 1.0, 9.0), ("short", 9.0, 9.5), ("long", 9.5, 17.5)];
     let mut counter = Counter::cpu(vec![(9.0, 9.5, 50.0)]);
-    let resolved = |counter| {
+    let resolved = |mut counter: Counter| {
+        counter.first_reading = 0;
         let summary = summary_of(
             &[&Node::new("n1", 19.0, vec![counter])],
             &[Stream::new(0, "n1", &spans)],

@@ -479,6 +479,10 @@ export interface Lanes {
    */
   names: string[];
   /**
+   * The largest of the regions whose bands are all too small to write on.
+   */
+  legend: LegendEntry[];
+  /**
    * How to read them.
    */
   note: string;

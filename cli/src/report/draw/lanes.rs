@@ -33,7 +33,7 @@ pub fn draw<B: DrawingBackend<ErrorType: 'static>>(
         INK,
     )?;
     canvas.y += TITLE_HEIGHT;
-    for lane in &lanes.levels {
+    for lane in lanes.levels.iter().filter(|lane| !lane.bands.is_empty()) {
         for band in &lane.bands {
             let [left, right] = band.x.map(|time| place(context, (time, 0.0)).0);
             let [top, bottom] = band.y.map(|part| canvas.y + part * LANE_HEIGHT);

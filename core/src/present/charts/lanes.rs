@@ -22,7 +22,7 @@ const SLICES: f64 = 8.0;
 const WRAPPER_SHARE: f64 = 0.95;
 /// A name fits in a band that has half of the height, and about this much of the width for each letter.
 const LETTER_WIDTH: f64 = 0.011;
-const MOST_IN_LEGEND: usize = 6;
+const MOST_IN_LEGEND: usize = 9;
 const MOST_RANKS: usize = 32;
 const MOST_COLUMNS: usize = 4096;
 
@@ -278,27 +278,38 @@ impl Painter {
     }
 }
 
+/// Colours recur from level to level, so an entry says which it is of.
 fn legend(levels: &[Lane], names: &[String], length: f64) -> Vec<LegendEntry> {
     let mut areas = BTreeMap::new();
     let mut named = BTreeSet::new();
-    for band in levels.iter().flat_map(|lane| &lane.bands) {
-        let (width, height) = ((band.x[1] - band.x[0]) / length, band.y[1] - band.y[0]);
-        areas.entry(band.name).or_insert((0.0, band.mark)).0 += width * height;
-        if width >= LETTER_WIDTH * names[band.name].len() as f64 && height >= 0.5 {
-            named.insert(band.name);
+    for (level, lane) in levels.iter().enumerate() {
+        for band in &lane.bands {
+            let (width, height) = ((band.x[1] - band.x[0]) / length, band.y[1] - band.y[0]);
+            areas
+                .entry((level, band.name))
+                .or_insert((0.0, band.mark))
+                .0 += width * height;
+            if width >= LETTER_WIDTH * names[band.name].len() as f64 && height >= 0.5 {
+                named.insert((level, band.name));
+            }
         }
     }
     let mut unnamed: Vec<_> = areas
         .into_iter()
-        .filter(|(name, _)| !named.contains(name))
+        .filter(|(key, _)| !named.contains(key))
         .collect();
     unnamed.sort_by(|(_, a), (_, b)| b.0.total_cmp(&a.0));
-    let entry = |(name, (_, mark)): (usize, (f64, Mark))| LegendEntry::new(mark, &names[name]);
-    unnamed
-        .into_iter()
-        .take(MOST_IN_LEGEND)
-        .map(entry)
-        .collect()
+    unnamed.truncate(MOST_IN_LEGEND);
+    let mut entries = Vec::new();
+    for ((level, name), (_, mark)) in BTreeMap::from_iter(unnamed) {
+        let place = if levels.len() > 1 {
+            format!(" ({})", levels[level].label)
+        } else {
+            String::new()
+        };
+        entries.push(LegendEntry::new(mark, format!("{}{place}", names[name])));
+    }
+    entries
 }
 
 /// The depth below the wrappers at the top of a tree.

@@ -88,7 +88,8 @@ fn lines_of<'a>(table: usize, profile: &'a ProfileSummary, view: View) -> Vec<Li
         return Vec::new();
     };
     let parents = parents(profile.regions.iter().map(|row| row.depth));
-    let parts = parts::of(&profile.regions);
+    let mut parts = parts::of(&profile.regions);
+    parts.retain(|part| part.joules > 0.0);
     let mut lines: Vec<_> = parts
         .iter()
         .map(|part| line_of_part(table, profile, &parents, part))

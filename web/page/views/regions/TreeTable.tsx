@@ -146,7 +146,7 @@ export function TreeTable({
       <div
         ref={scroller}
         role={nested ? "treegrid" : "grid"}
-        class="scroller"
+        class={table.hasEnergy ? "scroller with-energy" : "scroller"}
         aria-label="Regions"
         aria-rowcount={shown.length + 1}
         aria-activedescendant={place >= view.first && place < view.end ? `region-${selected}` : undefined}

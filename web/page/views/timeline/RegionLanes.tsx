@@ -2,16 +2,16 @@
 
 import { useMemo, useRef } from "preact/hooks";
 import { printable } from "sampler-web";
-import { colourOf, fillMark } from "../../charts/marks";
+import { colourOf } from "../../charts/marks";
 import type { Lane, Lanes } from "../../engine/types";
 import { ask, type Run } from "../../state/runs";
 import { type Palette, palette } from "../../state/theme";
 import { Canvas } from "../../ui/Canvas";
 import { Figure } from "../../ui/Figure";
-import { useAnswer, useSize } from "../../ui/hooks";
+import { clamp, useAnswer, useSize } from "../../ui/hooks";
 import { type Pen, writeFitted } from "../../ui/paint";
 import { AxisControls } from "./AxisControls";
-import { type Axis, GUTTER, type Span } from "./axis";
+import { type Axis, GUTTER } from "./axis";
 
 const COLUMN_PIXELS = 2;
 const LEVEL_HEIGHT = 28;
@@ -22,6 +22,8 @@ const NARROWEST_WITH_NAME = 28;
 /** Each rank has a lane while less than this part of the run is in view. */
 const ZOOMED = 0.75;
 
+const HINT = "Point at a time to name its regions, and click one to zoom to it. Zoomed in, each rank has a lane.";
+
 interface Props {
   run: Run;
   axis: Axis;
@@ -31,20 +33,20 @@ interface Props {
 export function RegionLanes({ run, axis, host }: Props) {
   const holder = useRef<HTMLDivElement>(null);
   const { width } = useSize(holder);
-  const span = axis.span.value;
+  // A large trace takes the core longer than a frame, so while the axis moves the last bands are only stretched.
+  const span = axis.settled.value;
   const columns = Math.round((width - GUTTER.left - GUTTER.right) / COLUMN_PIXELS);
-  const isZoomed = axis.length < (axis.whole[1] - axis.whole[0]) * ZOOMED;
-  const drawn = useAnswer(
-    async () => columns > 0 && { span, all: await ask(run, "lanes", ...span, columns, isZoomed, host) },
+  const isZoomed = span[1] - span[0] < (axis.whole[1] - axis.whole[0]) * ZOOMED;
+  const all = useAnswer(
+    () => (columns > 0 ? ask(run, "lanes", ...span, columns, isZoomed, host) : undefined),
     [run],
     [span, columns, host],
   );
   return (
     <div ref={holder}>
-      {drawn &&
-        drawn.all.map((lanes, at) => (
-          <LanesFigure key={at} axis={axis} lanes={lanes} span={drawn.span} canZoom={!isZoomed} />
-        ))}
+      {all?.map((lanes, at) => (
+        <LanesFigure key={at} axis={axis} lanes={lanes} />
+      ))}
     </div>
   );
 }
@@ -63,12 +65,12 @@ function placed({ levels, ranks }: Lanes): Placed[] {
   ];
 }
 
-function LanesFigure({ axis, lanes, span, canZoom }: { axis: Axis; lanes: Lanes; span: Span; canZoom: boolean }) {
+function LanesFigure({ axis, lanes }: { axis: Axis; lanes: Lanes }) {
+  const span = axis.span.value;
   const rows = useMemo(() => placed(lanes), [lanes]);
   const nameOf = (index: number) => printable(lanes.names[index] ?? "");
   const draw = (pen: Pen, width: number, colours: Palette) => {
-    const x = (time: number) =>
-      GUTTER.left + ((time - span[0]) / (span[1] - span[0])) * (width - GUTTER.left - GUTTER.right);
+    const x = (time: number) => GUTTER.left + clamp(axis.fractionOf(time), 0, 1) * (width - GUTTER.left - GUTTER.right);
     pen.font = colours.font(11);
     for (const { lane, top, height } of rows) {
       pen.fillStyle = colours.muted;
@@ -76,7 +78,9 @@ function LanesFigure({ axis, lanes, span, canZoom }: { axis: Axis; lanes: Lanes;
       for (const band of lane.bands) {
         const [left, right] = [Math.round(x(band.x[0])), Math.round(x(band.x[1]))];
         const [y, tall] = [top + band.y[0] * height, (band.y[1] - band.y[0]) * height];
-        fillMark(pen, [left, y, right - left, tall], band.mark, colours);
+        if (right === left) continue;
+        pen.fillStyle = colourOf(band.mark, colours);
+        pen.fillRect(left, y, right - left, tall);
         if (tall < LOWEST_WITH_NAME || right - left < NARROWEST_WITH_NAME) continue;
         pen.fillStyle = colours.ink;
         writeFitted(pen, nameOf(band.name), left + 3, y + tall / 2, right - left - 5);
@@ -99,12 +103,14 @@ function LanesFigure({ axis, lanes, span, canZoom }: { axis: Axis; lanes: Lanes;
   const atCursor = lanes.levels
     .map((lane) => (cursor === undefined ? [] : bandsAt(lane, cursor)).map((band) => nameOf(band.name)).join(", "))
     .filter((names) => names !== "");
-  const legend = lanes.legend.map(({ label, mark }) => ({ label: printable(label), colour: colourOf(mark, palette.value) }));
-  const hint = `Point at a time to name its regions, and click one to zoom to it.${canZoom ? " Zoom in for each rank." : ""}`;
+  const legend = lanes.legend.map(({ label, mark }) => ({
+    label: printable(label),
+    colour: colourOf(mark, palette.value),
+  }));
   return (
     <Figure title={lanes.title} legend={legend} note={lanes.note}>
       <div class="readout">
-        <p aria-live="polite">{cursor === undefined ? hint : atCursor.join(" › ") || "Outside any region"}</p>
+        <p aria-live="polite">{cursor === undefined ? HINT : atCursor.join(" › ") || "Outside any region"}</p>
       </div>
       <AxisControls axis={axis} label={lanes.title} onPick={zoomTo}>
         {picture}

@@ -85,20 +85,32 @@ pub(super) struct Span {
 
 #[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
 enum Id {
-    Number(i64),
+    Number(u64),
     Text(String),
 }
 
 impl Id {
     fn of(value: &Value) -> Self {
-        match (value.as_i64(), value.as_str()) {
+        match (whole(value), value.as_str()) {
             (Some(number), _) => Self::Number(number),
-            (_, Some(text)) => text
-                .parse()
-                .map_or_else(|_| Self::Text(text.into()), Self::Number),
+            (_, Some(text)) => Self::Text(text.into()),
             _ => Self::Text(value.to_string()),
         }
     }
+}
+
+/// A whole number, which a tracer or a program that wrote its file again may have spelled `7.0` or `"7"`.
+pub(super) fn whole<T: TryFrom<u64>>(value: &Value) -> Option<T> {
+    let exact = value.as_u64().or_else(|| value.as_str()?.parse().ok());
+    let with_point = || {
+        value
+            .as_f64()
+            .filter(|&number| number >= 0.0 && libm::trunc(number) == number)
+    };
+    exact
+        .or_else(|| Some(with_point()? as u64))?
+        .try_into()
+        .ok()
 }
 
 /// The spans of one thread, or of one stream of a GPU.
@@ -160,13 +172,10 @@ impl Events {
             end: start + length.ok_or("its `dur` is no length")?,
             name,
             kind,
-            correlation: arguments.correlation.as_u64(),
+            correlation: whole(&arguments.correlation),
         });
         if matches!(kind, Kind::GpuWork | Kind::GpuAnnotation) {
-            let device = arguments.device.as_u64().or(event.pid.as_u64());
-            track.gpu = device
-                .and_then(|device| device.try_into().ok())
-                .or(track.gpu);
+            track.gpu = whole(&arguments.device).or(whole(&event.pid)).or(track.gpu);
         }
         Ok(())
     }

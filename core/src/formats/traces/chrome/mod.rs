@@ -12,8 +12,9 @@ use alloc::sync::Arc;
 
 use serde::Deserialize;
 use serde::de::IgnoredAny;
+use serde_json::Value;
 
-use self::events::{Events, Kind, Track};
+use self::events::{Events, Kind, Track, whole};
 use self::nesting::Nested;
 use self::split::{Piece, Splitter};
 use super::{LONGEST_NS, WALL_CLOCK_NS, attach};
@@ -82,7 +83,7 @@ fn recognises(head: &str) -> bool {
 #[derive(Default, Deserialize)]
 #[serde(default, rename_all = "camelCase")]
 struct Member {
-    base_time_nanoseconds: Option<u64>,
+    base_time_nanoseconds: Value,
     #[serde(rename = "host_name")]
     host: Option<String>,
     distributed_info: Option<Distributed>,
@@ -92,16 +93,17 @@ struct Member {
     other_data: Option<BTreeMap<String, IgnoredAny>>,
 }
 
-#[derive(Deserialize)]
+#[derive(Default, Deserialize)]
+#[serde(default)]
 struct Distributed {
-    rank: Option<u32>,
-    world_size: Option<u32>,
+    rank: Value,
+    world_size: Value,
 }
 
-#[derive(Deserialize)]
-#[serde(rename_all = "camelCase")]
+#[derive(Default, Deserialize)]
+#[serde(default, rename_all = "camelCase")]
 struct VizTracer {
-    base_time_nanoseconds: Option<u64>,
+    base_time_nanoseconds: Value,
     overflow: Option<bool>,
 }
 
@@ -146,16 +148,16 @@ impl Parser {
             return Err(EXPORTED);
         }
         let about = &mut self.about;
-        self.base_ns = member.base_time_nanoseconds.or(self.base_ns);
+        self.base_ns = whole(&member.base_time_nanoseconds).or(self.base_ns);
         about.host = member.host.or(about.host.take());
         if let Some(distributed) = member.distributed_info {
-            (about.rank, about.ranks) = (distributed.rank, distributed.world_size);
+            (about.rank, about.ranks) = (whole(&distributed.rank), whole(&distributed.world_size));
         }
         if let Some(devices) = member.device_properties.filter(|all| !all.is_empty()) {
             about.visible_gpus = Some(devices.len() as u32);
         }
         if let Some(viztracer) = member.viztracer {
-            self.base_ns = viztracer.base_time_nanoseconds;
+            self.base_ns = whole(&viztracer.base_time_nanoseconds);
             self.has_overflowed = viztracer.overflow == Some(true);
             about.clock = Clock::Monotonic;
         }
