@@ -181,7 +181,7 @@ fn whole_numbers_may_have_a_point_or_quotes() {
             r#""device": 0, "correlation": 11"#,
             r#""device": 0.0, "correlation": "11""#,
         )
-        .replace(r#""tid": 7, "ts": 100"#, r#""tid": 7.0, "ts": "100""#)
+        .replace(r#""tid": 7, "ts": 100,"#, r#""tid": 7.0, "ts": "100","#)
         .replace("1780000000000000000", "1.78e18");
     let [plain, respelled] = [plain, respelled].map(|text| {
         let summary = summary_of(text);
