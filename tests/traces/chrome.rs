@@ -155,7 +155,8 @@ fn one_profiled_rank_of_four_has_a_quarter_and_is_not_resolved() {
     let own = table(&summary, None);
     assert_close(&region(own, "hot")["joules"], 275.0, 0.01);
     assert_eq!(region(own, "hot")["resolved"], false);
-    assert_close(&own["attributed"]["untraced_joules"], 915.0, 0.001);
+    // Three ranks' 915 J, and the 5 J of this one before and after its trace.
+    assert_close(&own["attributed"]["untraced_joules"], 920.0, 0.001);
     assert_warns(&summary, "export a trace on every rank");
 }
 

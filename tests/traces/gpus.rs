@@ -79,7 +79,8 @@ fn kernels_keep_their_own_time_and_take_their_path_from_the_launch() {
     let gemm = region(gpu, "backward/gemm");
     assert!(gemm["calls"] == 100 && gemm["resolved"] == false);
     assert_close(&gemm["mean"], 4.0, 1e-6);
-    assert_close(&gpu["attributed"]["untraced_joules"], 239.5, 1e-6);
+    // The other GPU's 239.5 J, and this one's 2.1 s at 10 W before and after the trace.
+    assert_close(&gpu["attributed"]["untraced_joules"], 260.5, 0.001);
     assert_adds_up(gpu, 4479.0);
 
     let cpu = table(&summary, None);

@@ -199,6 +199,8 @@ pub struct Node {
     pub counters: Vec<Counter>,
     /// The `joined` entry of each process.
     pub processes: Vec<Value>,
+    /// The `processes` entries of `--trace`.
+    pub seen: Vec<Value>,
     pub clock_step_us: Option<i64>,
 }
 
@@ -211,6 +213,7 @@ impl Node {
             seconds,
             counters,
             processes: vec![json!({ "rank": null })],
+            seen: Vec::new(),
             clock_step_us: None,
         }
     }
@@ -254,6 +257,7 @@ impl Node {
                 "columns": Vec::from_iter(self.counters.iter().map(column)),
             } }),
         ];
+        entries.extend(self.seen.iter().map(|seen| json!({ "processes": seen })));
         for process in &self.processes {
             entries.push(json!({ "joined": process }));
             entries.push(json!({ "exit": {

@@ -8,6 +8,7 @@ mod esmf;
 mod gpus;
 mod made_up;
 mod outputs;
+mod processes;
 mod simulations;
 #[path = "../support/mod.rs"]
 mod support;

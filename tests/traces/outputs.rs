@@ -24,7 +24,7 @@ fn a_shared_figure_is_never_printed_as_a_measured_one() {
         line("halo").contains("(22.8 J)") && !line("halo").contains(" W"),
         "{text}"
     );
-    assert!(line("(outside any region)").contains("20.0 J"), "{text}");
+    assert!(line("(not traced)").contains("20.0 J"), "{text}");
 
     let csv = run_in(
         &folder,
@@ -44,6 +44,17 @@ fn a_shared_figure_is_never_printed_as_a_measured_one() {
         .map(|row| row.unwrap()[joules].parse::<f64>().unwrap())
         .sum();
     assert_close(&sum.into(), node.joules(), 1e-6);
+
+    let flat = [
+        "show",
+        ".",
+        "--flat",
+        "--table",
+        "attribution",
+        "--format",
+        "csv",
+    ];
+    assert_eq!(run_in(&folder, &flat).ok().stdout, csv);
 }
 
 #[test]

@@ -45,7 +45,13 @@ impl<'a> TableKey<'a> {
     }
 
     fn heading(self) -> impl Ord + 'a {
-        (self.0.format, &self.0.label, bits(self.0.facts.seconds))
+        let process = self.0.spans.first().and_then(|spans| spans.process);
+        (
+            self.0.format,
+            &self.0.label,
+            bits(self.0.facts.seconds),
+            process,
+        )
     }
 
     fn rows(self) -> impl Iterator<Item = impl Ord + 'a> {

@@ -120,6 +120,7 @@ fn finish(name: &str, mut draft: Draft, documents: &mut [Document]) -> Run {
 
     let mut warnings = draft.warnings;
     traces::match_with_recordings(&mut placed, &mut warnings);
+    traces::match_with_processes(&mut placed);
     let mut derived = ranks::combine(&placed, &mut warnings);
     derived.extend(traces::combine(&placed, &mut warnings));
     let documents: Vec<_> = placed.iter().map(|placed| &placed.document).collect();

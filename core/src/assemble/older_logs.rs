@@ -47,6 +47,18 @@ fn older_parts(documents: &[Document]) -> BTreeMap<usize, u64> {
         }
     }
 
+    // What is old to one job is the own table of the job before it.
+    for document in documents
+        .iter()
+        .filter(|each| each.origin.recorded_by.is_some())
+    {
+        if let Some(bundle) = &document.origin.bundle {
+            for table in &document.content.profiles {
+                older.remove(&(directory(bundle), TableKey::of(table)));
+            }
+        }
+    }
+
     let mut parts = BTreeMap::new();
     for index in loose() {
         let folder = directory(&documents[index].origin.path);

@@ -31,6 +31,12 @@ pub struct Spans {
     /// How many ranks its job had.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub ranks: Option<u32>,
+    /// The id of the process that they are of, where the tracer is known to give it.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub process: Option<u32>,
+    /// That process was none of the recorded job's.
+    #[serde(skip)]
+    pub(crate) is_of_another_job: bool,
     /// How many GPUs its process could see.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub visible_gpus: Option<u32>,

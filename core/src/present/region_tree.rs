@@ -154,7 +154,15 @@ pub fn columns(table: &ProfileSummary, rows: &[&Row]) -> Vec<RegionColumn> {
         (Watts, "Power", false),
         (SelfShare, "Self", true),
         (Balance, "Balance", false),
-        (Max, "Max (s)", true),
+        (
+            Max,
+            if table.format.counts_samples() {
+                "Max"
+            } else {
+                "Max (s)"
+            },
+            true,
+        ),
         (Ranks, "Ranks", true),
         (Calls, "Calls", true),
         (Merged, "Rows", true),

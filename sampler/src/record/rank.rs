@@ -156,7 +156,12 @@ impl Rank {
         if traces.iter().any(Traces::is_of_first_rank)
             && !logs.documents.iter().any(Document::has_spans)
         {
-            logs.warnings.push(Warning::NoTrace.to_string());
+            let warning = if traces.iter().any(Traces::has_empty_stream) {
+                Warning::EmptyTrace
+            } else {
+                Warning::NoTrace
+            };
+            logs.warnings.push(warning.to_string());
         }
         for warning in std::mem::take(&mut logs.warnings) {
             self.say_stored(&warning);

@@ -4,10 +4,10 @@ use std::collections::BTreeMap;
 use std::fs::File;
 use std::os::unix::fs::FileExt;
 
-use sampler_core::model::recording::Exit;
+use sampler_core::model::recording::{Entry, Exit};
 use serde::{Deserialize, Serialize};
 
-use super::processes::{Memory, Trees};
+use super::processes::{Memory, Trees, own_id};
 use super::rendezvous::{Member, new_lines};
 use crate::clock::{self, SECOND};
 use crate::sensors::Used;
@@ -88,6 +88,19 @@ impl<'a> Ranks<'a> {
         self.trees.pids()
     }
 
+    /// An entry for each traced rank that has new processes.
+    pub(super) fn new_processes(&mut self) -> Vec<Entry> {
+        let mut by_rank: BTreeMap<_, Vec<u32>> = BTreeMap::new();
+        for (pid, root) in self.trees.take_new() {
+            let member = self.running.iter().find(|member| member.pid == root);
+            if let Some(member) = member.filter(|member| member.traces.is_some()) {
+                by_rank.entry(member.rank).or_default().push(own_id(pid));
+            }
+        }
+        let entry = |(rank, ids)| Entry::Processes { rank, ids };
+        by_rank.into_iter().map(entry).collect()
+    }
+
     pub(super) fn any_running(&self) -> bool {
         !self.running.is_empty()
     }
@@ -109,7 +122,9 @@ impl<'a> Ranks<'a> {
         for seen in self.seen.values() {
             total = total.plus(seen.used);
         }
-        let interval = if now - self.began < FIRST_SECONDS {
+        // A traced job's processes must all be seen, so that its traces are known to be its own.
+        let is_traced = self.running.iter().any(|member| member.traces.is_some());
+        let interval = if is_traced || now - self.began < FIRST_SECONDS {
             FIRST_WALK_INTERVAL
         } else {
             WALK_INTERVAL

@@ -206,9 +206,9 @@ impl<'a> Sampling<'a> {
         let is_needed = matches!(occasion, Occasion::Edge | Occasion::Mark);
         let used = self.ranks.used(is_needed);
         self.sensors.survey(self.ranks.pids());
+        let mut entries = self.ranks.new_processes();
         // Looking at the processes takes a while, and the time is that of the counters.
         let time = self.now();
-        let mut entries = Vec::new();
         let values = self.sensors.read(is_sample, used, &mut entries);
         for entry in entries {
             add(&mut self.journal, self.rank, &entry);

@@ -65,6 +65,13 @@ impl Traces {
         names.into_iter().filter_map(with_version).collect()
     }
 
+    /// Whether the job began a rank's own file, and left it empty.
+    pub(super) fn has_empty_stream(&self) -> bool {
+        let is_empty = |path: &Path| path.metadata().is_ok_and(|file| file.len() == 0);
+        let mut written = self.written().into_iter();
+        written.any(|(path, name)| !is_trace_name(&name) && is_empty(&path))
+    }
+
     /// The path and the name of each that the job has written to.
     pub(super) fn written(&self) -> Vec<(PathBuf, String)> {
         let mut present = self.present();

@@ -17,6 +17,10 @@ pub(super) enum Warning {
     )]
     NoTrace,
     #[error(
+        "the job's trace is empty, since the job ended before its tracer wrote anything out; let it run to its end"
+    )]
+    EmptyTrace,
+    #[error(
         "`record` wrapped the launcher of a job on several nodes, so these figures are of one node only"
     )]
     WrappedLauncher,

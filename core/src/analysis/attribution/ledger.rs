@@ -3,6 +3,8 @@
 //! Shared by time alone, the interval at a region's edge would lend it some of its neighbour's power. So where a meter
 //! tells regions apart, each one's time counts at the power that it has in the intervals that are all its own.
 
+use core::ops::Range;
+
 use super::intervals::{Interval, Intervals};
 use super::occupancy::{Lane, Occupancy};
 use super::parts::holders;
@@ -49,6 +51,8 @@ pub(super) struct Shared<'a> {
     traced: f64,
     /// When each trace ends that was cut short.
     lost: Vec<f64>,
+    /// For each lane, when its tracer was off.
+    off: Vec<Vec<Range<f64>>>,
 }
 
 impl<'a> Shared<'a> {
@@ -65,6 +69,7 @@ impl<'a> Shared<'a> {
             parents,
             capacity: capacity.max(lanes.len()).max(1) as f64,
             traced: lanes.len() as f64,
+            off: lanes.iter().map(Lane::times_off).collect(),
             lost: lanes.iter().filter_map(Lane::lost_from).collect(),
         }
     }
@@ -112,7 +117,19 @@ impl<'a> Shared<'a> {
             .collect()
     }
 
-    /// The part of an interval's lane-time of which no trace tells.
+    /// The part of an interval's lane-time that is of traced lanes whose tracer was off.
+    fn share_off(&self, Interval { from, to, .. }: Interval) -> f64 {
+        let mut seconds = 0.0;
+        for times in &self.off {
+            let first = times.partition_point(|off| off.end <= from);
+            for off in times[first..].iter().take_while(|off| off.start < to) {
+                seconds += off.end.min(to) - off.start.max(from);
+            }
+        }
+        seconds / (to - from) / self.capacity
+    }
+
+    /// The part of an interval's lane-time that is of lanes with no trace, or of a trace's lost end.
     fn untraced_share(&self, Interval { from, to, .. }: Interval) -> f64 {
         let lost: f64 = self.lost.iter().map(|&end| to - end.clamp(from, to)).sum();
         (self.capacity - self.traced + lost / (to - from)) / self.capacity
@@ -220,8 +237,11 @@ impl Ledger {
                     drawn[row].watts.add(joules / seconds, share * seconds);
                 }
             }
-            self.whole.untraced_joules += interval.joules * untraced;
-            self.whole.outside_joules += if_all_its_own(rows + 1) * outside;
+            let off = meter.share_off(interval).min(outside);
+            let in_no_region = if_all_its_own(rows + 1);
+            self.whole.untraced_joules += interval.joules * untraced + in_no_region * off;
+            self.whole.joules_while_off += in_no_region * off;
+            self.whole.outside_joules += in_no_region * (outside - off);
         }
         drawn
     }

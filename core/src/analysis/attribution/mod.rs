@@ -23,6 +23,7 @@ use crate::prelude::*;
 /// From this purity on, a figure is resolved. Its error in watts is at most the rest of 1 times the difference between
 /// the region's watts and those of whatever it shared the meter with.
 pub const RESOLVED_PURITY: f64 = 0.9;
+const USUAL_SHARE_WHILE_OFF: f64 = 0.25;
 
 /// A region's measured energy.
 #[derive(Clone, Debug, PartialEq, Serialize)]
@@ -106,11 +107,20 @@ pub struct TableEnergy {
     pub joules: f64,
     /// The part used while the traced ranks were in no region.
     pub outside_joules: f64,
-    /// The part of ranks, nodes, GPUs or segments that were not traced, and of the lost ends of traces.
+    /// The part of ranks, nodes, GPUs or segments that were not traced, of the times before, between and after
+    /// traces, and of their lost ends.
     pub untraced_joules: f64,
+    /// The part of `untraced_joules` that traced ranks used while their tracer was off.
+    #[serde(skip)]
+    pub(crate) joules_while_off: f64,
 }
 
 impl TableEnergy {
+    /// The share that was used while the tracer was off, if that is more than a program's start and end explain.
+    pub(crate) fn large_share_while_off(&self) -> Option<f64> {
+        Some(self.joules_while_off / self.joules).filter(|&share| share > USUAL_SHARE_WHILE_OFF)
+    }
+
     /// What no region has.
     pub fn rest(&self) -> f64 {
         self.outside_joules + self.untraced_joules

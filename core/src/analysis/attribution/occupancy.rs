@@ -1,6 +1,7 @@
 //! How much of some lanes' time each region has, interval after interval.
 
 use alloc::rc::Rc;
+use core::ops::Range;
 
 use crate::model::Spans;
 use crate::model::spans::{OUTSIDE, Thread};
@@ -36,6 +37,28 @@ impl Lane<'_> {
             .iter()
             .max_by(|a, b| end(a).total_cmp(&end(b)))?;
         last.spans.cut_short.then(|| end(last))
+    }
+
+    /// The times in which its tracer was off, in order. A lost end is not among them, and stacks are sampled throughout.
+    pub(super) fn times_off(&self) -> Vec<Range<f64>> {
+        let traced = self.threads.iter();
+        let traced = traced.filter(|each| each.spans.period_ns.is_none());
+        let mut on: Vec<_> = traced
+            .map(|each| (each.origin, each.spans.length_ns as f64 / 1e9))
+            .collect();
+        on.sort_by(|a, b| a.0.total_cmp(&b.0));
+        let mut off = Vec::new();
+        let mut since = f64::NEG_INFINITY;
+        for &(start, seconds) in &on {
+            if start > since {
+                off.push(since..start);
+            }
+            since = since.max(start + seconds);
+        }
+        if !on.is_empty() && self.lost_from().is_none() {
+            off.push(since..f64::INFINITY);
+        }
+        off
     }
 }
 

@@ -109,6 +109,7 @@ pub(super) fn place<'a>(all: &'a [Spans], nodes: &[Node<'_>]) -> Vec<Result<Plac
         let node = node.ok_or_else(|| Unplaced::UnrecordedHost(spans.host.clone()));
         placed.push(match spans.clock {
             Clock::Unknown => Err(Unplaced::NoClock),
+            _ if spans.is_of_another_job && node.is_ok() => Err(Unplaced::AnotherJob),
             _ => node.and_then(|node| on_node(spans, node, &nodes[node])),
         });
     }

@@ -79,7 +79,7 @@ pub(super) fn find(
     let mut tables: Vec<_> = matched
         .tables
         .iter()
-        .filter(|table| table.is_compared())
+        .filter(|table| table.is_compared() && !table.saw_unlike_parts())
         .collect();
     tables.sort_by_key(|table| {
         (

@@ -258,6 +258,24 @@ impl<'a> Table<'a> {
         Some((*calls.iter().min()?, *calls.iter().max()?))
     }
 
+    /// Whether a tracer was on for only a part of some run, and saw other numbers of calls in the runs. The table then
+    /// says nothing of how the whole runs differ.
+    pub(super) fn saw_unlike_parts(&self) -> bool {
+        let mut wholes = self
+            .profiles
+            .iter()
+            .flatten()
+            .flat_map(|each| &each.attributed);
+        let has_unlike_calls = |path: usize| {
+            let rows = (0..self.profiles.len()).filter_map(|run| self.row(path, run));
+            let mut calls = rows.map(|row| row.calls);
+            let first = calls.next();
+            calls.any(|own| Some(own) != first)
+        };
+        let mut at_top = (0..self.paths.len()).filter(|&path| self.paths[path].depth == 0);
+        wholes.any(|whole| whole.large_share_while_off().is_some()) && at_top.any(has_unlike_calls)
+    }
+
     /// Whether the candidate and a baseline both have it.
     pub(super) fn is_compared(&self) -> bool {
         self.in_baseline && self.in_candidate

@@ -91,6 +91,9 @@ pub struct Changes {
     pub throughput: Option<ThroughputChange>,
     /// The regions that account for the change.
     pub causes: Option<Causes>,
+    /// Some table is of traces that cover unlike parts of the runs.
+    #[serde(skip)]
+    pub(crate) has_unlike_traces: bool,
     /// Every region of the tables that both sides have, the greatest change in seconds first.
     pub regions: Vec<RegionChange>,
 }
@@ -183,6 +186,7 @@ impl Changes {
             region: summaries.region.clone(),
             throughput: throughput(&summaries, baselines, energy.as_ref()),
             causes: causes::find(&matched, &seconds, &regions),
+            has_unlike_traces: matched.tables.iter().any(|table| table.saw_unlike_parts()),
             seconds,
             energy,
             regions,

@@ -54,7 +54,7 @@ pub(super) fn compare(matched: &Matched<'_>, gate: Gate) -> Vec<RegionEnergyChan
             .iter()
             .map(|profile| Some(&(*profile)?.attributed.as_ref()?.components));
         let first = each.next().flatten();
-        first.is_some() && each.all(|components| components == first)
+        first.is_some() && each.all(|components| components == first) && !table.saw_unlike_parts()
     };
     let tables = matched.tables.iter().filter(is_attributed_alike);
     let best = tables

@@ -39,6 +39,12 @@ pub(super) fn add_to_table(
         }
     }
     if let Some(attributed) = attributed {
+        if let Some(share) = attributed.whole.large_share_while_off() {
+            warnings.push(Warning::Energy(EnergyWarning::TracerOff {
+                table: summary.title(),
+                percent: libm::round(share * 100.0) as u32,
+            }));
+        }
         summary.attributed = Some(attributed.whole);
         for (row, energy) in summary.regions.iter_mut().zip(attributed.rows) {
             row.energy = energy.map(Box::new);
@@ -80,6 +86,7 @@ pub(super) fn add_to_sum(
         whole.joules += own.joules;
         whole.outside_joules += own.outside_joules;
         whole.untraced_joules += own.untraced_joules;
+        whole.joules_while_off += own.joules_while_off;
     }
     let of_others = (measured_joules(energy, &whole.components) - whole.joules).max(0.0);
     whole.joules += of_others;

@@ -172,6 +172,7 @@ impl Figures {
     /// Merges the regions of one name in every table.
     pub(crate) fn flatten(&mut self) {
         for profile in self.profiles.iter_mut().chain(&mut self.totals) {
+            profile.unmerged = (profile.attributed.is_some()).then(|| profile.regions.clone());
             profile.regions = regions::flatten(core::mem::take(&mut profile.regions));
             profile.tree = false;
         }

@@ -45,6 +45,9 @@ pub struct ProfileSummary {
     /// It combines some of a job's ranks, and not all.
     #[serde(skip)]
     pub(crate) lacks_ranks: bool,
+    /// In the flat view of a table with joules, its rows as they were. Only a tree divides energy into parts.
+    #[serde(skip)]
+    pub(crate) unmerged: Option<Vec<Row>>,
     /// The rows in file order.
     #[serde(serialize_with = "regions::serialize_with_paths")]
     #[cfg_attr(
@@ -78,6 +81,7 @@ impl ProfileSummary {
             segments: usize::from(placed.segment.is_some()),
             layout: profile.facts.layout.clone(),
             attributed: None,
+            unmerged: None,
             lacks_ranks: profile.facts.lacks_ranks,
             regions: if tree {
                 regions::tree_rows(&profile.regions)

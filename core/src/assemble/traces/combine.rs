@@ -38,7 +38,7 @@ pub(in crate::assemble) fn combine(
         let source = &document.origin.source;
         let folder = (!launched.contains_key(segment)).then(|| directory(source));
         for table in &document.content.profiles {
-            if let Some(spans) = table.spans.first() {
+            if let Some(spans) = table.spans.first().filter(|own| !own.is_of_another_job) {
                 let key = (*segment, folder, table.format, spans.is_on_gpus());
                 sets.entry(key).or_default().push(Traced {
                     source,

@@ -1,10 +1,12 @@
 //! What time stamps add to the joining of files: they tell which job a trace is of.
 
 mod combine;
+mod processes;
 
 use core::ops::Range;
 
 pub(super) use self::combine::combine;
+pub(super) use self::processes::match_with_processes;
 use super::places::directory;
 use crate::model::recording::Recording;
 use crate::model::spans::short_host;

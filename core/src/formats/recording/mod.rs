@@ -131,6 +131,11 @@ impl RecordingBuilder {
                 }
                 recording.processes.entry(*rank).or_default();
             }
+            Entry::Processes { rank, ids } => {
+                for &id in ids {
+                    recording.ranks_of_processes.insert(id, *rank);
+                }
+            }
             Entry::Exit(exit) => {
                 recording.processes.insert(exit.rank, Some(exit.clone()));
             }

@@ -41,6 +41,13 @@ pub enum Entry {
         #[serde(default, skip_serializing_if = "Option::is_none")]
         gpus: Option<Vec<String>>,
     },
+    /// Under `--trace`, processes that were first seen now. They tell which rank a trace is of.
+    Processes {
+        /// The rank that started them, under a launcher.
+        rank: Option<u32>,
+        /// Their ids, as they know them themselves.
+        ids: Vec<u32>,
+    },
     /// A process of the job has ended. A later entry for the same rank replaces this one.
     Exit(Exit),
     /// Why a component is not simply measured.

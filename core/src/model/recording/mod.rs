@@ -47,6 +47,8 @@ pub struct Recording {
     pub(crate) processes: BTreeMap<Option<u32>, Option<Exit>>,
     /// The GPUs of those that were given only some.
     pub(crate) gpu_lists: BTreeMap<Option<u32>, Vec<String>>,
+    /// Under `--trace`, the rank of every process that was seen, by its id.
+    pub(crate) ranks_of_processes: BTreeMap<u32, Option<u32>>,
     /// Why a component is not simply measured, as its sensor said.
     pub(crate) reasons: BTreeMap<Part, String>,
     pub(crate) warnings: Vec<String>,

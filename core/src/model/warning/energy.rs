@@ -42,6 +42,8 @@ pub enum EnergyWarning {
         is_partly: bool,
         problem: Unplaced,
     },
+    /// Much of the energy was used while a table's tracer was off.
+    TracerOff { table: String, percent: u32 },
 }
 
 /// A doubt about one node's energy.
@@ -80,6 +82,8 @@ pub enum Unplaced {
     ClockWasSet,
     /// It lies outside the recording.
     AnotherTime,
+    /// Its process is none of those that the job was seen to have.
+    AnotherJob,
     /// No recording is known to be of its host, which has this name.
     UnrecordedHost(Option<String>),
     /// No sensor measured the components that it would have been given.

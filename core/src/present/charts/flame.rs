@@ -77,7 +77,7 @@ pub(super) fn of_energy(table: &ProfileSummary) -> Option<Chart> {
     }
     add_flame(&mut chart, table, Measure::Energy, &marks);
     chart.notes.push(format!(
-        "Another {} is in no region.",
+        "Another {} is in no region, or was not traced.",
         quantity(whole.rest(), "J")
     ));
     Some(chart)

@@ -23,6 +23,8 @@ const WRAPPER_SHARE: f64 = 0.95;
 /// A name fits in a band that has half of the height, and about this much of the width for each letter.
 const LETTER_WIDTH: f64 = 0.011;
 const MOST_IN_LEGEND: usize = 9;
+/// A region with less of a lane than this can hardly be seen.
+const LEAST_AREA_IN_LEGEND: f64 = 0.003;
 const MOST_RANKS: usize = 32;
 const MOST_COLUMNS: usize = 4096;
 
@@ -296,7 +298,7 @@ fn legend(levels: &[Lane], names: &[String], length: f64) -> Vec<LegendEntry> {
     }
     let mut unnamed: Vec<_> = areas
         .into_iter()
-        .filter(|(key, _)| !named.contains(key))
+        .filter(|(key, (area, _))| !named.contains(key) && *area >= LEAST_AREA_IN_LEGEND)
         .collect();
     unnamed.sort_by(|(_, a), (_, b)| b.0.total_cmp(&a.0));
     unnamed.truncate(MOST_IN_LEGEND);

@@ -223,6 +223,9 @@ fn no_cause(comparison: &Comparison) -> Option<String> {
     if !comparison.time_changed() || regions.is_empty() {
         return None;
     }
+    if comparison.has_unlike_traces {
+        return Some("The traces cover unlike parts of the runs, so they cannot show why.".into());
+    }
     let has = |verdict| {
         regions
             .iter()

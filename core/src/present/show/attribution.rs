@@ -3,7 +3,7 @@
 use super::TableName;
 use crate::analysis::attribution::TableEnergy;
 use crate::analysis::attribution::parts::{self, Part};
-use crate::analysis::regions::parents;
+use crate::analysis::regions::{Row, parents};
 use crate::analysis::summary::{Figures, ProfileSummary};
 use crate::model::recording::Role;
 use crate::prelude::*;
@@ -14,10 +14,14 @@ use crate::present::text::{counted, first_few, join};
 const BRIEF_PARTS: usize = 12;
 /// A part with less of the energy than this is not listed at first.
 const SLIGHT: f64 = 0.002;
+/// A rest that is less than this part is left over from the arithmetic.
+const ROUNDING: f64 = 1e-6;
 
 struct Line<'a> {
     profile: &'a ProfileSummary,
     name: String,
+    /// The ancestor that tells its region from others of that name.
+    within: Option<&'a str>,
     aside: Option<String>,
     /// `resolved`, `shared`, `outside` or `untraced`.
     kind: &'static str,
@@ -36,6 +40,7 @@ impl<'a> Line<'a> {
         Self {
             profile,
             name: name.into(),
+            within: None,
             aside: None,
             kind,
             joules,
@@ -56,53 +61,75 @@ pub(crate) fn components_of(whole: &TableEnergy) -> String {
     join(whole.components.iter().map(name))
 }
 
+/// The rows that the parts are of.
+fn tree_of(profile: &ProfileSummary) -> &[Row] {
+    profile.unmerged.as_ref().unwrap_or(&profile.regions)
+}
+
+/// `place` is the name of the ancestor that tells its region from others of that name.
 fn line_of_part<'a>(
     table: usize,
     profile: &'a ProfileSummary,
-    parents: &[Option<usize>],
     part: &Part,
+    place: Option<&'a str>,
 ) -> Line<'a> {
-    let name = |row: usize| profile.regions[row].name.as_str();
-    let sharers = first_few(part.shared_by.iter().map(|&row| name(row)));
+    let rows = tree_of(profile);
+    let sharers = first_few(part.shared_by.iter().map(|&row| &rows[row].name));
     let Some(row) = part.row else {
         return Line::new(profile, sharers, "shared", part.joules);
     };
-    let mut line = Line::new(profile, name(row), "resolved", part.joules);
-    line.link = Some(Link::Region { table, row });
+    let mut line = Line::new(profile, &rows[row].name, "resolved", part.joules);
+    line.within = place;
+    line.link = (profile.unmerged.is_none()).then_some(Link::Region { table, row });
+    let mut asides = Vec::from_iter(place.map(|name| format!("in {name}")));
     if part.is_whole {
-        line.aside = parents[row].map(|parent| format!("in {}", name(parent)));
-        line.watts = profile.regions[row]
-            .energy
-            .as_ref()
-            .and_then(|energy| energy.watts);
+        line.watts = rows[row].energy.as_ref().and_then(|energy| energy.watts);
     } else {
-        line.name = format!("the rest of {}", name(row));
-        line.aside = (!sharers.is_empty()).then(|| format!("({sharers})"));
+        line.name = format!("the rest of {}", rows[row].name);
+        asides.extend((place.is_none() && !sharers.is_empty()).then(|| format!("({sharers})")));
         line.kind = "shared";
     }
+    line.aside = (!asides.is_empty()).then(|| asides.join(" "));
     line
+}
+
+/// For each part whose name another has too, the nearest ancestor in which they differ.
+fn places<'a>(rows: &'a [Row], parts: &[Part]) -> BTreeMap<usize, &'a str> {
+    let parents = parents(rows.iter().map(|row| row.depth));
+    let mut places = BTreeMap::new();
+    // Rows whose names are alike up to an ancestor, each with that ancestor.
+    let own = parts.iter().filter_map(|part| part.row);
+    let mut groups = vec![Vec::from_iter(own.map(|row| (row, row)))];
+    while let Some(group) = groups.pop() {
+        let mut by_name: BTreeMap<&str, Vec<_>> = BTreeMap::new();
+        for (row, ancestor) in group {
+            let alike = by_name.entry(&rows[ancestor].name).or_default();
+            alike.push((row, ancestor));
+        }
+        for (name, alike) in by_name {
+            if let [(row, ancestor)] = alike[..] {
+                places.extend((row != ancestor).then_some((row, name)));
+            } else {
+                let further = |(row, ancestor): (usize, usize)| Some((row, parents[ancestor]?));
+                groups.push(alike.into_iter().filter_map(further).collect());
+            }
+        }
+    }
+    places
 }
 
 fn lines_of<'a>(table: usize, profile: &'a ProfileSummary, view: View) -> Vec<Line<'a>> {
     let Some(whole) = &profile.attributed else {
         return Vec::new();
     };
-    let parents = parents(profile.regions.iter().map(|row| row.depth));
-    let mut parts = parts::of(&profile.regions);
+    let mut parts = parts::of(tree_of(profile));
     parts.retain(|part| part.joules > 0.0);
+    let places = places(tree_of(profile), &parts);
+    let place = |part: &Part| places.get(&part.row?).copied();
     let mut lines: Vec<_> = parts
         .iter()
-        .map(|part| line_of_part(table, profile, &parents, part))
+        .map(|part| line_of_part(table, profile, part, place(part)))
         .collect();
-    let mut namesakes: BTreeMap<String, usize> = BTreeMap::new();
-    for line in &lines {
-        *namesakes.entry(line.name.clone()).or_default() += 1;
-    }
-    for line in &mut lines {
-        if line.kind == "resolved" && namesakes[&line.name] == 1 {
-            line.aside = None;
-        }
-    }
     let large = lines
         .iter()
         .take_while(|line| line.share() >= Some(SLIGHT))
@@ -123,21 +150,12 @@ fn lines_of<'a>(table: usize, profile: &'a ProfileSummary, view: View) -> Vec<Li
     } else {
         "(outside any region)"
     };
-    lines.push(Line::new(profile, outside, "outside", whole.outside_joules));
-    if whole.untraced_joules > 0.0 {
-        let is_on_gpus = whole.components.contains(&Role::Gpu);
-        let untraced = if is_on_gpus {
-            "(untraced GPUs)"
-        } else {
-            "(untraced ranks)"
-        };
-        lines.push(Line::new(
-            profile,
-            untraced,
-            "untraced",
-            whole.untraced_joules,
-        ));
-    }
+    let rests = [
+        Line::new(profile, outside, "outside", whole.outside_joules),
+        Line::new(profile, "(not traced)", "untraced", whole.untraced_joules),
+    ];
+    let is_listed = |line: &Line<'_>| view == View::Csv || line.share() >= Some(ROUNDING);
+    lines.extend(rests.into_iter().filter(is_listed));
     lines
 }
 
@@ -205,6 +223,7 @@ fn table(figures: &Figures, profiles: &[(usize, &ProfileSummary)], view: View) -
     table
         .show("Power", Kind::WATTS, |line| line.watts)
         .saved_as("watts");
+    table.save("within", |line| line.within);
     table.show("Kind", Kind::Remark, |line| {
         Cell::from(Some(line.kind).filter(|&kind| kind == "shared")).toned(Tone::Faint)
     });

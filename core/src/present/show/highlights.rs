@@ -136,12 +136,16 @@ pub fn imbalance(profiles: &[(usize, &ProfileSummary)], view: View) -> Table {
         .filter_map(|line| line.row.max)
         .fold(0.0, f64::max);
     table.save("min", |line| line.row.min);
+    let counts_samples = profiles
+        .iter()
+        .any(|(_, each)| each.format.counts_samples());
+    let unit = if counts_samples { "samples" } else { "s" };
     table
-        .show("Mean (s)", Kind::Number, |line| line.row.mean)
+        .show(format!("Mean ({unit})"), Kind::Number, |line| line.row.mean)
         .saved_as("mean")
         .optional();
     table
-        .show("Max (s)", Kind::Number, |line| line.row.max)
+        .show(format!("Max ({unit})"), Kind::Number, |line| line.row.max)
         .saved_as("max");
     table.save("max_rank", |line| line.row.max_rank);
     table

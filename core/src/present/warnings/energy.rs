@@ -26,6 +26,10 @@ pub(super) fn word(warning: &EnergyWarning, front_end: FrontEnd) -> String {
         EnergyWarning::NeverEnded(name) => format!(
             "window `{name}` was never ended, and is taken to last to the end of the recording"
         ),
+        EnergyWarning::TracerOff { table, percent } => format!(
+            "{table}: {percent}% of the energy was used while the tracer was off, and its regions have only the joules \
+             of the calls that it saw; trace the whole run, and start the program once in a job"
+        ),
         EnergyWarning::Unattributed {
             table,
             format,
@@ -68,6 +72,11 @@ fn word_unplaced(problem: &Unplaced, format: Format) -> String {
         Unplaced::NoClock => format!("the trace has no clock that can be lined up with the recording's; {for_a_clock}"),
         Unplaced::ClockWasSet => "the node's time of day was set during the run; record the job again".into(),
         Unplaced::AnotherTime => "by its clock the trace lies outside the recording; give the trace of the job that was recorded".into(),
+        Unplaced::AnotherJob => {
+            "the trace is of a process that the job did not start; give jobs that run together folders of their own, \
+             and put `sampler record` inside the launcher or the container"
+                .into()
+        }
         Unplaced::UnrecordedHost(Some(host)) => {
             format!("the host {host} was not recorded; put `sampler record` inside the launcher or the container")
         }

@@ -6,7 +6,7 @@ mod tree;
 use std::io;
 
 use procfs_core::FromRead;
-use procfs_core::process::Stat;
+use procfs_core::process::{Stat, Status};
 use rustix::process::{self, Pid};
 
 pub(super) use self::memory::Memory;
@@ -16,6 +16,13 @@ use super::rendezvous::Member;
 /// None if the process is gone.
 pub(super) fn stat(pid: u32) -> Option<Stat> {
     Stat::from_file(format!("/proc/{pid}/stat")).ok()
+}
+
+/// The id by which a process knows itself, which in a container is another.
+pub(super) fn own_id(pid: u32) -> u32 {
+    let status = Status::from_file(format!("/proc/{pid}/status")).ok();
+    let innermost = status.and_then(|status| status.nspid?.pop());
+    innermost.map_or(pid, |id| id as u32)
 }
 
 /// This process's parent, that one's parent, and so on.

@@ -61,6 +61,7 @@ pub(in crate::record) struct Trees {
     /// The node's other processes, which need not be read again. Each has the inode of its folder in `/proc`, which a
     /// later process with the same id does not share.
     others: BTreeMap<u32, u64>,
+    new: Vec<(u32, u32)>,
 }
 
 impl Trees {
@@ -74,6 +75,7 @@ impl Trees {
             // A new rank's job may have been taken for somebody else's.
             self.others.clear();
         }
+        self.new.clear();
         if !members.is_empty() {
             self.find_new(members, &roots);
         }
@@ -91,6 +93,11 @@ impl Trees {
     /// The processes that the last walk found alive.
     pub(in crate::record) fn pids(&self) -> impl Iterator<Item = u32> {
         self.processes.keys().copied()
+    }
+
+    /// The processes that the last walk was the first to find, each with the id of its `record`.
+    pub(in crate::record) fn take_new(&mut self) -> Vec<(u32, u32)> {
+        std::mem::take(&mut self.new)
     }
 
     pub(super) fn processes(&self) -> &BTreeMap<u32, Process> {
@@ -119,6 +126,7 @@ impl Trees {
                 self.others.insert(pid, inode);
             } else if let Some(root) = root {
                 self.processes.insert(pid, Process::new(root, &stat));
+                self.new.push((pid, root));
             } else if parent == 0 || self.others.contains_key(&parent) {
                 self.others.insert(pid, inode);
             }

@@ -117,6 +117,7 @@ pub(super) fn whole<T: TryFrom<u64>>(value: &Value) -> Option<T> {
 #[derive(Default)]
 pub(super) struct Track {
     pub name: String,
+    pub process: Option<u32>,
     pub gpu: Option<u32>,
     pub spans: Vec<Span>,
     /// The times at which spans begin or, without a name, end.
@@ -184,7 +185,10 @@ impl Events {
     pub(super) fn take_tracks(&mut self) -> (Vec<Track>, u64) {
         let mut tracks = Vec::new();
         let mut unpaired = 0;
-        for ((_, id), mut track) in core::mem::take(&mut self.tracks) {
+        for ((process, id), mut track) in core::mem::take(&mut self.tracks) {
+            if let Id::Number(number) = process {
+                track.process = number.try_into().ok();
+            }
             unpaired += track.pair_edges();
             track.spans.sort_by_key(|span| (span.start, -span.end));
             if track.name.is_empty() {

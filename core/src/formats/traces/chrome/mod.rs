@@ -115,6 +115,7 @@ struct Parser {
     about: Spans,
     /// The time of day from which the stamps count.
     base_ns: Option<u64>,
+    is_viztracers: bool,
     has_overflowed: bool,
     /// The line of the first event that cannot be read, why not, and how many there are.
     unread: Option<(u64, String, u64)>,
@@ -158,6 +159,7 @@ impl Parser {
         }
         if let Some(viztracer) = member.viztracer {
             self.base_ns = whole(&viztracer.base_time_nanoseconds);
+            self.is_viztracers = true;
             self.has_overflowed = viztracer.overflow == Some(true);
             about.clock = Clock::Monotonic;
         }
@@ -218,14 +220,16 @@ impl Parser {
     }
 }
 
-/// Leaves PyTorch's traces only the spans that nest: its Python frames do not, and it has spans of its own doings.
-fn drop_other_kinds(tracks: &mut [Track]) {
+fn is_pytorchs(tracks: &[Track]) -> bool {
     let mut spans = tracks.iter().flat_map(|track| &track.spans);
-    if spans.any(|span| matches!(span.kind, Kind::Annotation | Kind::Operator | Kind::Launch)) {
-        for track in tracks {
-            track.spans.retain(|span| span.kind != Kind::Other);
-        }
-    }
+    spans.any(|span| matches!(span.kind, Kind::Annotation | Kind::Operator | Kind::Launch))
+}
+
+/// The process that began first.
+fn main_process(tracks: &[Track]) -> Option<u32> {
+    let on_cpus = tracks.iter().filter(|track| track.gpu.is_none());
+    let begun = on_cpus.filter_map(|track| Some((track.spans.first()?.start, track.process?)));
+    begun.min().map(|(_, process)| process)
 }
 
 impl StreamParser for Parser {
@@ -246,7 +250,17 @@ impl StreamParser for Parser {
         }
         self.about.cut_short = !self.splitter.is_whole();
         let (mut tracks, unpaired) = self.events.take_tracks();
-        drop_other_kinds(&mut tracks);
+        let is_pytorchs = is_pytorchs(&tracks);
+        if is_pytorchs {
+            // Its Python frames do not nest, and it has spans of its own doings.
+            for track in &mut tracks {
+                track.spans.retain(|span| span.kind != Kind::Other);
+            }
+        }
+        // Other tracers make their ids up.
+        if is_pytorchs || self.is_viztracers {
+            self.about.process = main_process(&tracks);
+        }
         let origin = self.settle_times(&tracks)?;
         let mut cpu = Nested::default();
         for track in tracks.iter().filter(|track| track.gpu.is_none()) {
