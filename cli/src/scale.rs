@@ -2,6 +2,7 @@
 
 use std::path::PathBuf;
 
+use sampler_core::Run;
 use sampler_core::analysis::scale::Settings;
 use sampler_core::present::{Scaling, charts};
 
@@ -19,6 +20,21 @@ pub struct Args {
     /// The runs, in any order; a path may hold several, and those with the same cores are repeats
     #[arg(required = true, value_name = "PATH")]
     paths: Vec<PathBuf>,
+    #[command(flatten)]
+    question: Question,
+    /// How to print it
+    #[arg(long, value_enum, default_value_t)]
+    format: Format,
+    /// Print every region, not only those that limit scaling; in CSV, the regions in place of the runs
+    #[arg(short, long)]
+    all: bool,
+    #[command(flatten)]
+    report: ReportArgs,
+}
+
+/// The flags that decide the result.
+#[derive(clap::Args)]
+pub struct Question {
     /// Take each run's time from the region of this name
     #[arg(long, value_name = "NAME")]
     region: Option<String>,
@@ -28,36 +44,31 @@ pub struct Args {
     /// The least efficiency worth having [default: 70%]
     #[arg(long, value_name = "PERCENT", value_parser = efficiency)]
     efficiency: Option<f64>,
-    /// How to print it
-    #[arg(long, value_enum, default_value_t)]
-    format: Format,
-    /// Print every region, not only those that limit scaling; in CSV, the regions in place of the runs
-    #[arg(short, long)]
-    all: bool,
     #[command(flatten)]
-    report: ReportArgs,
-    #[command(flatten)]
-    each: EachArgs,
+    pub each: EachArgs,
+}
+
+impl Question {
+    pub fn answer(&self, by_path: &[Vec<Run>]) -> anyhow::Result<Scaling> {
+        let mut options = self.each.options();
+        options.region.clone_from(&self.region);
+        let mut settings = Settings::default();
+        settings.weak = self.weak;
+        settings.efficiency = self.efficiency.unwrap_or(settings.efficiency);
+        settings.cores = self.each.cores();
+        settings.simulated_days = self.each.lengths();
+        let runs: Vec<_> = by_path.iter().flatten().collect();
+        Ok(Scaling::of(&runs, &options, &settings)?)
+    }
 }
 
 pub fn run(args: Args) -> anyhow::Result<()> {
-    let by_path = args.each.load(&args.paths, args.report.naming())?;
-    let mut options = args.each.options();
-    options.region = args.region;
-    let mut settings = Settings::default();
-    settings.weak = args.weak;
-    settings.efficiency = args.efficiency.unwrap_or(settings.efficiency);
-    settings.cores = args.each.cores();
-    settings.simulated_days = args.each.lengths();
-    let scaling = Scaling::of(
-        &by_path.iter().flatten().collect::<Vec<_>>(),
-        &options,
-        &settings,
-    )?;
+    let by_path = args.question.each.load(&args.paths, args.report.naming())?;
+    let scaling = args.question.answer(&by_path)?;
     let document = || scaling.document(output::view(args.all));
     let csv = || {
         if args.all {
-            scaling.regions_csv()
+            scaling.saved_regions().csv()
         } else {
             scaling.runs_table(View::Csv).csv()
         }

@@ -39,7 +39,7 @@ pub struct Args {
 /// Which rows to print.
 #[derive(clap::Args)]
 #[command(next_help_heading = "Rows")]
-struct RowArgs {
+pub struct RowArgs {
     /// Print every row, not only those that matter most
     #[arg(short, long)]
     all: bool,
@@ -55,7 +55,7 @@ struct RowArgs {
 }
 
 impl RowArgs {
-    fn selection(self) -> Selection {
+    pub fn selection(self) -> Selection {
         let mut selection = Selection::default();
         selection.all = self.all;
         selection.top = self.top;
@@ -65,7 +65,7 @@ impl RowArgs {
     }
 }
 
-fn table_name() -> impl TypedValueParser<Value = TableName> {
+pub fn table_name() -> impl TypedValueParser<Value = TableName> {
     let values = TableName::ALL.map(|name| PossibleValue::new(name.as_str()).help(name.about()));
     PossibleValuesParser::new(values).try_map(|text| {
         let found = TableName::ALL

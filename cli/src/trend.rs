@@ -3,6 +3,7 @@
 use std::path::PathBuf;
 use std::process::ExitCode;
 
+use sampler_core::Run;
 use sampler_core::analysis::trend::Settings;
 use sampler_core::present::table::View;
 use sampler_core::present::{Trend, charts};
@@ -25,12 +26,8 @@ pub struct Args {
     /// The runs, by their own dates if all have one and else in this order; one run stands for its segments
     #[arg(required = true, value_name = "PATH")]
     paths: Vec<PathBuf>,
-    /// Follow the region or the marked window of this name, and not the whole run
-    #[arg(long, value_name = "NAME")]
-    region: Option<String>,
-    /// Exit with status 1 if the latest level of time or measured energy is more than this above the first, as in 5%
-    #[arg(long, value_name = "PERCENT", value_parser = runs::percentage)]
-    fail_over: Option<f64>,
+    #[command(flatten)]
+    question: Question,
     /// How to print it
     #[arg(long, value_enum, default_value_t)]
     format: Format,
@@ -39,20 +36,37 @@ pub struct Args {
     all: bool,
     #[command(flatten)]
     report: ReportArgs,
+}
+
+/// The flags that decide the result.
+#[derive(clap::Args)]
+pub struct Question {
+    /// Follow the region or the marked window of this name, and not the whole run
+    #[arg(long, value_name = "NAME")]
+    region: Option<String>,
+    /// Exit with status 1 if the latest level of time or measured energy is more than this above the first, as in 5%
+    #[arg(long, value_name = "PERCENT", value_parser = runs::percentage)]
+    fail_over: Option<f64>,
     #[command(flatten)]
-    each: EachArgs,
+    pub each: EachArgs,
+}
+
+impl Question {
+    pub fn answer(&self, by_path: &[Vec<Run>]) -> anyhow::Result<Trend> {
+        let mut options = self.each.options();
+        options.region.clone_from(&self.region);
+        let mut settings = Settings::default();
+        settings.fail_over = self.fail_over;
+        settings.cores = self.each.cores();
+        settings.simulated_days = self.each.lengths();
+        let runs: Vec<_> = by_path.iter().flatten().collect();
+        Ok(Trend::of(&runs, &options, &settings)?)
+    }
 }
 
 pub fn run(args: Args) -> anyhow::Result<ExitCode> {
-    let by_path = args.each.load(&args.paths, args.report.naming())?;
-    let mut options = args.each.options();
-    options.region = args.region;
-    let mut settings = Settings::default();
-    settings.fail_over = args.fail_over;
-    settings.cores = args.each.cores();
-    settings.simulated_days = args.each.lengths();
-    let runs: Vec<_> = by_path.iter().flatten().collect();
-    let trend = Trend::of(&runs, &options, &settings)?;
+    let by_path = args.question.each.load(&args.paths, args.report.naming())?;
+    let trend = args.question.answer(&by_path)?;
     let document = || trend.document(output::view(args.all));
     args.report
         .write(document, &trend.warnings, || charts::of_trend(&trend))?;

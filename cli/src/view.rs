@@ -84,7 +84,7 @@ fn save_for_browser(
 }
 
 /// `web/page/input/packed.ts` reads what this adds to the page.
-fn write_page(out: &mut dyn Write, runs: &[Run], options: &Options) -> anyhow::Result<()> {
+pub fn write_page(out: &mut dyn Write, runs: &[Run], options: &Options) -> anyhow::Result<()> {
     let (page, end) = PAGE.split_at(
         PAGE.rfind("</body>")
             .context("the viewer that was built in is damaged")?,

@@ -15,6 +15,14 @@ pub enum Error {
         /// What the system said.
         cause: io::Error,
     },
+    /// A run cannot be saved.
+    #[error("cannot write {}: {cause}; choose a file that you may write to", path.display())]
+    NotSaved {
+        /// The file.
+        path: PathBuf,
+        /// What the system said.
+        cause: io::Error,
+    },
     /// The command cannot be started.
     #[error("cannot run `{command}`: {cause}")]
     Command {
@@ -37,6 +45,14 @@ pub enum Error {
     /// A window was ended that had not begun.
     #[error("the window `{0}` has not begun; call `begin` with the same label first")]
     NotBegun(String),
+    /// A meter was used in a process that was forked from the one that made it.
+    #[error(
+        "this meter belongs to the process that made it, which counts its children too; a child needs a meter of its own"
+    )]
+    Forked,
+    /// A meter that keeps no readings was asked for its run.
+    #[error("this meter keeps no run; make it with `Meter::recording`")]
+    NoRun,
     /// A mark could not be written.
     #[error("the mark is lost: cannot write to the file that SAMPLER_MARKS names: {cause}")]
     MarkLost {

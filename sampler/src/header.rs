@@ -104,6 +104,13 @@ impl Header {
     }
 }
 
+/// Appends an entry as a line of a journal.
+pub(crate) fn push_line(text: &mut Vec<u8>, entry: &Entry) {
+    // An entry holds nothing that JSON cannot, and memory does not refuse a write.
+    let _ = serde_json::to_writer(&mut *text, entry);
+    text.push(b'\n');
+}
+
 pub(crate) fn has_journal_name(path: &Path) -> bool {
     let name = path.as_os_str().as_encoded_bytes();
     name.ends_with(JOURNAL_ENDING.as_bytes())

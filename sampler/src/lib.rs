@@ -37,7 +37,9 @@ mod marks;
 mod meter;
 #[cfg(target_os = "linux")]
 mod record;
+mod schedule;
 mod sensors;
+mod start;
 
 pub use sampler_core::analysis::energy::{Component, Components, Disk, Method, Scope, Settings};
 
@@ -45,5 +47,7 @@ pub use self::error::Error;
 pub use self::header::is_being_recorded;
 pub use self::job::{Job, Outcome, record, record_repeats};
 pub use self::marks::{Edge, mark, try_mark};
-pub use self::meter::{Measurement, Meter};
+#[doc(hidden)]
+pub use self::meter::save_bundle;
+pub use self::meter::{Measurement, Meter, Window};
 pub use self::sensors::{Finding, Roots, Status, examine};

@@ -1,13 +1,11 @@
 //! Jobs under a real Slurm.
 
-use std::process::{Child, Command, Stdio};
+use std::process::{Child, Stdio};
 
 use serde_json::json;
 
 use crate::cluster::Slurm;
-use crate::host::{
-    Host, RANGE, assert_joules, assert_says, component, eventually, finish, signal, start,
-};
+use crate::host::{Host, RANGE, assert_joules, assert_says, component, eventually, finish, start};
 use crate::support::{self, BINARY};
 
 /// Gives each node the powercap tree of its own folder.

@@ -2,9 +2,11 @@
 
 use std::collections::BTreeSet;
 use std::path::PathBuf;
+use std::slice;
 
 use anyhow::ensure;
 use sampler_core::load::{self, Naming};
+use sampler_core::model::Keep;
 use sampler_core::{Options, Run};
 
 use crate::input::{self, TimeArgs};
@@ -54,22 +56,33 @@ impl EachArgs {
             from_standard_input < 2,
             "standard input holds only one run; give the others as files"
         );
-        let read = |path| self.time.load_each(path, naming);
+        let read = |path| self.choose(input::load(slice::from_ref(path), naming, Keep::Totals)?);
         let mut by_path = paths.iter().map(read).collect::<anyhow::Result<Vec<_>>>()?;
-        let names: BTreeSet<_> = by_path.iter().flatten().map(Run::name).collect();
-        if names.len() < by_path.iter().map(Vec::len).sum() {
-            for (runs, path) in by_path.iter_mut().zip(load::distinct_names(paths, naming)) {
-                match &mut runs[..] {
-                    [only] => only.rename(&path),
-                    several => {
-                        for run in several {
-                            run.rename(&format!("{path}/{}", run.name()));
-                        }
-                    }
+        name_apart(&mut by_path, || load::distinct_names(paths, naming));
+        Ok(by_path)
+    }
+
+    /// The runs that `--run` and `--segments` leave of one path's.
+    pub fn choose(&self, all: Run) -> anyhow::Result<Vec<Run>> {
+        self.time.choose_each(all)
+    }
+}
+
+/// If two runs have one name, names all by their paths' `labels`.
+pub fn name_apart(by_path: &mut [Vec<Run>], labels: impl FnOnce() -> Vec<String>) {
+    let names: BTreeSet<_> = by_path.iter().flatten().map(Run::name).collect();
+    if names.len() == by_path.iter().map(Vec::len).sum::<usize>() {
+        return;
+    }
+    for (runs, label) in by_path.iter_mut().zip(labels()) {
+        match &mut runs[..] {
+            [only] => only.rename(&label),
+            several => {
+                for run in several {
+                    run.rename(&format!("{label}/{}", run.name()));
                 }
             }
         }
-        Ok(by_path)
     }
 }
 

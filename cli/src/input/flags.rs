@@ -21,7 +21,7 @@ pub struct RunArgs {
     #[arg(long, value_name = "NAME", help_heading = "The run")]
     region: Option<String>,
     #[command(flatten)]
-    time: TimeArgs,
+    pub time: TimeArgs,
 }
 
 /// The part of [`RunArgs`] that `compare`, `trend` and `scale` share; they give `--cores` and `--region` their own meanings.
@@ -69,12 +69,16 @@ impl TimeArgs {
 
     /// Reads all these paths together. Of several runs, it keeps those that `--run` names.
     pub fn load(&self, paths: &[PathBuf], naming: Naming, keep: Keep) -> anyhow::Result<Run> {
-        self.select(pick(super::load(paths, naming, keep)?, &self.run)?)
+        self.choose(super::load(paths, naming, keep)?)
     }
 
-    /// Like [`load`](Self::load), but a path that holds one run is kept whatever `--run` says.
-    pub fn load_each(&self, path: &PathBuf, naming: Naming) -> anyhow::Result<Vec<Run>> {
-        let mut run = super::load(std::slice::from_ref(path), naming, Keep::Totals)?;
+    /// What `--run` and `--segments` leave.
+    pub fn choose(&self, all: Run) -> anyhow::Result<Run> {
+        self.select(pick(all, &self.run)?)
+    }
+
+    /// Like [`choose`](Self::choose), but a single run is kept whatever `--run` says.
+    pub fn choose_each(&self, mut run: Run) -> anyhow::Result<Vec<Run>> {
         if !run.runs().is_empty() {
             run = pick(run, &self.run)?;
         }

@@ -17,7 +17,7 @@ pub use self::progress::Progress;
 pub use self::read_files::{ReadAs, how_read};
 
 /// Reads all these paths together.
-fn load(paths: &[PathBuf], naming: Naming, keep: Keep) -> anyhow::Result<Run> {
+pub fn load(paths: &[PathBuf], naming: Naming, keep: Keep) -> anyhow::Result<Run> {
     let disk = Disk::list(paths)?;
     read_files::remember(disk.named());
     let progress = Progress::new("reading", disk.bytes());

@@ -3,6 +3,7 @@
 mod file;
 mod fit;
 mod grid;
+mod html;
 mod json;
 mod markdown;
 pub mod overwrite;
@@ -17,6 +18,7 @@ use sampler_core::present::{Document, Summary};
 use serde::Serialize;
 
 pub use self::file::{Written, write, write_text};
+pub use self::html::html;
 pub use self::markdown::markdown;
 
 /// Past this many warnings, standard error only says how many are left.
@@ -78,6 +80,12 @@ pub fn print_summary_json(summary: &mut Summary) -> anyhow::Result<()> {
 /// The rows that a command prints, given its `--all`.
 pub fn view(all: bool) -> View {
     if all { View::All } else { View::Brief }
+}
+
+/// A document as the terminal would get it, without styles.
+pub fn plain(document: &Document) -> String {
+    let styled = terminal::render(document, io::stdout());
+    anstream::adapter::strip_str(&styled).to_string()
 }
 
 /// Prints a document to standard error, as `record` does with its summary.

@@ -75,9 +75,9 @@ pub struct Args {
 
 /// None is automatic.
 #[derive(Clone)]
-struct Interval(Option<Duration>);
+pub struct Interval(pub Option<Duration>);
 
-fn interval(text: &str) -> Result<Interval, String> {
+pub fn interval(text: &str) -> Result<Interval, String> {
     if text == "auto" {
         return Ok(Interval(None));
     }

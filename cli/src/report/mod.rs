@@ -1,6 +1,6 @@
 //! `sampler report`, and the `--report` of `compare`, `trend` and `scale`: plots, and a `report.md` that shows them.
 
-mod draw;
+pub mod draw;
 
 use std::path::{Path, PathBuf};
 
@@ -12,8 +12,9 @@ use sampler_core::present::charts::{self, Chart};
 
 use crate::input::RunArgs;
 use crate::output;
-use sampler_core::present::Document;
 use sampler_core::present::show::{self, Selection};
+use sampler_core::present::table::Tone;
+use sampler_core::present::{Document, methods};
 
 /// GitHub takes 65,536 characters in a comment, and a damaged run can have thousands of warnings.
 const MAX_WARNINGS: usize = 20;
@@ -80,7 +81,11 @@ pub fn run(args: Args) -> anyhow::Result<()> {
     let run = args.run.load(&args.paths, Keep::Readings)?;
     let options = args.run.options();
     let summary = Summary::of(&run, &options)?;
-    let page = show::document(&summary, &Selection::default());
+    let mut page = show::document(&summary, &Selection::default());
+    if let Some(paragraph) = methods::paragraph(&summary) {
+        page.heading("For a paper");
+        page.text(paragraph, Tone::Plain);
+    }
     output::warn_all(&summary.warnings);
     write(
         &args.output,
@@ -89,6 +94,18 @@ pub fn run(args: Args) -> anyhow::Result<()> {
         &summary.warnings,
         &charts::of_run(&run, &options, &summary),
     )
+}
+
+/// The warnings that are listed under a result.
+pub fn first_warnings(warnings: &[String]) -> Vec<String> {
+    let mut listed: Vec<_> = warnings.iter().take(MAX_WARNINGS).cloned().collect();
+    if warnings.len() > MAX_WARNINGS {
+        listed.push(format!(
+            "{} more; --format json lists them all",
+            warnings.len() - MAX_WARNINGS
+        ));
+    }
+    listed
 }
 
 /// Everything is drawn before anything is written, and `report.md` comes last, so it never shows a missing plot.
@@ -116,13 +133,7 @@ fn write(
             bytes.with_context(|| format!("cannot draw {name}"))?,
         ));
     }
-    let mut listed: Vec<_> = warnings.iter().take(MAX_WARNINGS).cloned().collect();
-    if warnings.len() > MAX_WARNINGS {
-        listed.push(format!(
-            "{} more; --format json lists them all",
-            warnings.len() - MAX_WARNINGS
-        ));
-    }
+    let listed = first_warnings(warnings);
     let index = folder.join("report.md");
     files.push((
         index.clone(),

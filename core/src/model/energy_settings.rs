@@ -6,6 +6,7 @@ use crate::prelude::*;
 
 /// Cloud Carbon Footprint's full-load figures for a virtual CPU run from 1.7 to 8.6 W; Cascade Lake's is 3.97.
 const DEFAULT_CPU_WATTS: f64 = 4.0;
+pub(crate) const JOULES_IN_KWH: f64 = 3.6e6;
 /// Past any real setting, and small enough that no product of settings and readings overflows.
 const GREATEST: f64 = 1e15;
 
@@ -58,6 +59,11 @@ pub enum Disk {
 }
 
 impl Settings {
+    /// The grams of CO2 equivalent of this much energy, the building's share included; none without an intensity.
+    pub(crate) fn grams(&self, joules: f64) -> Option<f64> {
+        Some(joules * self.pue.unwrap_or(1.0) / JOULES_IN_KWH * self.carbon_intensity?)
+    }
+
     /// These settings, with round figures typical of a kind of disk for those of the disk's that are unset.
     #[must_use]
     pub fn with_disk(mut self, disk: Disk) -> Self {

@@ -1,7 +1,8 @@
 //! The wording of each component's `reason`.
 
-use super::text::{number, quantity};
-use crate::analysis::energy::{self, Components, Reason, Spent};
+use super::provenance::Provenance;
+use super::text::{duration, number, quantity};
+use crate::analysis::energy::{self, Component, Components, Method, Reason, Spent};
 use crate::model::FrontEnd;
 use crate::model::recording::{Part, Recording};
 use crate::prelude::*;
@@ -13,6 +14,31 @@ pub fn spent(recording: &Recording) -> Spent {
     spent
 }
 
+/// A window's time and energy in a few words, with what to beware of.
+pub fn in_brief(seconds: f64, components: &Components, resolved: Option<bool>) -> String {
+    let known = || {
+        components
+            .labelled()
+            .into_iter()
+            .map(|(_, each)| each)
+            .filter(|each| each.joules.is_some())
+    };
+    let Some(joules) = known().filter_map(|each| each.joules).reduce(|a, b| a + b) else {
+        return format!("{}, energy unknown", duration(seconds));
+    };
+    let provenance = Provenance::new(
+        known().any(|each| each.method != Method::Model),
+        known().any(|each| each.modelled_joules.is_some()),
+    );
+    let mut caveats = Vec::from_iter(provenance.caveat());
+    caveats.extend((resolved == Some(false)).then_some("not resolved"));
+    let text = format!("{}, {}", duration(seconds), quantity(joules, "J"));
+    match caveats[..] {
+        [] => text,
+        _ => format!("{text} ({})", caveats.join(", ")),
+    }
+}
+
 /// Gives each component the sentence for its reasons.
 pub(crate) fn add_to(components: &mut Components, front_end: FrontEnd) {
     for component in components.each_mut() {
@@ -20,6 +46,31 @@ pub(crate) fn add_to(components: &mut Components, front_end: FrontEnd) {
             .map(|reason| word(reason, front_end))
             .collect();
         component.reason = (!clauses.is_empty()).then(|| clauses.join("; "));
+    }
+}
+
+impl Component {
+    /// What its reasons say of its figure, without the advice on getting a better one.
+    pub(super) fn notes_on_figure(&self) -> Vec<String> {
+        let is_of_figure = |reason: &&Reason| {
+            !matches!(
+                reason,
+                Reason::Stored(_)
+                    | Reason::NoReadings(_)
+                    | Reason::NeverMoved(_)
+                    | Reason::Integrated
+            )
+        };
+        let reasons = self.reasons.iter().filter(is_of_figure);
+        reasons
+            .map(|reason| word(reason, FrontEnd::CommandLine))
+            .collect()
+    }
+
+    /// Whether it has no figure because another component's covers it.
+    pub(super) fn is_within_another(&self) -> bool {
+        let mut reasons = self.reasons.iter();
+        reasons.any(|reason| matches!(reason, Reason::WithinModule(_)))
     }
 }
 

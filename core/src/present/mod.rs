@@ -9,6 +9,8 @@ pub mod csv;
 mod document;
 pub mod energy_reasons;
 mod error;
+mod hardware;
+pub mod methods;
 pub mod profiles;
 pub mod provenance;
 pub mod region_tree;

@@ -10,6 +10,7 @@ use std::os::unix::fs::{MetadataExt, OpenOptionsExt, PermissionsExt, fchown};
 use std::path::Path;
 
 pub use self::new_file::NewFile;
+pub use self::signal_cleanup::clean_up_on_signals;
 pub use self::streams::{write_bytes, write_text};
 pub use crate::header::is_recording;
 

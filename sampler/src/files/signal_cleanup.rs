@@ -5,7 +5,7 @@ use std::os::unix::ffi::OsStrExt;
 use std::path::Path;
 use std::ptr::{null, null_mut};
 use std::sync::Once;
-use std::sync::atomic::{AtomicPtr, Ordering};
+use std::sync::atomic::{AtomicBool, AtomicPtr, Ordering};
 
 use libc::{c_char, c_int};
 
@@ -29,13 +29,24 @@ const NOT_FATAL: &[c_int] = &[
 /// Whoever swaps a path out of here owns it.
 static PATH: AtomicPtr<c_char> = AtomicPtr::new(null_mut());
 
+static IS_WANTED: AtomicBool = AtomicBool::new(false);
+
+/// Lets handlers be installed that remove a half-written file. A library must leave its program's signals alone, so only
+/// a program calls this.
+pub fn clean_up_on_signals() {
+    IS_WANTED.store(true, Ordering::SeqCst);
+}
+
 /// While this lives, a fatal signal removes a file before it takes its usual course.
 pub(super) struct RemoveOnSignal(());
 
 impl RemoveOnSignal {
-    /// None if another file is being looked after. No command writes two at once.
+    /// None if signals are left alone, or another file is being looked after. No command writes two at once.
     pub(super) fn new(path: &Path) -> Option<Self> {
         static INSTALL: Once = Once::new();
+        if !IS_WANTED.load(Ordering::SeqCst) {
+            return None;
+        }
         INSTALL.call_once(install_handlers);
         let path = CString::new(path.as_os_str().as_bytes()).ok()?.into_raw();
         if PATH

@@ -11,7 +11,7 @@ use sampler_core::model::recording::{ChunkBuilder, Entry, JOURNAL_HEADER, SET_AS
 use super::rendezvous::Plan;
 use crate::clock;
 use crate::files::{Access, NewFile};
-use crate::header::{Header, JOURNAL_ENDING};
+use crate::header::{Header, JOURNAL_ENDING, push_line};
 
 /// The rows in a chunk, unless time ends it first.
 pub(super) const CHUNK_ROWS: usize = 500;
@@ -21,12 +21,6 @@ const MOST_HELD_BYTES: usize = 2 << 20;
 const LONGEST_GAP: u64 = 30 * clock::SECOND;
 /// Another process holds a journal's lock only for as long as it takes to test it.
 const LOCK_TIME: Duration = Duration::from_millis(200);
-
-fn push_line(text: &mut Vec<u8>, entry: &Entry) {
-    // An entry holds nothing that JSON cannot, and memory does not refuse a write.
-    let _ = serde_json::to_writer(&mut *text, entry);
-    text.push(b'\n');
-}
 
 /// Tells other processes on this node that the journal is live. A file system without locks will do.
 fn lock(file: &File) {

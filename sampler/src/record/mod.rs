@@ -8,6 +8,7 @@ mod bundle;
 mod child;
 mod collected;
 mod descriptors;
+pub(crate) mod in_process;
 mod journal;
 mod launcher;
 mod logs;
@@ -20,7 +21,6 @@ mod rendezvous;
 mod repeats;
 mod sampler_thread;
 mod sampling;
-mod schedule;
 mod signals;
 mod stacks;
 mod traces;
@@ -28,12 +28,10 @@ mod wakeup;
 mod warning;
 
 use std::ffi::OsString;
-use std::path::Path;
 use std::sync::Arc;
-use std::time::{Duration, SystemTime};
+use std::time::Duration;
 
 use sampler_core::formats::tracing_variables;
-use sampler_core::model::recording::Start;
 
 use self::child::{Child, Ending};
 use self::descriptors::Inherited;
@@ -49,8 +47,7 @@ use self::signals::{Relay, Signals};
 use self::stacks::{PYTHON_VARIABLE, Stacks};
 use self::traces::Traces;
 use self::warning::Warning;
-use crate::sensors::is_network_folder;
-use crate::{Error, Job, Outcome, clock, marks};
+use crate::{Error, Job, Outcome, marks, start};
 
 /// How long a job waits for the first reading. The driver of a GPU may need most of it.
 const FIRST_READING_TIMEOUT: Duration = Duration::from_secs(8);
@@ -148,22 +145,17 @@ fn begin_journal(
     output: &Output,
     rendezvous: &Rendezvous,
 ) -> Result<Plan, Error> {
-    let mut start = Start::default();
-    start.id = random_id().map_err(Error::system("get a random id"))?;
-    start.name = job
+    let name = job
         .name
         .clone()
         .unwrap_or_else(|| launcher::program_name(&job.command));
-    start.host.clone_from(&launcher.host);
-    start.hostname = Some(launcher::host_name()).filter(|name| *name != start.host);
-    start.unix_us = clock::unix(SystemTime::now());
-    start.monotonic_us = clock::monotonic();
-    start.boot = clock::boot();
+    let mut start = start::now(name, &job.settings, &job.roots)?;
+    if start.host != launcher.host {
+        start.hostname = Some(std::mem::replace(&mut start.host, launcher.host.clone()));
+    }
     start.launch = launcher.launch.clone();
-    start.network_folder = is_network_folder(Path::new("."));
     start.within = rendezvous::enclosing_recordings().unwrap_or_default();
     start.repeat.clone_from(&job.repeat);
-    start.settings = job.settings.clone();
     let (bundle, journal) = output.claim(&start, job.on_warning)?;
     let plan = Plan {
         id: start.id,
@@ -190,11 +182,4 @@ fn warn_of_wrapped_launcher(rank: &Rank) {
         let stored = Warning::WrappedLauncher.to_string();
         rank.rendezvous.announce(&Event::Warning(stored));
     }
-}
-
-/// 128 bits from the kernel, in hexadecimal.
-fn random_id() -> std::io::Result<String> {
-    let mut bytes = [0; 16];
-    getrandom::fill(&mut bytes)?;
-    Ok(format!("{:032x}", u128::from_ne_bytes(bytes)))
 }

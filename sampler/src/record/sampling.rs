@@ -7,9 +7,9 @@ use super::mark_reader::MarkReader;
 use super::rank::Rank;
 use super::ranks::Ranks;
 use super::rendezvous::{Event, new_lines};
-use super::schedule::Schedule;
 use crate::clock::{self, SECOND};
 use crate::marks::Progress;
+use crate::schedule::Schedule;
 use crate::sensors::Sensors;
 
 /// Readings are held no longer than this, so a kill loses little.

@@ -96,11 +96,6 @@ impl Sensors {
         has_changed
     }
 
-    /// Has the next reading declare the channels again, for a new recording.
-    pub(crate) fn declare_again(&mut self) {
-        self.is_declared = false;
-    }
-
     pub(super) fn findings(&self) -> Vec<Finding> {
         self.sensors
             .iter()
@@ -177,7 +172,7 @@ impl Sensors {
     }
 
     /// Stores the channels, and why each component that is not simply measured is not.
-    fn declare(&self, entries: &mut Vec<Entry>) {
+    pub(crate) fn declare(&self, entries: &mut Vec<Entry>) {
         let channels = self.channels();
         let findings = self.findings();
         entries.push(Entry::Channels(channels.clone()));

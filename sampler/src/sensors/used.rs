@@ -79,6 +79,19 @@ impl Used {
         }
     }
 
+    /// What has been used since `earlier`, with the memory that is resident now.
+    pub(crate) fn since(self, earlier: Self) -> Self {
+        Self {
+            cpu_us: self.cpu_us.saturating_sub(earlier.cpu_us),
+            io: Io {
+                read: self.io.read.saturating_sub(earlier.io.read),
+                written: self.io.written.saturating_sub(earlier.io.written),
+                cancelled: self.io.cancelled.saturating_sub(earlier.io.cancelled),
+            },
+            resident: self.resident,
+        }
+    }
+
     /// The greater of each total.
     pub(crate) fn max(self, other: Self) -> Self {
         Self {
@@ -122,13 +135,5 @@ impl Used {
             usage
         };
         Self::from_rusage(&usage)
-    }
-
-    pub(crate) fn by_this_process() -> Self {
-        let used = Self::by(libc::RUSAGE_SELF).plus(Self::by(libc::RUSAGE_CHILDREN));
-        Self {
-            io: Io::of("self").unwrap_or(used.io),
-            ..used
-        }
     }
 }

@@ -49,6 +49,7 @@ pub(super) fn table(figures: &Figures) -> Option<ProfileSummary> {
         segments: figures.run.segments.len(),
         layout: Vec::new(),
         attributed: None,
+        parts: Vec::new(),
         unmerged: None,
         lacks_ranks: false,
         regions: list_rows(&regions, figures.run.seconds),

@@ -30,6 +30,7 @@ impl Devices {
                 component: meter.role(),
                 device: channel.device.clone().unwrap_or_default(),
                 label: channel.label.clone(),
+                model: channel.model.clone(),
                 source: channel.source.clone(),
                 counted: meter.counted && Role::COMPONENTS.contains(&meter.role()),
                 joules: figure.map(|figure| figure.joules),

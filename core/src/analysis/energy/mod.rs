@@ -65,6 +65,8 @@ pub struct Energy {
 pub struct Host {
     /// The node's name.
     pub host: String,
+    /// The model of its CPUs.
+    pub cpu_model: Option<String>,
     /// How long it was recorded.
     pub seconds: f64,
     /// Its components together.
@@ -90,6 +92,8 @@ pub struct Device {
     pub device: String,
     /// What people call it.
     pub label: Option<String>,
+    /// The product that it is, where its sensor says.
+    pub model: Option<String>,
     /// The sensor that read it.
     pub source: String,
     /// Whether it is a part of the run's `joules`, rather than within or around another.
@@ -273,7 +277,9 @@ pub struct Window {
     pub seconds: f64,
     /// Their energy together.
     pub joules: Option<f64>,
-    /// The part of that which is outside the windows that began within it.
+    /// The emissions of that, in grams of CO2 equivalent, given a carbon intensity.
+    pub grams: Option<f64>,
+    /// The part of its joules that is outside the windows that began within it.
     pub self_joules: Option<f64>,
     /// How far it had the meters to itself, from 0 to 1; none if nothing was measured.
     pub purity: Option<f64>,
@@ -299,6 +305,8 @@ pub struct Occurrence {
     pub seconds: f64,
     /// Its components together.
     pub joules: Option<f64>,
+    /// The emissions of that, in grams of CO2 equivalent, given a carbon intensity.
+    pub grams: Option<f64>,
     /// Joules by component.
     pub components: Components<Option<f64>>,
 }

@@ -1,5 +1,7 @@
 //! Adds nodes and segments up to the energy of a run.
 
+use core::slice;
+
 use super::devices::Devices;
 use super::doubts::doubts;
 use super::meters::{Meters, seconds};
@@ -7,13 +9,13 @@ use super::node_meter::Fit;
 use super::tally::Tally;
 use super::windows::Windows;
 use super::{Components, Emissions, Energy, Host, Method, Settings, reasons, sum};
+use crate::analysis::attribution::{Purity, RESOLVED_PURITY};
 use crate::analysis::recording::{Job, Node, Resolution};
 use crate::model::recording::{Recording, Role};
 use crate::model::warning::{EnergyDoubt, EnergyWarning};
 use crate::model::{Run, Warning};
 use crate::prelude::*;
 
-const JOULES_IN_KWH: f64 = 3.6e6;
 /// A node counts as shared when other work kept this many cores busy on average,
 const SHARED_CORES: f64 = 0.25;
 /// and took this share of all busy time,
@@ -63,6 +65,10 @@ impl Totals {
         }
 
         let host = self.host(meters.node.host);
+        if host.cpu_model.is_none() {
+            let mut starts = meters.node.recordings.iter().map(|(_, each)| &each.start);
+            host.cpu_model = starts.find_map(|start| start.cpu_model.clone());
+        }
         host.seconds += seconds(span);
         host.components.add(&joules);
         host.joules = host.components.total();
@@ -85,6 +91,7 @@ impl Totals {
         if index == self.hosts.len() {
             self.hosts.push(Host {
                 host: name.to_owned(),
+                cpu_model: None,
                 seconds: 0.0,
                 joules: None,
                 modelled_joules: None,
@@ -129,10 +136,8 @@ impl Totals {
         let mut facility_joules = 0.0;
         let mut grams = Some(0.0);
         for (joules, settings) in &self.billed {
-            let at_the_meter = joules * settings.pue.unwrap_or(1.0);
-            facility_joules += at_the_meter;
-            grams = (grams.zip(settings.carbon_intensity))
-                .map(|(grams, intensity)| grams + at_the_meter / JOULES_IN_KWH * intensity);
+            facility_joules += joules * settings.pue.unwrap_or(1.0);
+            grams = grams.zip(settings.grams(*joules)).map(|(a, b)| a + b);
         }
         Some(Emissions {
             grams,
@@ -152,6 +157,8 @@ impl Totals {
             joules.map(|_| self.components.map(of).total().unwrap_or(0.0))
         };
         let measured_joules = part(|tally| tally.measured);
+        let emissions = self.emissions();
+        let has_grams = emissions.as_ref().is_some_and(|all| all.grams.is_some());
         Energy {
             joules,
             measured_joules,
@@ -160,9 +167,9 @@ impl Totals {
             node_joules: self.node_joules,
             platform_joules: self.platform_joules,
             shared_node: self.shared_node,
-            emissions: self.emissions(),
+            emissions,
             components,
-            windows: windows.finish(warnings),
+            windows: windows.finish(has_grams, warnings),
             hosts: self.hosts,
             devices: self.devices.finish(),
         }
@@ -243,6 +250,10 @@ pub struct Spent {
     pub seconds: f64,
     /// The four components, where known.
     pub joules: Option<f64>,
+    /// The emissions of that, given a carbon intensity.
+    pub grams: Option<f64>,
+    /// Whether it was long enough for its sensors; none if nothing was measured.
+    pub resolved: Option<bool>,
     /// What a whole-node meter read. Never added.
     pub node_joules: Option<f64>,
     /// Energy by component.
@@ -252,14 +263,19 @@ pub struct Spent {
 /// What was used over the whole of one recording, by its own settings.
 pub(crate) fn spent(recording: &Recording) -> Spent {
     let mut totals = Totals::default();
+    let mut purity = Purity::default();
     for node in &Node::all(&[recording]) {
         let meters = Meters::of(node, &Settings::default(), Resolution::Thinned);
         totals.add(&meters, node.seconds());
+        let measured = meters.into_measured(&Role::COMPONENTS);
+        purity.add(slice::from_ref(&node.span), &measured, node.span.start);
     }
     let components = totals.components.map(Tally::component);
     Spent {
         seconds: seconds(&recording.span()),
         joules: components.map(|component| component.joules).total(),
+        grams: totals.emissions().and_then(|emissions| emissions.grams),
+        resolved: purity.value().map(|purity| purity >= RESOLVED_PURITY),
         node_joules: totals.node_joules,
         components,
     }

@@ -111,6 +111,7 @@ impl Windows {
                 calls: 0,
                 seconds: 0.0,
                 joules: None,
+                grams: None,
                 self_joules: None,
                 purity: None,
                 resolved: None,
@@ -178,7 +179,12 @@ impl Windows {
         Some((joules? - self.measured_within).max(0.0))
     }
 
-    pub(super) fn finish(mut self, warnings: &mut Vec<EnergyWarning>) -> Vec<Window> {
+    /// Without `has_grams`, some node had no carbon intensity.
+    pub(super) fn finish(
+        mut self,
+        has_grams: bool,
+        warnings: &mut Vec<EnergyWarning>,
+    ) -> Vec<Window> {
         let mut unread_names = Vec::new();
         for &index in &self.unread {
             let window = &mut self.windows[index];
@@ -197,7 +203,11 @@ impl Windows {
         }
         for (window, purity) in self.windows.iter_mut().zip(&self.purities) {
             window.calls = window.occurrences.len() as u64;
-            for occurrence in &window.occurrences {
+            for occurrence in &mut window.occurrences {
+                occurrence
+                    .grams
+                    .take_if(|_| !has_grams || occurrence.joules.is_none());
+                window.grams = sum(window.grams, occurrence.grams);
                 window.seconds += occurrence.seconds;
                 window.components.add(&occurrence.components);
             }
@@ -229,17 +239,19 @@ impl Occurrence {
             start: seconds(&(origin..span.start)),
             seconds: seconds(span),
             joules: None,
+            grams: None,
             components: Components::default(),
         }
     }
 
     fn add(&mut self, meters: &Meters<'_>, span: &Range<i64>) {
         if touches(meters.node, span) {
-            self.components.add(
-                &meters
-                    .components(span)
-                    .map(|figure| figure.map(|figure| figure.joules)),
-            );
+            let own = meters
+                .components(span)
+                .map(|figure| figure.map(|figure| figure.joules));
+            let grams = own.total().and_then(|joules| meters.settings.grams(joules));
+            self.grams = sum(self.grams, grams);
+            self.components.add(&own);
             self.joules = self.components.total();
         }
     }

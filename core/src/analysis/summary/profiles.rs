@@ -45,6 +45,9 @@ pub struct ProfileSummary {
     /// It combines some of a job's ranks, and not all.
     #[serde(skip)]
     pub(crate) lacks_ranks: bool,
+    /// For a sum over segments, the places among its run's `profiles` of the tables that it adds up.
+    #[serde(skip)]
+    pub parts: Vec<usize>,
     /// In the flat view of a table with joules, its rows as they were. Only a tree divides energy into parts.
     #[serde(skip)]
     pub(crate) unmerged: Option<Vec<Row>>,
@@ -81,6 +84,7 @@ impl ProfileSummary {
             segments: usize::from(placed.segment.is_some()),
             layout: profile.facts.layout.clone(),
             attributed: None,
+            parts: Vec::new(),
             unmerged: None,
             lacks_ranks: profile.facts.lacks_ranks,
             regions: if tree {

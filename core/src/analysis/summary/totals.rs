@@ -70,6 +70,7 @@ fn add_up(tables: &[FileTable<'_>], extent: &RunSummary) -> Option<ProfileSummar
         segment: None,
         overall: true,
         segments: tables.len(),
+        parts: tables.iter().map(|table| table.index).collect(),
         ..ProfileSummary::new(placed, &sum, seconds)
     })
 }

@@ -20,6 +20,9 @@ pub struct Channel {
     /// What people call the device.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub label: Option<String>,
+    /// The product that the device is, such as `NVIDIA H100 80GB HBM3`.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub model: Option<String>,
     /// The number by which a list of a job's GPUs may name it.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub number: Option<u32>,
@@ -42,6 +45,7 @@ impl Channel {
             source: source.to_owned(),
             device: device.map(str::to_owned),
             label: None,
+            model: None,
             number: None,
             range: None,
             caveats: Vec::new(),

@@ -20,6 +20,9 @@ pub struct Start {
     /// Its host name, where that is not `host`. Traces name their nodes by this.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub hostname: Option<String>,
+    /// The model of the node's CPUs, as the kernel names it.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub cpu_model: Option<String>,
     /// The time of day at time 0, in microseconds since 1970.
     pub unix_us: u64,
     /// The kernel's id for this boot.

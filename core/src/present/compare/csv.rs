@@ -45,6 +45,13 @@ impl Comparison {
         [table(&self.run_lines()).csv()].into_iter().chain(regions)
     }
 
+    /// The same rows as one table.
+    pub fn saved_table(&self) -> Table {
+        let mut lines = self.run_lines();
+        lines.extend(self.regions.iter().map(|region| self.region_line(region)));
+        table(&lines)
+    }
+
     fn region_line<'a>(&self, region: &'a RegionChange) -> Line<'a> {
         let (path, unit) = (region.path.names().join(" > "), self.unit(region.unit));
         Line {

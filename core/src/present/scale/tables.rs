@@ -177,7 +177,7 @@ impl Scaling {
     }
 
     /// One row for each region at each core count.
-    pub fn regions_csv(&self) -> String {
+    pub fn saved_regions(&self) -> Table {
         let rows = self
             .regions
             .iter()
@@ -191,7 +191,7 @@ impl Scaling {
         table.save("speedup", |(region, index)| region.speedup[index]);
         table.save("efficiency", |(region, index)| region.efficiency[index]);
         table.save("own_cores", |(region, index)| region.cores.as_ref()?[index]);
-        table.finish().csv()
+        table.finish()
     }
 
     fn time_unit(&self) -> &'static str {

@@ -42,10 +42,23 @@ fn how_total_was_found(energy: &Energy) -> String {
 
 pub(super) fn emissions_fact(energy: &Energy) -> Option<Fact> {
     let emissions = energy.emissions.as_ref()?;
-    let note = match emissions.carbon_intensity {
-        Some(rate) => format!("CO2 equivalent, at {rate} g/kWh"),
-        None => "CO2 equivalent".into(),
-    };
+    let mut note = String::from("CO2 equivalent");
+    if let Some(rate) = emissions.carbon_intensity {
+        note += &format!(", at {rate} g/kWh");
+    }
+    if let Some(caveat) = Provenance::of(energy).caveat() {
+        note += &format!("; its energy is {caveat}");
+    }
+    let components = energy.components.labelled();
+    if components
+        .iter()
+        .any(|(_, each)| partial_coverage(each.joules.and(each.coverage)).is_some())
+    {
+        note += "; a part of the run was not read";
+    }
+    if energy.shared_node == Some(true) {
+        note += "; other work on the node is included";
+    }
     Some(Fact::new("Emissions", quantity(emissions.grams?, "g")).noted(note))
 }
 

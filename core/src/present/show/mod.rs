@@ -19,9 +19,10 @@ use core::slice;
 
 pub use self::names::TableName;
 pub use self::recorded::after_recording;
+pub use self::regions::saved as saved_regions;
 pub use self::selection::Selection;
 use super::table::{Tone, View};
-use super::{Document, Summary};
+use super::{Document, Summary, hardware};
 use crate::prelude::*;
 
 /// All that is worth saying of a run.
@@ -42,6 +43,7 @@ pub fn document(summary: &Summary, selection: &Selection) -> Document {
     document.facts(overview::facts(summary, view.front_end()));
     document.facts(overview::lesser_facts(&summary.run));
     document.facts(overview::hosts_fact(&summary.run.hosts, view));
+    document.facts(summary.energy.iter().flat_map(hardware::facts));
     document.facts(usage::facts(summary));
     add_energy(&mut document, summary, view);
     document.tables(overview::segments_if_several(&summary.run, view));

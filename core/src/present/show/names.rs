@@ -101,7 +101,7 @@ impl TableName {
     }
 
     /// The run's tables of this kind, which all have the same columns in CSV. For CSV there is always at least one.
-    pub(super) fn tables(self, summary: &Summary, view: View) -> Vec<Table> {
+    pub fn tables(self, summary: &Summary, view: View) -> Vec<Table> {
         let is_of_profiles = matches!(
             self,
             Self::Regions | Self::Top | Self::Imbalance | Self::Functions | Self::Attribution

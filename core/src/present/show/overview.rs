@@ -9,7 +9,7 @@ use crate::prelude::*;
 use crate::present::provenance::Provenance;
 use crate::present::table::{Builder, Cell, Kind, Table, Tone, View};
 use crate::present::text::{amount, count, counted, duration, number, quantity};
-use crate::present::{Fact, sources};
+use crate::present::{Fact, hardware, sources};
 
 const BRIEF_HOSTS: usize = 4;
 const BRIEF_SEGMENTS: usize = 40;
@@ -172,6 +172,10 @@ pub fn about(figures: &Figures) -> String {
     }
     if !run.hosts.is_empty() {
         parts.push(format!("on {}", host_list(&run.hosts, View::Page)));
+    }
+    if let Some(energy) = &figures.energy {
+        parts.extend(hardware::cpus(energy));
+        parts.extend(hardware::gpus(energy));
     }
     parts.join(" · ")
 }

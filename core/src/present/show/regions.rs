@@ -133,18 +133,25 @@ pub(super) fn csv(figures: &Figures) -> String {
     let mut text = without_rows().csv();
     let writer = csv::Writer::default();
     for profile in &figures.profiles {
-        let run = profile
-            .run
-            .map(|index| figures.runs[index].run.name.as_str());
-        let paths = Paths::of(&profile.regions);
-        for (nth, rows) in profile.regions.chunks(CSV_ROWS_AT_ONCE).enumerate() {
-            let path =
-                |index| serde_json::to_string(&paths.path(nth * CSV_ROWS_AT_ONCE + index)).ok();
-            let paths: Vec<_> = (0..rows.len()).map(path).collect();
-            writer.append_rows(&mut text, &for_csv(run, Some(profile), rows, &paths));
+        for table in saved(figures, profile) {
+            writer.append_rows(&mut text, &table);
         }
     }
     text
+}
+
+/// One profile's regions with the columns of the CSV, in pieces.
+pub fn saved(figures: &Figures, profile: &ProfileSummary) -> impl Iterator<Item = Table> {
+    let run = profile
+        .run
+        .map(|index| figures.runs[index].run.name.as_str());
+    let paths = Paths::of(&profile.regions);
+    let pieces = profile.regions.chunks(CSV_ROWS_AT_ONCE).enumerate();
+    pieces.map(move |(nth, rows)| {
+        let path = |index| serde_json::to_string(&paths.path(nth * CSV_ROWS_AT_ONCE + index)).ok();
+        let paths: Vec<_> = (0..rows.len()).map(path).collect();
+        for_csv(run, Some(profile), rows, &paths)
+    })
 }
 
 pub(super) fn without_rows() -> Table {

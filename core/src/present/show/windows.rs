@@ -9,6 +9,7 @@ use crate::present::region_tree::RegionFigure;
 use crate::present::table::{Builder, Cell, Kind, Link, Table, View};
 
 const BRIEF_ROWS: usize = 12;
+const GRAMS: Kind = Kind::Quantity("g");
 
 fn windows(energy: Option<&Energy>) -> &[Window] {
     energy.map_or(&[], |energy| &energy.windows)
@@ -24,6 +25,15 @@ fn joules_cell(window: &Window, joules: Option<f64>) -> Cell {
             Cell::from(joules).shown_as(RegionFigure::Joules.text(joules, "s", window.purity))
         }
         joules => joules.into(),
+    }
+}
+
+fn grams_cell(window: &Window, grams: Option<f64>) -> Cell {
+    match grams {
+        Some(grams) if window.resolved == Some(false) => {
+            Cell::from(grams).shown_as(format!("({})", GRAMS.format(grams)))
+        }
+        grams => grams.into(),
     }
 }
 
@@ -75,6 +85,9 @@ pub fn totals(energy: Option<&Energy>, view: View) -> Table {
     table.save("self_joules", |window| window.self_joules);
     table.save("purity", |window| window.purity);
     table.save("resolved", |window| window.resolved);
+    table
+        .show("CO2e", GRAMS, |window| grams_cell(window, window.grams))
+        .saved_as("grams");
     add_caveats(&mut table, energy);
     if view != View::Page && windows(energy).iter().any(|window| window.calls > 1) {
         table.note("--table windows lists each occurrence.");
@@ -133,6 +146,11 @@ pub fn occurrences(energy: Option<&Energy>, view: View) -> Table {
         })
         .saved_as("joules");
     add_component_columns(&mut table, |line| &line.span.components);
+    table
+        .show("CO2e", GRAMS, |line| {
+            grams_cell(line.window, line.span.grams)
+        })
+        .saved_as("grams");
     add_caveats(&mut table, energy);
     table.finish()
 }

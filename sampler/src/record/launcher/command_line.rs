@@ -6,7 +6,7 @@ use std::path::Path;
 
 use rustix::fs::{Access, access};
 
-use super::schedulers;
+use super::{schedulers, script};
 
 const LAUNCHER_PROGRAMS: [&str; 9] = [
     "srun", "mpiexec", "mpirun", "orterun", "prterun", "aprun", "jsrun", "ibrun", "blaunch",
@@ -183,23 +183,28 @@ fn file_name(path: &str) -> &str {
     path.rsplit('/').next().unwrap_or(path)
 }
 
-/// What to call the run: `model` for `mpiexec -n 4 ./model`. The name is stored, so it is the launcher's wherever
-/// the program's could be confused with an argument.
+/// What to call the run: `model` for `mpiexec -n 4 ./model`, and `train.py` for `python train.py`. The name is stored,
+/// so it is the launcher's wherever the program's could be confused with an argument.
 pub(in crate::record) fn program_name(command: &[OsString]) -> String {
     let launched = CommandLine::parse(command)
         .filter(|line| line.is_certain)
-        .map(|mut line| line.words.swap_remove(line.program));
-    let first = command
-        .first()
+        .map(|mut line| line.words.split_off(line.program));
+    let whole = command
+        .iter()
         .map(|word| word.to_string_lossy().into_owned());
     // A whole command in quotes, or `TOKEN=secret`, is no program.
     let is_program = |word: &String| {
         !word.contains(|c: char| c.is_whitespace() || c == '=') || is_executable(word)
     };
-    match launched.into_iter().chain(first).find(is_program) {
-        Some(program) => file_name(&program).to_owned(),
-        None => UNNAMED.to_owned(),
+    for words in launched.into_iter().chain([whole.collect()]) {
+        if let [program, arguments @ ..] = &words[..]
+            && is_program(program)
+        {
+            let program = file_name(program);
+            return file_name(script::run_by(program, arguments).unwrap_or(program)).to_owned();
+        }
     }
+    UNNAMED.to_owned()
 }
 
 /// If `record` has been put outside the launcher of a job on several nodes, the command that has it inside.
@@ -272,6 +277,18 @@ mod tests {
             ("mpiexec -n 4 TOKEN=secret ./model", "mpiexec"),
             ("srun 'model --token secret'", "srun"),
             ("'model --token secret'", "job"),
+            (
+                "python3.12 -u -X dev src/train.py --token secret",
+                "train.py",
+            ),
+            (
+                "srun -n 4 .venv/bin/python -m pkg.train secret",
+                "pkg.train",
+            ),
+            ("python -c secret.py", "python"),
+            ("python -uc secret.py", "python"),
+            ("python - secret.py", "python"),
+            ("torchrun --rdzv-id secret.py absent.py", "torchrun"),
         ];
         for (line, name) in cases {
             assert_eq!(program_name(&words(line)), name, "{line}");

@@ -5,6 +5,7 @@ mod cores;
 mod environment;
 mod launchers;
 mod schedulers;
+mod script;
 
 use std::os::fd::RawFd;
 
@@ -12,6 +13,7 @@ use sampler_core::model::recording::Launch;
 
 pub(super) use self::command_line::{better_command, program_name};
 use crate::Roots;
+use crate::start::host_name;
 
 pub(super) struct Launcher {
     pub launch: Launch,
@@ -78,9 +80,4 @@ impl Launcher {
     pub(super) fn channel(&self) -> Option<RawFd> {
         environment::number("PMI_FD")?.try_into().ok()
     }
-}
-
-pub(super) fn host_name() -> String {
-    let system = rustix::system::uname();
-    system.nodename().to_string_lossy().into_owned()
 }

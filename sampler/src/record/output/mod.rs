@@ -136,3 +136,12 @@ impl Output {
         }
     }
 }
+
+/// Moves a recording out of the way of a new one.
+pub(crate) fn set_aside(path: &Path) -> std::io::Result<()> {
+    match existing::Existing::at(path) {
+        Some(file) if file.is_live => Err(std::io::ErrorKind::ResourceBusy.into()),
+        Some(file) => file.set_aside(),
+        None => Ok(()),
+    }
+}

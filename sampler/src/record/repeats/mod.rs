@@ -19,9 +19,9 @@ use super::child::{Child, Ending};
 use super::descriptors::Inherited;
 use super::launcher::Launcher;
 use super::output::Output;
-use super::random_id;
 use super::signals::{Relay, Signals};
 use crate::header::has_journal_name;
+use crate::start::random_id;
 use crate::{Error, Job, Outcome};
 
 pub(crate) fn repeat(

@@ -70,6 +70,7 @@ impl CardReader {
             .is_some_and(|module| !module.also_covers.is_empty());
         let mut energy = Channel::counter(SOURCE, self.uuid(), counter);
         energy.label = Some(self.card.label());
+        energy.model.clone_from(&self.card.model);
         energy.number = self.card.cuda_number;
         if self.card.is_sliced {
             energy.caveats.push(Caveat::Sliced);

@@ -11,19 +11,19 @@ const STEPS: [u64; 8] = [100, 200, 500, 1000, 2000, 5000, 10_000, 20_000];
 const STEPS_IN_RUN: u64 = 1000;
 
 /// Times are microseconds of the recording.
-pub(super) struct Schedule {
+pub(crate) struct Schedule {
     fixed: Option<u64>,
     pub due: u64,
 }
 
 impl Schedule {
     /// Regions are told apart by the readings, so a traced job keeps to the first step.
-    pub(super) fn of(job: &Job) -> Self {
+    pub(crate) fn of(job: &Job) -> Self {
         let first_step = Duration::from_millis(STEPS[0]);
         Self::new(job.interval.or(job.trace.then_some(first_step)))
     }
 
-    fn new(interval: Option<Duration>) -> Self {
+    pub(crate) fn new(interval: Option<Duration>) -> Self {
         let microseconds = |interval: Duration| {
             interval
                 .as_micros()
@@ -44,7 +44,7 @@ impl Schedule {
     }
 
     /// A sample was taken. Counting from when it was due keeps its cost from becoming drift; those missed are skipped.
-    pub(super) fn advance(&mut self, now: u64) {
+    pub(crate) fn advance(&mut self, now: u64) {
         let interval = self.interval(now);
         let is_on_time = self.due > 0 && (self.due..self.due + interval / 2).contains(&now);
         self.due = if is_on_time { self.due } else { now } + interval;
