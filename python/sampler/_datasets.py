@@ -60,7 +60,7 @@ def of_run(tables: list[Columns], summary: dict[str, Any]) -> xarray.Dataset:
     dimensions: dict[str, list[Any]] = {"region": list(labels.values())}
     if len(segments) > 1:
         dimensions["segment"] = sorted({each["number"] for each in segments} | set(table["segment"]))
-    unit = merged["unit"][0]
+    unit = str(merged["unit"][0])
     units = dict.fromkeys(["mean", "min", "max", "self", "total"], unit)
     units |= dict.fromkeys(["calls", "ranks", "min_rank", "max_rank", "share", "balance", "purity", "resolved"], "1")
     units |= {"joules": "J", "self_joules": "J", "watts": "W"}

@@ -90,14 +90,14 @@ class Page:
 class Result:
     """What a run and a study have in common."""
 
-    _native: _native.Run | _native.Study
+    _result: _native.Run | _native.Study
 
     @cached_property
     def summary(self) -> dict[str, Any]:
         """What the command prints with `--format json`."""
         import json
 
-        summary: dict[str, Any] = json.loads(self._native.json())
+        summary: dict[str, Any] = json.loads(self._result.json())
         return summary
 
     @property
@@ -107,7 +107,7 @@ class Result:
 
     @cached_property
     def _plots(self) -> Sequence[Plot]:
-        return [Plot(chart) for chart in self._native.charts()]
+        return [Plot(chart) for chart in self._result.charts()]
 
     @property
     def plots(self) -> list[str]:
@@ -125,7 +125,7 @@ class Result:
 
     def view(self, height: int = 720) -> Page:
         """The viewer with the runs in it, this many pixels high in a notebook."""
-        return Page(self._native.page(), height)
+        return Page(self._result.page(), height)
 
     def show(self) -> Tables:
         """What the command prints."""

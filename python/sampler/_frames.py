@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import importlib
 from collections import Counter
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
     from collections.abc import Hashable, Mapping, Sequence
@@ -16,27 +16,29 @@ if TYPE_CHECKING:
 
 SERIES_TYPES = {
     "time": "str",
-    "seconds": "float64",
+    "seconds": "str",
     "host": "str",
     "trial": "Int64",
     "group": "str",
     "device": "str",
     "name": "str",
     "unit": "str",
-    "value": "float64",
+    "value": "str",
 }
 
 
-def _extra(name: str) -> Any:
+def _need(name: str) -> None:
     try:
-        return importlib.import_module(name)
+        importlib.import_module(name)
     except ModuleNotFoundError as error:
         raise ModuleNotFoundError(f"this needs {name}; pip install 'sampler-hpc[{name}]'", name=name) from error
 
 
 def frame(columns: Columns) -> pandas.DataFrame:
     """What is unknown becomes NaN, or NA among flags."""
-    pandas = _extra("pandas")
+    _need("pandas")
+    import pandas
+
     series = {}
     for name, values in columns.items():
         first = next((value for value in values if value is not None), None)
@@ -46,8 +48,7 @@ def frame(columns: Columns) -> pandas.DataFrame:
         elif isinstance(first, bool) and None in values:
             dtype = "boolean"
         series[name] = pandas.Series(values, dtype=dtype)
-    table: pandas.DataFrame = pandas.DataFrame(series)
-    return table
+    return pandas.DataFrame(series)
 
 
 def regions(columns: Columns) -> pandas.DataFrame:
@@ -59,14 +60,16 @@ def regions(columns: Columns) -> pandas.DataFrame:
 
 def series(csv: str | None) -> pandas.DataFrame:
     """From the text of `export --to series-csv`."""
+    _need("pandas")
     import io
 
-    pandas = _extra("pandas")
+    import pandas
+
     text = io.StringIO(csv or ",".join(SERIES_TYPES))
     # A host may be called NA.
-    table: pandas.DataFrame = pandas.read_csv(
-        text, dtype=SERIES_TYPES, keep_default_na=False, na_values=[""], float_precision="round_trip"
-    )
+    table = pandas.read_csv(text, dtype=SERIES_TYPES, keep_default_na=False, na_values=[""])
+    # The parser of older pandas can change a figure's last digit.
+    table = table.astype({"seconds": "float64", "value": "float64"})
     table["time"] = pandas.to_datetime(table["time"], utc=True)
     return table
 
@@ -93,10 +96,12 @@ def dataset(
     table: pandas.DataFrame, dimensions: Mapping[str, Sequence[Hashable]], units: Mapping[str, str]
 ) -> xarray.Dataset:
     """The columns that have units and any figures, over the dimensions' columns in the order of their labels."""
-    xarray = _extra("xarray")
+    _need("xarray")
+    import xarray
+
     names = [name for name in units if table[name].notna().any()]
     indexed = table.set_index(list(dimensions))[names].astype("float64")
-    data: xarray.Dataset = xarray.Dataset.from_dataframe(indexed).reindex(dimensions)
+    data = xarray.Dataset.from_dataframe(indexed).reindex(dimensions)
     for name in names:
         data[name].attrs["units"] = units[name]
     return data
@@ -104,5 +109,7 @@ def dataset(
 
 def empty_dataset() -> xarray.Dataset:
     """One with no regions."""
-    data: xarray.Dataset = _extra("xarray").Dataset(coords={"region": []})
-    return data
+    _need("xarray")
+    import xarray
+
+    return xarray.Dataset(coords={"region": []})

@@ -38,35 +38,35 @@ def load(*paths: Path | Iterable[Path], **options: Unpack[RunOptions]) -> Run:
 class Run(Result):
     """A run's figures. Times are seconds, energy is joules, shares are fractions, and what is unknown is None or NaN."""
 
-    _native: _native.Run
+    _result: _native.Run
 
     def __init__(self, native: _native.Run) -> None:
-        self._native = native
+        self._result = native
 
     @property
     def name(self) -> str:
         """That of its file or folder, or the one that it was recorded under."""
-        return self._native.name
+        return self._result.name
 
     @property
     def seconds(self) -> float | None:
         """Its wall time."""
-        return self._native.seconds
+        return self._result.seconds
 
     @property
     def cores(self) -> int | None:
         """The cores that it had."""
-        return self._native.cores
+        return self._result.cores
 
     @property
     def joules(self) -> float | None:
         """Its energy. `energy()` says how much of that is measured, and how much modelled."""
-        return self._native.joules
+        return self._result.joules
 
     @property
     def runs(self) -> list[Run]:
         """Each run, where the paths held several; this one then has no figures of its own."""
-        return [Run(each) for each in self._native.runs()]
+        return [Run(each) for each in self._result.runs()]
 
     def show(
         self,
@@ -80,18 +80,18 @@ class Run(Result):
     ) -> Tables:
         """What `sampler show` prints with these flags."""
         options = {"table": table, "flat": flat, "all": all, "top": top, "depth": depth, "filter": filter}
-        return Tables(*self._native.render(flags(options)))
+        return Tables(*self._result.render(flags(options)))
 
     def regions(self, flat: bool = False, *, overall: bool = False) -> pandas.DataFrame:
         """Each region of each file's table, with its `path` as a tuple. `flat` merges those of one name.
 
         With `overall`, only the tables that stand for the whole run: sums over segments, and ranks combined.
         """
-        return _frames.regions(self._native.regions(flat, overall)[0])
+        return _frames.regions(self._result.regions(flat, overall)[0])
 
     def table(self, name: str) -> pandas.DataFrame:
         """Any table of `sampler show --table NAME`, with the columns of its CSV."""
-        return self.regions() if name == "regions" else _frames.frame(self._native.table(name))
+        return self.regions() if name == "regions" else _frames.frame(self._result.table(name))
 
     def components(self) -> pandas.DataFrame:
         """Each component of a coupled model. For the CPU, memory, GPU and disk, see `energy()`."""
@@ -111,17 +111,17 @@ class Run(Result):
 
     def series(self) -> pandas.DataFrame:
         """Every reading of power and of the system's metrics, one to a row."""
-        return _frames.series(self._native.series_csv())
+        return _frames.series(self._result.series_csv())
 
     def to_xarray(self, flat: bool = False) -> xarray.Dataset:
         """The regions that `show` prints, over `region`, and `segment` if there are several. Each has its `units`."""
-        data = _datasets.of_run(self._native.regions_by_segment(flat), self.summary)
+        data = _datasets.of_run(self._result.regions_by_segment(flat), self.summary)
         return data.assign_attrs(run=self.name)
 
     def methods(self) -> str:
         """A paragraph for a paper: the hardware, the time, the energy, and what was measured, modelled or left out."""
-        return self._native.methods()
+        return self._result.methods()
 
     def save(self, path: Path) -> None:
         """Writes it as a bundle, compressed if the name ends in `.gz`. Another run of that name is moved aside."""
-        self._native.save(path_text(path))
+        self._result.save(path_text(path))

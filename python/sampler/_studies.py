@@ -28,7 +28,7 @@ def _sources(given: Sources, what: str) -> list[_native.Run | str]:
     sources: list[_native.Run | str] = []
     for each in [given] if isinstance(given, (str, os.PathLike, Run, Meter)) else given:
         source = each.run if isinstance(each, Meter) else each
-        sources.append(source._native if isinstance(source, Run) else path_text(source))
+        sources.append(source._result if isinstance(source, Run) else path_text(source))
     if not sources:
         raise _native.Error(f"{what} is empty; give paths or runs, and check any pattern that found them")
     return sources
@@ -81,10 +81,10 @@ def trend(
 class Study(Result):
     """A result that is of several runs."""
 
-    _native: _native.Study
+    _result: _native.Study
 
     def __init__(self, native: _native.Study) -> None:
-        self._native = native
+        self._result = native
         warn(native.concerns())
 
     @property
@@ -94,10 +94,10 @@ class Study(Result):
 
     def show(self, *, all: bool = False) -> Tables:
         """What the command prints, with every row if `all`."""
-        return Tables(*self._native.render(all))
+        return Tables(*self._result.render(all))
 
     def _table(self, name: str) -> pandas.DataFrame:
-        return _frames.frame(self._native.table(name))
+        return _frames.frame(self._result.table(name))
 
 
 def _with_paths(table: pandas.DataFrame, paths: Iterable[Iterable[str]]) -> pandas.DataFrame:

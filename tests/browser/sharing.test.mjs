@@ -139,3 +139,21 @@ test("`view` writes nothing when its input or flags are bad, and never over its 
   assert.ok(!existsSync(scratch("refused.html")));
   assert.equal(readFileSync(log, "utf8"), model());
 });
+
+viewerTest(
+  "a page that a notebook embeds as a blob follows its own links",
+  async (tab) => {
+    const page = sampler(["view", inRepository("examples/ESMF_Profile.summary"), "-o", "-"]);
+    await tab.visit(viewerUrl);
+    const notebook = await tab.page.context().browser().newPage();
+    await notebook.goto(pathToFileURL(scratch("notebook.html", "<iframe width=1200 height=700></iframe>")).href);
+    await notebook.locator("iframe").evaluate((frame, text) => {
+      frame.src = URL.createObjectURL(new Blob([text], { type: "text/html" }));
+    }, page);
+    const frame = notebook.frameLocator("iframe");
+    await frame.getByRole("link", { name: "Regions", exact: true }).click();
+    await frame.getByRole("treegrid").waitFor();
+    await notebook.close();
+  },
+  { browsers: ["Chromium"] },
+);

@@ -163,7 +163,7 @@ fn csv_keeps_its_columns_even_without_rows() {
         ),
         (
             "windows",
-            "window,occurrence,start,seconds,joules,cpu_joules,dram_joules,gpu_joules,disk_joules",
+            "window,occurrence,start,seconds,joules,cpu_joules,dram_joules,gpu_joules,disk_joules,grams",
         ),
         (
             "energy",

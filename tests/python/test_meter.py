@@ -120,12 +120,13 @@ def test_an_exception_passes_through_and_the_run_has_failed(host):
 
 
 def test_a_sensors_fault_is_a_warning(host):
-    with pytest.warns(sampler.SamplerWarning, match="package-0"), host.meter() as meter:
+    with pytest.warns(sampler.SamplerWarning) as said, host.meter() as meter:
         with meter.window("before"):
             host.spend(1)
         host.counter.write_text("nonsense\n")
         with meter.window("after") as after:
             time.sleep(0.2)
+    assert any("package-0" in str(each.message) for each in said)
     assert after.methods["cpu"] != "counter"
     assert meter.run.summary["run"]["complete"]
 

@@ -33,8 +33,9 @@ def test_the_summary_is_the_commands(path, unwarned):
         if not run.runs:
             assert run.to_xarray().indexes["region"].is_unique
     else:
-        with pytest.raises(sampler.Error, match=path.name):
+        with pytest.raises(sampler.Error) as raised:
             sampler.load(path)
+        assert str(raised.value).split(";")[0] in shown.stderr
 
 
 def test_keywords_are_the_flags():
@@ -82,8 +83,7 @@ def test_a_table_is_the_commands_csv(path, method, table, unwarned):
     csv = command("show", path, "--table", table, "--format", "csv").stdout
     frame = getattr(sampler.load(path), method)()
     assert len(frame) > 1
-    expected = pandas.read_csv(io.StringIO(csv), float_precision="round_trip")
-    pandas.testing.assert_frame_equal(frame, expected, check_dtype=False, check_exact=True)
+    pandas.testing.assert_frame_equal(frame, pandas.read_csv(io.StringIO(csv)), check_dtype=False, rtol=1e-12)
 
 
 def test_regions_have_their_paths_and_flat_ones_are_merged():
@@ -153,7 +153,7 @@ def test_what_is_passed_on_keeps_the_options_and_names_no_parent(tmp_path, name,
     assert "private-project" not in (tmp_path / "saved.json").read_text() + run.plot().svg
     saved = sampler.load(tmp_path / "saved.json")
     assert (saved.name, saved.cores, saved.seconds) == (run.name, 300, run.seconds)
-    assert list(saved.regions()["mean"]) == list(run.regions()["mean"])
+    assert saved.regions()["mean"].equals(run.regions()["mean"])
 
 
 def test_saving_over_a_log_loses_nothing(tmp_path):

@@ -60,6 +60,26 @@ fn a_helper_that_is_given_no_gpu_does_not_disown_those_of_the_job() {
     assert_says(&component(&summary, "gpu")["reason"], "assumed");
 }
 
+#[test]
+fn a_recording_names_the_jobs_gpus_and_no_others() {
+    let Some(host) = two_gpus() else { return };
+    host.write("gpu/0/name", "Made-up A1");
+    host.write("gpu/1/name", "Made-up B2");
+    let summary = host.summary_of(host.recorder(&[], RISE).env("CUDA_VISIBLE_DEVICES", "1"));
+    assert_eq!(summary["energy"]["devices"][0]["model"], "Made-up B2");
+    let report = ["report", "sampler.json", "-o", "report"];
+    crate::support::run_in(host.path(""), &report).ok();
+    let text = std::fs::read_to_string(host.path("report/report.md")).unwrap();
+    assert!(
+        text.contains("GPUs: 1 × Made-up B2)") && !text.contains("A1"),
+        "{text}"
+    );
+    assert!(
+        text.contains("The GPU energy, 300 J, was read from NVML"),
+        "{text}"
+    );
+}
+
 /// A Cray node of four modules of this model, on which GPU `n` is in socket `3 - n`.
 fn modules(model: &str) -> Option<Host> {
     let host = Host::new();

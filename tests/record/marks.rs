@@ -39,7 +39,7 @@ fn nested_and_repeated_windows_have_their_own_joules() {
     let lines: Vec<_> = csv.lines().collect();
     assert!(
         lines[2].starts_with("epoch,2,")
-            && lines[2].ends_with(",21,21,,,")
+            && lines[2].ends_with(",21,21,,,,")
             && lines[4].starts_with("\"'=test, é\",1,"),
         "{csv}"
     );

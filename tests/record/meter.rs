@@ -57,3 +57,32 @@ fn impossible_settings_are_refused() {
     settings.disk_speed = Some(0.0);
     assert!(Meter::new(settings).is_err_and(|error| error.to_string().contains("disk_speed")));
 }
+
+#[test]
+fn a_recording_meter_keeps_a_run_whose_windows_are_the_ones_it_gave() {
+    let host = Host::new();
+    host.zone("cpu", "intel-rapl:0", "package-0", 0, Some(RANGE));
+    let (mut roots, mut settings) = (Roots::default(), Settings::default());
+    roots.sysfs = host.path("sys");
+    settings.carbon_intensity = Some(360.0);
+    let meter = Meter::recording("solver", settings, &roots, None).unwrap();
+    host.put("cpu", 1_000_000);
+    let window = meter.window("solve").unwrap();
+    host.put("cpu", 3_000_000);
+    let solve = std::thread::spawn(|| window.end()).join().unwrap().unwrap();
+    assert_eq!(solve.joules, Some(2.0));
+    assert!((solve.grams.unwrap() - 2e-4).abs() < 1e-12);
+
+    meter.save(host.path("run.json")).unwrap();
+    let summary = crate::support::show(host.path("run.json"), &[]);
+    assert_eq!(summary["run"]["name"], "solver");
+    assert_eq!(summary["energy"]["joules"], 3.0);
+    assert_eq!(summary["energy"]["windows"][0]["joules"], 2.0);
+    assert_eq!(
+        summary["energy"]["windows"][0]["grams"],
+        solve.grams.unwrap()
+    );
+
+    let plain = Meter::with_roots(Settings::default(), &roots).unwrap();
+    assert!(matches!(plain.run(), Err(Error::NoRun)));
+}

@@ -85,6 +85,15 @@ function follow(entry: Remembered | null) {
   write();
 }
 
+/** A notebook embeds the page as a blob, whose own links a browser may refuse to follow. */
+function followLink(event: MouseEvent) {
+  const link = event.target instanceof Element ? event.target.closest("a[href^='#']") : null;
+  if (!link || event.defaultPrevented) return;
+  event.preventDefault();
+  history.pushState(null, "", link.getAttribute("href"));
+  follow(null);
+}
+
 /** Takes up the state that a reload interrupted, or else `first`. `carried` tells this page's own runs from another's. */
 export function begin(first: State, carried: string) {
   page = carried;
@@ -95,4 +104,5 @@ export function begin(first: State, carried: string) {
   // The address must be up to date before a link is followed or the page is left.
   addEventListener("click", finishWriting, { capture: true });
   addEventListener("beforeunload", finishWriting);
+  if (location.protocol === "blob:") addEventListener("click", followLink);
 }
