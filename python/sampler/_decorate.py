@@ -6,7 +6,7 @@ import functools
 from typing import TYPE_CHECKING, Any, TypeVar, cast
 
 if TYPE_CHECKING:
-    from collections.abc import AsyncIterator, Callable, Generator
+    from collections.abc import AsyncGenerator, Callable, Generator
     from contextlib import AbstractContextManager
 
 Function = TypeVar("Function", bound="Callable[..., Any]")
@@ -28,10 +28,23 @@ def decorate(function: Function, context: Callable[[], AbstractContextManager[ob
         with context():
             return await function(*args, **kwargs)
 
-    async def async_generator(*args: Any, **kwargs: Any) -> AsyncIterator[Any]:
+    async def async_generator(*args: Any, **kwargs: Any) -> AsyncGenerator[Any, Any]:
         with context():
-            async for item in function(*args, **kwargs):
-                yield item
+            # There is no `yield from` for these, so what the caller sends or throws is handed on here.
+            inner = function(*args, **kwargs)
+            step = inner.asend(None)
+            while True:
+                try:
+                    item = await step
+                except StopAsyncIteration:
+                    return
+                try:
+                    step = inner.asend((yield item))
+                except GeneratorExit:
+                    await inner.aclose()
+                    raise
+                except BaseException as error:
+                    step = inner.athrow(error)
 
     wrapper: Callable[..., Any] = plain
     if inspect.isgeneratorfunction(function):

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 import sys
+from threading import RLock, get_ident
 from typing import TYPE_CHECKING
 
 from . import _gpu, _native
@@ -22,6 +23,10 @@ if TYPE_CHECKING:
 
 FAILED = 1
 INTERRUPTED = 130
+SEVERAL_THREADS = (
+    "several threads use one meter at once, and its run is only of the last calls that overlapped; "
+    "put one meter around them all, and give each a window"
+)
 
 
 class Meter:
@@ -44,37 +49,49 @@ class Meter:
         self._setup = _native.Setup(self.label, flags(options))
         self._meter: _native.Meter | None = None
         self._run: Run | None = None
-        self._pid = 0
-        # A decorated function may call itself, and the outermost call is then the run.
-        self._depth = 0
+        self._pid = os.getpid()
+        self._lock = RLock()
+        # Uses may nest or overlap, as the calls of a decorated function do. The run then lasts until the last has ended.
+        self._uses = 0
+        self._status = 0
+        self._thread = 0
+        self._handled_before: BaseException | None = None
 
     def begin(self) -> None:
         """Starts to measure."""
-        if self._is_running():
-            raise _native.Error(f"the meter {self.label!r} is running already; end it first, or use a window")
-        _gpu.wait()
-        self._meter = self._setup.start()
-        self._run = None
-        self._pid = os.getpid()
-        self._depth = 1
-        running.append(self)
+        with self._own_lock():
+            if self._is_running():
+                raise _native.Error(f"the meter {self.label!r} is running already; end it first, or use a window")
+            _gpu.wait()
+            self._meter = self._setup.start()
+            self._run = None
+            self._uses, self._status, self._thread = 1, 0, get_ident()
+            self._handled_before = sys.exc_info()[1]
+            running.append(self)
 
     def end(self) -> Run:
-        """Stops measuring, and gives the run."""
-        return self._end(0)
+        """Stops measuring, and gives the run. In the `finally` of work that raised, that run has failed."""
+        with self._own_lock():
+            error = sys.exc_info()[1]
+            return self._end(None if error is self._handled_before else error)
 
-    def _end(self, status: int) -> Run:
+    def _end(self, error: BaseException | None) -> Run:
         meter = self._started()
+        status = self._status or _status_of(error)
         _gpu.wait()
-        native = meter.run(status)
-        self._run = Run(native)
+        run = self._run = Run(meter.run(status))
         self._meter = None
         running.remove(self)
-        energy = self._run.summary["energy"]
-        warn(self._run.warnings if status == 0 else [])
-        cpu = energy["components"]["cpu"]
+        warn(run.warnings if status == 0 else [])
+        cpu = run.summary["energy"]["components"]["cpu"]
         warn_of_model(cpu["reason"] if cpu["method"] == "model" else None)
-        return self._run
+        return run
+
+    def _own_lock(self) -> RLock:
+        """A forked child starts afresh: the run is its parent's, and the lock may be held by a thread that it lacks."""
+        if self._pid != os.getpid():
+            self._lock, self._meter, self._pid = RLock(), None, os.getpid()
+        return self._lock
 
     def _is_running(self) -> bool:
         return self._meter is not None and self._pid == os.getpid()
@@ -85,20 +102,24 @@ class Meter:
         return self._meter
 
     def __enter__(self) -> Meter:
-        if self._is_running():
-            self._depth += 1
-        else:
-            self.begin()
+        with self._own_lock():
+            if not self._is_running():
+                self.begin()
+                return self
+            self._uses += 1
+        if self._thread != get_ident():
+            warn([SEVERAL_THREADS])
         return self
 
     def __exit__(
         self, kind: type[BaseException] | None, error: BaseException | None, trace: TracebackType | None
     ) -> None:
-        # A forked child leaves the block too, and the run is its parent's.
-        if self._is_running():
-            self._depth -= 1
-            if self._depth == 0:
-                self._end(_status_of(error))
+        with self._own_lock():
+            if self._is_running():
+                self._status = self._status or _status_of(error)
+                self._uses -= 1
+                if self._uses == 0:
+                    self._end(error)
 
     def __call__(self, function: Function) -> Function:
         return decorate(function, lambda: self)
@@ -109,10 +130,10 @@ class Meter:
 
     @property
     def run(self) -> Run:
-        """The last run, or while the meter is running, the run so far."""
+        """The last run, or while the meter is running, the run so far, which is marked incomplete."""
         if self._run is not None:
             return self._run
-        return Run(self._started().run(0))
+        return Run(self._started().run(None))
 
     @property
     def seconds(self) -> float | None:
@@ -144,8 +165,8 @@ def _script_name() -> str:
 
 def _status_of(error: BaseException | None) -> int:
     """Work that was cut short by an exception must not pass for a quick run."""
-    if error is None or isinstance(error, GeneratorExit):
+    if error is None:
         return 0
     if isinstance(error, SystemExit):
         return 0 if error.code in (None, 0) else FAILED
-    return INTERRUPTED if isinstance(error, KeyboardInterrupt) else FAILED
+    return INTERRUPTED if isinstance(error, KeyboardInterrupt | GeneratorExit) else FAILED

@@ -7,6 +7,8 @@ from collections.abc import Iterable, Mapping
 from datetime import timedelta
 from typing import Literal, TypedDict
 
+from ._native import Error
+
 Path = str | os.PathLike[str]
 
 
@@ -63,7 +65,7 @@ def flags(options: Mapping[str, object]) -> list[str]:
         elif value is not None and value is not False:
             values = _each(value)
             if not values:
-                raise ValueError(f"{keyword} is empty; leave it out to set no limit")
+                raise Error(f"{keyword} is empty; leave it out to set no limit")
             words += [f"{flag}={_text(each)}" for each in values]
     return words
 

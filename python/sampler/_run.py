@@ -125,3 +125,11 @@ class Run(Result):
     def save(self, path: Path) -> None:
         """Writes it as a bundle, compressed if the name ends in `.gz`. Another run of that name is moved aside."""
         self._result.save(path_text(path))
+
+    def __reduce__(self) -> tuple[object, tuple[str, str]]:
+        """A worker process can return it."""
+        return _from_bundle, (self.name, self._result.to_bundle())
+
+
+def _from_bundle(name: str, text: str) -> Run:
+    return Run(_native.Run.from_bundle(name, text))

@@ -35,28 +35,30 @@ class Window:
         self.name = name
         self._meter = meter
         self._measurement: _native.Measurement | None = None
-        # For each time that it has been entered and not left, its meters' own windows.
-        self._entered: list[list[tuple[_native.Meter, _native.Window | None]]] = []
+        # While it is open, its meters' own windows.
+        self._opened: list[tuple[_native.Meter, _native.Window | None]] | None = None
 
     def __enter__(self) -> Window:
+        if self._opened is not None:
+            raise _native.Error(f"the window {self.name!r} is open already; call `window` anew for each use")
         meters = self._meters()
         if meters or "SAMPLER_MARKS" in os.environ:
             _gpu.wait()
         if not meters:
             _native.mark(True, self.name)
         self._measurement = None
-        self._entered.append([(meter, meter.window(self.name)) for meter in meters])
+        self._opened = [(meter, meter.window(self.name)) for meter in meters]
         return self
 
     def _meters(self) -> list[_native.Meter]:
         if self._meter is None:
-            return [meter._started() for meter in list(running)]
-        own = self._meter._started()
+            # Another thread may be ending one.
+            return [own for meter in list(running) if (own := meter._meter)]
         # In a forked child the meter is still its parent's.
-        return [own] if self._meter._is_running() else []
+        return [self._meter._started()] if self._meter._pid == os.getpid() else []
 
     def __exit__(self, *exception: object) -> None:
-        opened = self._entered.pop()
+        opened, self._opened = self._opened or [], None
         if opened or "SAMPLER_MARKS" in os.environ:
             _gpu.wait()
         if not opened:

@@ -39,7 +39,7 @@ impl Meter {
         Some(Window(Some(window)))
     }
 
-    fn run(&self, py: Python<'_>, status: i32) -> PyResult<Run> {
+    fn run(&self, py: Python<'_>, status: Option<i32>) -> PyResult<Run> {
         let read = || Loaded::new(self.0.run_with_status(status)?, Options::default());
         py.detach(read).map(Run::from).map_err(raise)
     }

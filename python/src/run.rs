@@ -49,6 +49,15 @@ impl Run {
         interruptibly(py, move |stop| Loaded::read(&paths, &flags, stop)).map(Self::from)
     }
 
+    #[staticmethod]
+    fn from_bundle(py: Python<'_>, name: String, text: String) -> PyResult<Self> {
+        interruptibly(py, move |_| Loaded::from_bundle(&name, text)).map(Self::from)
+    }
+
+    fn to_bundle(&self, py: Python<'_>) -> PyResult<String> {
+        self.work(py, Loaded::to_bundle)
+    }
+
     #[getter]
     fn name(&self) -> &str {
         &self.0.summary().run.name

@@ -10,6 +10,28 @@ const STEPS: [u64; 8] = [100, 200, 500, 1000, 2000, 5000, 10_000, 20_000];
 /// A step is taken when the run has lasted this many of it.
 const STEPS_IN_RUN: u64 = 1000;
 
+/// Why a row is read.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Occasion {
+    Sample,
+    /// The first sample or the last.
+    Edge,
+    Mark,
+    /// To see a counter's wrap.
+    Poll,
+}
+
+impl Occasion {
+    pub(crate) fn is_sample(self) -> bool {
+        matches!(self, Self::Sample | Self::Edge)
+    }
+
+    /// Whether a figure rests on this very row, so that it must have the job's own use too.
+    pub(crate) fn is_needed(self) -> bool {
+        matches!(self, Self::Edge | Self::Mark)
+    }
+}
+
 /// Times are microseconds of the recording.
 pub(crate) struct Schedule {
     fixed: Option<u64>,

@@ -1,13 +1,16 @@
 """Measuring the running program."""
 
 import asyncio
+import contextlib
 import ctypes
 import os
+import pickle
 import subprocess
 import sys
 import threading
 import time
 import types
+from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 from conftest import command, printed_json
@@ -247,3 +250,77 @@ def test_the_paragraph_has_the_hardware_and_what_was_not_measured(host, tmp_path
     assert "leaves out memory, any GPUs, disk" in text
     assert "comes to 0.000400 g" in text
     assert time.strftime("%Y-%m-", time.gmtime(os.path.getmtime(procfs))) in text
+
+
+def test_a_checkpoint_is_incomplete(host, tmp_path, unwarned):
+    with host.meter() as meter:
+        host.spend(1)
+        meter.save(tmp_path / "checkpoint.json")
+    checkpoint = sampler.load(tmp_path / "checkpoint.json")
+    assert (checkpoint.joules, checkpoint.summary["run"]["complete"]) == (1, False)
+    with pytest.raises(sampler.Error, match="incomplete"):
+        sampler.compare(meter, checkpoint, fail_over="5%")
+
+
+def test_work_that_is_left_early_in_other_ways_has_failed_too(host):
+    meter = host.meter()
+
+    @meter
+    def steps():
+        host.spend(1)
+        yield from range(10)
+
+    next(steps())
+    assert meter.run.summary["run"]["exit_status"] == 130
+
+    with contextlib.suppress(ZeroDivisionError):
+        meter.begin()
+        try:
+            host.spend(1)
+            raise ZeroDivisionError
+        finally:
+            meter.end()
+    assert meter.run.summary["run"]["exit_status"] == 1
+
+
+def test_calls_that_overlap_on_threads_are_one_run_and_a_warning(host):
+    meter, together = host.meter(), threading.Barrier(4)
+
+    @meter
+    def work():
+        if together.wait() == 0:
+            host.spend(4)
+        together.wait()
+
+    with pytest.warns(sampler.SamplerWarning, match="several threads"), ThreadPoolExecutor(4) as pool:
+        for call in [pool.submit(work) for _ in range(4)]:
+            call.result()
+    assert meter.joules == 4
+    with sampler.window("later") as later, pytest.raises(sampler.Error, match="open already"):
+        later.__enter__()
+    assert later.joules is None
+
+
+def test_a_decorated_async_generator_still_gets_what_is_thrown():
+    handled = []
+
+    @contextlib.asynccontextmanager
+    @sampler.window("transaction")
+    async def transaction():
+        try:
+            yield
+        except ValueError as error:
+            handled.append(error)
+
+    async def main():
+        async with transaction():
+            raise ValueError
+
+    asyncio.run(main())
+    assert len(handled) == 1
+
+
+def test_a_run_can_be_pickled(host):
+    with host.meter(carbon_intensity=400) as meter, meter.window("work"):
+        host.spend(1)
+    assert pickle.loads(pickle.dumps(meter.run)).summary["energy"] == meter.run.summary["energy"]

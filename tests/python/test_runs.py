@@ -51,7 +51,7 @@ def test_keywords_are_the_flags():
         ({"core": 4}, TypeError, "try cores="),
         ({"cores": 0}, sampler.Error, "'0' for 'cores='"),
         ({"simulated": 30}, sampler.Error, "as in 30d"),
-        ({"segments": []}, ValueError, "segments is empty"),
+        ({"segments": []}, sampler.Error, "segments is empty"),
         ({"region": "--absent"}, sampler.Error, "no region named `--absent`"),
     ],
 )

@@ -76,3 +76,10 @@ def test_meters_of_one_label_are_repeats(host):
     assert (energy["base"], energy["new"]) == pytest.approx((1.0, 2.0))
     assert energy["change_low"] > 0.5
     assert len({run["name"] for run in comparison.summary["runs"]}) == 6
+
+
+def test_energy_that_is_modelled_with_other_settings_is_not_compared():
+    runs = [sampler.load("recording/train.json", disk_idle_watts=watts) for watts in (2, 5)]
+    comparison = sampler.compare(*runs)
+    assert comparison.summary["energy"]["joules"]["change"] is None
+    assert any("Disk energy is modelled with different settings" in each for each in comparison.warnings)

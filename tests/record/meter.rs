@@ -84,5 +84,5 @@ fn a_recording_meter_keeps_a_run_whose_windows_are_the_ones_it_gave() {
     );
 
     let plain = Meter::with_roots(Settings::default(), &roots).unwrap();
-    assert!(matches!(plain.run(), Err(Error::NoRun)));
+    assert!(matches!(plain.finish(), Err(Error::NoRun)));
 }

@@ -177,7 +177,16 @@ impl Loaded {
 
     /// The run with its options, and without the folders above it.
     pub(super) fn to_pass_on(&self) -> anyhow::Result<Run> {
-        reading::to_pass_on(&self.run, &self.options)
+        reading::from_bundle(self.run.name(), self.to_bundle()?)
+    }
+
+    /// All of it as text, for another process.
+    pub fn to_bundle(&self) -> anyhow::Result<String> {
+        reading::to_bundle(&self.run, &self.options)
+    }
+
+    pub fn from_bundle(name: &str, text: String) -> anyhow::Result<Self> {
+        Self::new(reading::from_bundle(name, text)?, Options::default())
     }
 
     /// The plots of `report`.

@@ -81,11 +81,16 @@ impl Files for Bundle {
     }
 }
 
-/// A run as it is passed on: as its bundle would be read, with its options and without the folders above it.
-pub(super) fn to_pass_on(run: &Run, options: &Options) -> anyhow::Result<Run> {
+/// A run's bundle, with its options.
+pub(super) fn to_bundle(run: &Run, options: &Options) -> anyhow::Result<String> {
     let mut text = String::new();
     bundle::write_with(run, &options.given(), &mut text)?;
-    let bundle = Bundle(vec![Named::file(run.name(), text, 0)]);
+    Ok(text)
+}
+
+/// The run in a bundle, without the folders above it.
+pub(super) fn from_bundle(name: &str, text: String) -> anyhow::Result<Run> {
+    let bundle = Bundle(vec![Named::file(name, text, 0)]);
     let loaded = load::load(&bundle, Naming::WithoutParents, Keep::Readings, &|_| {})?;
     Ok(loaded.into_run())
 }

@@ -29,7 +29,7 @@ pub(super) struct Log {
     pub sampler_cpu_us: u64,
 }
 
-/// A copy of a log, with an end.
+/// A copy of a log.
 pub(super) struct Journal {
     name: String,
     text: Vec<u8>,
@@ -91,17 +91,19 @@ impl Log {
         }
     }
 
-    /// What it would hold if its work had ended at this time of the monotonic clock.
-    pub(super) fn ended(&mut self, time: u64, status: i32, used: Used) -> Journal {
+    /// A copy at this time of the monotonic clock. Without a status, the work goes on.
+    pub(super) fn copy(&mut self, time: u64, status: Option<i32>, used: Used) -> Journal {
         self.end_chunk();
         let mut exit = Exit::default();
-        exit.status = Some(status);
+        exit.status = status;
         exit.elapsed_us = time - self.zero;
         exit.sampler_cpu_us = self.sampler_cpu_us;
         used.store_in(&mut exit);
         let mut text = self.text.clone();
         push_line(&mut text, &Entry::Exit(exit));
-        push_line(&mut text, &Entry::Finished {});
+        if status.is_some() {
+            push_line(&mut text, &Entry::Finished {});
+        }
         let name = self.name.clone();
         Journal { name, text }
     }

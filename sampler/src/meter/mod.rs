@@ -87,7 +87,7 @@ impl Meter {
         Self::start(Readings::new(settings, roots)?)
     }
 
-    /// A meter that also keeps a [`run`](Self::run) of this name, as `sampler record` would make it. Without an
+    /// A meter that also keeps a [run](Self::finish) of this name, as `sampler record` would make it. Without an
     /// `interval`, samples begin 100 ms apart and thin out as the run grows.
     pub fn recording(
         name: &str,
@@ -129,21 +129,27 @@ impl Meter {
         self.begun.remove(index).1.end()
     }
 
-    /// The run from the meter's start until now, with its windows and its series.
-    pub fn run(&self) -> Result<Run, Error> {
-        self.run_with_status(0)
+    /// The run until now. It is incomplete, so that a checkpoint never passes for a quick run.
+    pub fn run_so_far(&self) -> Result<Run, Error> {
+        self.run_with_status(None)
     }
 
-    /// The same, for work that ended with this status. One that is not 0 keeps the run out of comparisons.
-    pub fn run_with_status(&self, status: i32) -> Result<Run, Error> {
+    /// Stops measuring, and gives the run with its windows and its series.
+    pub fn finish(self) -> Result<Run, Error> {
+        self.run_with_status(Some(0))
+    }
+
+    /// The run of work that has ended with this status, or that goes on.
+    #[doc(hidden)]
+    pub fn run_with_status(&self, status: Option<i32>) -> Result<Run, Error> {
         let journal = self.shared.lock()?.journal(status)?;
         journal.read()
     }
 
-    /// Saves [`run`](Self::run) as a bundle, compressed if its name ends in `.gz`. An earlier recording of that name is
-    /// moved aside.
+    /// Saves the run of work that has ended, as a bundle, compressed if its name ends in `.gz`. An earlier recording
+    /// of that name is moved aside.
     pub fn save(&self, path: impl AsRef<Path>) -> Result<(), Error> {
-        save_bundle(&self.run()?, path.as_ref())
+        save_bundle(&self.run_with_status(Some(0))?, path.as_ref())
     }
 
     /// What has gone wrong with the sensors since this was last asked.

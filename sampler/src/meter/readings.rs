@@ -9,6 +9,7 @@ use sampler_core::model::recording::{ChunkBuilder, Entry, Start};
 use super::in_process::Family;
 use super::log::{Journal, Log};
 use crate::clock::{self, SECOND};
+use crate::schedule::Occasion;
 use crate::sensors::{DeviceLists, Sensors, Used};
 use crate::{Error, Roots, Settings};
 
@@ -18,17 +19,6 @@ const INTERVAL: u64 = SECOND / 10;
 const WALK_INTERVAL: u64 = SECOND * 95 / 100;
 /// A sensor that keeps failing must not fill the memory of a program that never asks.
 const MOST_WARNINGS: usize = 100;
-
-/// Why a row is read.
-#[derive(Clone, Copy, PartialEq)]
-enum Occasion {
-    Sample,
-    /// The first sample of the run, or its last so far.
-    Edge,
-    Mark,
-    /// To see a counter's wrap.
-    Poll,
-}
 
 pub(super) struct Readings {
     sensors: Sensors,
@@ -106,11 +96,11 @@ impl Readings {
         Some(window)
     }
 
-    /// The log as it would be if the work ended now.
-    pub(super) fn journal(&mut self, status: i32) -> Result<Journal, Error> {
+    /// The log until now, of work that has ended if it has a status.
+    pub(super) fn journal(&mut self, status: Option<i32>) -> Result<Journal, Error> {
         self.read_row(Occasion::Edge);
         let log = self.log.as_mut().ok_or(Error::NoRun)?;
-        Ok(log.ended(self.last_row, status, self.used))
+        Ok(log.copy(self.last_row, status, self.used))
     }
 
     pub(super) fn take_warnings(&mut self) -> Vec<String> {
@@ -141,19 +131,19 @@ impl Readings {
 
     /// What the family has used, if that is needed, or cheap, or it is time to look again.
     fn look_at_family(&mut self, occasion: Occasion) -> Option<Used> {
-        let is_needed = matches!(occasion, Occasion::Edge | Occasion::Mark);
+        let is_needed = occasion.is_needed();
         let now = clock::monotonic();
         if !is_needed && now < self.walk_due && self.family.has_descendants() {
             return None;
         }
         self.walk_due = now + WALK_INTERVAL;
-        let with_memory = matches!(occasion, Occasion::Edge | Occasion::Sample);
+        let with_memory = occasion.is_sample();
         self.used = self.family.used(with_memory).since(self.used_before);
         Some(self.used)
     }
 
     fn read_row(&mut self, occasion: Occasion) {
-        let is_sample = matches!(occasion, Occasion::Edge | Occasion::Sample);
+        let is_sample = occasion.is_sample();
         let used = self.look_at_family(occasion);
         self.sensors.survey(self.family.pids());
         let time = clock::monotonic();

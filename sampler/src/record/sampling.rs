@@ -9,24 +9,13 @@ use super::ranks::Ranks;
 use super::rendezvous::{Event, new_lines};
 use crate::clock::{self, SECOND};
 use crate::marks::Progress;
-use crate::schedule::Schedule;
+use crate::schedule::{Occasion, Schedule};
 use crate::sensors::Sensors;
 
 /// Readings are held no longer than this, so a kill loses little.
 const FLUSH_INTERVAL: u64 = SECOND;
 /// A reading that comes this long after a mark is not that mark's.
 const MAX_MARK_DELAY: u64 = SECOND / 4;
-
-/// Why a row is read.
-#[derive(Clone, Copy, PartialEq)]
-enum Occasion {
-    Sample,
-    /// The first sample or the last.
-    Edge,
-    Mark,
-    /// To see a counter's wrap.
-    Poll,
-}
 
 /// What ranks have announced that the journal does not hold yet.
 #[derive(Default)]
@@ -202,8 +191,8 @@ impl<'a> Sampling<'a> {
     }
 
     fn read_row(&mut self, occasion: Occasion) {
-        let is_sample = matches!(occasion, Occasion::Sample | Occasion::Edge);
-        let is_needed = matches!(occasion, Occasion::Edge | Occasion::Mark);
+        let is_sample = occasion.is_sample();
+        let is_needed = occasion.is_needed();
         let used = self.ranks.used(is_needed);
         self.sensors.survey(self.ranks.pids());
         let mut entries = self.ranks.new_processes();

@@ -915,6 +915,10 @@ export interface Device {
    */
   label: string | null;
   /**
+   * The product that it is, where its sensor says.
+   */
+  model: string | null;
+  /**
    * The sensor that read it.
    */
   source: string;
@@ -1307,7 +1311,7 @@ export interface TableEnergy {
    */
   outside_joules: number;
   /**
-   * The part of ranks, nodes, GPUs or segments that were not traced, and of the lost ends of traces.
+   * The part of ranks, nodes, GPUs or segments that were not traced, of the times before, between and after traces, and of their lost ends.
    */
   untraced_joules: number;
 }
@@ -1568,7 +1572,11 @@ export interface MarkedWindow {
    */
   joules: number | null;
   /**
-   * The part of that which is outside the windows that began within it.
+   * The emissions of that, in grams of CO2 equivalent, given a carbon intensity.
+   */
+  grams: number | null;
+  /**
+   * The part of its joules that is outside the windows that began within it.
    */
   self_joules: number | null;
   /**
@@ -1626,6 +1634,10 @@ export interface Occurrence {
    */
   joules: number | null;
   /**
+   * The emissions of that, in grams of CO2 equivalent, given a carbon intensity.
+   */
+  grams: number | null;
+  /**
    * Joules by component.
    */
   components: {
@@ -1655,6 +1667,10 @@ export interface Host {
    * The node's name.
    */
   host: string;
+  /**
+   * The model of its CPUs.
+   */
+  cpu_model: string | null;
   /**
    * How long it was recorded.
    */

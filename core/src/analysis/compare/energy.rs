@@ -144,13 +144,23 @@ pub(super) fn compare(
     let mut components = Vec::new();
     let mut gated = Vec::new();
     let mut unlike: BTreeMap<_, Vec<_>> = BTreeMap::new();
+    let mut unlike_models = Vec::new();
     for (index, (name, _)) in energies[0].components.labelled().into_iter().enumerate() {
         let bases: Vec<_> = energies.iter().map(|energy| bases(energy)[index]).collect();
         let (baselines, candidates) = bases.split_at(matched.baselines().end);
         if bases.iter().all(|&basis| basis == EnergyBasis::Missing) {
             continue;
         }
-        let alike = bases.iter().all(|&basis| basis == bases[0]);
+        let mut alike = bases.iter().all(|&basis| basis == bases[0]);
+        let first = component(energies[0], index);
+        if alike
+            && !energies
+                .iter()
+                .all(|energy| component(energy, index).has_model_of(first))
+        {
+            unlike_models.push(name);
+            alike = false;
+        }
         let mut different = BTreeSet::from_iter(&bases).into_iter();
         if let (Some(&one), Some(&other)) = (different.next(), different.next()) {
             unlike.entry([one, other]).or_default().push(name);
@@ -174,7 +184,10 @@ pub(super) fn compare(
             reason,
         });
     }
-    let comparable = unlike.is_empty();
+    let comparable = unlike.is_empty() && unlike_models.is_empty();
+    if !unlike_models.is_empty() {
+        warnings.push(StudyWarning::UnlikeModels(unlike_models).into());
+    }
     for (bases, components) in unlike {
         warnings.push(StudyWarning::UnlikeComponents { components, bases }.into());
     }

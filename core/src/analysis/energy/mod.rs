@@ -220,6 +220,16 @@ pub struct Component {
     pub(crate) reasons: Vec<Reason>,
 }
 
+impl Component {
+    /// Whether the two figures rest on the same settings of their model, or on none.
+    pub(crate) fn has_model_of(&self, other: &Self) -> bool {
+        let is_model =
+            |reason: &&Reason| matches!(reason, Reason::CpuModel(_) | Reason::DiskModel { .. });
+        let own = self.reasons.iter().filter(is_model);
+        own.eq(other.reasons.iter().filter(is_model))
+    }
+}
+
 /// How a figure was arrived at.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]

@@ -42,6 +42,8 @@ pub(crate) enum StudyWarning {
     UnpairedTable { table: String, in_candidate: bool },
     /// Some compared runs have no energy.
     EnergyOfSomeRuns,
+    /// These components are modelled with other settings in one run than in another.
+    UnlikeModels(Vec<&'static str>),
     /// These components' energy was found in one way in one run, and in another in another.
     UnlikeComponents {
         components: Vec<&'static str>,

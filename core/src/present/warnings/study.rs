@@ -65,6 +65,10 @@ pub(super) fn word(warning: &StudyWarning, front_end: FrontEnd) -> String {
             let names = join(components.iter().copied());
             format!("{names} energy is {one} in one run and {other} in another, so it is not compared")
         }
+        StudyWarning::UnlikeModels(components) => format!(
+            "{} energy is modelled with different settings in the runs, so it is not compared; give them all the same",
+            join(components.iter().copied())
+        ),
         StudyWarning::EnergyLeftOut(runs) => format!(
             "the energy of {} is left out, since it is not known in the same way as the latest run's",
             first_few(runs)
