@@ -144,7 +144,6 @@ viewerTest(
   "a page that a notebook embeds as a blob follows its own links",
   async (tab) => {
     const page = sampler(["view", inRepository("examples/ESMF_Profile.summary"), "-o", "-"]);
-    await tab.visit(viewerUrl);
     const notebook = await tab.page.context().browser().newPage();
     await notebook.goto(pathToFileURL(scratch("notebook.html", "<iframe width=1200 height=700></iframe>")).href);
     await notebook.locator("iframe").evaluate((frame, text) => {
