@@ -83,3 +83,5 @@ def test_energy_that_is_modelled_with_other_settings_is_not_compared():
     comparison = sampler.compare(*runs)
     assert comparison.summary["energy"]["joules"]["change"] is None
     assert any("Disk energy is modelled with different settings" in each for each in comparison.warnings)
+    assert list(sampler.trend([runs[0], runs[1], runs[1]]).runs()["joules"].isna()) == [True, False, False]
+    assert any("not measured or modelled alike" in each for each in sampler.scale(runs, cores=[1, 2]).warnings)

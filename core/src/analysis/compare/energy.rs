@@ -152,11 +152,11 @@ pub(super) fn compare(
             continue;
         }
         let mut alike = bases.iter().all(|&basis| basis == bases[0]);
-        let first = component(energies[0], index);
+        let first = component(energies[0], index).models();
         if alike
             && !energies
                 .iter()
-                .all(|energy| component(energy, index).has_model_of(first))
+                .all(|energy| component(energy, index).models() == first)
         {
             unlike_models.push(name);
             alike = false;

@@ -221,12 +221,18 @@ pub struct Component {
 }
 
 impl Component {
-    /// Whether the two figures rest on the same settings of their model, or on none.
-    pub(crate) fn has_model_of(&self, other: &Self) -> bool {
+    /// The settings of the model that its figure rests on, if any.
+    pub(crate) fn models(&self) -> Vec<Reason> {
         let is_model =
             |reason: &&Reason| matches!(reason, Reason::CpuModel(_) | Reason::DiskModel { .. });
-        let own = self.reasons.iter().filter(is_model);
-        own.eq(other.reasons.iter().filter(is_model))
+        self.reasons.iter().filter(is_model).cloned().collect()
+    }
+}
+
+impl Components {
+    /// Those of each component. Figures that differ in these cannot be compared.
+    pub(crate) fn models(&self) -> [Vec<Reason>; 4] {
+        self.each().map(Component::models)
     }
 }
 

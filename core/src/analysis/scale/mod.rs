@@ -244,7 +244,11 @@ fn least_energy(
         warnings.push(StudyWarning::EnergyOfSomeCounts.into());
         return None;
     }
-    if energies.iter().any(|energy| bases(energy) != first) {
+    let models = energies[0].components.models();
+    if energies
+        .iter()
+        .any(|energy| bases(energy) != first || energy.components.models() != models)
+    {
         warnings.push(StudyWarning::UnlikeEnergy.into());
         return None;
     }

@@ -44,6 +44,7 @@ pub(super) fn follow(
     let last_counted = points.iter().rfind(|point| point.run.left_out.is_none())?;
     let is_latest = last_counted.energy.is_some();
     let (bases, measured) = (latest.bases, latest.is_measured);
+    let models = latest.models.clone();
     let places: Vec<_> = (0..bases.len())
         .filter(|&place| latest.can_be_gated[place])
         .collect();
@@ -55,7 +56,9 @@ pub(super) fn follow(
     let mut gated = Vec::new();
     let mut unlike = Vec::new();
     for Point { run, energy, .. } in points {
-        let alike = energy.as_ref().filter(|energy| energy.bases == bases);
+        let alike = energy
+            .as_ref()
+            .filter(|energy| energy.bases == bases && energy.models == models);
         run.joules = alike.map(|energy| energy.joules.iter().flatten().sum());
         if alike.is_none() && run.left_out.is_none() {
             unlike.push(run.name.clone());

@@ -8,6 +8,7 @@ use crate::analysis::Error;
 use crate::analysis::compare::summaries::{for_run, lengths_differ};
 use crate::analysis::compare::{bases, obstacles_to_gating};
 use crate::analysis::energy::Energy;
+use crate::analysis::energy::Reason;
 use crate::analysis::summary::{Figures, Options, Source};
 use crate::model::Warning;
 use crate::model::warning::{EnergyBasis, StudyWarning};
@@ -74,6 +75,7 @@ pub(super) struct Point {
 pub(super) struct EnergyPoint {
     pub joules: [Option<f64>; 4],
     pub bases: [EnergyBasis; 4],
+    pub models: [Vec<Reason>; 4],
     pub can_be_gated: [bool; 4],
     pub is_measured: bool,
 }
@@ -215,6 +217,7 @@ fn energy_point(energy: &Energy, region: Option<&str>) -> Option<EnergyPoint> {
     joules.iter().any(Option::is_some).then(|| EnergyPoint {
         joules,
         bases: bases(energy),
+        models: energy.components.models(),
         can_be_gated: obstacles_to_gating(energy).map(|obstacle| obstacle.is_none()),
         is_measured: energy.measured_joules > Some(0.0),
     })
