@@ -13,6 +13,8 @@ use crate::clock;
 
 /// What a journal's name adds to its bundle's.
 pub(crate) const JOURNAL_ENDING: &str = ".partial";
+/// The rows in a chunk, unless time or another entry ends it first.
+pub(crate) const CHUNK_ROWS: usize = 500;
 /// A recording's start comes within this much of its file, even after a tar header and a long list of nodes.
 const HEAD_BYTES: u64 = 64 << 10;
 const GZIP_SIGNATURE: [u8; 2] = [0x1f, 0x8b];

@@ -79,7 +79,7 @@ impl Loaded {
     pub fn concerns(&self) -> Vec<String> {
         let problem = overview::problem(&self.summary.run);
         let problem = problem.map(|problem| format!("{}: {problem}", self.run.name()));
-        let warnings = crate::report::first_warnings(&self.summary.warnings);
+        let warnings = crate::output::first_warnings(&self.summary.warnings);
         problem.into_iter().chain(warnings).collect()
     }
 

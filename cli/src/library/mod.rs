@@ -18,7 +18,7 @@ use crate::report::draw;
 
 /// A document as the terminal's text, and as HTML with its warnings.
 pub fn render(document: Document, warnings: &[String]) -> (String, String) {
-    let document = document.with_warnings(&crate::report::first_warnings(warnings));
+    let document = document.with_warnings(&output::first_warnings(warnings));
     (output::plain(&document), output::html(&document))
 }
 

@@ -139,7 +139,7 @@ impl Study {
 
     /// The warnings that a command prints.
     pub fn concerns(&self) -> Vec<String> {
-        crate::report::first_warnings(self.warnings())
+        output::first_warnings(self.warnings())
     }
 
     /// What the command prints, with or without `--all`.

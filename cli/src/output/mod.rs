@@ -21,8 +21,8 @@ pub use self::file::{Written, write, write_text};
 pub use self::html::html;
 pub use self::markdown::markdown;
 
-/// Past this many warnings, standard error only says how many are left.
-const SHOWN_WARNINGS: usize = 20;
+/// GitHub takes 65,536 characters in a comment, and a damaged run can have thousands of warnings.
+const MAX_WARNINGS: usize = 20;
 
 /// The forms that a result can be printed in.
 #[derive(Clone, Copy, Default, PartialEq, clap::ValueEnum)]
@@ -93,16 +93,22 @@ pub fn print_aside(document: &Document) {
     say(&terminal::render(document, io::stderr()));
 }
 
+/// The warnings that are listed under a result.
+pub fn first_warnings(warnings: &[String]) -> Vec<String> {
+    let mut listed: Vec<_> = warnings.iter().take(MAX_WARNINGS).cloned().collect();
+    if warnings.len() > MAX_WARNINGS {
+        listed.push(format!(
+            "{} more; --format json lists them all",
+            warnings.len() - MAX_WARNINGS
+        ));
+    }
+    listed
+}
+
 /// Prints warnings to standard error.
 pub fn warn_all(warnings: &[String]) {
-    for warning in warnings.iter().take(SHOWN_WARNINGS) {
-        warn(warning);
-    }
-    if warnings.len() > SHOWN_WARNINGS {
-        warn(&format!(
-            "{} more; --format json lists them all",
-            warnings.len() - SHOWN_WARNINGS
-        ));
+    for warning in first_warnings(warnings) {
+        warn(&warning);
     }
 }
 

@@ -16,9 +16,6 @@ use sampler_core::present::show::{self, Selection};
 use sampler_core::present::table::Tone;
 use sampler_core::present::{Document, methods};
 
-/// GitHub takes 65,536 characters in a comment, and a damaged run can have thousands of warnings.
-const MAX_WARNINGS: usize = 20;
-
 /// Draw a run's plots, with a report.md that shows them
 #[derive(clap::Args)]
 #[command(after_help = "Example:
@@ -96,18 +93,6 @@ pub fn run(args: Args) -> anyhow::Result<()> {
     )
 }
 
-/// The warnings that are listed under a result.
-pub fn first_warnings(warnings: &[String]) -> Vec<String> {
-    let mut listed: Vec<_> = warnings.iter().take(MAX_WARNINGS).cloned().collect();
-    if warnings.len() > MAX_WARNINGS {
-        listed.push(format!(
-            "{} more; --format json lists them all",
-            warnings.len() - MAX_WARNINGS
-        ));
-    }
-    listed
-}
-
 /// Everything is drawn before anything is written, and `report.md` comes last, so it never shows a missing plot.
 fn write(
     folder: &Path,
@@ -133,7 +118,7 @@ fn write(
             bytes.with_context(|| format!("cannot draw {name}"))?,
         ));
     }
-    let listed = first_warnings(warnings);
+    let listed = output::first_warnings(warnings);
     let index = folder.join("report.md");
     files.push((
         index.clone(),

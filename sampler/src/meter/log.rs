@@ -8,13 +8,11 @@ use sampler_core::model::Keep;
 use sampler_core::model::recording::{ChunkBuilder, Entry, Exit, JOURNAL_HEADER};
 
 use super::in_process;
-use crate::header::push_line;
+use crate::header::{CHUNK_ROWS, push_line};
 use crate::schedule::Schedule;
 use crate::sensors::Used;
 use crate::{Error, Roots, Settings, start};
 
-/// The rows in a chunk, unless a mark ends it first.
-const CHUNK_ROWS: usize = 500;
 /// What messages call the readings, since they are in no file.
 const SOURCE: &str = "meter";
 

@@ -14,10 +14,11 @@ use sampler_core::load;
 use sampler_core::model::recording::{Chunk, ChunkBuilder, Entry};
 
 use super::collected::Collected;
-use super::journal::{CHUNK_ROWS, Journal};
+use super::journal::Journal;
 use super::output;
 use super::rendezvous::Plan;
 use crate::files::{Access, NewFile, write_bytes, write_text};
+use crate::header::CHUNK_ROWS;
 
 /// The bundle's name within an archive.
 pub(super) const IN_ARCHIVE: &str = "sampler.json";

@@ -11,10 +11,8 @@ use sampler_core::model::recording::{ChunkBuilder, Entry, JOURNAL_HEADER, SET_AS
 use super::rendezvous::Plan;
 use crate::clock;
 use crate::files::{Access, NewFile};
-use crate::header::{Header, JOURNAL_ENDING, push_line};
+use crate::header::{CHUNK_ROWS, Header, JOURNAL_ENDING, push_line};
 
-/// The rows in a chunk, unless time ends it first.
-pub(super) const CHUNK_ROWS: usize = 500;
 /// While the disk is full, this much is held in memory; after that samples are dropped.
 const MOST_HELD_BYTES: usize = 2 << 20;
 /// Even then a sample is kept this often, so that no wrap of a counter is missed.
