@@ -4,6 +4,7 @@ mod archive;
 mod compare;
 mod export;
 mod input;
+mod layout;
 #[doc(hidden)]
 pub mod library;
 mod manual;
@@ -45,6 +46,7 @@ enum Command {
     Compare(compare::Args),
     Trend(trend::Args),
     Scale(scale::Args),
+    Layout(layout::Args),
     Archive(archive::Args),
     Export(export::Args),
     Completions(manual::CompletionsArgs),
@@ -64,6 +66,7 @@ impl Command {
             Self::Compare(args) => compare::run(args),
             Self::Trend(args) => trend::run(args),
             Self::Scale(args) => done(scale::run(args)),
+            Self::Layout(args) => done(layout::run(args)),
             Self::Archive(args) => done(archive::run(args)),
             Self::Export(args) => done(export::run(args)),
             Self::Completions(args) => done(manual::completions(args)),

@@ -15,7 +15,8 @@ use sampler_core::present::table::View;
 #[derive(clap::Args)]
 #[command(after_help = "Example:
   sampler scale n128/ n256/ n512/ --report report/
-  sampler scale n*.txt --region CPL:RUN_LOOP --simulated 5d --efficiency 80%")]
+  sampler scale n*.txt --region CPL:RUN_LOOP --simulated 5d --efficiency 80%
+  sampler scale old/ new/ --configurations old,new --years 500 --node-size 128")]
 pub struct Args {
     /// The runs, in any order; a path may hold several, and those with the same cores are repeats
     #[arg(required = true, value_name = "PATH")]
@@ -44,6 +45,18 @@ pub struct Question {
     /// The least efficiency worth having [default: 70%]
     #[arg(long, value_name = "PERCENT", value_parser = efficiency)]
     efficiency: Option<f64>,
+    /// Add what this many simulated years would take, in core-hours and node-hours
+    #[arg(long, value_name = "N", value_parser = years)]
+    years: Option<f64>,
+    /// The cores of a node, where the files do not say; the throughput is then drawn against nodes
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..))]
+    node_size: Option<u32>,
+    /// A name for each path, as in old,old,new,new; each name is a curve of its own
+    #[arg(long, value_name = "NAME,...", value_delimiter = ',')]
+    configurations: Vec<String>,
+    /// Draw this region or component against its own cores; may be repeated
+    #[arg(long, value_name = "NAME")]
+    plot: Vec<String>,
     #[command(flatten)]
     pub each: EachArgs,
 }
@@ -57,6 +70,17 @@ impl Question {
         settings.efficiency = self.efficiency.unwrap_or(settings.efficiency);
         settings.cores = self.each.cores();
         settings.simulated_days = self.each.lengths();
+        settings.years = self.years;
+        settings.node_size = self.node_size;
+        settings.plot.clone_from(&self.plot);
+        settings.configurations = if self.configurations.len() == by_path.len() {
+            let by_path = self.configurations.iter().zip(by_path);
+            by_path
+                .flat_map(|(name, runs)| vec![name.clone(); runs.len()])
+                .collect()
+        } else {
+            self.configurations.clone()
+        };
         let runs: Vec<_> = by_path.iter().flatten().collect();
         Ok(Scaling::of(&runs, &options, &settings)?)
     }
@@ -78,6 +102,14 @@ pub fn run(args: Args) -> anyhow::Result<()> {
     output::print(args.format, &scaling, &scaling.warnings, document, || {
         [csv()]
     })
+}
+
+fn years(text: &str) -> Result<f64, &'static str> {
+    let years = text
+        .parse()
+        .ok()
+        .filter(|years| (1e-9..1e9).contains(years));
+    years.ok_or("give a number of years above 0, as in 500")
 }
 
 fn efficiency(text: &str) -> Result<f64, String> {

@@ -1,4 +1,4 @@
-//! Tests of `compare`, `trend`, `scale`, `report`, the coupled balance and the exports, through the real binary.
+//! Tests of `compare`, `trend`, `scale`, `layout`, `report`, the coupled balance and the exports, through the real binary.
 
 #![allow(clippy::unwrap_used, clippy::expect_used, clippy::panic)]
 
@@ -9,6 +9,7 @@ mod exports;
 mod gate;
 mod given;
 mod inputs;
+mod layout;
 mod matching;
 mod repeats;
 mod report;

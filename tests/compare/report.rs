@@ -294,7 +294,13 @@ fn a_scaling_report_has_the_ideal_line_efficiency_and_cost() {
     assert_plots(
         &folder,
         "out",
-        &["speedup.svg", "efficiency.svg", "cost.svg", "regions.svg"],
+        &[
+            "throughput.svg",
+            "speedup.svg",
+            "efficiency.svg",
+            "cost.svg",
+            "regions.svg",
+        ],
     );
     assert_shows(
         &folder,

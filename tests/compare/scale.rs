@@ -213,7 +213,7 @@ fn csv_has_a_row_for_each_count_or_each_region() {
     };
     assert_eq!(
         csv("").lines().nth(2),
-        Some("n4,4,1,40,40,,,2.5,0.625,,,,,,0.044444444444444446,")
+        Some("n4,4,1,40,40,,,2.5,0.625,,,,,,0.044444444444444446,,")
     );
     assert_eq!(
         csv(" --all").lines().nth(2),

@@ -58,6 +58,27 @@ def real_histories():
     check("E3SM's ocean", (ocean["cores"], round(ocean["efficiency"], 3)), (1280, 0.726))
 
 
+def real_layouts():
+    def predicted(paths, counts):
+        return result("layout", *paths, *(f"--set={name}={ranks}" for name, ranks in counts.items()))["predicted"]
+
+    def check_prediction(name, paths, left_out, tolerance):
+        run = result("layout", left_out)["present"]
+        found = predicted(paths, {each["name"]: each["ranks"] for each in run["components"]})
+        truth = run["predicted"]["seconds"]
+        error = found["seconds"] / truth - 1
+        print(f"{name}: {truth:.4g} s, predicted {found['low']:.4g} to {found['high']:.4g}, error {error:+.1%}")
+        check(f"the prediction of {name}", (abs(error) < tolerance, found["low"] < truth < found["high"]), (True, True))
+
+    narrm = {name: SHARED / f"studies/narrm/{name}.gz" for name in ["XS", "S", "M", "L"]}
+    for name, path in narrm.items():
+        check_prediction(name, [other for other in narrm.values() if other != path], path, 0.1)
+    layouts = SHARED / "studies/layouts"
+    check_prediction("NorESM", [layouts / "noresm-512.txt"], layouts / "noresm-1024.txt", 0.15)
+    advice = result("layout", layouts / "cesm-ocean-256.txt")
+    check("the ranks of a slow ocean", [each["ranks"] for each in advice["components"] if each["name"] == "OCN"], [384])
+
+
 def small_cases():
     def case(number):
         return show(f"cases/runs/{number}-*")
@@ -80,6 +101,7 @@ def small_cases():
 
 real_runs()
 real_histories()
+real_layouts()
 small_cases()
 print(f"{len(failures)} checks of runs failed" if failures else "Every check of runs passed")
 sys.exit(bool(failures))

@@ -1,4 +1,4 @@
-//! Real programs that advance made-up counters at known watts, so that each region's joules have a known truth.
+//! Real programs that sleep or advance made-up counters by known laws, so that their figures have a known truth.
 
 #![cfg(target_os = "linux")]
 #![allow(clippy::unwrap_used, clippy::expect_used, clippy::panic)]
@@ -8,6 +8,7 @@ mod cluster;
 mod esmf;
 #[path = "../record/host.rs"]
 mod host;
+mod nuopc;
 mod perf;
 mod pytorch;
 #[path = "../support/mod.rs"]

@@ -1,4 +1,4 @@
-//! Reads the runs of each path, for `compare`, `trend` and `scale`.
+//! Reads the runs of each path, for `compare`, `trend`, `scale` and `layout`.
 
 use std::collections::BTreeSet;
 use std::path::PathBuf;

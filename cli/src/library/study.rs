@@ -1,4 +1,4 @@
-//! What `compare`, `scale` and `trend` make of paths, and of runs that are loaded already.
+//! What `compare`, `scale`, `trend` and `layout` make of paths, and of runs that are loaded already.
 
 use std::path::PathBuf;
 use std::slice;
@@ -9,14 +9,14 @@ use sampler_core::load::{self, Naming};
 use sampler_core::model::Given;
 use sampler_core::present::charts::{self, Chart};
 use sampler_core::present::table::{Table, View};
-use sampler_core::present::{Comparison, Document, Scaling, Trend};
+use sampler_core::present::{Comparison, Document, Layout, Scaling, Trend};
 use sampler_core::{Options, Run};
 use serde::Serialize;
 
 use super::reading::{self, Stop};
 use super::{Loaded, flags};
 use crate::compare::runs::{EachArgs, name_apart};
-use crate::{compare, output, scale, trend};
+use crate::{compare, layout, output, scale, trend};
 
 /// What stands for one path of a command.
 #[expect(clippy::exhaustive_enums, reason = "it is not a public interface")]
@@ -33,6 +33,7 @@ pub enum Answer {
     Comparison(Box<Comparison>),
     Scaling(Box<Scaling>),
     Trend(Box<Trend>),
+    Layout(Box<Layout>),
 }
 
 /// A result, and the runs that it is of.
@@ -111,6 +112,13 @@ impl Study {
         ))
     }
 
+    pub fn layout(sources: &[Source], flags: &[String], stop: &Stop) -> anyhow::Result<Self> {
+        let question: layout::Question = flags::parse(flags)?;
+        let runs = read(sources, &question.each, stop)?;
+        let answer = Answer::Layout(question.answer(&runs)?.into());
+        Ok(Self::new(answer, runs, &question.each))
+    }
+
     fn new(answer: Answer, by_source: Vec<Vec<Run>>, each: &EachArgs) -> Self {
         let mut runs: Vec<_> = by_source.into_iter().flatten().collect();
         // The page must know what the flags said of each.
@@ -134,6 +142,7 @@ impl Study {
             Answer::Comparison(comparison) => &comparison.warnings,
             Answer::Scaling(scaling) => &scaling.warnings,
             Answer::Trend(trend) => &trend.warnings,
+            Answer::Layout(layout) => &layout.warnings,
         }
     }
 
@@ -149,6 +158,7 @@ impl Study {
             Answer::Comparison(comparison) => comparison.document(view),
             Answer::Scaling(scaling) => scaling.document(view),
             Answer::Trend(trend) => trend.document(view),
+            Answer::Layout(layout) => layout.document(view),
         }
     }
 
@@ -159,6 +169,8 @@ impl Study {
             (Answer::Scaling(scaling), "regions") => scaling.saved_regions(),
             (Answer::Trend(trend), "runs") => trend.runs_table(View::Csv),
             (Answer::Trend(trend), "steps") => trend.steps_table(View::Csv),
+            (Answer::Layout(layout), "components") => layout.components_table(),
+            (Answer::Layout(layout), "layouts") => layout.plans_table(View::Csv),
             _ => bail!("this result has no table `{name}`"),
         })
     }
@@ -170,6 +182,7 @@ impl Study {
             (Answer::Comparison(_), None) => Vec::new(),
             (Answer::Scaling(scaling), _) => charts::of_scaling(scaling),
             (Answer::Trend(trend), _) => charts::of_trend(trend),
+            (Answer::Layout(layout), _) => charts::of_layout(layout),
         };
         charts::with_caveats(charts, self.warnings())
     }

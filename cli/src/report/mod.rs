@@ -1,4 +1,4 @@
-//! `sampler report`, and the `--report` of `compare`, `trend` and `scale`: plots, and a `report.md` that shows them.
+//! `sampler report`, and the `--report` of the commands that study several runs: plots, and a `report.md` that shows them.
 
 pub mod draw;
 

@@ -51,4 +51,58 @@ pub(crate) enum Error {
     FixedComponent { region: String },
     /// A scaling study has only one core count.
     OneCoreCount,
+    /// The runs are of these configurations, and each has only one core count.
+    LoneConfigurations(Vec<String>),
+    /// The list of configurations does not fit the runs.
+    UnevenConfigurations { given: usize, runs: usize },
+    /// A region that was to be drawn is not in the study.
+    NothingToPlot { region: String },
+    /// A campaign is planned for runs of unknown simulated length.
+    NoThroughput { run: String },
+    /// No layout can be worked out.
+    Layout(LayoutError),
+}
+
+/// What stands in the way of advice on a layout.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) enum LayoutError {
+    /// No run was given.
+    NoRuns,
+    /// A run has no table of two components or more.
+    NotCoupled { run: String },
+    /// A run's files do not show which components share ranks.
+    NoArrangement { run: String },
+    /// A component's ranks lie between another's.
+    Strided { run: String, component: String },
+    /// Two runs differ in more than their layout.
+    Unlike {
+        runs: [String; 2],
+        difference: Difference,
+    },
+    /// The simulated lengths differ, and this run's is not known.
+    UnknownLength { run: String },
+    /// A component that was set is none of these.
+    NoSuchComponent { name: String, known: Vec<String> },
+    /// A count is 0, or more than this.
+    ImpossibleCount { most: u32 },
+    /// No layout near those that were run fits the budget.
+    SmallBudget { budget: u32, least: u32 },
+}
+
+/// What two runs differ in.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) enum Difference {
+    Machine,
+    Grid,
+    Models,
+    /// Only one has this component, or its model differs.
+    Component(String),
+    /// This component's threads.
+    Threads(String),
+}
+
+impl From<LayoutError> for Error {
+    fn from(error: LayoutError) -> Self {
+        Self::Layout(error)
+    }
 }

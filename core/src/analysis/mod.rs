@@ -6,6 +6,8 @@ pub mod compare;
 pub mod coupling;
 pub mod energy;
 mod error;
+pub mod layout;
+mod members;
 pub mod metrics;
 pub mod recording;
 pub mod regions;
@@ -15,4 +17,4 @@ pub(crate) mod statistics;
 pub mod summary;
 pub mod trend;
 
-pub(crate) use self::error::Error;
+pub(crate) use self::error::{Difference, Error, LayoutError};

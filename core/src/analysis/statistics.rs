@@ -34,6 +34,13 @@ pub(crate) fn spread(values: impl IntoIterator<Item = Option<f64>>) -> Option<(f
         .reduce(|a, b| (a.0.min(b.0), a.1.max(b.1)))
 }
 
+/// The same without the highest and the lowest fifth, so that among five or more an outlier does not widen it.
+pub(crate) fn usual_spread(values: impl IntoIterator<Item = Option<f64>>) -> Option<(f64, f64)> {
+    let known = sorted(values);
+    let cut = known.len() / TRIMMED_ONE_IN;
+    Some((*known.get(cut)?, known[known.len() - 1 - cut]))
+}
+
 /// The standard deviation, judged by the median absolute deviation so that an outlier does not widen it.
 pub(crate) fn robust_deviation(values: &[Option<f64>]) -> Option<f64> {
     let middle = median(values.iter().copied())?;

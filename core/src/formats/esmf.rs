@@ -87,6 +87,8 @@ pub(super) const SUMMARY_TIMER: Timer = Timer {
 /// NUOPC names a region for its component and phase, as in `[ATM] RunPhase1`.
 const PHASE_NAMES: PhaseNames = PhaseNames {
     run_loop: &[],
+    coupler: "MED",
+    is_of_nuopc: true,
     counts_ranks_of: |_| None,
     owner: |name| Some(owner_and_phase(name)?.0),
     is_run_phase: |name| owner_and_phase(name).is_some_and(|(_, phase)| phase.contains("Run")),

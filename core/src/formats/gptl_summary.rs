@@ -46,6 +46,8 @@ const FORMAT: Format = Format(&TableSpec {
     is_waiting: |_| false,
     components: Components::Phases(PhaseNames {
         run_loop: RUN_LOOP,
+        coupler: COUPLER,
+        is_of_nuopc: false,
         owner,
         // The ocean's ranks enter `CPL:RUN` too.
         counts_ranks_of: |name| (coupler_timer(name)? == "FRACSET").then_some(COUPLER),

@@ -168,7 +168,10 @@ pub(crate) enum Components {
     None,
     /// Each row but the total and those that wait is a component's slowest rank, and
     /// [`Facts::layout`](super::Facts::layout) gives its ranks.
-    Layout,
+    Layout {
+        /// The component that joins the others.
+        coupler: &'static str,
+    },
     /// Rows are phases of components, or of the connectors between them.
     Phases(PhaseNames),
 }
@@ -178,6 +181,10 @@ pub(crate) enum Components {
 pub(crate) struct PhaseNames {
     /// In a table that is no tree, the names that the run loop's row may have. A tree shows its own.
     pub run_loop: &'static [&'static str],
+    /// The component that joins the others.
+    pub coupler: &'static str,
+    /// The driver is NUOPC's, whose layout need not be CIME's to set.
+    pub is_of_nuopc: bool,
     /// The component or connector that a row is a phase of.
     pub owner: fn(name: &str) -> Option<&str>,
     /// The component that has exactly a row's ranks, where its own phases may count others' too.
@@ -251,7 +258,21 @@ impl Format {
 
     /// Whether its time for a component is the slowest rank's, and not the average rank's.
     pub fn times_components_by_slowest_rank(self) -> bool {
-        matches!(self.0.components, Components::Layout)
+        matches!(self.0.components, Components::Layout { .. })
+    }
+
+    /// Whether its components are those of a NUOPC driver.
+    pub(crate) fn is_of_nuopc(self) -> bool {
+        matches!(self.0.components, Components::Phases(names) if names.is_of_nuopc)
+    }
+
+    /// What it calls the component that joins the others.
+    pub(crate) fn coupler(self) -> Option<&'static str> {
+        match self.0.components {
+            Components::None => None,
+            Components::Layout { coupler } => Some(coupler),
+            Components::Phases(names) => Some(names.coupler),
+        }
     }
 
     /// The format whose one table holds what all of a run's tables of this format do.

@@ -62,6 +62,15 @@ pub struct Facts {
     /// The cores that the scheduler allocated, or that the program counted.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub cores: Option<u32>,
+    /// The cores of one node.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub node_size: Option<u32>,
+    /// The model's grid.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub grid: Option<String>,
+    /// The models and their options: CIME's compset.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub models: Option<String>,
     /// The model time that the run covered.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub simulated_days: Option<f64>,

@@ -3,7 +3,7 @@
 use core::cmp::Reverse;
 use core::ops::RangeInclusive;
 
-use super::{Document, Given, Identity, Profile, Warning};
+use super::{Document, Facts, Given, Identity, Profile, Warning};
 use crate::model::recording::{Recording, Repeat};
 use crate::prelude::*;
 
@@ -152,6 +152,11 @@ impl Run {
             .flat_map(|(_, table)| &table.facts.identity.case);
         identity.case = identity.case.or_else(|| cases.next().cloned());
         identity
+    }
+
+    /// What the first of its tables to state it says.
+    pub(crate) fn stated<'a, T>(&'a self, fact: impl Fn(&'a Facts) -> Option<T>) -> Option<T> {
+        self.profiles().find_map(|(_, table)| fact(&table.facts))
     }
 
     /// Every table, with the place of its file.

@@ -22,6 +22,12 @@ pub(crate) struct Controls {
     pub compare: &'static str,
     /// Makes a scaling study.
     pub scale: &'static str,
+    /// Sets a component's ranks.
+    pub set: &'static str,
+    /// Gives the cores of a node.
+    pub node_size: &'static str,
+    /// Names each run's configuration.
+    pub configurations: &'static str,
     /// How to make several runs of a folder that holds them.
     pub several_runs: &'static str,
 }
@@ -39,6 +45,9 @@ impl Controls {
                 show: "`sampler show`",
                 compare: "`sampler compare`",
                 scale: "`sampler scale`",
+                set: "--set",
+                node_size: "--node-size",
+                configurations: "--configurations",
                 several_runs: "`sampler show` lists those that a path holds",
             },
             FrontEnd::Page => Self {
@@ -51,6 +60,9 @@ impl Controls {
                 show: "its Overview",
                 compare: "the Compare view",
                 scale: "the Scaling view",
+                set: "a component's field",
+                node_size: "the Node size field",
+                configurations: "the Configuration fields below",
                 several_runs: "open another, or tick more below",
             },
         }

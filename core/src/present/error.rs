@@ -3,10 +3,11 @@
 use core::fmt;
 
 use super::controls::Controls;
-use super::text::such_as;
+use super::text::{count, counted, first_few, join, such_as};
 use super::warnings::study::unlike_segments;
-use crate::analysis;
+use crate::analysis::{self, Difference, LayoutError};
 use crate::model::FrontEnd;
+use crate::prelude::*;
 
 /// Why there is no result. Its message says what to try.
 #[derive(Clone, Debug, PartialEq)]
@@ -134,6 +135,99 @@ impl fmt::Display for Error {
                 "every run had the same number of cores; {compare} is for such runs. \
                  If the files are wrong, give each run's cores with {cores}"
             ),
+            Cause::LoneConfigurations(names) => write!(
+                out,
+                "the runs differ in their machine, grid or models ({}), and none of these has two core counts; \
+                 to take them as one all the same, give them one name with {}",
+                first_few(names),
+                controls.configurations
+            ),
+            Cause::UnevenConfigurations { given, runs } => write!(
+                out,
+                "{given} configurations were given for {runs} runs; give one for each path or each run, in the same order"
+            ),
+            Cause::NothingToPlot { region } => {
+                write!(
+                    out,
+                    "no run has a region or a component named `{region}`; {search}"
+                )
+            }
+            Cause::NoThroughput { run } => write!(
+                out,
+                "the simulated length of {run} is not known, so nothing says what a year costs; {}",
+                controls.give_length
+            ),
+            Cause::Layout(cause) => of_layout(cause, &controls, out),
         }
+    }
+}
+
+fn of_layout(
+    cause: &LayoutError,
+    controls: &Controls,
+    out: &mut fmt::Formatter<'_>,
+) -> fmt::Result {
+    match cause {
+        LayoutError::NoRuns => out.write_str("a run is needed"),
+        LayoutError::NotCoupled { run } => write!(
+            out,
+            "{run} has no times and ranks of two components or more; \
+             give a CIME timing file, an ESMF summary or the GPTL summary of CIME's coupler"
+        ),
+        LayoutError::NoArrangement { run } => write!(
+            out,
+            "{run} does not show which components share ranks; \
+             give CIME's timing file too, or put last a run for which {} names a bottleneck",
+            controls.show
+        ),
+        LayoutError::Strided { run, component } => write!(
+            out,
+            "{component} has a stride in {run}, and only layouts of consecutive ranks can be advised on; \
+             {} still says who waits",
+            controls.show
+        ),
+        LayoutError::Unlike {
+            runs: [one, other],
+            difference,
+        } => {
+            let what = match difference {
+                Difference::Machine => "their machine".into(),
+                Difference::Grid => "their grid".into(),
+                Difference::Models => "their compset".into(),
+                Difference::Component(name) => format!("their component {name}"),
+                Difference::Threads(name) => format!("the threads of {name}"),
+            };
+            write!(
+                out,
+                "{one} and {other} differ in {what}, so no one curve fits them; give runs that differ only in their ranks"
+            )
+        }
+        LayoutError::UnknownLength { run } => write!(
+            out,
+            "the runs differ in simulated length, and that of {run} is not known; give each run's with {}",
+            controls.lengths
+        ),
+        LayoutError::NoSuchComponent { name, known } => {
+            write!(
+                out,
+                "the last run has no component `{name}`; it has {}",
+                join(known)
+            )
+        }
+        LayoutError::ImpossibleCount { most } => {
+            write!(
+                out,
+                "give counts of ranks and cores from 1 to {}",
+                count((*most).into())
+            )
+        }
+        LayoutError::SmallBudget { budget, least } => write!(
+            out,
+            "{} would leave a component under half the ranks that it has run on; \
+             give a budget of {} or more, or try a layout with {}",
+            counted((*budget).into(), "core"),
+            count((*least).into()),
+            controls.set
+        ),
     }
 }

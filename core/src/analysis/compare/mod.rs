@@ -231,6 +231,7 @@ impl Changes {
 }
 
 fn summarise(runs: &[&Run], options: &Options, settings: &Settings) -> Result<Summaries, Error> {
+    summaries::check_counts(runs.len(), &settings.cores, &settings.simulated_days)?;
     let timed_by = |name: &String| {
         let mut options = options.clone();
         options.region = Some(name.clone());

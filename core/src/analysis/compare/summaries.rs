@@ -32,7 +32,7 @@ impl Summaries {
         cores: &[Option<u32>],
         days: &[Option<f64>],
     ) -> Result<Self, Error> {
-        check_counts(runs.len(), cores, days)?;
+        check_lists(runs.len(), cores, days)?;
         let options = &options.with_region_of(runs)?;
         // Where cores are given, they are the source that the runs share, whatever their number.
         let mut with_cores = options.clone();
@@ -174,10 +174,20 @@ pub(crate) fn check_counts(
     cores: &[Option<u32>],
     days: &[Option<f64>],
 ) -> Result<(), Error> {
-    let is_uneven = |given: usize| given > 1 && given != runs;
     if runs < 2 {
-        Err(Error::TooFewRuns)
-    } else if is_uneven(cores.len()) {
+        return Err(Error::TooFewRuns);
+    }
+    check_lists(runs, cores, days)
+}
+
+/// Whether the lists of cores and lengths fit this many runs.
+pub(crate) fn check_lists(
+    runs: usize,
+    cores: &[Option<u32>],
+    days: &[Option<f64>],
+) -> Result<(), Error> {
+    let is_uneven = |given: usize| given > 1 && given != runs;
+    if is_uneven(cores.len()) {
         Err(Error::UnevenCores {
             given: cores.len(),
             runs,
@@ -202,7 +212,7 @@ pub(crate) fn for_run<T: Copy>(values: &[Option<T>], run: usize) -> Option<T> {
     *values.get(run).or(values.first())?
 }
 
-fn check_finished(run: &RunSummary) -> Result<(), Error> {
+pub(crate) fn check_finished(run: &RunSummary) -> Result<(), Error> {
     let name = run.name.clone();
     match run.exit_status {
         _ if run.succeeded() => Ok(()),

@@ -3,7 +3,8 @@
 //! A connector runs on the PETs of both its ends, so its PET count shows whether they share any: the sum of theirs
 //! if they do not. The time in connectors between components that share none is one waiting for the other.
 
-use super::pet_sets::{Link, Set, boxes, longest_chain, sets, waits};
+use super::pet_sets::{Link, Set, longest_chain, sets, waits};
+use super::places::boxes;
 use super::{Basis, CLOSE, Component, Coupling, Finding, MINOR, RankSet, Verdict};
 use crate::analysis::regions::Row;
 use crate::analysis::summary::ProfileSummary;
@@ -32,6 +33,7 @@ pub(super) fn balance(profile: &ProfileSummary, names: PhaseNames) -> Option<Cou
         component.seconds += row.typical()?;
         component.slowest_seconds += row.slowest()?;
         component.mean_seconds = Some(component.seconds);
+        component.clues.add_phase(row, &profile.regions);
     }
     for row in &profile.regions {
         if let Some(component) =
@@ -41,6 +43,7 @@ pub(super) fn balance(profile: &ProfileSummary, names: PhaseNames) -> Option<Cou
             component.seconds *= f64::from(counted) / f64::from(own);
             component.mean_seconds = Some(component.seconds);
             component.ranks = Some(own);
+            component.clues.seen_on = None;
         }
     }
     if components.len() > MAX_COMPONENTS {
@@ -183,7 +186,7 @@ fn find_bottleneck(coupling: &mut Coupling, connectors: &[&Row], names: PhaseNam
     if sets.len() > 1 {
         coupling.findings.extend(longest_wait(&links));
     }
-    coupling.stack(&boxes(&sets, &ranks));
+    coupling.stack(&boxes(&sets, &ranks, &coupling.components));
 }
 
 /// A connector whose rank count the layout does not explain.

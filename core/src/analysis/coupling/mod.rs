@@ -4,15 +4,18 @@
 //! same ranks can outlast it. So a bottleneck is named only where the files show who shares ranks with whom.
 
 mod bottleneck;
+mod clues;
 mod connectors;
 mod layout;
 mod pet_sets;
+mod places;
 mod second_table;
 
 use serde::Serialize;
 
 use self::bottleneck::Chain;
 pub(crate) use self::bottleneck::{Finding, Idle, RankSet, Verdict};
+use self::clues::Clues;
 use crate::analysis::summary::{Figures, ProfileSummary};
 use crate::model::Format;
 use crate::model::format::Components;
@@ -92,6 +95,8 @@ pub struct Component {
     pub sets_pace: bool,
     /// Its box in a chart of ranks by time. Boxes that share ranks are stacked.
     pub place: Option<Place>,
+    #[serde(skip)]
+    pub(crate) clues: Clues,
 }
 
 /// Where a component is drawn in a chart of ranks by time.
@@ -127,12 +132,12 @@ pub(crate) fn summarise(summary: &Figures) -> Option<Coupling> {
         .iter()
         .find_map(|table| match table.format.spec().components {
             Components::Phases(names) => connectors::balance(table, names),
-            Components::Layout | Components::None => None,
+            Components::Layout { .. } | Components::None => None,
         });
     let of_layout = tables
         .iter()
         .find_map(|table| match table.format.spec().components {
-            Components::Layout => layout::balance(table, &summary.run),
+            Components::Layout { .. } => layout::balance(table, &summary.run),
             Components::Phases(_) | Components::None => None,
         });
     match (of_layout, of_phases) {
@@ -158,6 +163,7 @@ impl Component {
             waiting_seconds: None,
             sets_pace: false,
             place: None,
+            clues: Clues::default(),
         }
     }
 }
@@ -215,12 +221,13 @@ impl Coupling {
     }
 }
 
-fn overlap(a: (u32, u32), b: (u32, u32)) -> bool {
+/// Whether two stretches of ranks, each a first rank and a count, share any.
+pub(crate) fn overlap(a: (u32, u32), b: (u32, u32)) -> bool {
     a.0 < b.0.saturating_add(b.1) && b.0 < a.0.saturating_add(a.1)
 }
 
 /// Numbers the sets that `links` join `count` items into, each by its lowest item.
-fn groups(count: usize, links: impl IntoIterator<Item = (usize, usize)>) -> Vec<usize> {
+pub(crate) fn groups(count: usize, links: impl IntoIterator<Item = (usize, usize)>) -> Vec<usize> {
     let mut groups: Vec<_> = (0..count).collect();
     for (a, b) in links {
         let kept = groups[a].min(groups[b]);

@@ -137,28 +137,3 @@ pub(super) fn longest_chain(coupling: &Coupling, set: &Set<'_>, ranks: &[u32]) -
         in_doubt: could_outlast && waiting > coupling.seconds * CLOSE,
     }
 }
-
-/// The sets side by side. Within one, narrow components are put side by side as far as they fit.
-pub(super) fn boxes(sets: &[Set<'_>], ranks: &[u32]) -> Vec<(u32, u32)> {
-    let mut boxes: Vec<_> = ranks.iter().map(|&ranks| (0, ranks)).collect();
-    let mut left = 0;
-    for &Set {
-        ref members, span, ..
-    } in sets
-    {
-        let mut used = 0_u32;
-        for &member in members {
-            let offset = if used.saturating_add(ranks[member]) > span {
-                0
-            } else {
-                used
-            };
-            boxes[member].0 = left + offset;
-            if ranks[member] < span {
-                used = offset + ranks[member];
-            }
-        }
-        left += span;
-    }
-    boxes
-}

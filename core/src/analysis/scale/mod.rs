@@ -1,19 +1,23 @@
 //! Speed-up, efficiency and cost by core count. Every figure is of counts that were run; none is predicted.
 
 mod amdahl;
+mod configurations;
 mod own_ranks;
+mod parts;
 mod point;
 mod regions;
+mod short_names;
 
 use serde::{Deserialize, Serialize};
 
 pub use self::amdahl::Amdahl;
-pub use self::point::Point;
+pub use self::parts::Part;
+pub use self::point::{Planned, Point};
 pub use self::regions::RegionScaling;
 use crate::analysis::Error;
 use crate::analysis::compare::bases;
 use crate::analysis::compare::matched::Matched;
-use crate::analysis::compare::summaries::Summaries;
+use crate::analysis::compare::summaries::{Summaries, check_counts, for_run};
 use crate::analysis::energy::{Energy, Scope};
 use crate::analysis::summary::Figures;
 use crate::analysis::summary::Options;
@@ -38,6 +42,14 @@ pub struct Settings {
     pub cores: Vec<Option<u32>>,
     /// The model time that a segment of each run covers, in the order given.
     pub simulated_days: Vec<Option<f64>>,
+    /// The configuration of each run, in the order given. Without any, the files decide.
+    pub configurations: Vec<String>,
+    /// The regions or components to draw against their own cores. Without any, a coupled model's components are.
+    pub plot: Vec<String>,
+    /// The cores of one node. If it is given, the plots are against nodes.
+    pub node_size: Option<u32>,
+    /// The simulated years that are planned.
+    pub years: Option<f64>,
 }
 
 impl Default for Settings {
@@ -47,6 +59,10 @@ impl Default for Settings {
             efficiency: 0.7,
             cores: Vec::new(),
             simulated_days: Vec::new(),
+            configurations: Vec::new(),
+            plot: Vec::new(),
+            node_size: None,
+            years: None,
         }
     }
 }
@@ -56,6 +72,8 @@ impl Default for Settings {
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub struct ScalingFigures {
+    /// The name of the configuration that these figures are of, where the study has several.
+    pub configuration: Option<String>,
     /// Whether the problem grew with the cores.
     pub weak: bool,
     /// The runs differ in simulated length, so `time`, `energy` and the regions' seconds are for one simulated day.
@@ -78,23 +96,76 @@ pub struct ScalingFigures {
     pub amdahl: Option<Amdahl>,
     /// The regions of the fewest cores' runs: those that limit scaling, worst first, then the rest by time lost.
     pub regions: Vec<RegionScaling>,
+    /// The regions that were chosen, or else a coupled model's components, against their own cores.
+    pub parts: Vec<Part>,
+    /// The simulated years that each count's `planned` is for.
+    pub years: Option<f64>,
+    /// The plots are against nodes.
+    #[serde(skip)]
+    pub(crate) by_nodes: bool,
 }
 
 /// The indices of the runs at each core count.
 type Counts = BTreeMap<u32, Vec<usize>>;
 
 impl ScalingFigures {
-    /// Sets runs against those with the fewest cores.
-    pub(crate) fn of(
+    /// The figures of each configuration. The first has two core counts or more.
+    pub(crate) fn of_each(
         runs: &[&Run],
         options: &Options,
         settings: &Settings,
         warnings: &mut Vec<Warning>,
+    ) -> Result<Vec<Self>, Error> {
+        check_counts(runs.len(), &settings.cores, &settings.simulated_days)?;
+        let (all, is_component) = summarise(runs, options, settings)?;
+        let cores: Vec<_> = all.each.iter().map(|each| each.run.cores).collect();
+        seconds_from(&all)?;
+        if counts(&all)?.len() < 2 {
+            return Err(Error::OneCoreCount);
+        }
+        let mut studies = Vec::new();
+        for (name, members) in configurations::of(runs, &cores, settings)? {
+            if name.is_none() {
+                return Ok(vec![Self::of(
+                    runs,
+                    &all,
+                    is_component,
+                    settings,
+                    warnings,
+                )?]);
+            }
+            let runs: Vec<_> = members.iter().map(|&run| runs[run]).collect();
+            let own_cores = |&run: &usize| {
+                cores[run]
+                    .filter(|_| is_component)
+                    .or(for_run(&settings.cores, run))
+            };
+            let own_cores: Vec<_> = members.iter().map(own_cores).collect();
+            let days: Vec<_> = members
+                .iter()
+                .map(|&run| for_run(&settings.simulated_days, run))
+                .collect();
+            let summaries = Summaries::of(&runs, options, &own_cores, &days)?;
+            let study = Self::of(&runs, &summaries, is_component, settings, warnings)?;
+            studies.push(Self {
+                configuration: name,
+                ..study
+            });
+        }
+        Ok(studies)
+    }
+
+    /// Sets one configuration's runs against those with the fewest cores.
+    fn of(
+        runs: &[&Run],
+        summaries: &Summaries,
+        is_component: bool,
+        settings: &Settings,
+        warnings: &mut Vec<Warning>,
     ) -> Result<Self, Error> {
-        let (summaries, is_component) = summarise(runs, options, settings)?;
-        let matched = Matched::new(&summaries, runs.len() - 1);
-        let seconds_from = seconds_from(&summaries)?;
-        let counts = counts(&summaries)?;
+        let matched = Matched::new(summaries, runs.len() - 1);
+        let seconds_from = seconds_from(summaries)?;
+        let counts = counts(summaries)?;
         summaries.warn(warnings);
         // A weak study changes the grid, and often the time step with it.
         if !settings.weak {
@@ -110,10 +181,24 @@ impl ScalingFigures {
                 settings.weak,
             ));
         }
+        let names: Vec<_> = points.iter().map(|point| point.name.clone()).collect();
+        let short_names = short_names::shortened(&names);
+        for ((point, repeats), short_name) in
+            points.iter_mut().zip(counts.values()).zip(short_names)
+        {
+            let stated = summaries.each[repeats[0]].run.node_size(runs[repeats[0]]);
+            let node_size = settings.node_size.or(stated).filter(|&size| size > 0);
+            point.nodes = node_size.map(|size| point.cores.div_ceil(size));
+            point.short_name = short_name;
+            if let Some(years) = settings.years {
+                let run = point.name.clone();
+                point.planned = Some(point.plan(years).ok_or(Error::NoThroughput { run })?);
+            }
+        }
         let efficient = points
             .iter()
             .rfind(|point| meets(point.efficiency, settings.efficiency));
-        let least_energy_cores = least_energy(&summaries, &points, settings.weak, warnings);
+        let least_energy_cores = least_energy(summaries, &points, settings.weak, warnings);
         let mut regions = regions::scale(&matched, &counts, &points, settings);
         if is_component {
             // The other components were not given these ranks, and cannot be judged by them.
@@ -123,8 +208,14 @@ impl ScalingFigures {
                 .collect();
             regions.retain(|region| region.cores.as_ref() == Some(&own));
         }
-        warn_of_regions(&matched, &regions, warnings);
+        if points.len() > 1 {
+            warn_of_regions(&matched, &regions, warnings);
+        }
         Ok(Self {
+            configuration: None,
+            parts: parts::of(summaries, &settings.plot)?,
+            years: settings.years,
+            by_nodes: settings.node_size > Some(0),
             weak: settings.weak,
             per_simulated_day: summaries.per_simulated_day,
             seconds_from,
@@ -208,9 +299,6 @@ fn counts(summaries: &Summaries) -> Result<Counts, Error> {
             return Err(Error::MixedCores { run: name });
         }
         counts.entry(cores).or_default().push(index);
-    }
-    if counts.len() < 2 {
-        return Err(Error::OneCoreCount);
     }
     Ok(counts)
 }

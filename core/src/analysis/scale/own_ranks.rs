@@ -28,13 +28,15 @@ pub(super) fn own_cores(
 
 /// The same for the longest region of a name, if it has ranks in every run.
 pub(super) fn of_named(runs: &[Figures], name: &str) -> Option<Vec<Option<u32>>> {
-    let mut rows = Vec::new();
-    for run in runs {
-        let all = run.overall().into_iter().flat_map(|table| &table.regions);
-        let seconds = |row: &Row| row.slowest().unwrap_or(0.0);
-        let named = all.filter(|row| row.name == name);
-        rows.push(named.max_by(|a, b| seconds(a).total_cmp(&seconds(b))));
-    }
+    let rows: Vec<_> = runs.iter().map(|run| longest_named(run, name)).collect();
     let job_ranks: Vec<_> = runs.iter().map(job_ranks).collect();
     own_cores(&rows, &job_ranks).filter(|cores| cores.iter().all(Option::is_some))
+}
+
+/// The longest of a run's regions of this name.
+pub(super) fn longest_named<'a>(run: &'a Figures, name: &str) -> Option<&'a Row> {
+    let all = run.overall().into_iter().flat_map(|table| &table.regions);
+    let seconds = |row: &Row| row.slowest().unwrap_or(0.0);
+    let named = all.filter(|row| row.name == name);
+    named.max_by(|a, b| seconds(a).total_cmp(&seconds(b)))
 }

@@ -4,7 +4,7 @@ use serde::Serialize;
 
 use crate::analysis::compare::matched::Matched;
 use crate::analysis::statistics::{median, spread};
-use crate::analysis::summary::Figures;
+use crate::analysis::summary::{DAYS_IN_YEAR, Figures};
 use crate::prelude::*;
 
 /// The runs at one core count. Time and energy are the medians of the repeats, and the rest follows from them.
@@ -17,8 +17,12 @@ pub struct Point {
     pub name: String,
     /// The names of them all.
     pub names: Vec<String>,
+    /// The part of `name` that tells it from the others.
+    pub short_name: String,
     /// The core count.
     pub cores: u32,
+    /// The nodes that hold those, where their size is known.
+    pub nodes: Option<u32>,
     /// The run's length; for repeats of different simulated lengths, `time` over the median of those.
     pub seconds: f64,
     /// The time that is compared: `seconds`, or that for one simulated day.
@@ -43,6 +47,8 @@ pub struct Point {
     pub chsy: Option<f64>,
     /// Joules for each simulated year.
     pub jpsy: Option<f64>,
+    /// What the planned simulated years would take.
+    pub planned: Option<Planned>,
     /// The run's energy.
     pub joules: Option<f64>,
     /// The energy that is compared: `joules`, or that for one simulated day.
@@ -54,8 +60,33 @@ pub struct Point {
     pub measured: bool,
 }
 
-/// CPMIP's year, whatever the model's calendar.
-const DAYS_IN_YEAR: f64 = 365.0;
+/// What a number of simulated years would take at one core count's measured speed.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+#[non_exhaustive]
+pub struct Planned {
+    /// Days of running, without any time in a queue.
+    pub days: f64,
+    /// Cores times hours.
+    pub core_hours: f64,
+    /// Nodes times hours.
+    pub node_hours: Option<f64>,
+    /// The energy.
+    pub joules: Option<f64>,
+}
+
+impl Point {
+    /// None if its simulated length is not known.
+    pub(super) fn plan(&self, years: f64) -> Option<Planned> {
+        let days = years / self.sypd?;
+        Some(Planned {
+            days,
+            core_hours: self.chsy? * years,
+            node_hours: self.nodes.map(|nodes| f64::from(nodes) * days * 24.0),
+            joules: self.jpsy.map(|jpsy| jpsy * years),
+        })
+    }
+}
 
 /// The figures of the runs at the indices `repeats`, against those of the fewest cores if that is another count.
 pub(super) fn point(
@@ -113,8 +144,11 @@ pub(super) fn point(
     };
     Point {
         name: names[0].clone(),
+        short_name: names[0].clone(),
         names,
         cores,
+        nodes: None,
+        planned: None,
         seconds: whole(Some(time), |summary| summary.run.seconds).unwrap_or(f64::NAN),
         time,
         time_range: range.map(<[f64; 2]>::from),

@@ -48,6 +48,17 @@ impl RunSummary {
             .filter(|days| days.is_normal() && *days > 0.0)
     }
 
+    /// The cores of one of its nodes: as its files state them, or its allocation over the nodes that were recorded.
+    pub(crate) fn node_size(&self, run: &Run) -> Option<u32> {
+        let nodes = self.hosts.len() as u32;
+        let is_allocated = self.cores_from == Some(Source::Scheduler) && self.segments.len() == 1;
+        let allocated = self
+            .cores
+            .filter(|cores| is_allocated && nodes > 1 && cores.is_multiple_of(nodes));
+        let stated = run.stated(|facts| facts.node_size.filter(|&size| size > 0));
+        stated.or(allocated.map(|cores| cores / nodes))
+    }
+
     /// Whether it ran to its end without failing, as far as its files tell.
     pub(crate) fn succeeded(&self) -> bool {
         self.complete && self.exit_status.is_none_or(|status| status == 0)

@@ -20,6 +20,7 @@ pub use self::profiles::ProfileSummary;
 pub(crate) use self::profiles::file_tables;
 pub use self::source::Source;
 pub use self::throughput::Throughput;
+pub(crate) use self::throughput::{DAYS_IN_YEAR, sypd};
 use crate::analysis::clusters::{self, Cluster};
 use crate::analysis::energy::{self, Energy, Settings};
 use crate::analysis::recording::{self, Usage};

@@ -9,7 +9,7 @@ use crate::model::{Run, Warning};
 use crate::prelude::*;
 
 /// CPMIP's year, whatever the model's calendar.
-const DAYS_IN_YEAR: f64 = 365.0;
+pub(crate) const DAYS_IN_YEAR: f64 = 365.0;
 
 /// Speed and cost in model time.
 #[derive(Clone, Debug, PartialEq, Serialize)]
@@ -34,7 +34,7 @@ pub struct Throughput {
     pub cores_from: Option<Source>,
 }
 
-pub(super) fn sypd(days: f64, seconds: f64) -> Option<f64> {
+pub(crate) fn sypd(days: f64, seconds: f64) -> Option<f64> {
     Some(86_400.0 * days / DAYS_IN_YEAR / seconds).filter(|sypd| sypd.is_finite() && *sypd > 0.0)
 }
 

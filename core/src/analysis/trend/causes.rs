@@ -1,11 +1,11 @@
 //! The regions that explain each step, found by comparing the runs just after it with those just before.
 
 use super::course::StepRegion;
-use super::members::Members;
 use super::points::Point;
 use super::{Course, Settings, Step};
 use crate::analysis::compare::summaries::for_run;
 use crate::analysis::compare::{self, Cause, Changes};
+use crate::analysis::members::Members;
 use crate::analysis::summary::Options;
 use crate::prelude::*;
 

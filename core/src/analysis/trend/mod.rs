@@ -5,19 +5,18 @@ mod course;
 mod energy;
 mod fit;
 mod levels;
-mod members;
 mod points;
 
 use serde::{Deserialize, Serialize};
 
 pub use self::course::{Course, Step, StepRegion};
 pub use self::energy::EnergyTrend;
-use self::members::Members;
 use self::points::Point;
 pub use self::points::{LeftOut, TrendRun};
 use crate::analysis::Error;
 use crate::analysis::compare::Verdict;
 use crate::analysis::compare::summaries::{check_counts, unlike_segments};
+use crate::analysis::members::Members;
 use crate::analysis::summary::{Figures, Options, Source};
 use crate::model::warning::StudyWarning;
 use crate::model::{Run, Warning};

@@ -3,12 +3,12 @@
 use serde::Serialize;
 
 use super::Settings;
-use super::members::Members;
 use crate::analysis::Error;
 use crate::analysis::compare::summaries::{for_run, lengths_differ};
 use crate::analysis::compare::{bases, obstacles_to_gating};
 use crate::analysis::energy::Energy;
 use crate::analysis::energy::Reason;
+use crate::analysis::members::Members;
 use crate::analysis::summary::{Figures, Options, Source};
 use crate::model::Warning;
 use crate::model::warning::{EnergyBasis, StudyWarning};

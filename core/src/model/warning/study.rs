@@ -61,6 +61,16 @@ pub(crate) enum StudyWarning {
     NoSharedRegion,
     /// A table that is no tree cannot tell which regions lie within the one that times the run.
     UnknownNesting { region: String },
+    /// A run or a segment that failed or was cut short is left out of the advice on a layout.
+    Unfinished { run: String },
+    /// Runs of unknown length are brought to the first one's by the calls of this component.
+    LengthByCalls { component: String },
+    /// A component's time on this many ranks differs between runs by this fraction.
+    UnsteadyComponent {
+        component: String,
+        ranks: u32,
+        spread: f64,
+    },
 }
 
 /// What a component's energy rests on.

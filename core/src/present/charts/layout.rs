@@ -9,9 +9,9 @@ use crate::prelude::*;
 use crate::present::Summary;
 use crate::present::text::{counted, duration};
 
-const BOTTLENECK: Mark = Style::Pale.of(Colour::Highlight);
-const COMPONENT: Mark = Style::Pale.of(Colour::Secondary);
-const END_OF_LOOP: Mark = Style::Dashed.of(Colour::Guide);
+pub(super) const BOTTLENECK: Mark = Style::Pale.of(Colour::Highlight);
+pub(super) const COMPONENT: Mark = Style::Pale.of(Colour::Secondary);
+pub(super) const END_OF_LOOP: Mark = Style::Dashed.of(Colour::Guide);
 
 /// Blocks, between which blank space is waiting. Where the components' places are unknown, bars of their times.
 pub fn layout(summary: &Summary) -> Option<Chart> {
@@ -55,17 +55,11 @@ fn add_blocks(chart: &mut Chart, coupling: &Coupling, blocks: Vec<Block>) {
         .iter()
         .map(|block| block.y[1])
         .fold(coupling.seconds, f64::max);
-    let end_of_loop = Line {
-        mark: END_OF_LOOP,
-        points: [0.0, ranks]
-            .map(|x| Point::new(x, Some(coupling.seconds)))
-            .into(),
-    };
     let x = Axis::whole_numbers("Ranks", 0.0, ranks);
     let y = Axis::elapsed("Time", latest * 1.03);
-    let mut plot = Plot::new(x, y, vec![end_of_loop]);
-    plot.blocks = blocks;
-    chart.panels.push(Panel::Plot(plot));
+    chart
+        .panels
+        .push(blocks_plot(x, y, coupling.seconds, blocks));
 
     let mut note = String::from("Each box is a total over the run, and blank space is waiting.");
     if coupling
@@ -76,6 +70,17 @@ fn add_blocks(chart: &mut Chart, coupling: &Coupling, blocks: Vec<Block>) {
         note += " The file gives rank counts only, so places across are schematic.";
     }
     chart.notes.push(note);
+}
+
+/// Blocks under a line at the end of the run loop.
+pub(super) fn blocks_plot(x: Axis, y: Axis, seconds: f64, blocks: Vec<Block>) -> Panel {
+    let end_of_loop = Line {
+        mark: END_OF_LOOP,
+        points: [x.min, x.max].map(|x| Point::new(x, Some(seconds))).into(),
+    };
+    let mut plot = Plot::new(x, y, vec![end_of_loop]);
+    plot.blocks = blocks;
+    Panel::Plot(plot)
 }
 
 fn add_bars(chart: &mut Chart, coupling: &Coupling) {

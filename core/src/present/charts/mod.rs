@@ -9,6 +9,7 @@
     reason = "a front end that misses a new variant must fail to compile"
 )]
 
+mod advice;
 mod axis;
 mod changes;
 mod chart;
@@ -24,6 +25,7 @@ mod members;
 mod metrics;
 mod operators;
 mod power;
+mod proposal;
 mod regions;
 mod runs;
 mod scaling;
@@ -31,6 +33,7 @@ pub mod series_names;
 pub mod timeline;
 mod trend;
 
+pub use self::advice::of_layout;
 pub use self::axis::{Axis, Scale, tick_label};
 pub use self::changes::region_changes;
 pub use self::chart::{
@@ -113,12 +116,18 @@ pub fn of_comparison(comparison: &Comparison, candidate: &Run) -> Vec<Chart> {
 
 /// The charts of a scaling study.
 pub fn of_scaling(study: &Scaling) -> Vec<Chart> {
-    let mut charts = vec![
-        scaling::speedup(study),
-        scaling::efficiency(study),
-        scaling::cost(study),
-    ];
-    charts.extend(scaling::limiting_regions(study));
+    let mut charts = vec![proposal::throughput(study)];
+    if study.others.is_empty() {
+        charts.extend(
+            [scaling::speedup, scaling::efficiency, scaling::cost].map(|chart| chart(study)),
+        );
+    } else {
+        charts.extend(proposal::side_by_side(study));
+    }
+    charts.extend(numbered(study.configurations().filter_map(proposal::parts)));
+    charts.extend(numbered(
+        study.configurations().filter_map(scaling::limiting_regions),
+    ));
     charts
 }
 

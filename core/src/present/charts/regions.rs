@@ -1,5 +1,6 @@
 //! The regions where most time is spent, with their range across ranks.
 
+use super::axis::SHARE;
 use super::mark::WHISKER;
 use super::{Bar, BarGroup, Bars, Chart, Colour, Mark, Style};
 use crate::analysis::regions::{self, Row};
@@ -8,10 +9,7 @@ use crate::prelude::*;
 use crate::present::text::{count, counted, number, percent};
 
 const MAX_REGIONS: usize = 15;
-/// Time in children gets an entry in the legend if it is more than this part of the longest bar.
-const VISIBLE_PART: f64 = 0.01;
 const OWN: Mark = Style::Solid.of(Colour::Main);
-const IN_CHILDREN: Mark = Style::Pale.of(Colour::Secondary);
 
 pub(super) fn top(table: &ProfileSummary) -> Option<Chart> {
     let rows = &table.regions;
@@ -20,23 +18,32 @@ pub(super) fn top(table: &ProfileSummary) -> Option<Chart> {
         return None;
     }
     let is_sampled = table.format.counts_samples();
-    let bar = if is_sampled { samples_bar } else { time_bar };
+    // Regions on different numbers of ranks are ranked by their part of all ranks' time, so that is what is drawn.
+    let ranks = BTreeSet::from_iter(chosen.iter().map(|&index| rows[index].ranks));
+    let is_by_share = table.tree && ranks.len() > 1;
+    let bar = |row| match is_sampled {
+        true => samples_bar(row),
+        false => time_bar(row, is_by_share),
+    };
     let bars: Vec<_> = chosen.iter().map(|&index| bar(&rows[index])).collect();
-    let mut chart = Chart::new("regions", "Top regions", subtitle(table, chosen.len()));
+    let mut chart = Chart::new(
+        "regions",
+        "Top regions",
+        subtitle(table, chosen.len(), is_by_share),
+    );
 
     let has_range = bars.iter().any(|bar| bar.range.is_some());
-    if longest(&bars, IN_CHILDREN) > longest(&bars, OWN) * VISIBLE_PART {
-        chart.explain(OWN, "Own time");
-        chart.explain(IN_CHILDREN, "In its children");
-    } else if has_range {
-        chart.explain(OWN, "Mean of the ranks");
-    }
     if has_range {
+        chart.explain(OWN, "Mean of the ranks");
         chart.explain(WHISKER, "Quickest to slowest rank");
     }
 
     let (quantity, unit) = if is_sampled {
         ("Samples", "")
+    } else if is_by_share {
+        ("Own share of all ranks' time", SHARE)
+    } else if table.tree {
+        ("Own time on a rank", "s")
     } else if rows.iter().all(|row| row.mean.is_none()) {
         ("The slowest rank's time", "s")
     } else if has_range {
@@ -57,12 +64,12 @@ pub(super) fn top(table: &ProfileSummary) -> Option<Chart> {
     Some(chart)
 }
 
-fn subtitle(table: &ProfileSummary, shown: usize) -> String {
+fn subtitle(table: &ProfileSummary, shown: usize, is_by_share: bool) -> String {
     let order = if table.format.counts_samples() {
         ", by their own samples"
     } else if !table.tree {
         ""
-    } else if table.regions.iter().any(|row| row.ranks > Some(1)) {
+    } else if is_by_share {
         ", by their own share of all ranks' time"
     } else {
         ", by their own time"
@@ -71,24 +78,18 @@ fn subtitle(table: &ProfileSummary, shown: usize) -> String {
     format!("{}: {shown} of {all}{order}", table.title())
 }
 
-fn longest(bars: &[Bar], mark: Mark) -> f64 {
-    let parts = bars.iter().flat_map(|bar| &bar.parts);
-    let lengths = parts
-        .filter(|part| part.mark == mark)
-        .map(|part| part.length);
-    lengths.fold(0.0, f64::max)
-}
-
-fn time_bar(row: &Row) -> Bar {
+/// A parent's range across ranks includes its children, and so is not drawn.
+fn time_bar(row: &Row, is_by_share: bool) -> Bar {
     let total = row.spent().unwrap_or(0.0);
     let own = row.self_time.unwrap_or(total);
-    let amount = if number(own) == number(total) {
-        format!("{} s", number(own))
-    } else {
-        format!("{} of {} s", number(own), number(total))
-    };
-    let parts = [(own, OWN), (total - own, IN_CHILDREN)];
-    Bar::stacked(parts, with_share(amount, row)).with_range(row.range())
+    let length = row.self_share.filter(|_| is_by_share).unwrap_or(own);
+    if number(own) != number(total) {
+        let amount = format!("{} of {} s", number(own), number(total));
+        return Bar::new(Some(length), OWN, with_share(amount, row));
+    }
+    let scaled = |(least, most): (f64, f64)| (least * length / own, most * length / own);
+    let text = with_share(format!("{} s", number(own)), row);
+    Bar::new(Some(length), OWN, text).with_range(row.range().map(scaled))
 }
 
 /// A caller's inclusive count is left out, since it would dwarf the functions that the samples fell in.

@@ -77,7 +77,7 @@ pub(super) fn cost(study: &Scaling) -> Chart {
     };
     let (quantity, hours) = if study.runs.iter().all(|run| run.chsy.is_some()) {
         let hours = line(study, MEASURED, |run| run.chsy);
-        ("Core-hours per simulated year (CHSY)".into(), hours)
+        (super::proposal::CHSY.into(), hours)
     } else {
         let hours = line(study, MEASURED, |run| Some(run.core_hours));
         (format!("Core-hours{per_day}"), hours)
@@ -153,7 +153,7 @@ fn have_the_same_times(a: &RegionScaling, b: &RegionScaling) -> bool {
     })
 }
 
-fn new_chart(study: &Scaling, name: &str, title: &str) -> Chart {
+pub(super) fn new_chart(study: &Scaling, name: &str, title: &str) -> Chart {
     let kind = if study.weak { "Weak" } else { "Strong" };
     let fewest = study.runs.first().map_or(0, |run| run.cores);
     let fewest = counted(fewest.into(), "core");
@@ -166,7 +166,8 @@ fn new_chart(study: &Scaling, name: &str, title: &str) -> Chart {
         .region
         .as_deref()
         .unwrap_or(sources::of_time(study.seconds_from, FrontEnd::CommandLine));
-    let subtitle = format!("{kind} scaling against {fewest}{per_day}; time is from {source}");
+    let of = (study.configuration.as_ref()).map_or(String::new(), |name| format!(" of {name}"));
+    let subtitle = format!("{kind} scaling{of} against {fewest}{per_day}; time is from {source}");
     Chart::new(name, title, subtitle)
 }
 

@@ -17,12 +17,17 @@ fn cores(count: u32) -> String {
 /// How far the runs scale.
 pub(super) fn lead(scaling: &ScalingFigures) -> String {
     let [first, .., last] = &scaling.runs[..] else {
-        return String::new();
+        let name = scaling.configuration.as_deref().unwrap_or("it");
+        return format!("Nothing shows how {name} scales: it ran on only one number of cores.");
     };
     let most = cores(last.cores);
     let fewest = cores(first.cores);
     let efficiency = percent(last.efficiency);
-    let subject = scaling.region.as_deref().unwrap_or("the run");
+    let subject = match (&scaling.region, &scaling.configuration) {
+        (Some(region), Some(name)) => format!("{region} in {name}"),
+        (Some(name), None) | (None, Some(name)) => name.clone(),
+        (None, None) => "the run".into(),
+    };
     let outcome = if scaling.weak {
         let factor = number(1.0 / last.speedup);
         format!(

@@ -5,23 +5,27 @@ use crate::analysis::scale::{Point, RegionScaling, meets};
 use crate::prelude::*;
 use crate::present::sources;
 use crate::present::table::{Builder, Cell, Kind, MOST_REGIONS_IN_PAGE, Table, Tone, View};
-use crate::present::text::{count, counted};
+use crate::present::text::{amount, count, counted};
 
 const BRIEF_REGIONS: usize = 12;
 
 impl Scaling {
-    /// One row for each core count.
+    /// One row for each core count. In CSV, those of the other configurations follow.
     pub fn runs_table(&self, view: View) -> Table {
         let title = if self.per_simulated_day {
             "By core count, per simulated day"
         } else {
             "By core count"
         };
-        let mut table = Builder::new("runs", title, &self.runs);
+        let studies = self
+            .configurations()
+            .take(if view == View::Csv { usize::MAX } else { 1 });
+        let mut table = Builder::new("runs", title, studies.flat_map(|each| &each.runs));
         table.save("name", |run| &run.name);
         table
             .show("Cores", Kind::Count, |run| run.cores)
             .saved_as("cores");
+        table.show("Nodes", Kind::Count, |run| run.nodes).optional();
         table.save("repeats", |run| run.names.len());
         table.save("seconds", |run| run.seconds);
         table
@@ -89,6 +93,21 @@ impl Scaling {
         table.save("modelled", |run| run.joules.map(|_| run.modelled));
         table.save("core_hours", |run| run.core_hours);
         table.save("energy", |run| run.energy);
+        table.save("nodes", |run| run.nodes);
+        if self.years.is_some() {
+            table.save("planned_days", |run| Some(run.planned?.days));
+            table.save("planned_core_hours", |run| Some(run.planned?.core_hours));
+            table.save("planned_node_hours", |run| run.planned?.node_hours);
+            table.save("planned_joules", |run| run.planned?.joules);
+        }
+        if !self.others.is_empty() {
+            table.save("configuration", |run| {
+                let mut all = self.configurations();
+                all.find(|each| each.runs.element_offset(run).is_some())?
+                    .configuration
+                    .as_ref()
+            });
+        }
         table.show("Run", Kind::Name, run_label).optional();
         for sentence in sources::of_study(
             Some(self.seconds_from),
@@ -101,6 +120,40 @@ impl Scaling {
         if let Some(caveat) = self.provenance().caveat() {
             table.note(&format!("~ marks energy that is {caveat}."));
         }
+        table.finish()
+    }
+
+    /// What the planned years would take on each core count. It has no rows unless some are planned.
+    pub fn planned_table(&self) -> Table {
+        let years = self.years.unwrap_or(0.0);
+        let title = format!(
+            "For {} simulated year{}",
+            amount(years),
+            if years == 1.0 { "" } else { "s" }
+        );
+        let rows = self.runs.iter().filter_map(|run| Some((run, run.planned?)));
+        let mut table = Builder::new("planned", title, rows);
+        table
+            .show("Cores", Kind::Count, |(run, _)| run.cores)
+            .saved_as("cores");
+        table
+            .show("Nodes", Kind::Count, |(run, _)| run.nodes)
+            .saved_as("nodes");
+        table
+            .show("Days of running", Kind::Number, |(_, all)| all.days)
+            .saved_as("days");
+        table
+            .show("Core-hours", Kind::Number, |(_, all)| all.core_hours)
+            .saved_as("core_hours");
+        table
+            .show("Node-hours", Kind::Number, |(_, all)| all.node_hours)
+            .saved_as("node_hours");
+        table
+            .show("Energy", Kind::JOULES, |(run, all)| {
+                Cell::of_energy(all.joules, run.modelled)
+            })
+            .saved_as("joules");
+        table.note("These are at the speeds above, with no margin for restarts or failed jobs.");
         table.finish()
     }
 
@@ -176,21 +229,28 @@ impl Scaling {
         }
     }
 
-    /// One row for each region at each core count.
+    /// One row for each region at each core count, in every configuration.
     pub fn saved_regions(&self) -> Table {
-        let rows = self
-            .regions
-            .iter()
-            .flat_map(|region| (0..self.runs.len()).map(move |index| (region, index)));
+        let mut rows = Vec::new();
+        for study in self.configurations() {
+            for region in &study.regions {
+                rows.extend((0..study.runs.len()).map(|index| (region, index, study)));
+            }
+        }
         let mut table = Builder::new("regions", "Regions", rows);
-        table.save("profile", |(region, _)| &region.profile);
-        table.save("path", |(region, _)| region.path.names().join(" > "));
-        table.save("occurrence", |(region, _)| region.occurrence);
-        table.save("cores", |(_, index)| self.runs[index].cores);
-        table.save("time", |(region, index)| region.seconds[index]);
-        table.save("speedup", |(region, index)| region.speedup[index]);
-        table.save("efficiency", |(region, index)| region.efficiency[index]);
-        table.save("own_cores", |(region, index)| region.cores.as_ref()?[index]);
+        table.save("profile", |(region, ..)| &region.profile);
+        table.save("path", |(region, ..)| region.path.names().join(" > "));
+        table.save("occurrence", |(region, ..)| region.occurrence);
+        table.save("cores", |(_, index, study)| study.runs[index].cores);
+        table.save("time", |(region, index, _)| region.seconds[index]);
+        table.save("speedup", |(region, index, _)| region.speedup[index]);
+        table.save("efficiency", |(region, index, _)| region.efficiency[index]);
+        table.save("own_cores", |(region, index, _)| {
+            region.cores.as_ref()?[index]
+        });
+        if !self.others.is_empty() {
+            table.save("configuration", |(.., study)| study.configuration.as_ref());
+        }
         table.finish()
     }
 
@@ -207,7 +267,7 @@ impl Scaling {
 
 fn run_label(run: &Point) -> String {
     match run.names.len() {
-        0 | 1 => run.name.clone(),
+        0 | 1 => run.short_name.clone(),
         repeats => format!("median of {repeats}"),
     }
 }

@@ -4,7 +4,7 @@ use crate::model::FrontEnd;
 use crate::model::warning::{EnergyBasis, StudyWarning};
 use crate::prelude::*;
 use crate::present::controls::Controls;
-use crate::present::text::{count, counted, first_few, join, number};
+use crate::present::text::{count, counted, first_few, join, number, whole_percent};
 
 pub(super) fn word(warning: &StudyWarning, front_end: FrontEnd) -> String {
     let Controls {
@@ -83,6 +83,17 @@ pub(super) fn word(warning: &StudyWarning, front_end: FrontEnd) -> String {
         StudyWarning::NoSharedRegion => "the runs share no region; check that they are runs of one program".into(),
         StudyWarning::UnknownNesting { region } => format!(
             "the table does not say which timers are inside {region}, so some that stop scaling may be outside it"
+        ),
+        StudyWarning::Unfinished { run } => format!("{run} failed or was cut short, so it is left out"),
+        StudyWarning::LengthByCalls { component } => format!(
+            "the runs' simulated lengths are not known, and are taken to differ as the calls of {component} do; \
+             give each run's with {lengths}"
+        ),
+        StudyWarning::UnsteadyComponent { component, ranks, spread } => format!(
+            "the time of {component} on about {} differs by {} between the runs, which widens the range; \
+             check that they are runs of one configuration",
+            counted((*ranks).into(), "rank"),
+            whole_percent(*spread)
         ),
     }
 }

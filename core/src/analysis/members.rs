@@ -6,7 +6,7 @@ use crate::model::warning::AssemblingWarning;
 use crate::model::{Placed, Run, Segment, Warning};
 use crate::prelude::*;
 
-pub(super) struct Members<'a> {
+pub(crate) struct Members<'a> {
     members: Vec<Member<'a>>,
     /// The run that stands for its segments.
     divided: Option<&'a Run>,
