@@ -14,7 +14,7 @@ from ._display import Page, Plot, Tables
 from ._meter import Meter
 from ._native import VERSION, Error
 from ._run import Run, load
-from ._studies import Comparison, Scaling, Trend, compare, scale, trend
+from ._studies import Comparison, Layout, Scaling, Trend, compare, layout, scale, trend
 from ._warn import SamplerWarning
 from ._window import Window, window
 
@@ -23,6 +23,7 @@ __version__ = VERSION
 __all__ = [
     "Comparison",
     "Error",
+    "Layout",
     "Meter",
     "Page",
     "Plot",
@@ -33,6 +34,7 @@ __all__ = [
     "Trend",
     "Window",
     "compare",
+    "layout",
     "load",
     "scale",
     "trend",

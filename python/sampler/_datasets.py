@@ -69,6 +69,20 @@ def of_run(tables: list[Columns], summary: dict[str, Any]) -> xarray.Dataset:
 
 def of_scaling(runs: pandas.DataFrame, regions: pandas.DataFrame, summary: dict[str, Any]) -> xarray.Dataset:
     """The runs' figures over `cores`, and the regions' over `region` too."""
+    if not summary["others"]:
+        return _of_configuration(runs, regions, summary)
+    each = {}
+    for study in [summary, *summary["others"]]:
+        name = study["configuration"]
+        own_runs, own_regions = (table[table["configuration"] == name].copy() for table in (runs, regions))
+        each[name] = _of_configuration(own_runs, own_regions, study).reset_coords(drop=True)
+    import xarray
+
+    joined = xarray.concat(each.values(), "configuration", join="outer", combine_attrs="drop_conflicts")
+    return joined.assign_coords(configuration=list(each))
+
+
+def _of_configuration(runs: pandas.DataFrame, regions: pandas.DataFrame, summary: dict[str, Any]) -> xarray.Dataset:
     per_day = "/day" if summary["per_simulated_day"] else ""
     cores = list(runs["cores"])
     units = dict.fromkeys(["time", "min_time", "max_time"], f"s{per_day}")
@@ -107,3 +121,11 @@ def of_trend(runs: pandas.DataFrame, summary: dict[str, Any]) -> xarray.Dataset:
     units |= {"cores": "1", "modelled": "1", "simulated_days": "day", "sypd": "year/day", "chsy": "hour/year"}
     data = _frames.dataset(runs, {"run": list(runs["run"])}, units)
     return data.assign_coords(name=("run", list(runs["name"])))
+
+
+def of_layout(components: pandas.DataFrame, summary: dict[str, Any]) -> xarray.Dataset:
+    """Over `component`."""
+    components = components.rename(columns={"name": "component"})
+    units = dict.fromkeys(["seconds", "present_seconds"], "s/day" if summary["per_simulated_day"] else "s")
+    units |= dict.fromkeys(["ranks", "first_rank", "present_ranks", "extrapolated", "waits"], "1")
+    return _frames.dataset(components, {"component": list(components["component"])}, units)

@@ -1,9 +1,9 @@
-"""Several runs: what changed, how they scale, and when a history stepped."""
+"""Several runs: what changed, how they scale, when a history stepped, and how to lay a model out."""
 
 from __future__ import annotations
 
 import os
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from typing import TYPE_CHECKING
 
 from . import _datasets, _frames, _native
@@ -59,10 +59,15 @@ def scale(
     region: str | None = None,
     weak: bool = False,
     efficiency: str | None = None,
+    years: float | None = None,
+    node_size: int | None = None,
+    configurations: Iterable[str] | None = None,
+    plot: str | Iterable[str] | None = None,
     **options: Unpack[StudyOptions],
 ) -> Scaling:
     """Speed-up, efficiency and cost by core count, as `sampler scale` gives them. Runs of equal cores are repeats."""
-    words = flags({"region": region, "weak": weak, "efficiency": efficiency, **options})
+    words = flags({"region": region, "weak": weak, "efficiency": efficiency, "years": years, "node_size": node_size})
+    words += flags({"configurations": configurations, "plot": plot, **options})
     return Scaling(_native.Study.scale(_sources(runs, "runs"), words))
 
 
@@ -76,6 +81,23 @@ def trend(
     """When a history of runs became slower or faster, as `sampler trend` finds. One run stands for its segments."""
     words = flags({"region": region, "fail_over": fail_over, **options})
     return Trend(_native.Study.trend(_sources(runs, "runs"), words))
+
+
+def layout(
+    runs: Sources,
+    *,
+    budget: int | None = None,
+    node_size: int | None = None,
+    set: Mapping[str, int] | str | Iterable[str] | None = None,
+    **options: Unpack[StudyOptions],
+) -> Layout:
+    """How to share cores between a coupled model's components, as `sampler layout` advises.
+
+    The last run is the one to change. `set={"OCN": 384}` only predicts the layout with those ranks.
+    """
+    chosen = [f"{name}={ranks}" for name, ranks in set.items()] if isinstance(set, Mapping) else set
+    words = flags({"budget": budget, "node_size": node_size, "set": chosen, **options})
+    return Layout(_native.Study.layout(_sources(runs, "runs"), words))
 
 
 class Study(Result):
@@ -141,11 +163,15 @@ class Scaling(Study):
 
     def regions(self) -> pandas.DataFrame:
         """One row for each region at each core count."""
-        paths = (region["path"] for region in self.summary["regions"] for _ in self.summary["runs"])
+        each = [self.summary, *self.summary["others"]]
+        paths = (region["path"] for study in each for region in study["regions"] for _ in study["runs"])
         return _with_paths(self._table("regions"), paths)
 
     def to_xarray(self) -> xarray.Dataset:
-        """The runs' figures over `cores`, and `region_time` and its like over `region` and `cores`."""
+        """The runs' figures over `cores`, and `region_time` and its like over `region` too.
+
+        Several configurations add the dimension `configuration`.
+        """
         return _datasets.of_scaling(self.runs(), self._table("regions"), self.summary)
 
 
@@ -168,3 +194,27 @@ class Trend(Study):
     def to_xarray(self) -> xarray.Dataset:
         """The runs' figures, over `run`."""
         return _datasets.of_trend(self.runs(), self.summary)
+
+
+class Layout(Study):
+    """The result of `layout`."""
+
+    @property
+    def verdict(self) -> str:
+        """`change`, `keep`, or `set` if ranks were given."""
+        return str(self.summary["verdict"])
+
+    def components(self) -> pandas.DataFrame:
+        """Each component's ranks and time."""
+        components = self._table("components")
+        counts = [tuple(each["measured_at"]) for each in self.summary["components"]]
+        components["measured_at"] = _frames.frame({"measured_at": counts})["measured_at"]
+        return components
+
+    def layouts(self) -> pandas.DataFrame:
+        """The present layout, the advised one, the cheapest that is nearly as fast, and the best for other budgets."""
+        return self._table("layouts")
+
+    def to_xarray(self) -> xarray.Dataset:
+        """The components' figures, over `component`."""
+        return _datasets.of_layout(self.components(), self.summary)

@@ -1,4 +1,4 @@
-//! The result of `compare`, `scale` or `trend`.
+//! The result of `compare`, `scale`, `trend` or `layout`.
 
 use std::path::PathBuf;
 use std::sync::Arc;
@@ -67,6 +67,13 @@ impl Study {
     fn trend(py: Python<'_>, runs: Vec<Given<'_>>, flags: Vec<String>) -> PyResult<Self> {
         let runs = sources(runs);
         let study = interruptibly(py, move |stop| library::Study::trend(&runs, &flags, stop))?;
+        Ok(Self(Arc::new(study)))
+    }
+
+    #[staticmethod]
+    fn layout(py: Python<'_>, runs: Vec<Given<'_>>, flags: Vec<String>) -> PyResult<Self> {
+        let runs = sources(runs);
+        let study = interruptibly(py, move |stop| library::Study::layout(&runs, &flags, stop))?;
         Ok(Self(Arc::new(study)))
     }
 

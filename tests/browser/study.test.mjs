@@ -177,3 +177,21 @@ viewerTest("Scaling names a source of the cores only if every run has it", async
   await tab.enter("spinbutton", "Cores of n512.out", "600");
   await eventually(note, "Wall time is from FMS's Total runtime.");
 });
+
+viewerTest("Layout has the advice of `sampler layout`, and follows a change of ranks", async (tab) => {
+  const names = ["small.txt", "large.txt"];
+  const example = (name) => readFileSync(new URL(`../../examples/layout/${name}`, import.meta.url));
+  for (const name of names) await tab.open(scratch(name, example(name)));
+  await tab.view("Layout");
+  const advice = json(["layout", ...names], { cwd });
+  await eventually(tab.lead, advice.lead);
+  assert.equal(await tab.page.locator(".view pre").textContent(), advice.paste[0].text);
+
+  await tab.enter("spinbutton", "OCN ranks", "512");
+  const set = advice.components.map(({ name, ranks }) => `--set=${name}=${name === "OCN" ? 512 : ranks}`);
+  await eventually(tab.lead, json(["layout", ...names, ...set], { cwd }).lead);
+  assert.deepEqual((await figures(tab, "Components", ["ranks"]))[0], [512]);
+  await tab.role("button", "Back to the advice").click();
+  await tab.enter("spinbutton", "Budget", "1024");
+  await eventually(tab.lead, json(["layout", ...names, "--budget", "1024"], { cwd }).lead);
+});

@@ -85,3 +85,23 @@ def test_energy_that_is_modelled_with_other_settings_is_not_compared():
     assert any("Disk energy is modelled with different settings" in each for each in comparison.warnings)
     assert list(sampler.trend([runs[0], runs[1], runs[1]]).runs()["joules"].isna()) == [True, False, False]
     assert any("not measured or modelled alike" in each for each in sampler.scale(runs, cores=[1, 2]).warnings)
+
+
+def test_a_layout_is_the_commands(tmp_path):
+    files = ["layout/small.txt", "layout/large.txt"]
+    advice = sampler.layout(files, budget=1024)
+    expected = printed_json("layout", *files, "--budget", "1024", "--report", tmp_path)
+    assert (advice.summary, advice.verdict) == (expected, "change")
+    assert sorted(advice.plots) == sorted(path.stem for path in tmp_path.glob("*.png"))
+    assert advice.components().set_index("name").loc["OCN", "measured_at"] == (64, 128)
+    assert advice.layouts().set_index("layout").loc["advised", "sypd"] == expected["predicted"]["sypd"]
+    assert sampler.layout(files, set={"OCN": 192}).to_xarray()["ranks"].sel(component="OCN") == 192
+
+
+def test_configurations_are_a_dimension():
+    study = sampler.scale(paths("scale/*"), configurations="a,a,b,b,b".split(","), simulated="5d", years=10)
+    data = study.to_xarray()
+    assert data["speedup"].sel(configuration="b", cores=128) == 1
+    assert data["region_time"].dims == ("configuration", "region", "cores")
+    assert list(study.regions()["configuration"].unique()) == ["a", "b"]
+    assert list(study.runs()["planned_core_hours"]) == list(10 * study.runs()["chsy"])

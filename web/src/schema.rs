@@ -3,7 +3,7 @@
 //! `scripts/generate-types` turns it into `web/page/engine/types.ts`. To add a type, derive `JsonSchema` for it behind
 //! the `schema` feature, and list it here unless a listed type holds it.
 
-use sampler_core::analysis::{compare, scale, trend};
+use sampler_core::analysis::{compare, layout, scale, trend};
 use sampler_core::export::schema::plain_description;
 use sampler_core::present::charts;
 use sampler_core::present::region_tree::RegionColumn;
@@ -14,7 +14,7 @@ use schemars::{Schema, SchemaGenerator};
 
 use crate::digest::Digest;
 use crate::rows::RegionDetails;
-use crate::study::{ShownComparison, ShownScaling, ShownTrend};
+use crate::study::{ShownComparison, ShownLayout, ShownScaling, ShownTrend};
 use crate::tables::{ClusterTables, HighlightTables};
 
 /// Draft 7, because json-schema-to-typescript reads tuples only in that form.
@@ -38,6 +38,7 @@ fn answers() -> SchemaGenerator {
     types.subschema_for::<ClusterTables>();
     types.subschema_for::<HighlightTables>();
     types.subschema_for::<ShownComparison>();
+    types.subschema_for::<ShownLayout>();
     types.subschema_for::<ShownScaling>();
     types.subschema_for::<ShownTrend>();
     types
@@ -48,6 +49,7 @@ fn arguments() -> SchemaGenerator {
     let mut types = settings().for_deserialize().into_generator();
     types.subschema_for::<Options>();
     types.subschema_for::<compare::Settings>();
+    types.subschema_for::<layout::Settings>();
     types.subschema_for::<scale::Settings>();
     types.subschema_for::<trend::Settings>();
     types

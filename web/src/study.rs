@@ -1,12 +1,13 @@
-//! Several runs side by side: what `sampler compare`, `trend` and `scale` print.
+//! Several runs side by side: what `sampler compare`, `trend`, `scale` and `layout` print.
 
 use std::rc::Rc;
 
 use sampler_core::Run;
 use sampler_core::model::Given;
 use sampler_core::present::charts::{self, Chart};
+use sampler_core::present::layout::Paste;
 use sampler_core::present::table::{Tone, View};
-use sampler_core::present::{Comparison, Scaling, Trend};
+use sampler_core::present::{Comparison, Layout, Scaling, Trend};
 use serde::Serialize;
 use wasm_bindgen::JsValue;
 use wasm_bindgen::prelude::wasm_bindgen;
@@ -62,8 +63,23 @@ pub struct ShownScaling {
     lead: String,
     warnings: Vec<String>,
     findings: Vec<String>,
-    runs: Option<ShownTable>,
-    regions: Option<ShownTable>,
+    tables: Vec<ShownTable>,
+    charts: Vec<Chart>,
+}
+
+/// What the page shows of advice on a layout.
+#[derive(Serialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+pub struct ShownLayout {
+    title: &'static str,
+    lead: String,
+    warnings: Vec<String>,
+    findings: Vec<String>,
+    basis: Vec<String>,
+    /// Each component and its ranks.
+    ranks: Vec<(String, u32)>,
+    tables: Vec<ShownTable>,
+    paste: Vec<Paste>,
     charts: Vec<Chart>,
 }
 
@@ -134,13 +150,44 @@ impl Study {
         #[wasm_bindgen(unchecked_param_type = "ScaleSettings")] settings: JsValue,
     ) -> Result<JsValue> {
         let result = Scaling::of(&self.runs(), &page_options(options)?, &from_js(settings)?)?;
+        let tables = result
+            .configurations()
+            .flat_map(|each| each.tables(View::Page));
+        let mut findings = result.findings.clone();
+        for other in &result.others {
+            findings.push(other.lead.clone());
+            findings.extend_from_slice(&other.findings);
+        }
         to_js(&ShownScaling {
             title: result.title(),
-            runs: ShownTable::of(result.runs_table(View::Page)),
-            regions: ShownTable::of(result.regions_table(View::Page)),
+            tables: tables.filter_map(ShownTable::of).collect(),
             charts: charts::of_scaling(&result),
             lead: result.lead,
+            findings,
+            warnings: result.warnings,
+        })
+    }
+
+    #[wasm_bindgen(unchecked_return_type = "ShownLayout")]
+    pub fn layout(
+        &self,
+        #[wasm_bindgen(unchecked_param_type = "Options")] options: JsValue,
+        #[wasm_bindgen(unchecked_param_type = "LayoutSettings")] settings: JsValue,
+    ) -> Result<JsValue> {
+        let result = Layout::of(&self.runs(), &page_options(options)?, &from_js(settings)?)?;
+        let tables = [result.components_table(), result.plans_table(View::Page)];
+        let components = result.plan.components.iter();
+        to_js(&ShownLayout {
+            title: result.title(),
+            ranks: components
+                .map(|each| (each.name.clone(), each.ranks))
+                .collect(),
+            tables: tables.into_iter().filter_map(ShownTable::of).collect(),
+            charts: charts::of_layout(&result),
+            lead: result.lead,
             findings: result.findings,
+            basis: result.basis,
+            paste: result.paste,
             warnings: result.warnings,
         })
     }

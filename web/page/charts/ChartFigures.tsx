@@ -18,11 +18,14 @@ export function ChartFigures({ chart }: { chart: Chart }) {
   );
 }
 
+const quantityOf = (panel: Panel) => (panel.kind === "plot" ? panel.y.label : panel.axis.label);
+
 function PanelFigure({ chart, panel }: { chart: Chart; panel: Panel }) {
   // The page has its own flame graph, which can be zoomed.
   if (panel.kind === "flame") return null;
-  const quantity = panel.kind === "plot" ? panel.y.label : panel.axis.label;
-  const title = chart.panels.length > 1 ? quantity : chart.title;
+  const quantities = new Set(chart.panels.map(quantityOf));
+  const distinct = panel.kind === "plot" && quantities.size === 1 ? panel.x.label : quantityOf(panel);
+  const title = chart.panels.length > 1 ? distinct : chart.title;
   const entries = panel.kind === "plot" ? [...chart.legend, ...panel.legend] : chart.legend;
   return (
     <Figure widens title={title} legend={entries.map(legendEntry)} note={printable(chart.notes.join(" "))}>

@@ -2,7 +2,7 @@
 
 import * as core from "sampler-web";
 import { readerOf } from "./files";
-import type { CompareSettings, Division, Options, ScaleSettings, TrendSettings } from "./types";
+import type { CompareSettings, Division, LayoutSettings, Options, ScaleSettings, TrendSettings } from "./types";
 
 const PROGRESS_MS = 50;
 
@@ -74,10 +74,10 @@ const service = {
   },
 
   study(
-    kind: "compare" | "trend" | "scale",
+    kind: "compare" | "trend" | "scale" | "layout",
     ids: number[],
     options: Options,
-    settings: CompareSettings & TrendSettings & ScaleSettings,
+    settings: CompareSettings & TrendSettings & ScaleSettings & LayoutSettings,
   ) {
     const study = new core.Study();
     try {

@@ -10,6 +10,7 @@ import { Overview } from "../views/overview/Overview";
 import { hasRanks, Ranks } from "../views/ranks/Ranks";
 import { Regions } from "../views/regions/Regions";
 import { Compare } from "../views/study/Compare";
+import { Layout } from "../views/study/Layout";
 import { Scaling } from "../views/study/Scaling";
 import { Trend } from "../views/study/Trend";
 import { Timeline } from "../views/timeline/Timeline";
@@ -41,6 +42,13 @@ const VIEWS: View[] = [
     across: true,
   },
   { id: "scaling", label: "Scaling", Body: Scaling, suits: () => runs.value.length > 1, across: true },
+  {
+    id: "layout",
+    label: "Layout",
+    Body: Layout,
+    suits: () => runs.value.some((run) => run.summary.coupling),
+    across: true,
+  },
 ];
 
 export const isAcrossRuns = () =>

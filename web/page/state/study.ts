@@ -4,9 +4,11 @@ import { effect } from "@preact/signals";
 import { Engine } from "../engine/engine";
 import type {
   CompareSettings,
+  LayoutSettings,
   Options,
   ScaleSettings,
   ShownComparison,
+  ShownLayout,
   ShownScaling,
   ShownTrend,
   TrendSettings,
@@ -21,12 +23,14 @@ export interface Studies {
   compare: ShownComparison;
   trend: ShownTrend;
   scale: ShownScaling;
+  layout: ShownLayout;
 }
 
 export interface StudySettings {
   compare: CompareSettings;
   trend: TrendSettings;
   scale: ScaleSettings;
+  layout: LayoutSettings;
 }
 
 let engine: Engine | undefined;

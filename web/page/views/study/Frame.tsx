@@ -5,6 +5,7 @@ import { printable } from "sampler-web";
 import { Stopped } from "../../engine/engine";
 import type { Options, TextTone } from "../../engine/types";
 import { awaited } from "../../state/awaited";
+import { MOST_CORES } from "../../state/edits";
 import { go } from "../../state/history";
 import { type Run, runs } from "../../state/runs";
 import { type Change, choice } from "../../state/store";
@@ -43,19 +44,20 @@ export function Frame<Kind extends keyof Studies>({
   );
   const outcome = awaited.value.length > 0 ? new Error("Not all the runs of this study are open.") : answer?.outcome;
   const timer = studied.map(timerOf).find(Boolean);
-  const timed = region() ?? timer;
+  const timed = kind !== "layout" && (region() ?? timer);
   const title = outcome === undefined || outcome instanceof Error ? "runs" : outcome.title;
   return (
     <Subject.Provider value={printable(timed ? `${title}, in ${timed}` : title)}>
       <div class="toolbar">
         {controls}
+        {kind !== "layout" && (
         <Entry
           label="Region"
           value={region()}
           suggestions={studied.at(-1)?.likelyRegions}
           onChange={(name) => go({ region: name || undefined })}
           placeholder={timer ? printable(timer) : "the whole run"}
-        />
+        />)}
       </div>
       <div class="stack" aria-busy={answer?.question !== question}>
         {outcome === undefined ? (
@@ -71,7 +73,7 @@ export function Frame<Kind extends keyof Studies>({
           </>
         )}
       </div>
-      <RunChoice hasSides={kind === "compare"} />
+      <RunChoice kind={kind} />
     </Subject.Provider>
   );
 }
@@ -85,6 +87,19 @@ export function GateEntry({ also }: { also?: Change }) {
       placeholder="none"
       numeric={{ min: 0, step: "any" }}
       onChange={(percent) => go({ ...also, gate: percent || undefined })}
+    />
+  );
+}
+
+/** A count of cores, which is the choice of this `name`. */
+export function CoresEntry({ name, label, placeholder }: { name: string; label: string; placeholder: string }) {
+  return (
+    <Entry
+      label={label}
+      value={choice(name)}
+      placeholder={placeholder}
+      numeric={{ min: 1, max: MOST_CORES, step: 1 }}
+      onChange={(cores) => go({ [name]: cores || undefined })}
     />
   );
 }

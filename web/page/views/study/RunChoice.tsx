@@ -8,16 +8,20 @@ import { go } from "../../state/history";
 import { complain } from "../../state/notices";
 import { type Run, runs } from "../../state/runs";
 import { about } from "../../state/store";
+import type { Studies } from "../../state/study";
 import { Caveats } from "../../ui/Caveats";
 import { Entry } from "../../ui/controls";
 import { duration } from "../../ui/format";
 import { toCsv } from "../../ui/save";
 import { Table } from "../../ui/Table";
-import { isUsed, markNew, newRuns, timerOf } from "./choices";
+import { configurationOf, isUsed, markNew, newRuns, timerOf } from "./choices";
 
 const FIRST_ROWS = 40;
 
-const NEW: ShownColumn = { title: "New", style: "figure", optional: false };
+const OWN_COLUMNS: Partial<Record<keyof Studies, ShownColumn[]>> = {
+  compare: [{ title: "New", style: "figure", optional: false }],
+  scale: [{ title: "Configuration", style: "words", optional: true }],
+};
 
 const COLUMNS: ShownColumn[] = [
   { title: "Run", style: "name", optional: false },
@@ -42,16 +46,16 @@ function csv() {
   return toCsv([["name", "seconds", "cores", "used", "simulated_days", "region"], ...runs.value.map(record)]);
 }
 
-/** A comparison `hasSides`: several runs can be marked as repeats of the new one. */
-export function RunChoice({ hasSides }: { hasSides: boolean }) {
+/** In a comparison several runs can be marked as repeats of the new one, and in a scaling study as one configuration. */
+export function RunChoice({ kind }: { kind: keyof Studies }) {
   const candidates = newRuns();
-  const cells = [use, time, cores, days, (run: Run) => side(run, candidates)];
+  const cells = [use, time, cores, days, kind === "scale" ? configuration : (run: Run) => side(run, candidates)];
   return (
     <Caveats.Provider value={runs.value.flatMap(caveatsOf)}>
       <Table
         title="Runs to use"
         note="Give cores and simulated days where a run’s files do not say, or are wrong. The days are those of each segment."
-        columns={hasSides ? [...COLUMNS, NEW] : COLUMNS}
+        columns={[...COLUMNS, ...(OWN_COLUMNS[kind] ?? [])]}
         rows={runs.value}
         keyOf={(run) => run.source}
         cell={(run, _, index) => cells[index]?.(run)}
@@ -80,6 +84,18 @@ function side(run: Run, candidates: Run[]) {
       checked={isNew}
       disabled={!isUsed(run) || (isNew && candidates.length === 1)}
       onChange={() => go(markNew(isNew ? candidates.filter((other) => other !== run) : [...candidates, run]))}
+    />
+  );
+}
+
+function configuration(run: Run) {
+  return (
+    <Entry
+      label={`Configuration of ${printable(run.name)}`}
+      bare
+      value={configurationOf(run)}
+      placeholder=""
+      onChange={(name) => go(about(run, { configuration: name || undefined }))}
     />
   );
 }

@@ -5,12 +5,14 @@ import { go } from "../../state/history";
 import { choice } from "../../state/store";
 import { CoreTable } from "../../ui/CoreTable";
 import { Choice, Entry } from "../../ui/controls";
-import { fraction, included, region } from "./choices";
-import { Frame } from "./Frame";
+import { configurationOf, fraction, included, positive, region, whole } from "./choices";
+import { CoresEntry, Frame } from "./Frame";
 
 export function Scaling() {
   const weak = choice("scaling") === "weak";
   const efficiency = fraction("efficiency");
+  const names = included().map(configurationOf);
+  const plot = choice("plot");
   const kinds: [string, string][] = [
     ["strong", "Strong"],
     ["weak", "Weak"],
@@ -20,7 +22,14 @@ export function Scaling() {
       kind="scale"
       studied={included()}
       options={{ region: region() }}
-      settings={{ weak, ...(efficiency && { efficiency }) }}
+      settings={{
+        weak,
+        ...(efficiency && { efficiency }),
+        years: positive("years"),
+        node_size: whole("node"),
+        configurations: names.some(Boolean) ? names.map((name) => name ?? "unnamed") : [],
+        plot: plot ? [plot] : [],
+      }}
       controls={
         <>
           <Choice
@@ -36,6 +45,21 @@ export function Scaling() {
             numeric={{ min: 1, max: 100, step: "any" }}
             onChange={(percent) => go({ efficiency: percent || undefined })}
           />
+          <Entry
+            label="Planned years"
+            value={choice("years")}
+            placeholder="none"
+            numeric={{ min: 1e-9, step: "any" }}
+            onChange={(years) => go({ years: years || undefined })}
+          />
+          <CoresEntry name="node" label="Node size" placeholder="cores" />
+          <Entry
+            label="Also draw"
+            value={plot}
+            placeholder="a region"
+            suggestions={included().at(-1)?.likelyRegions}
+            onChange={(name) => go({ plot: name || undefined })}
+          />
         </>
       }
     >
@@ -44,7 +68,7 @@ export function Scaling() {
   );
 }
 
-function Findings({ findings, charts, runs, regions }: ShownScaling) {
+function Findings({ findings, charts, tables }: ShownScaling) {
   return (
     <>
       {findings.length > 0 && <p class="findings">{printable(findings.join(" "))}</p>}
@@ -53,8 +77,9 @@ function Findings({ findings, charts, runs, regions }: ShownScaling) {
           <ChartFigures key={chart.name} chart={chart} />
         ))}
       </div>
-      <CoreTable table={runs} />
-      <CoreTable table={regions} />
+      {tables.map((table) => (
+        <CoreTable key={table.title} table={table} />
+      ))}
     </>
   );
 }

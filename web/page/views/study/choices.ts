@@ -1,5 +1,6 @@
 // What the studies share of the state.
 
+import { MOST_CORES } from "../../state/edits";
 import { type Run, runs } from "../../state/runs";
 import { choice, keyOf } from "../../state/store";
 
@@ -32,3 +33,15 @@ export function newRuns(): Run[] {
 /** The change that makes just these runs the new ones. */
 export const markNew = (chosen: Run[]) =>
   Object.fromEntries(runs.value.map((run) => [keyOf("new", run), chosen.includes(run) ? "1" : undefined]));
+
+/** The name that was given to a run's configuration. */
+export const configurationOf = (run: Run) => choice(keyOf("configuration", run));
+
+/** A number above 0 that was chosen. */
+export function positive(key: string): number | null {
+  const value = Number(choice(key));
+  return value > 0 && value < MOST_CORES ? value : null;
+}
+
+/** The same, if it is whole. */
+export const whole = (key: string) => (Number.isInteger(positive(key)) ? positive(key) : null);
