@@ -6,6 +6,7 @@ use std::process::Command;
 use serde_json::Value;
 
 use crate::alone;
+use crate::host::find;
 use crate::support;
 
 /// Runs the program in a new folder of `work`, on these first ranks and counts. Returns its run loop's time.
@@ -31,7 +32,12 @@ fn run_on(esmf: &Path, work: &Path, name: &str, layout: [u64; 4]) -> f64 {
     ]);
     support::run(launcher.current_dir(&folder)).ok();
     let summary = support::show(folder.join("ESMF_Profile.summary"), &[]);
-    summary["coupling"]["seconds"].as_f64().unwrap()
+    let run_loop = find(
+        &summary["profiles"][0]["regions"],
+        "name",
+        "[driver] RunPhase1",
+    );
+    run_loop["max"].as_f64().unwrap()
 }
 
 #[test]

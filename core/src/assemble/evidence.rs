@@ -19,6 +19,7 @@ const TOGETHER_SECONDS: f64 = 60.0;
 /// Whether a table times a run, or could if a region were named. Only those can tell two runs apart.
 pub(super) fn is_evidence(table: &Profile) -> bool {
     match table.format.spec().run_time {
+        _ if table.facts.is_aside || table.is_allocation() => false,
         // The steps of a workflow that do not run the model have reports of the same format.
         RunTime::Timer(_) if table.format.is_of_workflow() => {
             table.facts.seconds.is_some()

@@ -9,6 +9,7 @@ mod checkpoints;
 mod duplicates;
 mod evidence;
 mod experiments;
+mod job_records;
 mod jobs;
 pub(crate) mod launches;
 mod node_names;

@@ -2,6 +2,7 @@
 
 use core::ops::RangeInclusive;
 
+use super::job_records::Records;
 use super::jobs::{self, Job};
 use super::places::{File, directory, upward};
 use super::run_names::distinct_starts;
@@ -53,7 +54,11 @@ impl Draft {
 pub(super) fn into_runs(files: &mut [File]) -> (Vec<Draft>, Vec<usize>) {
     let mut experiments: BTreeMap<_, Vec<usize>> = BTreeMap::new();
     let mut loose = Vec::new();
+    let mut records = Records::default();
     for (index, file) in files.iter().enumerate() {
+        if records.take(index, file) {
+            continue;
+        }
         match file.folder {
             Some(_) => experiments.entry(file.experiment).or_default().push(index),
             None => loose.push(index),
@@ -95,7 +100,9 @@ pub(super) fn into_runs(files: &mut [File]) -> (Vec<Draft>, Vec<usize>) {
             .iter()
             .map(|chain| of_chain(files, chain)),
     );
+    records.make_runs_if_alone(files, &mut drafts);
     let untied = add_strays(files, &mut drafts, &strays);
+    records.join(files, &mut drafts);
     (drafts, untied)
 }
 

@@ -43,8 +43,13 @@ pub(super) fn name_and_sort(runs: &mut [Run]) {
     }
 }
 
-/// The name given to `record`, unless the recording is of one segment of an experiment.
+/// The name given to `record`, unless the recording is of one segment of an experiment. A scheduler's job has its id.
 fn recorded_name(run: &Run) -> Option<String> {
+    if run.profiles().all(|(_, table)| table.is_allocation())
+        && let Some(job) = run.stated(|facts| facts.identity.job.as_ref())
+    {
+        return Some(format!("job {job}"));
+    }
     let mut documents = run.documents();
     let first = documents.find(|document| document.content.recording.is_some())?;
     let start = &first.content.recording.as_ref()?.start;

@@ -64,7 +64,8 @@ fn is_of_next_job(table: &Profile, earlier: &Profile, is_in_segment: bool) -> bo
         return false;
     }
     match covers(table) {
-        Some(Covers::Job) => true,
+        _ if table.facts.is_aside || earlier.facts.is_aside => false,
+        Some(Covers::Job | Covers::Allocation) => true,
         Some(Covers::Component) if table.facts.rank.is_some() => true,
         Some(Covers::Component) => {
             // Components that keep few clocks have the same names, but seldom the same number of ranks.

@@ -2,6 +2,7 @@
 //!
 //! No code outside this folder names a format: it asks the format's [`Spec`], or the `TableSpec` of a table.
 
+mod amrex;
 mod bundle;
 mod cice;
 mod cime;
@@ -16,24 +17,33 @@ mod folded;
 mod gptl_summary;
 mod gptl_tree;
 mod hydro_log;
+mod icon;
 mod job_folder;
 mod journal;
 mod json;
 mod log_names;
 pub(crate) mod metrics;
+mod mpas;
+mod nemo;
+mod nvidia_smi;
 mod payu;
+mod pbs;
 pub mod read;
 pub mod recording;
 mod rows;
+mod sacct;
 mod sink;
 mod spec;
+mod times;
 mod traces;
 mod um;
+mod wrf;
 
 pub(crate) use self::job_folder::{Attempt, Folder, JobFolder, attempt_folder};
 pub use self::log_names::{is_trace_name, log_folders, log_format, rank_traces, tracing_variables};
 use self::sink::Sink;
 use self::spec::{JobFolders, Line, LineParser, Next, Reading, Spec, StreamParser};
+use self::times::unix_seconds;
 pub use self::traces::SampleTimes;
 use crate::model::{Document, Format};
 use crate::prelude::*;
@@ -47,6 +57,14 @@ const SPECS: &[Spec] = &[
     gptl_summary::SPEC,
     gptl_tree::SPEC,
     cime::SPEC,
+    icon::SPEC,
+    nemo::SPEC,
+    mpas::SPEC,
+    wrf::SPEC,
+    amrex::SPEC,
+    pbs::SPEC,
+    sacct::SPEC,
+    nvidia_smi::SPEC,
     bundle::SPEC,
     journal::SPEC,
     traces::esmf::SPEC,
@@ -69,10 +87,4 @@ pub fn all() -> impl Iterator<Item = Format> {
 pub(crate) fn across_files(documents: &[&Document]) -> Vec<Document> {
     let functions = SPECS.iter().filter_map(|spec| spec.across_files);
     functions.flat_map(|derive| derive(documents)).collect()
-}
-
-/// A time with no zone as seconds since 1970, which is enough to order and subtract those of one site.
-fn unix_seconds(time: jiff::civil::DateTime) -> f64 {
-    time.duration_since(jiff::civil::datetime(1970, 1, 1, 0, 0, 0, 0))
-        .as_secs_f64()
 }

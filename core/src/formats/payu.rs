@@ -4,9 +4,9 @@
 //!
 //! Written by `payu/telemetry.py` in <https://github.com/payu-org/payu>.
 
-use jiff::civil::{Date, DateTime};
 use serde_json::{Map, Value};
 
+use super::times::day;
 use super::{JobFolder, JobFolders, Reading, Sink, Spec, StreamParser, job_folder, unix_seconds};
 use crate::formats::read::{Fault, MAX_LINE_BYTES, archive_stem};
 use crate::model::format::*;
@@ -182,82 +182,4 @@ fn allocated_cores(report: &Value) -> Option<u32> {
     let own = report["Resource_List"]["ncpus"].as_f64();
     let own = own.filter(|&cores| cores >= 1.0).map(|cores| cores as u32);
     own.or_else(|| report.as_object()?.values().find_map(allocated_cores))
-}
-
-/// A model time as days from some origin, in one of the CF conventions' calendars.
-fn day(time: &str, calendar: &str) -> Option<f64> {
-    const DAYS_BEFORE_MONTH: [f64; 12] = [
-        0.0, 31.0, 59.0, 90.0, 120.0, 151.0, 181.0, 212.0, 243.0, 273.0, 304.0, 334.0,
-    ];
-    // Not a `DateTime`: the 360-day calendar has a 30 February, and spin-ups pass the year 9999.
-    let (date, clock) = time.split_once(['T', ' ']).unwrap_or((time, ""));
-    let date: Option<Vec<u32>> = date.split('-').map(|part| part.parse().ok()).collect();
-    let [year, month, day @ 1..=31] = date?[..] else {
-        return None;
-    };
-    let clock = clock.split([':', '.', 'Z', '+', '-']);
-    let fraction: f64 = clock
-        .map_while(|part| part.parse::<u32>().ok())
-        .zip([24.0, 1440.0, 86_400.0])
-        .map(|(part, in_day)| f64::from(part) / in_day)
-        .sum();
-    let without_leaps = f64::from(year) * 365.0
-        + DAYS_BEFORE_MONTH.get(month.checked_sub(1)? as usize)?
-        + f64::from(day);
-    let leap_years_begun = f64::from(year) + f64::from(u8::from(month > 2));
-    let days = match calendar.to_lowercase().as_str() {
-        "360_day" => f64::from(year) * 360.0 + f64::from(month) * 30.0 + f64::from(day),
-        "noleap" | "no_leap" | "365_day" => without_leaps,
-        "all_leap" | "366_day" => without_leaps + leap_years_begun,
-        "julian" => without_leaps + libm::ceil(leap_years_begun / 4.0),
-        "gregorian" | "proleptic_gregorian" | "standard" => {
-            // The calendar repeats every 400 years, which are 146,097 days.
-            let date = Date::new((year % 400) as i16, month as i8, i8::try_from(day).ok()?).ok()?;
-            f64::from(year / 400) * 146_097.0 + unix_seconds(DateTime::from(date)) / 86_400.0
-        }
-        _ => return None,
-    };
-    Some(days + fraction)
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn a_period_follows_its_calendar() {
-        let days = |start, finish, calendar| Some(day(finish, calendar)? - day(start, calendar)?);
-        let year_1900 = [
-            "gregorian",
-            "julian",
-            "noleap",
-            "all_leap",
-            "360_day",
-            "martian",
-        ]
-        .map(|calendar| days("1900-01-01T00:00:00", "1901-01-01T00:00:00", calendar));
-        assert_eq!(
-            year_1900,
-            [
-                Some(365.0),
-                Some(366.0),
-                Some(365.0),
-                Some(366.0),
-                Some(360.0),
-                None
-            ]
-        );
-        assert_eq!(
-            days(
-                "11999-12-31T12:00:00",
-                "12000-03-01T00:00:00",
-                "proleptic_gregorian"
-            ),
-            Some(60.5)
-        );
-        assert_eq!(
-            days("0001-02-30T00:00:00", "0001-03-01T00:00:00", "360_day"),
-            Some(1.0)
-        );
-    }
 }

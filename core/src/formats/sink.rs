@@ -71,6 +71,12 @@ impl Sink {
         self.warn(line, ReadingProblem::Error(message));
     }
 
+    /// Says what the file is and why it has no table, should nothing else be found in it.
+    pub(crate) fn explain_absence(&mut self, explanation: &'static str) {
+        self.first_failure
+            .get_or_insert(Fault::NoFigures(explanation));
+    }
+
     pub(super) fn note_invalid_bytes(&mut self, line: u64) {
         if self.invalid_lines.len() < MAX_INVALID_LINES {
             self.invalid_lines.insert(line);

@@ -132,6 +132,8 @@ pub(crate) enum Covers {
     Part,
     /// The job and the waits around it, which may be far more.
     Workflow,
+    /// A scheduler's job, in which the program may have run once, often or never.
+    Allocation,
 }
 
 /// Where a [`Timer`] takes the run's time from.
@@ -310,8 +312,16 @@ impl Format {
         matches!(self.0.per_rank, PerRank::Combined { .. })
     }
 
+    /// The name of the row that the others are parts of, if one row is.
+    pub(crate) fn total_row(self) -> Option<&'static str> {
+        match self.0.total {
+            Total::Row(name) => Some(name),
+            _ => None,
+        }
+    }
+
     pub(crate) fn is_total_row(self, name: &str) -> bool {
-        matches!(self.0.total, Total::Row(total) if total == name)
+        self.total_row() == Some(name)
     }
 
     pub(crate) fn is_waiting_row(self, name: &str) -> bool {

@@ -74,6 +74,9 @@ pub struct Facts {
     /// The model time that the run covered.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub simulated_days: Option<f64>,
+    /// The energy of the job's nodes, by the scheduler's accounting.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub joules: Option<f64>,
     /// The status that the job ended with.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub exit_status: Option<i32>,
@@ -89,6 +92,9 @@ pub struct Facts {
     /// The table stops before its end.
     #[serde(skip_serializing_if = "Not::not")]
     pub cut_short: bool,
+    /// It is of a part of its job's ranks or time, and the job's own table is another.
+    #[serde(skip_serializing_if = "Not::not")]
+    pub is_aside: bool,
     /// It combines some of a job's ranks, and not all.
     #[serde(skip)]
     pub(crate) lacks_ranks: bool,
@@ -174,7 +180,7 @@ pub struct Details {
     /// The standard deviation of the ranks' totals.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub std_dev: Option<f64>,
-    /// Time outside its children, where the file prints it (ESMF's per-PET table).
+    /// Time outside its children, where the file prints it (ESMF's per-PET table, NEMO, AMReX).
     #[serde(skip_serializing_if = "Option::is_none")]
     pub stated_self: Option<f64>,
     /// The average single call.

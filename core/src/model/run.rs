@@ -4,7 +4,7 @@ use core::cmp::Reverse;
 use core::ops::RangeInclusive;
 
 use super::{Document, Facts, Given, Identity, Profile, Warning};
-use crate::model::recording::{Recording, Repeat};
+use crate::model::recording::{Recording, Repeat, Watch};
 use crate::prelude::*;
 
 /// One job of a run that may have been restarted.
@@ -183,14 +183,15 @@ pub(crate) fn identity_of<'a>(documents: impl Iterator<Item = &'a Document>) -> 
     let mut recorded = Vec::new();
     for Document { content, .. } in documents {
         tables.extend(&content.profiles);
-        recorded.extend(content.recording.iter().map(|own| own.start.unix_us));
+        let starts = content.recording.iter().map(|own| &own.start);
+        recorded.extend(starts.map(|start| (start.unix_us, start.watch != Watch::Imported)));
     }
     tables.sort_by_key(|table| Reverse(table.format.timer().map(|timer| timer.priority)));
     let stated = || tables.iter().map(|table| &table.facts.identity);
     let recorded = recorded
         .into_iter()
         .min()
-        .map(|micros| (micros as f64 / 1e6, true));
+        .map(|(micros, is_utc)| (micros as f64 / 1e6, is_utc));
     let mut dated = tables
         .iter()
         .filter_map(|table| Some((table.started()?, table.facts.identity.is_utc)));

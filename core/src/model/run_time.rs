@@ -1,6 +1,6 @@
 //! What one table says of how long its run took.
 
-use super::format::{Segments, TimeFrom, Total};
+use super::format::{Covers, Segments, TimeFrom, Total};
 use super::{Profile, Region};
 
 impl Profile {
@@ -16,7 +16,11 @@ impl Profile {
                 let top_level = self.regions.iter().filter(|region| region.depth == 0);
                 top_level.map(figure).sum()
             }
-            Total::Row(name) => self.region(name).and_then(figure),
+            Total::Row(name) => self
+                .regions
+                .iter()
+                .find(|row| row.depth == 0 && row.name == name)
+                .and_then(figure),
             Total::Stated => self.facts.seconds,
             Total::RunTime => run_seconds,
             Total::Unknown => None,
@@ -25,7 +29,7 @@ impl Profile {
 
     /// The run's time.
     pub(crate) fn run_seconds(&self) -> Option<f64> {
-        match self.format.timer()?.from {
+        match self.format.timer().filter(|_| !self.facts.is_aside)?.from {
             TimeFrom::Total => self.total_seconds(Region::slowest, None),
             TimeFrom::Stated => self.facts.seconds,
             TimeFrom::Row(names) => self.slowest_in(names),
@@ -53,6 +57,13 @@ impl Profile {
             && self.facts.seconds.is_none()
             && self.facts.exit_status.is_none()
             && self.total_seconds(Region::slowest, None).is_none()
+    }
+
+    /// Whether it is a scheduler's record of a job.
+    pub(crate) fn is_allocation(&self) -> bool {
+        self.format
+            .timer()
+            .is_some_and(|timer| timer.covers == Covers::Allocation)
     }
 
     /// When its job started, in seconds since 1970.

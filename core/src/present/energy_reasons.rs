@@ -70,7 +70,7 @@ impl Component {
     /// Whether it has no figure because another component's covers it.
     pub(super) fn is_within_another(&self) -> bool {
         let mut reasons = self.reasons.iter();
-        reasons.any(|reason| matches!(reason, Reason::WithinModule(_)))
+        reasons.any(|reason| matches!(reason, Reason::WithinModule(_) | Reason::WithinAccounting))
     }
 }
 
@@ -125,6 +125,7 @@ fn word(reason: &Reason, front_end: FrontEnd) -> String {
         Reason::ModuleScopeUnknown(module) => {
             format!("whether the counter of a GPU in a {module} covers more than that GPU is not established")
         }
+        Reason::WithinAccounting => "the scheduler's figure is not divided into components".into(),
         Reason::AllGpusAssumed => {
             "all of the node's GPUs are assumed to be the job's, since nothing showed which it used".into()
         }

@@ -12,7 +12,7 @@ use crate::prelude::*;
 /// What each component is called in a sentence, in the order of `Components::labelled`.
 const NOUNS: [&str; 4] = ["CPU", "memory", "GPU", "disk"];
 
-/// None unless it is one run, and was recorded.
+/// None unless it is one run, and has energy.
 pub fn paragraph(summary: &Summary) -> Option<String> {
     let energy = summary.energy.as_ref()?;
     let mut sentences = vec![setting(&summary.run, energy)];
@@ -36,7 +36,9 @@ pub fn paragraph(summary: &Summary) -> Option<String> {
             None => left_out.push(if noun == "GPU" { "any GPUs" } else { noun }),
         }
     }
-    if energy.joules.is_some() {
+    if energy.is_from_scheduler {
+        sentences.push("That covers the whole of each node, as far as the site's meters do, and is the job's own only if it had them to itself.".into());
+    } else if energy.joules.is_some() {
         sentences.extend(whole_nodes(energy));
         left_out.extend(["fans", "power supplies", "the network", "shared storage"]);
         sentences.push(format!("The total leaves out {}.", join(left_out)));
@@ -65,23 +67,25 @@ fn setting(run: &RunSummary, energy: &Energy) -> String {
         let day = started.split('T').next().unwrap_or(started);
         text += &format!(", starting on {day},");
     }
-    text += " on ";
-    if let Some(cores) = run.cores {
-        text += &format!("{} of ", counted(cores.into(), "core"));
+    let cores = run.cores.map(|cores| counted(cores.into(), "core"));
+    let nodes = (!energy.hosts.is_empty()).then(|| counted(energy.hosts.len() as u64, "node"));
+    let size = Vec::from_iter(cores.into_iter().chain(nodes));
+    if !size.is_empty() {
+        text += &format!(" on {}", size.join(" of "));
     }
-    text += &counted(energy.hosts.len() as u64, "node");
     let mut parts = Vec::from_iter(hardware::cpus(energy).map(|models| format!("CPU: {models}")));
     parts.extend(hardware::gpus(energy).map(|models| format!("GPUs: {models}")));
     if !parts.is_empty() {
         text += &format!(" ({})", parts.join("; "));
     }
-    text + "."
+    text.trim_end_matches(',').to_owned() + "."
 }
 
 fn total(energy: &Energy, joules: f64) -> String {
     let amount = format!("{} ({})", in_kwh(joules), quantity(joules, "J"));
     let tool = concat!("Sampler ", env!("CARGO_PKG_VERSION"));
     match Provenance::of(energy) {
+        _ if energy.is_from_scheduler => format!("It used {amount} by the scheduler's accounting."),
         Provenance::Measured => format!("It used {amount}, as measured with {tool}."),
         Provenance::Modelled => {
             format!("Its energy was not measured; a model in {tool} puts it at {amount}.")

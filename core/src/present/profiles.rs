@@ -123,6 +123,16 @@ pub fn shares_note(table: &ProfileSummary, rows: &[&Row]) -> Option<&'static str
     let ranks_differ = rows.windows(2).any(|pair| pair[0].ranks != pair[1].ranks);
     match table.format.spec().nesting {
         _ if rows.len() < 2 => None,
+        Nesting::Tree if rows.iter().any(|row| row.is_outside_total) => Some(
+            "Shares are of the total. The other top-level timers overlap it or lie before it, so they do not add up.",
+        ),
+        Nesting::Unknown
+            if rows
+                .iter()
+                .all(|row| row.self_time.is_some() && row.self_time == row.mean) =>
+        {
+            Some("Each time leaves out the timers within it.")
+        }
         Nesting::Tree => ranks_differ.then_some("Shares are of mean × ranks."),
         Nesting::Disjoint => Some("These may run side by side, so they do not add up."),
         Nesting::Unknown => Some("These timers may overlap, so they do not add up."),

@@ -60,7 +60,11 @@ impl Summaries {
                     warning: Box::new(warning),
                 });
             }
-            if summary.energy.is_some() && run.recordings().iter().any(Vec::is_empty) {
+            if summary
+                .energy
+                .as_ref()
+                .is_some_and(|energy| !energy.has_every_segment)
+            {
                 summary.energy = None;
                 own_warnings.push(StudyWarning::PartlyRecorded { run: name.clone() });
             }

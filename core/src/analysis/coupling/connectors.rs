@@ -55,6 +55,7 @@ pub(super) fn balance(profile: &ProfileSummary, names: PhaseNames) -> Option<Cou
         components.into_values().collect(),
     )?;
     coupling.ranks = driver.ranks;
+    coupling.slowest_seconds = driver.slowest()?;
     // One PET's table says nothing of the others, whose components it does not even list.
     if profile.rank.is_some()
         || profile.lacks_ranks

@@ -47,6 +47,9 @@ pub struct Coupling {
     pub bottleneck: Vec<String>,
     /// The length of the run loop.
     pub seconds: f64,
+    /// The same on the slowest rank. Where components never wait for one another, some end early.
+    #[serde(skip)]
+    pub(crate) slowest_seconds: f64,
     /// The ranks of all the components.
     pub ranks: Option<u32>,
     /// The core-hours that went on waiting and on passing fields.
@@ -186,6 +189,7 @@ impl Coupling {
             idlest: None,
             bottleneck: Vec::new(),
             seconds,
+            slowest_seconds: seconds,
             ranks: None,
             waiting_core_hours: None,
             waiting_share: None,

@@ -1,5 +1,6 @@
 //! Joules from a recording's readings. `docs/energy.md` explains each formula.
 
+mod accounted;
 mod devices;
 mod doubts;
 mod innermost;
@@ -27,11 +28,11 @@ use crate::model::recording::Role;
 use crate::prelude::*;
 
 /// A run's energy.
-#[derive(Clone, Debug, PartialEq, Serialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize)]
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub struct Energy {
-    /// The four components, where known.
+    /// The four components, where known; or `scheduler_joules`, if no sensor measured any of them.
     pub joules: Option<f64>,
     /// The part that sensors measured.
     pub measured_joules: Option<f64>,
@@ -44,6 +45,14 @@ pub struct Energy {
     pub node_joules: Option<f64>,
     /// What a platform counter read, which overlaps the CPU's. Never added.
     pub platform_joules: Option<f64>,
+    /// What the scheduler's accounting gives for the job's nodes. It is the job's own only if those were exclusive.
+    pub scheduler_joules: Option<f64>,
+    /// Whether that is the run's `joules`.
+    #[serde(skip)]
+    pub is_from_scheduler: bool,
+    /// Whether `joules` is of all the run's segments.
+    #[serde(skip)]
+    pub(crate) has_every_segment: bool,
     /// Whether a node that was measured whole also ran other jobs; unknown if nothing tells.
     pub shared_node: Option<bool>,
     /// Energy by component.
@@ -194,7 +203,7 @@ fn sum(a: Option<f64>, b: Option<f64>) -> Option<f64> {
 }
 
 /// The energy of one component.
-#[derive(Clone, Debug, PartialEq, Serialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize)]
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[cfg_attr(feature = "schema", schemars(rename = "ComponentEnergy"))]
 #[non_exhaustive]
@@ -237,7 +246,7 @@ impl Components {
 }
 
 /// How a figure was arrived at.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(rename_all = "lowercase")]
 #[non_exhaustive]
@@ -251,6 +260,7 @@ pub enum Method {
     /// In different ways on different hosts or devices, or at different times.
     Mixed,
     /// There is no figure.
+    #[default]
     Missing,
 }
 

@@ -31,6 +31,8 @@ pub(crate) enum Reason {
     WholeModule(String),
     /// What the counter covers on this kind of module is not established.
     ModuleScopeUnknown(String),
+    /// The run has only the scheduler's figure.
+    WithinAccounting,
     AllGpusAssumed,
     NoGpuIsTheJobs,
     SlicedGpu,

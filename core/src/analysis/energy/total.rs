@@ -8,7 +8,7 @@ use super::meters::{Meters, seconds};
 use super::node_meter::Fit;
 use super::tally::Tally;
 use super::windows::Windows;
-use super::{Components, Emissions, Energy, Host, Method, Settings, reasons, sum};
+use super::{Components, Emissions, Energy, Host, Method, Settings, accounted, reasons, sum};
 use crate::analysis::attribution::{Purity, RESOLVED_PURITY};
 use crate::analysis::recording::{Job, Node, Resolution};
 use crate::model::recording::{Recording, Role};
@@ -105,25 +105,28 @@ impl Totals {
     /// Estimates the job's own part of a node's CPU energy, by its share of the busy time.
     fn add_share(&mut self, meters: &Meters<'_>) {
         let span = &meters.node.span;
-        let Some(cpu) = meters.components(span).cpu else {
-            return;
-        };
-        if cpu.method == Method::Model {
-            return self.own_cpu.push(Some(cpu.joules));
-        }
+        let cpu = meters.components(span).cpu;
+        let is_cpu_measured = cpu.is_some_and(|cpu| cpu.method != Method::Model);
         let busy = meters.busy_seconds.filter(|&busy| busy > 0.0);
-        let Some((own, busy)) = meters.job_cpu_seconds(span).zip(busy) else {
-            return self.own_cpu.push(None);
-        };
+        let own_and_busy = meters.job_cpu_seconds(span).zip(busy);
         // The sockets that are within a module's figure did some of the work, and how much is unknown.
         let is_every_socket = meters.module_that_holds(Role::Cpu).is_none();
+        let share = match own_and_busy {
+            _ if !is_cpu_measured => Some(1.0),
+            Some((own, busy)) if is_every_socket => Some((own / busy).min(1.0)),
+            _ => None,
+        };
         self.own_cpu
-            .push(is_every_socket.then(|| cpu.joules * (own / busy).min(1.0)));
-        let others = busy - own;
-        let is_shared = others > SHARED_CORES * seconds(span)
-            && others > SHARED_SHARE * busy
-            && others > SHARED_SECONDS;
-        self.shared_node = Some(is_shared || self.shared_node == Some(true));
+            .extend(cpu.map(|cpu| share.map(|share| cpu.joules * share)));
+
+        let is_measured_whole = is_cpu_measured || meters.counted(Role::Step).next().is_some();
+        if let Some((own, busy)) = own_and_busy.filter(|_| is_measured_whole) {
+            let others = busy - own;
+            let is_shared = others > SHARED_CORES * seconds(span)
+                && others > SHARED_SHARE * busy
+                && others > SHARED_SECONDS;
+            self.shared_node = Some(is_shared || self.shared_node == Some(true));
+        }
     }
 
     fn emissions(&self) -> Option<Emissions> {
@@ -172,16 +175,44 @@ impl Totals {
             windows: windows.finish(has_grams, warnings),
             hosts: self.hosts,
             devices: self.devices.finish(),
+            ..Energy::default()
         }
     }
 }
 
-/// The summary's `energy`; none for a run that was not recorded.
+/// The summary's `energy`; none for a run that was neither recorded nor accounted for by its scheduler.
 pub(crate) fn summarise(
     run: &Run,
     settings: &Settings,
     warnings: &mut Vec<Warning>,
 ) -> Option<Energy> {
+    let mut found = Vec::new();
+    let accounted = accounted::joules(run, &mut found);
+    warnings.extend(found.into_iter().map(Warning::Energy));
+    let mut of_recordings = Vec::new();
+    let mut energy = recorded(run, settings, &mut of_recordings);
+    let is_measured = energy
+        .as_ref()
+        .is_some_and(|energy| energy.measured_joules > Some(0.0));
+    if let Some(joules) = accounted.filter(|_| !is_measured) {
+        let mut without_models = settings.clone();
+        without_models.no_model = true;
+        let stored = run
+            .documents()
+            .find_map(|each| each.content.recording.as_ref());
+        let settings = stored.map_or(settings.clone(), |own| settings.over(&own.start.settings));
+        let recorded = recorded(run, &without_models, &mut Vec::new());
+        return Some(accounted::as_total(joules, recorded, &settings));
+    }
+    warnings.extend(of_recordings);
+    if let Some(energy) = &mut energy {
+        energy.scheduler_joules = accounted;
+    }
+    energy
+}
+
+/// What a run's recordings give.
+fn recorded(run: &Run, settings: &Settings, warnings: &mut Vec<Warning>) -> Option<Energy> {
     let segments = run.recordings();
     let mut windows = Windows::new(&segments)?;
     let mut totals = Totals::default();
@@ -237,7 +268,8 @@ pub(crate) fn summarise(
     if (1..nodes).contains(&metered) {
         found.push(EnergyWarning::UnmeteredNodes { metered, nodes });
     }
-    let energy = totals.finish(windows, &mut found);
+    let mut energy = totals.finish(windows, &mut found);
+    energy.has_every_segment = recorded == segments.len();
     warnings.extend(found.into_iter().map(Warning::Energy));
     Some(energy)
 }

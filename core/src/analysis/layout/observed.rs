@@ -128,7 +128,7 @@ impl Observed {
 
     /// The length of its run loop.
     pub(super) fn seconds(&self) -> f64 {
-        self.coupling.seconds / self.length
+        self.coupling.slowest_seconds / self.length
     }
 
     /// The time that the others wait for a component, which is its slowest rank's. The slowest ranks of several phases

@@ -6,7 +6,7 @@ use super::Node;
 use super::missing::{self, Missing};
 use crate::assemble::launches::launches;
 use crate::model::Warning;
-use crate::model::recording::{Exit, Launch, Recording};
+use crate::model::recording::{Exit, Launch, Recording, Watch};
 use crate::model::warning::JobWarning;
 use crate::prelude::*;
 
@@ -27,6 +27,8 @@ pub(crate) struct Job {
     pub missing_nodes: usize,
     pub exit_status: Option<i32>,
     pub complete: bool,
+    /// It began and ended with its recordings.
+    pub is_launched: bool,
     pub warnings: Vec<Warning>,
 }
 
@@ -45,6 +47,9 @@ impl Job {
                 .filter_map(|launch| missing::ranks(launch))
                 .max(),
             hosts: nodes.iter().map(|node| node.host.to_owned()).collect(),
+            is_launched: recordings
+                .iter()
+                .all(|each| each.start.watch == Watch::Launched),
             ..Self::default()
         };
 
@@ -57,7 +62,7 @@ impl Job {
         }
         let all_ended = job.warnings.is_empty();
         let exits = || recordings.iter().flat_map(|recording| recording.exits());
-        job.exit_status = first_failure(exits()).or(all_ended.then_some(0));
+        job.exit_status = first_failure(exits()).or((all_ended && job.is_launched).then_some(0));
         job.complete = all_ended && exits().all(|exit| exit.signal.is_none());
 
         job.add_allocations(recordings);
@@ -84,7 +89,11 @@ impl Job {
             {
                 unfinished.push(node.host.to_owned());
             }
-            for (_, recording) in node.recordings.iter().filter(|(_, each)| each.finished) {
+            for (_, recording) in node
+                .recordings
+                .iter()
+                .filter(|(_, each)| each.finished && self.is_launched)
+            {
                 for (rank, exit) in &recording.processes {
                     if exit.as_ref().is_none_or(|exit| exit.status.is_none()) {
                         killed.push((rank.unwrap_or(0), node.host.to_owned()));

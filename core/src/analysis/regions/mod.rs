@@ -45,6 +45,9 @@ pub struct Row {
     /// What a row of the flat view was made from.
     #[serde(flatten)]
     pub flat: Option<Merged>,
+    /// It is under another top-level row than its tree's total, and so may overlap that or lie before it.
+    #[serde(skip)]
+    pub(crate) is_outside_total: bool,
 }
 
 /// What a row of the flat view was made from.
@@ -119,33 +122,43 @@ fn ratio(part: Option<f64>, whole: Option<f64>) -> Option<f64> {
 }
 
 /// The rows of a tree. Shares are of rank-seconds, since only those nest when components run side by side.
-pub(crate) fn tree_rows(regions: &[Region]) -> Vec<Row> {
-    let whole = Some(
-        regions
-            .iter()
-            .filter(|region| region.depth == 0)
-            .filter_map(Region::rank_seconds)
-            .sum(),
-    );
+///
+/// The whole is the top-level row named `total`, or without one all the top-level rows.
+pub(crate) fn tree_rows(regions: &[Region], total: Option<&str>) -> Vec<Row> {
+    let is_of_whole = |region: &Region| total.is_none_or(|total| region.name == total);
+    let top_level = regions
+        .iter()
+        .filter(|region| region.depth == 0 && is_of_whole(region));
+    let whole = Some(top_level.filter_map(Region::rank_seconds).sum());
+    let mut is_outside_total = false;
     (regions.iter().zip(own_rank_seconds(regions.iter())))
-        .map(|(region, own)| Row {
-            share: ratio(region.rank_seconds(), whole),
-            self_time: ratio(own, region.rank_seconds())
-                .zip(region.typical())
-                .map(|(part, all)| part * all)
-                .or(own),
-            self_share: ratio(own, whole),
-            ..plain_row(region)
+        .map(|(region, own)| {
+            if region.depth == 0 {
+                is_outside_total = !is_of_whole(region) && whole > Some(0.0);
+            }
+            Row {
+                is_outside_total,
+                share: ratio(region.rank_seconds(), whole),
+                self_time: ratio(own, region.rank_seconds())
+                    .zip(region.typical())
+                    .map(|(part, all)| part * all)
+                    .or(own),
+                self_share: ratio(own, whole),
+                ..plain_row(region)
+            }
         })
         .collect()
 }
 
 /// The rows of a table that is no tree. Shares are of `whole`, the time that the table covers.
 pub(crate) fn list_rows(regions: &[Region], whole: Option<f64>) -> Vec<Row> {
+    let stated_self = |region: &Region| region.details.as_ref()?.stated_self;
     regions
         .iter()
         .map(|region| Row {
             share: ratio(region.typical(), whole),
+            self_time: stated_self(region),
+            self_share: ratio(stated_self(region), whole),
             ..plain_row(region)
         })
         .collect()
@@ -164,5 +177,6 @@ fn plain_row(region: &Region) -> Row {
         self_share: None,
         energy: None,
         flat: None,
+        is_outside_total: false,
     }
 }

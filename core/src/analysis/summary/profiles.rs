@@ -88,7 +88,7 @@ impl ProfileSummary {
             unmerged: None,
             lacks_ranks: profile.facts.lacks_ranks,
             regions: if tree {
-                regions::tree_rows(&profile.regions)
+                regions::tree_rows(&profile.regions, profile.format.total_row())
             } else {
                 regions::list_rows(
                     &profile.regions,
@@ -108,7 +108,7 @@ pub(crate) struct FileTable<'a> {
     pub profile: &'a Profile,
     /// Its place among the tables of its format in its file, from 0.
     pub nth: usize,
-    /// False for one rank's table that is part of one across ranks, and for a superseded attempt's.
+    /// False for one rank's table that is part of one across ranks, for a superseded attempt's, and for one that is an aside.
     pub counts: bool,
     /// Its spans are also in a table across ranks.
     pub is_in_combined: bool,
@@ -130,6 +130,8 @@ pub(crate) fn file_tables(run: &Run) -> Vec<FileTable<'_>> {
     let mut tables = Vec::new();
     for placed in &run.placed {
         let mut seen = BTreeMap::new();
+        let has_own_table =
+            (placed.document.content.profiles.iter()).any(|table| !table.facts.is_aside);
         for profile in &placed.document.content.profiles {
             let is_combined = |spans: &Spans| in_combined.contains(&Arc::as_ptr(&spans.threads));
             let is_in_combined = !placed.derived && profile.spans.iter().any(is_combined);
@@ -137,7 +139,9 @@ pub(crate) fn file_tables(run: &Run) -> Vec<FileTable<'_>> {
             if is_in_combined && !profile.format.counts_samples() {
                 continue;
             }
-            let nth = seen.entry(profile.format).or_insert(0);
+            let nth = seen
+                .entry((profile.format, profile.facts.is_aside))
+                .or_insert(0);
             let absorbed = !placed.derived && combined.contains(&(placed.segment, profile.format));
             let superseded = placed.segment.is_none()
                 && (profile.format.spec().segments == Segments::Attempt || placed.number.is_some());
@@ -146,7 +150,7 @@ pub(crate) fn file_tables(run: &Run) -> Vec<FileTable<'_>> {
                 placed,
                 profile,
                 nth: *nth,
-                counts: !absorbed && !superseded,
+                counts: !absorbed && !superseded && !(profile.facts.is_aside && has_own_table),
                 is_in_combined,
             });
             *nth += 1;
@@ -162,7 +166,8 @@ impl FileTable<'_> {
             return self.profile.label.clone();
         }
         let in_file = self.placed.document.content.profiles.iter();
-        let mut of_format = in_file.filter(|each| each.format == self.profile.format);
+        let mut of_format =
+            in_file.filter(|each| each.format == self.profile.format && !each.facts.is_aside);
         let is_one_of_several = self.nth > 0 || of_format.nth(1).is_some();
         is_one_of_several.then(|| format!("table {}", self.nth + 1))
     }

@@ -84,7 +84,7 @@ impl SegmentFiles<'_> {
                 .content
                 .profiles
                 .iter()
-                .filter(|each| each.format == format)
+                .filter(|each| each.format == format && !each.facts.is_aside)
                 .nth(1)
                 .is_none()
         });
@@ -109,7 +109,7 @@ impl SegmentFiles<'_> {
         let timed = self
             .tables
             .iter()
-            .filter(|(_, profile)| !profile.format.counts_samples());
+            .filter(|(_, profile)| !profile.format.counts_samples() && !profile.facts.is_aside);
         timed
             .filter_map(|(document, profile)| {
                 Some((
@@ -147,14 +147,16 @@ impl SegmentFiles<'_> {
                 .map(|(_, seconds)| seconds)
                 .reduce(f64::max)
         };
-        recorded
-            .into_iter()
-            .chain(
-                self.formats()
-                    .into_iter()
-                    .filter_map(|format| Some((Source::Table(format), longest(format)?))),
-            )
-            .collect()
+        let of_tables = self.formats().into_iter();
+        let mut times: Vec<_> = of_tables
+            .filter_map(|format| Some((Source::Table(format), longest(format)?)))
+            .collect();
+        // A recording that did not launch its job may have begun later, or gone on for longer.
+        let is_launched = self.job.as_ref().is_some_and(|job| job.is_launched);
+        if let Some(recorded) = recorded {
+            times.insert(if is_launched { 0 } else { times.len() }, recorded);
+        }
+        times
     }
 
     fn profiles(&self) -> impl Iterator<Item = &Profile> {
@@ -193,7 +195,9 @@ impl SegmentFiles<'_> {
     fn simulated_days(&self) -> Option<f64> {
         self.formats().into_iter().find_map(|format| {
             let mut by_job = BTreeMap::new();
-            let tables = self.profiles().filter(|profile| profile.format == format);
+            let tables = self
+                .profiles()
+                .filter(|profile| profile.format == format && !profile.facts.is_aside);
             for (index, table) in tables.enumerate() {
                 let days = table.facts.simulated_days?;
                 let job = table.facts.identity.job.as_ref().ok_or(index);
@@ -207,7 +211,9 @@ impl SegmentFiles<'_> {
     /// The start-up in the best table that gives one; of several such, the longest.
     fn start_up_seconds(&self) -> Option<f64> {
         self.formats().into_iter().find_map(|format| {
-            let tables = self.profiles().filter(|profile| profile.format == format);
+            let tables = self
+                .profiles()
+                .filter(|profile| profile.format == format && !profile.facts.is_aside);
             tables
                 .filter_map(Profile::start_up_seconds)
                 .reduce(f64::max)
@@ -238,7 +244,8 @@ impl SegmentFiles<'_> {
             .simulated_days
             .or(self.given().simulated_days)
             .or(self.simulated_days());
-        let (exit_status, complete) = match &self.job {
+        let is_recorded_whole = self.job.as_ref().is_none_or(|job| job.complete);
+        let (exit_status, complete) = match self.job.as_ref().filter(|job| job.is_launched) {
             Some(job) => (job.exit_status, job.complete),
             None => (
                 first_failure(
@@ -250,7 +257,8 @@ impl SegmentFiles<'_> {
                     .tables
                     .iter()
                     .any(|(_, profile)| profile.facts.cut_short)
-                    && !self.is_unfinished(),
+                    && !self.is_unfinished()
+                    && is_recorded_whole,
             ),
         };
         let succeeded = complete && exit_status.is_none_or(|status| status == 0);

@@ -4,6 +4,7 @@ use serde::Serialize;
 
 use super::{RunSummary, Source};
 use crate::analysis::energy::Energy;
+use crate::model::recording::Watch;
 use crate::model::warning::ExtentWarning;
 use crate::model::{Run, Warning};
 use crate::prelude::*;
@@ -66,11 +67,10 @@ pub(super) fn summarise(
     let core_seconds = known
         .iter()
         .map(|segment| Some(f64::from(segment.cores?) * segment.seconds?));
-    // Some segments' joules over all segments' years would be too low.
-    let all_recorded = run
-        .recordings()
-        .iter()
-        .all(|recordings| !recordings.is_empty());
+    // The joules of a part of the run over the years of all of it would be too low.
+    let mut recordings = run.documents().flat_map(|each| &each.content.recording);
+    let is_watched_throughout = recordings.all(|each| each.start.watch != Watch::Attached);
+    let whole_energy = energy.filter(|energy| energy.has_every_segment && is_watched_throughout);
     Some(Throughput {
         segments: known.iter().map(|segment| segment.number).collect(),
         simulated_days: days,
@@ -79,9 +79,9 @@ pub(super) fn summarise(
         chsy: core_seconds
             .sum::<Option<f64>>()
             .map(|core_seconds| core_seconds / 3600.0 / years),
-        jpsy: energy
+        jpsy: whole_energy
             .and_then(|energy| energy.joules)
-            .filter(|_| all_recorded && unknown.is_empty())
+            .filter(|_| unknown.is_empty())
             .map(|joules| joules / years),
         seconds_from: extent.seconds_from,
         cores_from: extent.cores_from,

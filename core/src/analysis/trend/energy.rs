@@ -59,7 +59,7 @@ pub(super) fn follow(
         let alike = energy
             .as_ref()
             .filter(|energy| energy.bases == bases && energy.models == models);
-        run.joules = alike.map(|energy| energy.joules.iter().flatten().sum());
+        run.joules = alike.map(|energy| energy.total);
         if alike.is_none() && run.left_out.is_none() {
             unlike.push(run.name.clone());
         }

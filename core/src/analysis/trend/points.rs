@@ -73,6 +73,7 @@ pub(super) struct Point {
 
 /// A run's energy by component, in the order of `Components::labelled`.
 pub(super) struct EnergyPoint {
+    pub total: f64,
     pub joules: [Option<f64>; 4],
     pub bases: [EnergyBasis; 4],
     pub models: [Vec<Reason>; 4],
@@ -199,8 +200,10 @@ fn point(members: &Members<'_>, member: usize, options: &Options, settings: &Set
     } else {
         point.seconds_from = figures.run.seconds_from;
     }
-    let is_all_recorded = run.recordings().iter().all(|own| !own.is_empty());
-    let energy = figures.energy.as_ref().filter(|_| is_all_recorded);
+    let energy = figures
+        .energy
+        .as_ref()
+        .filter(|energy| energy.has_every_segment);
     point.energy = energy.and_then(|energy| energy_point(energy, options.timing_region()));
     point
 }
@@ -214,7 +217,9 @@ fn energy_point(energy: &Energy, region: Option<&str>) -> Option<EnergyPoint> {
         }
         None => energy.components.labelled().map(|(_, each)| each.joules),
     };
-    joules.iter().any(Option::is_some).then(|| EnergyPoint {
+    let of_components = joules.into_iter().flatten().reduce(|a, b| a + b);
+    Some(EnergyPoint {
+        total: of_components.or(energy.joules.filter(|_| region.is_none()))?,
         joules,
         bases: bases(energy),
         models: energy.components.models(),

@@ -2,7 +2,9 @@
 
 use super::judge::Verdict;
 use crate::model::Keep;
-use crate::model::recording::{Channel, CounterFault, Kind, Knot, Quantity, Sums, Trace, Track};
+use crate::model::recording::{
+    Caveat, Channel, CounterFault, Kind, Knot, Quantity, Sums, Trace, Track,
+};
 use crate::prelude::*;
 
 /// Power is integrated across this many failed readings; a longer silence is left uncovered.
@@ -166,7 +168,9 @@ impl TrackBuilder {
             total: new.total * (integrated / new.covered) * energy.units_per_joule,
             active: 0.0,
             // A module's power readings leave out its CPU, which the counter would have held.
-            covered: if energy.also_covers().is_empty() {
+            covered: if energy.also_covers().is_empty()
+                || self.channel().caveats.contains(&Caveat::PowerOnly)
+            {
                 integrated
             } else {
                 0.0

@@ -4,7 +4,7 @@ mod prefix;
 mod words;
 
 pub(super) use self::prefix::Prefix;
-pub(super) use self::words::{Words, count, decimal, number_in_name, resembles_row};
+pub(super) use self::words::{Words, count, decimal, number_after, number_in_name, resembles_row};
 use super::{Line, Next, Sink};
 use crate::formats::read::{Fault, MAX_DEPTH, MAX_REGIONS};
 use crate::model::warning::ReadingProblem;

@@ -87,6 +87,15 @@ pub(crate) fn resembles_row(text: &str, decimals: usize) -> bool {
     (is_damaged || own_times.count() >= 3) && text.trim().contains("  ")
 }
 
+/// The whole number that follows a label, after any blanks.
+pub(crate) fn number_after<T: core::str::FromStr>(text: &str, label: &str) -> Option<T> {
+    let rest = text.split_once(label)?.1.trim_start();
+    rest.split(|c: char| !c.is_ascii_digit())
+        .next()?
+        .parse()
+        .ok()
+}
+
 /// The number that follows `stem` in a file's name, as in `ESMF_Profile.012`.
 pub(crate) fn number_in_name(file_name: &str, stem: &str) -> Option<u32> {
     file_name

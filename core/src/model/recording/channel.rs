@@ -61,6 +61,13 @@ impl Channel {
         }
     }
 
+    /// A device that has only power readings: a counter that is never filled, and the channel that stands in for it.
+    pub fn of_power(source: &str, device: &str, energy: EnergyCounter) -> [Self; 2] {
+        let mut counter = Self::counter(source, device, energy);
+        counter.caveats.push(Caveat::PowerOnly);
+        [counter, Self::new(Quantity::Power, source, Some(device))]
+    }
+
     /// The same for every declaration of one channel.
     pub(crate) fn key(&self) -> (Quantity, &str, Option<&str>) {
         (self.quantity, &self.source, self.device.as_deref())
@@ -160,7 +167,7 @@ impl Quantity {
     }
 }
 
-/// A way in which a channel covers more than its name says.
+/// A way in which a channel is not what its name says.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(rename_all = "snake_case")]
@@ -174,4 +181,6 @@ pub enum Caveat {
     Assumed,
     /// The counter covers the GPU's module, its CPU included.
     IncludesCpu,
+    /// There is no counter. The power readings cover all that it would.
+    PowerOnly,
 }

@@ -121,6 +121,8 @@ pub enum Role {
     Platform,
     /// A part of a socket, such as its cores.
     Zone,
+    /// All the nodes of a job step, by the scheduler's accounting. Its place is `["nodes", HOW_MANY]`.
+    Step,
 }
 
 impl Role {
@@ -136,6 +138,7 @@ impl Role {
             Self::Node => "node",
             Self::Platform => "platform",
             Self::Zone => "zone",
+            Self::Step => "step",
         }
     }
 }

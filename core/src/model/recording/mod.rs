@@ -19,7 +19,7 @@ pub use self::chunk::{Chunk, ChunkBuilder, OutOfRange};
 pub use self::energy_counter::{EnergyCounter, Module, Owner, Role, Silicon};
 pub use self::entry::{Entry, Exit, INTEGER_LIMIT, JOURNAL_HEADER, Part};
 pub use self::set_aside::{SET_ASIDE_MARK, is_set_aside};
-pub use self::start::{Launch, Repeat, Start};
+pub use self::start::{Launch, Repeat, Start, Watch};
 pub(crate) use self::trace::{Knot, Sums, Trace};
 pub use self::track::CounterFault;
 pub(crate) use self::track::Track;

@@ -40,12 +40,30 @@ pub struct Start {
     /// Which repeat of its command it is, under `record --repeat`.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub repeat: Option<Repeat>,
+    /// How the job was watched.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub watch: Watch,
     /// Whether the job's working folder is on a network file system.
     #[serde(default, skip_serializing_if = "is_default")]
     pub network_folder: bool,
     /// The settings of the energy models.
     #[serde(default, skip_serializing_if = "is_default")]
     pub settings: Settings,
+}
+
+/// How a job was watched. Only one that was launched is known to begin and end with its recording.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+#[serde(rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum Watch {
+    /// From its start to its end.
+    #[default]
+    Launched,
+    /// It was running already.
+    Attached,
+    /// Another tool took the readings, by a clock of unknown zone.
+    Imported,
 }
 
 /// One of several runs of a command that were recorded together.

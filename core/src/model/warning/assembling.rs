@@ -10,6 +10,8 @@ use crate::prelude::*;
 #[non_exhaustive]
 #[expect(missing_docs, reason = "each variant's comment names its fields")]
 pub enum AssemblingWarning {
+    /// This `count` of jobs' records, in these `files`, are not shown to be of any one segment.
+    RecordsLeftOut { count: usize, files: Vec<String> },
     /// A `file` is of a task that was submitted again.
     TaskResubmitted { file: String },
     /// A `file` reports a job that failed. If it `was_retried`, another job made its segment.

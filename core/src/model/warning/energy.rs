@@ -22,6 +22,8 @@ pub enum EnergyWarning {
         /// How many the run has.
         segments: usize,
     },
+    /// The scheduler gives the energy of only some of a run's segments.
+    UnaccountedSegments { accounted: usize, segments: usize },
     /// Some nodes have no meter of their own.
     UnmeteredNodes {
         /// How many have one.

@@ -28,6 +28,8 @@ pub enum ReadingProblem {
     TableCutShort(Format),
     /// The file seems to stop before its end.
     FileCutShort { reason: &'static str },
+    /// A figure is used, but may be wrong.
+    Doubt { reason: &'static str },
     /// A line is not used.
     LineSkipped { reason: String },
     /// Nothing from this line on is used.

@@ -11,7 +11,7 @@ use crate::present::text::{duration, percent, quantity};
 /// A bar for each component, then the total, then the meters that are not added to it.
 pub fn energy(summary: &Summary) -> Option<Chart> {
     let energy = summary.energy.as_ref()?;
-    if energy.joules.is_none() && energy.node_joules.is_none() {
+    if energy.joules.is_none() && energy.node_joules.is_none() || energy.is_from_scheduler {
         return None;
     }
     let mut chart = Chart::new("energy", "Energy by component", subtitle(summary));
@@ -42,6 +42,7 @@ pub fn energy(summary: &Summary) -> Option<Chart> {
     }
     for (name, joules) in [
         ("Node meter", energy.node_joules),
+        ("Scheduler", energy.scheduler_joules),
         ("Platform (psys)", energy.platform_joules),
     ] {
         let Some(joules) = joules else { continue };

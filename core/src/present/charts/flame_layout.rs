@@ -29,6 +29,7 @@ pub enum Measure {
 impl Measure {
     fn of(self, row: &Row) -> Option<f64> {
         match self {
+            Self::Time if row.is_outside_total => Some(0.0),
             Self::Time => row.rank_seconds(),
             Self::Energy => Some(row.energy.as_ref().map_or(0.0, |energy| energy.joules)),
         }
@@ -223,7 +224,7 @@ mod tests {
             depth,
             ..Region::of_one_rank(name, seconds)
         };
-        let rows = tree_rows(&tree.iter().map(region).collect::<Vec<_>>());
+        let rows = tree_rows(&tree.iter().map(region).collect::<Vec<_>>(), None);
         let place = |frame: Frame| {
             (
                 rows[frame.row.unwrap()].name.clone(),

@@ -42,7 +42,7 @@ pub(super) fn top(table: &ProfileSummary) -> Option<Chart> {
         ("Samples", "")
     } else if is_by_share {
         ("Own share of all ranks' time", SHARE)
-    } else if table.tree {
+    } else if rows.iter().any(|row| row.self_time.is_some()) {
         ("Own time on a rank", "s")
     } else if rows.iter().all(|row| row.mean.is_none()) {
         ("The slowest rank's time", "s")
@@ -56,7 +56,7 @@ pub(super) fn top(table: &ProfileSummary) -> Option<Chart> {
         .map(|(name, bar)| BarGroup::single(name, bar))
         .collect();
     chart.panels.push(Bars::panel(groups, quantity, unit));
-    if !table.tree && chosen.len() > 1 {
+    if !table.tree && chosen.len() > 1 && rows.iter().all(|row| row.self_time.is_none()) {
         chart
             .notes
             .push("These timers overlap, so they do not add up.".into());
@@ -67,7 +67,7 @@ pub(super) fn top(table: &ProfileSummary) -> Option<Chart> {
 fn subtitle(table: &ProfileSummary, shown: usize, is_by_share: bool) -> String {
     let order = if table.format.counts_samples() {
         ", by their own samples"
-    } else if !table.tree {
+    } else if table.regions.iter().all(|row| row.self_time.is_none()) {
         ""
     } else if is_by_share {
         ", by their own share of all ranks' time"

@@ -4,7 +4,7 @@ use super::TableName;
 use crate::analysis::energy::{
     Component, Components, Device, Energy, Host, Method, Scope, SpanEnergy,
 };
-use crate::analysis::summary::Figures;
+use crate::analysis::summary::{Figures, Source};
 use crate::prelude::*;
 use crate::present::Fact;
 use crate::present::provenance::{Provenance, partial_coverage};
@@ -31,6 +31,7 @@ pub(super) fn total_fact(energy: &Energy) -> Option<Fact> {
 
 fn how_total_was_found(energy: &Energy) -> String {
     match Provenance::of(energy) {
+        _ if energy.is_from_scheduler => by_scheduler(energy),
         Provenance::Measured => "measured".into(),
         Provenance::Modelled => "modelled, not measured".into(),
         Provenance::PartlyModelled => format!(
@@ -38,6 +39,14 @@ fn how_total_was_found(energy: &Energy) -> String {
             joules(energy.modelled_joules.unwrap_or(0.0))
         ),
     }
+}
+
+fn by_scheduler(energy: &Energy) -> String {
+    let whose = match energy.shared_node {
+        Some(true) => "other work ran on them too, and is included",
+        _ => "it is the job's own only if those were exclusive",
+    };
+    format!("by the scheduler's accounting of whole nodes; {whose}")
 }
 
 pub(super) fn emissions_fact(energy: &Energy) -> Option<Fact> {
@@ -83,6 +92,12 @@ pub fn facts_beside_total(energy: &Energy) -> Vec<Fact> {
             Fact::new("Node", joules(node))
                 .noted("by the whole-node meter, which includes the components"),
         );
+    }
+    if let Some(accounted) = energy
+        .scheduler_joules
+        .filter(|_| !energy.is_from_scheduler)
+    {
+        facts.push(Fact::new("Scheduler", joules(accounted)).noted(by_scheduler(energy)));
     }
     if let Some(platform) = energy.platform_joules {
         facts.push(
@@ -168,6 +183,7 @@ pub fn components(figures: &Figures, view: View) -> Table {
     let mut lines = Vec::new();
     for (name, component) in energy
         .iter()
+        .filter(|energy| !energy.is_from_scheduler)
         .flat_map(|energy| energy.components.labelled())
     {
         lines.push(Line {
@@ -193,10 +209,18 @@ pub fn components(figures: &Figures, view: View) -> Table {
     let share =
         |line: Line<'_>| Some(line.component?.joules? / total.filter(|&total| total > 0.0)?);
     let partial = |line: Line<'_>| partial_coverage(line.component?.coverage);
-    // The joules of a part of the run over the seconds of all of it would be too low.
-    let watts = |line: Line<'_>| {
-        mean_power(line.joules, figures.run.seconds?).filter(|_| partial(line).is_none())
+    // The run's time may be that of a region or a model's timer, and the joules are of all that was recorded.
+    let seconds = match figures.run.seconds_from {
+        Some(Source::Recording) => figures.run.seconds,
+        _ => energy
+            .iter()
+            .flat_map(|energy| &energy.hosts)
+            .map(|host| host.seconds)
+            .reduce(f64::max),
     };
+    // The joules of a part of the run over the seconds of all of it would be too low.
+    let watts =
+        |line: Line<'_>| mean_power(line.joules, seconds?).filter(|_| partial(line).is_none());
 
     let mut table = Builder::new(TableName::Energy.as_str(), "Energy", lines.iter().copied());
     let name = |line: Line<'_>| {
@@ -229,6 +253,7 @@ pub fn components(figures: &Figures, view: View) -> Table {
     });
     table.show("How", Kind::Words, |line| match line.component {
         Some(component) => how_found(component),
+        None if energy.is_some_and(|energy| energy.is_from_scheduler) => "by the scheduler".into(),
         None => energy.map(how_total_was_found).into(),
     });
     table.save("method", |line| Some(line.component?.method.name()));

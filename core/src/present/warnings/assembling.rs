@@ -11,6 +11,13 @@ pub(super) fn word(warning: &AssemblingWarning, front_end: FrontEnd) -> String {
         FrontEnd::Page => "edit the run and choose the other segments",
     };
     match warning {
+        AssemblingWarning::RecordsLeftOut { count, files } => format!(
+            "{} in {} {} left out, since no one run has the job's id or fits its time and cores; \
+             put a job's record alone beside its logs, or read it by itself",
+            counted(*count as u64, "job record"),
+            first_few(files),
+            if *count == 1 { "is" } else { "are" }
+        ),
         AssemblingWarning::TaskResubmitted { file } => {
             format!("{file}: its task was submitted again, so it is not counted")
         }

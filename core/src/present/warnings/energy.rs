@@ -17,6 +17,14 @@ pub(super) fn word(warning: &EnergyWarning, front_end: FrontEnd) -> String {
         EnergyWarning::UnrecordedSegments { recorded, segments } => {
             format!("energy covers only the recorded segments: {recorded} of {segments}")
         }
+        EnergyWarning::UnaccountedSegments {
+            accounted,
+            segments,
+        } => {
+            format!(
+                "the scheduler gives the energy of only {accounted} of {segments} segments, so it is left out"
+            )
+        }
         EnergyWarning::UnmeteredNodes { metered, nodes } => format!(
             "only {metered} of {nodes} nodes have a whole-node meter, so node_joules is partial"
         ),

@@ -34,6 +34,7 @@ fn word_problem(problem: &ReadingProblem, front_end: FrontEnd) -> String {
         ReadingProblem::FileCutShort { reason } => {
             format!("the file seems to be cut short: {reason}")
         }
+        ReadingProblem::Doubt { reason } => (*reason).into(),
         ReadingProblem::LineSkipped { reason } => format!("this line is skipped: {reason}"),
         ReadingProblem::RestSkipped { reason } => {
             format!("the rest of the file is skipped: {reason}")
