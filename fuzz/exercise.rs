@@ -6,7 +6,7 @@ use sampler_core::export::bundle;
 use sampler_core::formats::read::Keep;
 use sampler_core::load;
 use sampler_core::present::Comparison;
-use sampler_core::present::Scaling;
+use sampler_core::present::{Layout, Scaling};
 use sampler_core::{Options, Run, Summary, export};
 
 fn read(content: &[u8], keep: Keep) -> Option<Run> {
@@ -56,6 +56,7 @@ pub fn everything(content: &[u8]) {
     let mut settings = scale::Settings::default();
     settings.cores = vec![Some(1), Some(2)];
     let _ = Scaling::of(&[&run, &run], &options, &settings);
+    let _ = Layout::of(&[&run], &options, &Default::default());
     for each in series::to_draw(&run, &options) {
         if let (Some(&first), Some(&last)) = (each.times().first(), each.times().last()) {
             series::downsample(&each, first..=last, 8);

@@ -59,7 +59,7 @@ impl Command {
         match self {
             Self::Record(args) => record::run(args),
             Self::Mark(args) => done(record::mark::run(args)),
-            Self::Doctor(args) => done(record::doctor::run(args)),
+            Self::Doctor(args) => record::doctor::run(args),
             Self::Show(args) => done(show::run(args)),
             Self::Report(args) => done(report::run(args)),
             Self::View(args) => done(view::run(args)),

@@ -15,6 +15,8 @@ use crate::{Error, Roots, Settings};
 pub struct Job {
     /// The program and its arguments.
     pub command: Vec<OsString>,
+    /// A running process to record in place of `command`, until it ends or this process is asked to.
+    pub pid: Option<u32>,
     /// The bundle to write: `.gz` compresses it and `.tar.gz` adds the raw logs. A folder gets one for each node.
     pub output: PathBuf,
     /// The run's name; by default the program's.
@@ -43,6 +45,7 @@ impl Job {
     pub fn new(command: Vec<OsString>, output: PathBuf) -> Self {
         Self {
             command,
+            pid: None,
             output,
             name: None,
             interval: None,

@@ -329,7 +329,8 @@ fn a_segment_or_a_member_with_nothing_readable_is_missed() {
     );
     let warnings = summary["warnings"].to_string();
     assert!(
-        warnings.contains("archive/output002: this segment has no") && warnings.contains("`xz -d`"),
+        warnings.contains("archive/output002: this segment has no")
+            && warnings.contains("more.out.xz"),
         "{warnings}"
     );
     let first = show(folder.path(), &["--segments", "0"]);

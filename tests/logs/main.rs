@@ -4,9 +4,11 @@
 
 mod archives;
 mod battery;
+mod compressions;
 mod figures;
 mod folders;
 mod links;
+mod more_models;
 mod private_paths;
 mod saved_forms;
 mod showing;

@@ -44,7 +44,7 @@ fn check(wanted: impl Fn(&str) -> bool, forms: impl Fn(&str) -> Vec<(&'static st
 
 /// Logs that a model prints, and that carry no prefix yet.
 fn is_plain_output(name: &str) -> bool {
-    !["payu", "cylc", "prefix", "at-once"]
+    !["payu", "cylc", "prefix", "at-once", "sacct", "nvidia-smi"]
         .iter()
         .any(|word| name.contains(word))
 }

@@ -1,7 +1,7 @@
 //! A real Slurm of two nodes, run on this machine as whoever runs the tests.
 
 use std::net::TcpListener;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::process::{Child, Command, Stdio};
 
 use crate::host::{Host, eventually, signal};
@@ -10,10 +10,16 @@ use crate::support;
 pub struct Slurm {
     folder: Host,
     daemons: Vec<Child>,
+    preload: Option<PathBuf>,
 }
 
 impl Slurm {
     pub fn start() -> Option<Self> {
+        Self::start_with("", None)
+    }
+
+    /// With more lines of slurm.conf, and a library for its daemons to load first.
+    pub fn start_with(more_settings: &str, preload: Option<&Path>) -> Option<Self> {
         let programs: Vec<_> = ["munged", "slurmctld", "slurmd", "srun"]
             .into_iter()
             .map(support::program)
@@ -21,6 +27,7 @@ impl Slurm {
         let mut slurm = Self {
             folder: Host::new(),
             daemons: Vec::new(),
+            preload: preload.map(Path::to_owned),
         };
         let said = |words: &[&str]| {
             support::run(Command::new(words[0]).args(&words[1..]))
@@ -45,7 +52,7 @@ SlurmctldPidFile={folder}control.pid\nSlurmdPidFile={folder}%n.pid\nProctrackTyp
 MpiDefault=none\nSelectType=select/cons_tres\nSlurmdParameters=config_overrides\nKillWait=20
 NodeName=n1 NodeHostname={host} NodeAddr=127.0.0.1 Port={first} CPUs=2
 NodeName=n2 NodeHostname={host} NodeAddr=127.0.0.1 Port={second} CPUs=2
-PartitionName=p Nodes=ALL Default=YES State=UP\n"
+PartitionName=p Nodes=ALL Default=YES State=UP\n{more_settings}"
         );
         slurm.folder.write("slurm.conf", settings);
         slurm.folder.write("munge.key", [7; 64]);
@@ -77,6 +84,7 @@ PartitionName=p Nodes=ALL Default=YES State=UP\n"
         self.daemons.push(
             self.command(program)
                 .args(args)
+                .envs(self.preload.iter().map(|library| ("LD_PRELOAD", library)))
                 .stdout(Stdio::null())
                 .stderr(Stdio::null())
                 .spawn()

@@ -1,6 +1,8 @@
 //! `sampler doctor`.
 
-use crate::host::{Host, assert_says, find};
+use std::os::unix::fs::{FileExt, PermissionsExt};
+
+use crate::host::{Host, RANGE, assert_says, find};
 
 use crate::support;
 
@@ -56,5 +58,64 @@ fn the_fix_that_it_prints_works() {
             .ok()
             .stdout
             .contains("RAPL, ready: package-0")
+    );
+}
+
+#[test]
+fn the_check_tells_sensors_that_work_from_those_that_stand_still_or_disagree() {
+    let host = Host::with_package();
+    host.zone("dram", "intel-rapl:0:0", "dram", 5, Some(RANGE));
+    let Some(()) = host.gpu(0, &[("energy", "error 3"), ("power", "300000")]) else {
+        return;
+    };
+    for (name, output) in [
+        ("nvidia-smi", "GPU-00000000-fake, 150.00, 999.1"),
+        ("perf", "400.00;Joules;power/energy-pkg/;8000000000"),
+    ] {
+        let tool = host.write(
+            &format!("bin/{name}"),
+            format!("#!/bin/sh\necho '{output}'\n"),
+        );
+        std::fs::set_permissions(tool, std::fs::Permissions::from_mode(0o755)).unwrap();
+    }
+    let mut doctor = host.sampler(&["doctor", "--check", "--sysfs", "sys", "--format", "json"]);
+    doctor.env(
+        "PATH",
+        format!("{}:/usr/bin:/bin", host.path("bin").display()),
+    );
+    let ran = std::thread::scope(|scope| {
+        let doctor = scope.spawn(|| support::run(&mut doctor));
+        let counter = std::fs::File::options()
+            .write(true)
+            .open(host.path("cpu"))
+            .unwrap();
+        let began = std::time::Instant::now();
+        while !doctor.is_finished() {
+            let at_100_watts = format!("{:<20}", 1000 + began.elapsed().as_micros() * 100);
+            counter.write_all_at(at_100_watts.as_bytes(), 0).unwrap();
+            std::thread::sleep(std::time::Duration::from_millis(5));
+        }
+        doctor.join().unwrap()
+    });
+    let checks = &ran.json()["checks"];
+    let passed = [
+        "rapl package-0",
+        "CPU against perf stat",
+        "rapl package-0/dram",
+        "nvml GPU 0 (made up) against nvidia-smi",
+    ]
+    .map(|what| &find(checks, "what", what)["passed"]);
+    assert_eq!(
+        (passed, ran.status),
+        (
+            [true, true, false, false]
+                .map(serde_json::Value::from)
+                .each_ref(),
+            Some(1)
+        ),
+        "{checks}"
+    );
+    assert!(
+        !checks.to_string().contains("-fake") && ran.json()["system"].to_string().contains("999.1")
     );
 }

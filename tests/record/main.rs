@@ -3,6 +3,7 @@
 #![cfg(target_os = "linux")]
 #![allow(clippy::unwrap_used, clippy::expect_used, clippy::panic)]
 
+mod attached;
 mod delivery;
 mod doctor;
 mod esmf;
@@ -10,6 +11,7 @@ mod faults;
 mod frozen;
 mod gpus;
 mod host;
+mod hwmon;
 mod journals;
 mod judge;
 mod judge_properties;

@@ -5,6 +5,7 @@
 mod bottleneck;
 mod commands;
 mod figures;
+mod job_records;
 mod joining;
 mod made_up;
 mod properties;

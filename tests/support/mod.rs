@@ -41,6 +41,8 @@ pub fn unsteered(program: &str) -> Command {
         "I_MPI_",
         "TORCHELASTIC_",
         "CUDA_",
+        "ROCR_",
+        "HIP_",
         "SAMPLER_",
         "COLUMNS",
         "NO_COLOR",

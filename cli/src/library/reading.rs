@@ -48,6 +48,10 @@ impl Files for Stoppable<'_, Disk> {
         Ok(Stoppable(self.0.open(file)?, self.1))
     }
 
+    fn reopen(&self, file: &Self::File) -> Option<std::fs::File> {
+        self.0.reopen(file)
+    }
+
     fn folder_name(&self, path: &str) -> Option<String> {
         self.0.folder_name(path)
     }

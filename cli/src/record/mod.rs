@@ -35,6 +35,7 @@ static PRINTED_WARNINGS: Mutex<Vec<String>> = Mutex::new(Vec::new());
   sampler record -o run.json -- mpiexec -n 4 ./model
   sampler record -o run.tar.gz --log model.out --disk nvme -- ./run.sh
   sampler record -o base.json --repeat 5 -- ./benchmark
+  sampler record -o part.json --pid 4242
   srun sampler record --trace -o run/ -- ./model")]
 pub struct Args {
     /// The bundle to write; .gz compresses it, .tar.gz adds the raw logs, and DIR/ gets one for each node
@@ -58,6 +59,9 @@ pub struct Args {
     /// Run the command this many times, or until it fails; the result reads as that many runs
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..=repeats::MOST))]
     repeat: Option<u32>,
+    /// Record this running process and its children, until it ends or Ctrl-C
+    #[arg(long, conflicts_with_all = ["command", "logs", "trace", "stacks", "repeat"])]
+    pid: Option<u32>,
     /// Given by `--repeat` to the recorder of each repeat
     #[arg(long, hide = true, value_parser = repeats::parse)]
     repeat_of: Option<Repeat>,
@@ -65,7 +69,11 @@ pub struct Args {
     #[arg(short, long)]
     quiet: bool,
     /// The command and its arguments
-    #[arg(required = true, trailing_var_arg = true, value_name = "COMMAND")]
+    #[arg(
+        required_unless_present = "pid",
+        trailing_var_arg = true,
+        value_name = "COMMAND"
+    )]
     command: Vec<OsString>,
     #[command(flatten)]
     model: ModelArgs,
@@ -110,6 +118,7 @@ pub fn interval(text: &str) -> Result<Interval, String> {
 
 pub fn run(args: Args) -> anyhow::Result<ExitCode> {
     let mut job = Job::new(args.command, args.output);
+    job.pid = args.pid;
     job.name = args.name;
     job.interval = args.interval.0;
     job.logs = args.logs;

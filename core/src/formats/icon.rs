@@ -248,6 +248,8 @@ fn row(text: &str, headings: &[String], ranks: Option<u32>) -> Option<(usize, Re
     let seconds = |heading| decimal(column(heading)?);
     let rank = |heading| column(heading)?.trim_matches(['[', ']']).parse().ok();
     let single_call = |heading| decimal(column(heading)?.strip_suffix('s')?);
+    // Only a time has a unit, which tells a row from other lines of numbers.
+    column("t_max").filter(|time| time.ends_with(char::is_alphabetic))?;
     let has_ranks = column("total max rank").is_some();
     let ranks = rank("# PEs").or(ranks.filter(|_| has_ranks));
     let (min, max) = (seconds("total min (s)")?, seconds(SLOWEST)?);

@@ -98,7 +98,8 @@ struct Parser {
 
 impl LineParser for Parser {
     fn line(&mut self, line: Line<'_>, out: &mut Sink) -> Result<Next, Fault> {
-        if line.text.trim().is_empty() || self.has_gone_back {
+        let is_other_output = !self.headings.is_empty() && !line.text.contains(',');
+        if line.text.trim().is_empty() || is_other_output || self.has_gone_back {
             return Ok(Next::Line);
         }
         if is_header(line.text) {

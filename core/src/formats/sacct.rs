@@ -64,12 +64,13 @@ fn recognises(head: &str) -> bool {
         .take(LINES_ABOVE + 2)
         .collect();
     let has_rule = |at: usize| lines.get(at + 1).is_some_and(|next| is_rule(next));
-    (0..lines.len().min(LINES_ABOVE + 1))
-        .any(|at| is_header(lines[at]) && (lines[at].contains('|') || has_rule(at)))
+    let is_of_sacct =
+        |at: usize| lines[at].contains('|') || lines[at].contains("Elapsed") || has_rule(at);
+    (0..lines.len().min(LINES_ABOVE + 1)).any(|at| is_header(lines[at]) && is_of_sacct(at))
 }
 
 fn headings(text: &str) -> impl Iterator<Item = &str> {
-    text.split(['|', ' ', '\t'])
+    text.split(|c: char| c == '|' || c.is_whitespace())
         .filter(|heading| !heading.is_empty())
 }
 
@@ -80,7 +81,7 @@ fn is_header(text: &str) -> bool {
 }
 
 fn is_rule(text: &str) -> bool {
-    text.contains("--") && text.trim_matches(['-', ' ', '\t']).is_empty()
+    text.contains("--") && text.chars().all(|c| c == '-' || c.is_whitespace())
 }
 
 #[derive(Default)]
@@ -142,7 +143,10 @@ impl Parser {
             .and_then(decimal)
             .or_else(|| clock_seconds(row.get(&["Elapsed"])?));
         let Some((id, seconds)) = id.zip(seconds).filter(|_| is_whole) else {
-            out.warn(line.number, ReadingProblem::UnreadableRow(FORMAT));
+            // A line with neither is no row, but perhaps the shell's prompt.
+            if id.is_some() || seconds.is_some() {
+                out.warn(line.number, ReadingProblem::UnreadableRow(FORMAT));
+            }
             return Ok(());
         };
         let name = match id.split_once('.') {

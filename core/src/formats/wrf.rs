@@ -74,6 +74,7 @@ impl LineParser for Parser {
             self.ranks =
                 number_after(line.text, "ntasks in Y").and_then(|along| across.checked_mul(along));
         } else if line.text.contains(SUCCESS) {
+            self.explain_absence(out);
             self.close(true, out);
         } else if let Some((_, timing)) = line.text.split_once("Timing for ") {
             self.add(line, timing, out)?;
@@ -82,15 +83,19 @@ impl LineParser for Parser {
     }
 
     fn finish(&mut self, _last_line: u64, out: &mut Sink) -> Result<(), Fault> {
-        if self.ranks.is_some() {
-            out.explain_absence("this WRF log has no timed steps; they are in rsl.error.0000 of a wrf.exe that began its steps");
-        }
+        self.explain_absence(out);
         self.close(false, out);
         Ok(())
     }
 }
 
 impl Parser {
+    fn explain_absence(&self, out: &mut Sink) {
+        if self.ranks.is_some() {
+            out.explain_absence("this WRF log has no timed steps; they are in rsl.error.0000 of a wrf.exe that began its steps");
+        }
+    }
+
     /// Takes `WHAT on domain N: X elapsed seconds`.
     fn add(&mut self, line: Line<'_>, timing: &str, out: &mut Sink) -> Result<(), Fault> {
         let Some((what, rest)) = timing.rsplit_once(" domain") else {

@@ -31,6 +31,7 @@ impl Disk {
     pub fn list(paths: &[PathBuf]) -> Result<Self, Error> {
         let mut named = Vec::new();
         for path in paths {
+            let path = &journal_of(path).unwrap_or_else(|| path.clone());
             let text = path.to_string_lossy();
             let shown = match text.strip_prefix("./") {
                 Some(rest) if !rest.is_empty() => rest,
@@ -47,6 +48,12 @@ impl Disk {
         let entries = self.0.iter().flat_map(|named| &named.entries);
         entries.map(|entry| entry.bytes).sum()
     }
+}
+
+/// The journal that stands for a bundle until its job has ended.
+fn journal_of(bundle: &Path) -> Option<PathBuf> {
+    let journal = bundle.with_added_extension("partial");
+    (!bundle.exists() && journal.is_file()).then_some(journal)
 }
 
 fn find(path: &Path, shown: &str) -> io::Result<Named<DiskFile>> {
@@ -79,6 +86,11 @@ impl Files for Disk {
             Box::new(File::open(&file.real)?)
         };
         Ok(input)
+    }
+
+    fn reopen(&self, file: &DiskFile) -> Option<File> {
+        let is_plain = file.path.as_os_str() != STANDARD_INPUT && file.real.is_file();
+        is_plain.then(|| File::open(&file.real).ok())?
     }
 
     fn folder_name(&self, path: &str) -> Option<String> {

@@ -11,12 +11,12 @@ use crate::prelude::*;
 
 /// Logs shrink by 10 to 100 times, and deflate cannot do much better than 1,000.
 const MAX_TEXT_EXPANSION: u64 = 500;
-/// Model output that is only passed over may be all zeros, so only gzip within gzip can exceed this.
+/// Model output that is only passed over may be all zeros, which gzip shrinks by less than this.
 const MAX_EXPANSION: u64 = 1100;
 /// Below this size the limits on expansion do not apply.
 const HARMLESS_BYTES: u64 = 256 << 20;
 
-/// How many bytes of one file have been read, come out of gzip, and gone to a parser.
+/// How many bytes of one file have been read, come out of a decoder, and gone to a parser.
 #[derive(Default)]
 pub(super) struct Sizes {
     stored: Cell<u64>,
@@ -27,6 +27,10 @@ pub(super) struct Sizes {
 impl Sizes {
     pub(super) fn parsed(&self) -> u64 {
         self.parsed.get()
+    }
+
+    pub(super) fn add_stored(&self, bytes: u64) {
+        self.stored.update(|total| total + bytes);
     }
 
     pub(super) fn add_parsed(&self, bytes: u64) {
@@ -94,7 +98,7 @@ impl<'a, R> Counted<'a, R> {
 impl<R: Read> Read for Counted<'_, R> {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
         let length = self.inner.read(buffer)?;
-        self.sizes.stored.update(|total| total + length as u64);
+        self.sizes.add_stored(length as u64);
         Ok(length)
     }
 }
@@ -128,43 +132,32 @@ impl<R: Read> Read for TrailingZeros<R> {
     }
 }
 
-/// Decompresses member after member. Unlike flate2's `MultiGzDecoder` it allows padding after the last, as gzip does.
-pub(super) struct Gunzip<'a, R> {
-    /// None after the last member.
-    decoder: Option<GzDecoder<R>>,
+/// Counts what a decoder gives, and stops it at the limit.
+pub(super) struct Expanded<'a, R> {
+    decoder: R,
     sizes: &'a Sizes,
-    /// Repeated to every later call, since the decoder itself would go on to report a clean end.
+    /// Repeated to every later call, since the decoder itself may go on to report a clean end.
     failure: Option<(io::ErrorKind, String)>,
 }
 
-impl<'a, R: BufRead> Gunzip<'a, R> {
-    pub(super) fn new(input: R, sizes: &'a Sizes) -> Self {
+impl<'a, R: Read> Expanded<'a, R> {
+    pub(super) fn new(decoder: R, sizes: &'a Sizes) -> Self {
         Self {
-            decoder: Some(GzDecoder::new(input)),
+            decoder,
             sizes,
             failure: None,
         }
     }
 
     fn next_piece(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        while let Some(decoder) = &mut self.decoder {
-            let length = decoder.read(buffer)?;
-            if length > 0 || buffer.is_empty() {
-                self.sizes.expanded.update(|total| total + length as u64);
-                self.sizes.check().map_err(io::Error::other)?;
-                return Ok(length);
-            }
-            let has_another = decoder.get_mut().fill_buf()?.first() == Some(&0x1f);
-            self.decoder = match self.decoder.take() {
-                Some(done) if has_another => Some(GzDecoder::new(done.into_inner())),
-                _ => None,
-            };
-        }
-        Ok(0)
+        let length = self.decoder.read(buffer)?;
+        self.sizes.expanded.update(|total| total + length as u64);
+        self.sizes.check().map_err(io::Error::other)?;
+        Ok(length)
     }
 }
 
-impl<R: BufRead> Read for Gunzip<'_, R> {
+impl<R: Read> Read for Expanded<'_, R> {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
         if let Some((kind, message)) = &self.failure {
             return Err(io::Error::new(*kind, message.clone()));
@@ -176,5 +169,31 @@ impl<R: BufRead> Read for Gunzip<'_, R> {
             self.failure = Some((error.kind(), error.to_string()));
         }
         result
+    }
+}
+
+/// Decompresses member after member. Unlike flate2's `MultiGzDecoder` it allows padding after the last, as gzip does.
+pub(super) struct Gunzip<R>(Option<GzDecoder<R>>);
+
+impl<R: BufRead> Gunzip<R> {
+    pub(super) fn new(input: R) -> Self {
+        Self(Some(GzDecoder::new(input)))
+    }
+}
+
+impl<R: BufRead> Read for Gunzip<R> {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        while let Some(decoder) = &mut self.0 {
+            let length = decoder.read(buffer)?;
+            if length > 0 || buffer.is_empty() {
+                return Ok(length);
+            }
+            let has_another = decoder.get_mut().fill_buf()?.first() == Some(&0x1f);
+            self.0 = match self.0.take() {
+                Some(done) if has_another => Some(GzDecoder::new(done.into_inner())),
+                _ => None,
+            };
+        }
+        Ok(0)
     }
 }

@@ -3,6 +3,9 @@
 //! A front end says what the user named through [`Files`]; [`Disk`] does so for the file system. Which files are passed
 //! over, what each is called, and what the run is called are decided here, and so are the same everywhere.
 
+mod archive_contents;
+#[cfg(feature = "compressions")]
+mod compressions;
 mod disk;
 mod feed;
 mod gather;
@@ -15,6 +18,8 @@ mod stored_paths;
 mod stream;
 mod tar_archive;
 mod walk;
+#[cfg(feature = "compressions")]
+mod zip_archive;
 
 use std::io::{self, Read};
 
@@ -37,6 +42,11 @@ pub trait Files {
 
     /// A file's bytes.
     fn open(&self, file: &Self::File) -> io::Result<impl Read>;
+
+    /// The same as a file that can be read in any order, as a zip must be.
+    fn reopen(&self, _file: &Self::File) -> Option<std::fs::File> {
+        None
+    }
 
     /// The name of a folder whose path does not end in one, as `.` does not.
     fn folder_name(&self, _path: &str) -> Option<String> {
@@ -235,7 +245,9 @@ fn read_one<F: Files>(
     let file = task.entry.file.as_ref().map_err(|f| refuse(f.clone()))?;
     let opened = files.open(file).map_err(|e| refuse(unreadable(&e)))?;
     let input = layers::Watched::new(opened, task.entry.bytes, progress);
-    read(&task.source, &task.path, input, keep)
+    stream::read_file(&task.source, &task.path, input, keep, &|| {
+        files.reopen(file)
+    })
 }
 
 fn unreadable(error: &io::Error) -> Fault {

@@ -4,6 +4,8 @@ use std::path::{Path, PathBuf};
 
 use super::{Files, Named};
 use crate::formats::Folder;
+use crate::formats::read::archive_stem;
+use crate::model::without_compression;
 use crate::prelude::*;
 use crate::present::text::counted;
 
@@ -159,13 +161,9 @@ fn tell_apart<'a>(
     texts
 }
 
-/// What a run that is read from one file is called: the file's name without the endings of gzip and tar.
+/// What a run that is read from one file is called: the file's name without the endings of its packing.
 pub fn run_name(file_name: &str) -> &str {
-    let mut name = file_name;
-    for ending in [".gz", ".tgz", ".tar"] {
-        name = name.strip_suffix(ending).unwrap_or(name);
-    }
-    name
+    archive_stem(file_name).unwrap_or(without_compression(file_name))
 }
 
 /// The one path's own name. Several are called after the folder that holds them all, or else after the first.

@@ -1,12 +1,13 @@
-//! Reads a file from any [`Read`], opening gzip and tar on the way. Nothing is unpacked or held whole.
+//! Reads a file from any [`Read`], opening compressions and archives on the way. Nothing is unpacked or held whole.
 
+use std::fs::File;
 use std::io::{self, BufReader, Cursor, Read};
 
 use super::feed::{PIECE_BYTES, feed};
 use super::gather::{Outcome, stand_in};
-use super::layers::{Counted, Gunzip, Sizes};
+use super::layers::{Counted, Expanded, Gunzip, Sizes};
 use super::tar_archive;
-use crate::formats::read::{Error, Fault, Reader};
+use crate::formats::read::{Compression, Error, Fault, Reader};
 use crate::model::{Document, Keep};
 use crate::prelude::*;
 
@@ -24,6 +25,17 @@ pub fn read(
     input: impl Read,
     keep: Keep,
 ) -> Result<Vec<Document>, Error> {
+    read_file(source, path, input, keep, &|| None)
+}
+
+/// The same, where `reopen` may give the input again as a file that can be read in any order.
+pub(super) fn read_file(
+    source: &str,
+    path: &str,
+    input: impl Read,
+    keep: Keep,
+    reopen: &dyn Fn() -> Option<File>,
+) -> Outcome {
     let sizes = Sizes::default();
     let stream = Stream {
         source,
@@ -31,6 +43,7 @@ pub fn read(
         level: 0,
         keep,
         sizes: &sizes,
+        reopen,
     };
     stream.open(&mut Counted::new(input, &sizes))
 }
@@ -40,10 +53,13 @@ pub fn read(
 pub(super) struct Stream<'a> {
     pub source: &'a str,
     pub path: &'a str,
-    /// How many layers of gzip and tar are around it.
+    /// How many layers of packing are around it.
     pub level: usize,
     pub keep: Keep,
     pub sizes: &'a Sizes,
+    /// Gives the outermost file again.
+    #[cfg_attr(not(feature = "compressions"), expect(dead_code))]
+    pub reopen: &'a dyn Fn() -> Option<File>,
 }
 
 impl Stream<'_> {
@@ -57,19 +73,29 @@ impl Stream<'_> {
         }
         let is_gzip = head.starts_with(&GZIP_SIGNATURE);
         let is_tar = tar_archive::is_header(&head);
-        if (is_gzip || is_tar) && self.level >= MAX_NESTING {
+        let other = Compression::of(&head, self.path);
+        if (is_gzip || is_tar || other.is_some()) && self.level >= MAX_NESTING {
             return Err(self.error(Fault::NestedTooDeep(MAX_NESTING)));
         }
         let mut input = Cursor::new(head).chain(input);
-        if is_gzip {
-            let input = BufReader::with_capacity(PIECE_BYTES / 4, input);
-            let level = self.level + 1;
-            Self { level, ..self }.open(&mut Gunzip::new(input, self.sizes))
-        } else if is_tar {
-            tar_archive::read(self, &mut input)
-        } else {
-            self.parse(&mut input)
+        match other {
+            _ if is_gzip => self.open_within(&mut Gunzip::new(buffered(input))),
+            _ if is_tar => tar_archive::read(self, &mut input),
+            #[cfg(feature = "compressions")]
+            Some(kind) => {
+                if let Some(mut decoder) = super::compressions::decoder(kind, buffered(&mut input))
+                {
+                    return self.open_within(&mut decoder);
+                }
+                super::zip_archive::read(self, &mut input)
+            }
+            _ => self.parse(&mut input),
         }
+    }
+
+    fn open_within(self, decoder: &mut dyn Read) -> Outcome {
+        let level = self.level + 1;
+        Self { level, ..self }.open(&mut Expanded::new(decoder, self.sizes))
     }
 
     fn parse(self, input: &mut dyn Read) -> Outcome {
@@ -119,7 +145,11 @@ impl Stream<'_> {
     }
 }
 
-/// Whether flate2 found wrong data, rather than too little.
+fn buffered<R: Read>(input: R) -> BufReader<R> {
+    BufReader::with_capacity(PIECE_BYTES / 4, input)
+}
+
+/// Whether a decoder found wrong data, rather than too little.
 pub(super) fn is_corrupt(error: &io::Error) -> bool {
     matches!(
         error.kind(),

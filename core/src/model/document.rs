@@ -114,11 +114,19 @@ impl Origin {
         }
     }
 
-    /// The file's name without its folders or a `.gz` ending.
+    /// The file's name without its folders or the ending of its compression.
     pub(crate) fn file_name(&self) -> &str {
         let name = self.path.rsplit('/').next().unwrap_or_default();
-        name.strip_suffix(".gz").unwrap_or(name)
+        without_compression(name)
     }
+}
+
+/// A file's name without an ending such as `.gz`.
+pub(crate) fn without_compression(name: &str) -> &str {
+    let mut endings = [".gz", ".bz2", ".xz", ".zst"].iter();
+    endings
+        .find_map(|ending| name.strip_suffix(ending))
+        .unwrap_or(name)
 }
 
 impl Content {

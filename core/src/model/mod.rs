@@ -19,6 +19,7 @@ pub(crate) mod spans;
 pub(crate) mod thousands;
 pub mod warning;
 
+pub(crate) use document::without_compression;
 pub use document::{Content, Document, Origin};
 pub use format::Format;
 pub use front_end::FrontEnd;

@@ -105,6 +105,9 @@ fn sensors(energy: &Energy, place: usize) -> String {
     let name = |source: &str| match source {
         "rapl" | "nvml" => source.to_uppercase(),
         "cray" => "Cray's counters".to_owned(),
+        "perf" => "RAPL, through perf".to_owned(),
+        "amdgpu" => "AMD's driver".to_owned(),
+        "grace" => "Grace's meters".to_owned(),
         other => other.to_owned(),
     };
     join(BTreeSet::from_iter(read.map(|each| name(&each.source))))

@@ -4,6 +4,7 @@
 //! one rank's does, and another takes over when that rank ends; see [`rendezvous`]. The last rank to leave a node turns
 //! its journal into a bundle.
 
+mod attached;
 mod bundle;
 mod child;
 mod collected;
@@ -32,12 +33,14 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use sampler_core::formats::tracing_variables;
+use sampler_core::model::recording::Watch;
 
 use self::child::{Child, Ending};
 use self::descriptors::Inherited;
 use self::launcher::Launcher;
 use self::logs::Logs;
 use self::output::Output;
+pub(crate) use self::processes::end_with_this_thread;
 use self::rank::Rank;
 use self::rendezvous::{Event, Member, Plan, Rendezvous};
 pub(crate) use self::repeats::repeat;
@@ -53,6 +56,9 @@ use crate::{Error, Job, Outcome, marks, start};
 const FIRST_READING_TIMEOUT: Duration = Duration::from_secs(8);
 
 pub(crate) fn run(job: &Job) -> Result<Outcome, Error> {
+    if let Some(pid) = job.pid {
+        return attached::run(job, pid);
+    }
     if job.command.is_empty() {
         return Err(Error::Invalid("there is no command to record".into()));
     }
@@ -156,6 +162,9 @@ fn begin_journal(
     start.launch = launcher.launch.clone();
     start.within = rendezvous::enclosing_recordings().unwrap_or_default();
     start.repeat.clone_from(&job.repeat);
+    if job.pid.is_some() {
+        start.watch = Watch::Attached;
+    }
     let (bundle, journal) = output.claim(&start, job.on_warning)?;
     let plan = Plan {
         id: start.id,

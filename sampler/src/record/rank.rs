@@ -17,7 +17,7 @@ use super::sampler_thread::SamplerThread;
 use super::stacks::{self, Stacks};
 use super::traces::Traces;
 use super::warning::Warning;
-use crate::sensors::Used;
+use crate::sensors::{Used, stay_until_asked};
 use crate::{Job, Outcome, clock};
 
 /// How long a failed rank waits for its status to reach the journal, before the launcher ends all the others.
@@ -100,6 +100,9 @@ impl Rank {
         }
         if status != 0 && self.launcher.is_one_of_several() {
             self.rendezvous.await_sampler(ended, FAILURE_TIMEOUT);
+        }
+        if let Some(folder) = self.plan.bundle.parent().filter(|_| status == 0) {
+            stay_until_asked(folder);
         }
 
         let is_last = self.rendezvous.leave();

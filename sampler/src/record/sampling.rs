@@ -71,6 +71,9 @@ impl<'a> Sampling<'a> {
         let news = self.read_events();
         let was_running = self.last_row.is_some() || !news.exits.is_empty();
         let is_running = self.ranks.any_running();
+        if (is_running || was_running) && self.last_row.is_none() {
+            self.sensors.begin_job(self.rank.plan.bundle.parent());
+        }
         if is_running && self.last_row.is_none() {
             self.read_row(Occasion::Edge);
         } else if is_running && news.has_new_devices {
@@ -83,6 +86,7 @@ impl<'a> Sampling<'a> {
         }
         if was_running && !is_running {
             self.read_row(Occasion::Edge);
+            self.add_late_readings();
             self.last_row = None;
         } else if news.exits.iter().any(|exit| exit.status != Some(0)) {
             // The launcher may now kill every other rank, long before the next sample.
@@ -207,6 +211,18 @@ impl<'a> Sampling<'a> {
         self.unflushed.get_or_insert(time);
         if is_sample {
             self.schedule.advance(time);
+        }
+    }
+
+    /// Adds what comes only after a wait, at the time of the last row, so that the run is no longer for it.
+    fn add_late_readings(&mut self) {
+        let mut entries = Vec::new();
+        let values = self.sensors.read_late(&mut entries);
+        if let Some(time) = self.last_row.filter(|_| values.iter().any(Option::is_some)) {
+            for entry in &entries {
+                add(&mut self.journal, self.rank, entry);
+            }
+            self.journal.add_row(time, true, values, true);
         }
     }
 

@@ -30,6 +30,10 @@ pub(super) enum Warning {
          launcher: {better_command}"
     )]
     WrappedLauncherAdvice { better_command: String },
+    #[error(
+        "the process was running before it was recorded, so these figures are of only a part of its run"
+    )]
+    Attached,
     #[error("a mark is `begin NAME` or `end NAME`, so `{line}` is left out")]
     MalformedMark { line: String },
     #[error("the last mark has no newline, so it is left out")]

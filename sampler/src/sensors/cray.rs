@@ -4,7 +4,7 @@
 
 use std::path::Path;
 
-use sampler_core::model::recording::{Channel, EnergyCounter, Module, Owner, Part, Role, Silicon};
+use sampler_core::model::recording::{Channel, EnergyCounter, Module, Owner, Role, Silicon};
 
 use super::kernel_file::{KernelFile, names_in};
 use super::{DeviceLists, Finding, Reading, Roots, Sensor, Status};
@@ -144,7 +144,7 @@ fn describe(file: &str, has_cpu_counter: bool) -> Option<EnergyCounter> {
 }
 
 fn findings(counters: &[Counter], folder: &Path) -> Vec<Finding> {
-    let of_node = |status, detail: String| Finding::new("Node energy", TITLE, status, detail);
+    let of_node = |status, detail: String| Finding::of_role(Role::Node, TITLE, status, detail);
     let Some(first) = counters.first() else {
         return vec![of_node(
             Status::Absent,
@@ -163,14 +163,16 @@ fn findings(counters: &[Counter], folder: &Path) -> Vec<Finding> {
         let names: Vec<&str> = own.map(|counter| counter.name.as_str()).collect();
         (!names.is_empty()).then(|| names.join(", "))
     };
-    let mut findings = Vec::new();
-    for (part, role) in [
-        (Part::Cpu, Role::Cpu),
-        (Part::Dram, Role::Dram),
-        (Part::Gpu, Role::Gpu),
-    ] {
-        findings.extend(names_of(role).map(|names| Finding::of(part, TITLE, Status::Ready, names)));
-    }
-    findings.extend(names_of(Role::Node).map(|names| of_node(Status::Ready, names)));
-    findings
+    let ready = |role| {
+        Some(Finding::of_role(
+            role,
+            TITLE,
+            Status::Ready,
+            names_of(role)?,
+        ))
+    };
+    [Role::Cpu, Role::Dram, Role::Gpu, Role::Node]
+        .into_iter()
+        .filter_map(ready)
+        .collect()
 }

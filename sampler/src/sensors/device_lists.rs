@@ -23,7 +23,7 @@ impl DeviceLists {
     }
 
     /// Those that a process was started with; none if it has ended or is closed to us.
-    pub(super) fn of_process(pid: u32) -> Option<Self> {
+    pub(crate) fn of_process(pid: u32) -> Option<Self> {
         let environment = std::fs::read(format!("/proc/{pid}/environ")).ok()?;
         // A process that is starting or ending has none to show.
         if environment.is_empty() {

@@ -1,6 +1,6 @@
 //! What a source can measure on this host.
 
-use sampler_core::model::recording::Part;
+use sampler_core::model::recording::{Part, Role};
 use serde::Serialize;
 
 use super::kernel_file::line;
@@ -75,6 +75,22 @@ impl Finding {
         Self {
             part: Some(part),
             ..Self::new(what, source, status, detail)
+        }
+    }
+
+    /// That of a source of this kind of energy.
+    pub(super) fn of_role(
+        role: Role,
+        source: &'static str,
+        status: Status,
+        detail: impl Into<String>,
+    ) -> Self {
+        match role {
+            Role::Cpu => Self::of(Part::Cpu, source, status, detail),
+            Role::Dram => Self::of(Part::Dram, source, status, detail),
+            Role::Gpu => Self::of(Part::Gpu, source, status, detail),
+            Role::Step => Self::new("Job energy", source, status, detail),
+            _ => Self::new("Node energy", source, status, detail),
         }
     }
 

@@ -1,12 +1,15 @@
-//! Finds and reads the sensors. To add one, write its module and add its line to [`SENSORS`].
+//! Finds and reads the sensors. To add one, write its module and add its line to [`SENSORS`] or [`FALLBACKS`].
 
 mod cray;
 mod device_lists;
 mod finding;
+mod hwmon;
 mod kernel_file;
 mod node;
 mod nvml;
+mod perf_power;
 mod rapl;
+mod slurm;
 mod system;
 mod used;
 
@@ -17,6 +20,7 @@ use sampler_core::model::recording::Channel;
 pub(crate) use self::device_lists::DeviceLists;
 pub use self::finding::{Finding, Status};
 pub(crate) use self::node::Sensors;
+pub(crate) use self::slurm::stay_until_asked;
 pub(crate) use self::system::is_network_folder;
 pub(crate) use self::used::{Io, Used};
 
@@ -28,8 +32,12 @@ const SENSORS: &[Discover] = &[
     rapl::discover,
     cray::discover,
     system::discover,
+    hwmon::discover,
     nvml::discover,
 ];
+
+/// These are tried in order, for as long as no sensor can read the CPU's energy.
+const FALLBACKS: &[Discover] = &[perf_power::discover, slurm::discover];
 
 /// Where the kernel's trees are mounted.
 #[derive(Clone, Debug)]
@@ -66,6 +74,16 @@ trait Sensor: Send {
 
     /// These are the job's processes now. Called about once a second.
     fn survey(&mut self, _pids: &[u32]) {}
+
+    /// A recorded job is about to start, and must not be kept waiting. A `Meter` calls neither this nor the next.
+    ///
+    /// All of the job's nodes write their recordings in `folder`.
+    fn begin_job(&mut self, _folder: Option<&std::path::Path>) {}
+
+    /// It has ended. Returns a last value for each channel, if those have to be waited for.
+    fn end_job(&mut self) -> Vec<Option<u64>> {
+        Vec::new()
+    }
 }
 
 /// One sensor's part of a row.
@@ -84,6 +102,8 @@ struct Reading<'a> {
 pub fn examine(roots: &Roots) -> Vec<Finding> {
     let mut sensors = Sensors::discover(roots);
     sensors.claim(&DeviceLists::of_this_process());
+    sensors.begin_job(None);
+    sensors.read_late(&mut Vec::new());
     let mut findings = sensors.findings();
     findings.sort_by_key(|finding| (finding.part.is_none(), finding.part));
     findings.extend([finding::of_processes(), finding::of_perf(roots)]);

@@ -1,13 +1,15 @@
 //! Reads all of a node's sensors as one row.
 
-use sampler_core::model::recording::{Channel, Entry, Part, Quantity, Role};
+use sampler_core::model::recording::{Caveat, Channel, Entry, Part, Quantity, Role};
 use sampler_core::present::text::duration;
 
-use super::{DeviceLists, Finding, Reading, Roots, SENSORS, Sensor, Status, Used};
+use super::{DeviceLists, FALLBACKS, Finding, Reading, Roots, SENSORS, Sensor, Status, Used};
 use crate::clock::{self, SECOND};
 
 /// However slow the counters, a journal grows this often, which shows other nodes that it is alive.
 const SLOWEST_POLL: u64 = 30 * SECOND;
+/// Power that is read seldom says little of the time in between.
+const POWER_POLL: u64 = SECOND;
 const FASTEST_POLL: u64 = SECOND / 100;
 /// A counter is read before it can have gone this share of the way round.
 const POLL_SHARE_OF_LAP: f64 = 0.75;
@@ -41,11 +43,20 @@ impl Sensors {
             findings: sensor.findings(),
             sensor,
         };
+        let mut sensors: Vec<_> = SENSORS
+            .iter()
+            .map(|discover| enter(discover(roots)))
+            .collect();
+        for discover in FALLBACKS {
+            let mut findings = sensors.iter().flat_map(|each| &each.findings);
+            if !findings
+                .any(|finding| finding.part == Some(Part::Cpu) && finding.status == Status::Ready)
+            {
+                sensors.push(enter(discover(roots)));
+            }
+        }
         Self {
-            sensors: SENSORS
-                .iter()
-                .map(|discover| enter(discover(roots)))
-                .collect(),
+            sensors,
             is_declared: false,
             began: clock::monotonic(),
             survey_due: 0,
@@ -60,6 +71,31 @@ impl Sensors {
             each.sensor.claim(lists);
         }
         self.refresh()
+    }
+
+    /// A recorded job is about to start.
+    pub(crate) fn begin_job(&mut self, folder: Option<&std::path::Path>) {
+        for each in &mut self.sensors {
+            each.sensor.begin_job(folder);
+        }
+    }
+
+    /// Once it has ended, a row of only the readings that had to be waited for.
+    pub(crate) fn read_late(&mut self, entries: &mut Vec<Entry>) -> &[Option<u64>] {
+        let late: Vec<_> = self
+            .sensors
+            .iter_mut()
+            .map(|each| each.sensor.end_job())
+            .collect();
+        if self.refresh() {
+            self.declare(entries);
+        }
+        self.values = vec![None; Used::channels().len()];
+        for (each, mut values) in self.sensors.iter().zip(late) {
+            values.resize(each.channels.len(), None);
+            self.values.extend(values);
+        }
+        &self.values
     }
 
     /// Has the sensors see which devices the job's processes use, if it is time to.
@@ -109,10 +145,13 @@ impl Sensors {
         Used::channels().into_iter().chain(own).collect()
     }
 
-    /// The longest time between readings in which no counter can wrap unseen.
+    /// The longest time between readings in which no counter can wrap unseen, and power is followed closely.
     pub(crate) fn poll_interval(&self) -> u64 {
         let mut interval = SLOWEST_POLL;
         for channel in self.channels() {
+            if channel.caveats.contains(&Caveat::PowerOnly) {
+                interval = interval.min(POWER_POLL);
+            }
             if let (Some(range), Some(energy)) = (channel.range, channel.energy) {
                 let lap_seconds = range as f64 / energy.units_per_joule / energy.max_watts;
                 interval = interval.min((lap_seconds * POLL_SHARE_OF_LAP * SECOND as f64) as u64);

@@ -163,7 +163,7 @@ fn describe(
 
 /// AMD's and Hygon's counter covers the socket, yet some kernels show it once for each die
 /// (<https://github.com/mlco2/codecarbon/issues/1274>).
-fn dies_share_a_counter(roots: &Roots) -> bool {
+pub(super) fn dies_share_a_counter(roots: &Roots) -> bool {
     let Ok(file) = File::open(roots.procfs.join("cpuinfo")) else {
         return false;
     };

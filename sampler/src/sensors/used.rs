@@ -137,3 +137,13 @@ impl Used {
         Self::from_rusage(&usage)
     }
 }
+
+/// Whether a process has a file open whose path begins so.
+pub(super) fn has_open(pid: u32, start: &str) -> bool {
+    let descriptors = std::fs::read_dir(format!("/proc/{pid}/fd"))
+        .into_iter()
+        .flatten()
+        .flatten();
+    let mut files = descriptors.filter_map(|descriptor| descriptor.path().read_link().ok());
+    files.any(|file| file.to_string_lossy().starts_with(start))
+}

@@ -212,11 +212,16 @@ impl<'a> Table<'a> {
             let mut found = node.rows.iter().enumerate();
             let row = found.find_map(|(run, row)| rows(run).get((*row)?))?;
             let parent = node.parent.map(|parent| &paths[parent]);
-            let in_scope = spanning.is_none_or(|spanning| match last.tree {
-                true => row.name == spanning.name || parent.is_some_and(|parent| parent.in_scope),
+            let in_scope = match spanning {
+                None => !row.is_outside_total,
+                Some(spanning) if last.tree => {
+                    row.name == spanning.name || parent.is_some_and(|parent| parent.in_scope)
+                }
                 // A list does not say what nests, but a timer inside a loop is called again and again.
-                false => spanning.calls.is_none_or(|calls| calls <= 1) || !is_outside_loop(row),
-            });
+                Some(spanning) => {
+                    spanning.calls.is_none_or(|calls| calls <= 1) || !is_outside_loop(row)
+                }
+            };
             let waits =
                 parent.is_some_and(|parent| parent.waits) || last.format.is_waiting_row(&row.name);
             let depth = parent.map_or(0, |parent| parent.depth + 1);

@@ -21,11 +21,20 @@ pub(super) fn joules(run: &Run, warnings: &mut Vec<EnergyWarning>) -> Option<f64
             jobs[segment].push(table.facts.joules);
         }
     }
+    let mut is_partial = false;
     let of_segment = |(jobs, recordings): (&Vec<Option<f64>>, Vec<&Recording>)| match jobs[..] {
         [Some(joules)] => Some(joules),
-        _ => asked_during(&recordings),
+        _ if !was_asked(&recordings) => None,
+        _ => {
+            let joules = asked_during(&recordings);
+            is_partial |= joules.is_none();
+            joules
+        }
     };
     let each: Vec<_> = jobs.iter().zip(run.recordings()).map(of_segment).collect();
+    if is_partial {
+        warnings.push(EnergyWarning::PartlyAccounted);
+    }
     let (accounted, segments) = (each.iter().flatten().count(), each.len());
     if (1..segments).contains(&accounted) {
         warnings.push(EnergyWarning::UnaccountedSegments {
@@ -38,16 +47,14 @@ pub(super) fn joules(run: &Run, warnings: &mut Vec<EnergyWarning>) -> Option<f64
         .filter(|_| accounted > 0)
 }
 
+fn was_asked(recordings: &[&Recording]) -> bool {
+    let tracks = recordings.iter().flat_map(|recording| &recording.tracks);
+    let mut counters = tracks.filter_map(|track| track.channel.energy.as_ref());
+    counters.any(|counter| counter.role() == Role::Step)
+}
+
 /// What the scheduler told the recorders of one job, if that is of all its nodes for all its time.
 fn asked_during(recordings: &[&Recording]) -> Option<f64> {
-    let mut tracks = recordings.iter().flat_map(|recording| &recording.tracks);
-    tracks.find(|track| {
-        track
-            .channel
-            .energy
-            .as_ref()
-            .is_some_and(|counter| counter.role() == Role::Step)
-    })?;
     let job = Job::of(recordings);
     let seconds = job.seconds?;
     let (mut joules, mut nodes) = (0.0, 0);

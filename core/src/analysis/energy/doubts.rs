@@ -26,7 +26,8 @@ pub(super) fn doubts(meters: &Meters<'_>) -> Vec<EnergyDoubt> {
             if matters && (meter.counted || seconds >= LEAST_SECONDS_TO_MOVE) {
                 doubts.push(EnergyDoubt::NeverMoved { device });
             }
-        } else if meter.counted && meter.role() != Role::Zone && seconds > 0.0 {
+        } else if meter.counted && !matches!(meter.role(), Role::Zone | Role::Step) && seconds > 0.0
+        {
             doubts.extend(partial_coverage(meters, meter, device));
         }
     }

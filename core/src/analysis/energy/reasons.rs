@@ -2,7 +2,7 @@
 
 use super::meters::{Figure, Meters};
 use super::{Components, Method, Scope};
-use crate::model::recording::{Caveat, Owner, Part, Role};
+use crate::model::recording::{Caveat, Owner, Part, Role, Watch};
 use crate::prelude::*;
 
 /// Something that a reader must know of a component's figure, or of its lack of one.
@@ -159,6 +159,9 @@ fn gpu(meters: &Meters<'_>, figure: Option<Figure>) -> Explanation {
 }
 
 fn disk(meters: &Meters<'_>) -> Vec<Reason> {
+    if meters.node.recordings[0].1.start.watch == Watch::Imported {
+        return vec![Reason::NoIo];
+    }
     let Some((speed, active_watts, idle_watts)) = meters.settings.disk_model() else {
         let reason = if meters.settings.no_model {
             Reason::ModelsOff

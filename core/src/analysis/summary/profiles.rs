@@ -150,7 +150,7 @@ pub(crate) fn file_tables(run: &Run) -> Vec<FileTable<'_>> {
                 placed,
                 profile,
                 nth: *nth,
-                counts: !absorbed && !superseded && !(profile.facts.is_aside && has_own_table),
+                counts: !(absorbed || superseded || (profile.facts.is_aside && has_own_table)),
                 is_in_combined,
             });
             *nth += 1;

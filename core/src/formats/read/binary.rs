@@ -16,13 +16,40 @@ pub(super) fn has_binary_signature(head: &[u8]) -> bool {
         .any(|signature| head.starts_with(signature))
 }
 
-/// The program that unpacks the file, if it is compressed in a way that Sampler does not read.
-pub(super) fn other_compression(head: &[u8]) -> Option<&'static str> {
-    match head {
-        [0xfd, b'7', b'z', b'X', b'Z', 0, ..] => Some("xz"),
-        [b'B', b'Z', b'h', _, b'1', b'A', b'Y', ..] => Some("bzip2"),
-        [0x28, 0xb5, 0x2f, 0xfd, ..] => Some("zstd"),
-        _ => None,
+/// A way of packing other than gzip and tar.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Compression {
+    Bzip2,
+    Xz,
+    Zip,
+    Zstd,
+}
+
+impl Compression {
+    /// That of a file, by its first bytes. PyTorch's and NumPy's files are zips too, so another ending rules that out.
+    pub(crate) fn of(head: &[u8], path: &str) -> Option<Self> {
+        let name = path.rsplit('/').next().unwrap_or(path);
+        let may_be_zip = name
+            .rsplit_once('.')
+            .is_none_or(|(_, ending)| ending.eq_ignore_ascii_case("zip"));
+        match head {
+            [b'B', b'Z', b'h', _, b'1', b'A', b'Y', ..] => Some(Self::Bzip2),
+            [0xfd, b'7', b'z', b'X', b'Z', 0, ..] => Some(Self::Xz),
+            [b'P', b'K', 3, 4, ..] if may_be_zip => Some(Self::Zip),
+            // pzstd begins with a frame that is to be skipped.
+            [0x28, 0xb5, 0x2f, 0xfd, ..] | [0x50, 0x2a, 0x4d, 0x18, ..] => Some(Self::Zstd),
+            _ => None,
+        }
+    }
+
+    /// The command that unpacks it.
+    pub(super) fn command(self) -> &'static str {
+        match self {
+            Self::Bzip2 => "bzip2 -d",
+            Self::Xz => "xz -d",
+            Self::Zip => "unzip",
+            Self::Zstd => "zstd -d",
+        }
     }
 }
 

@@ -28,13 +28,11 @@ pub enum Fault {
     #[error("the file is empty")]
     Empty,
     /// It is not text.
-    #[error(
-        "this is a binary file, not a log; if it is a zip or another archive of logs, unpack it first"
-    )]
+    #[error("this is a binary file, not a log")]
     Binary,
-    /// It is compressed by this program, whose format is not read.
+    /// It is packed in a way that this build does not read, and this command unpacks it.
     #[error(
-        "it is compressed with {0}, and only gzip is read; if it is a log, unpack it with `{0} -d`"
+        "only gzip and tar are unpacked here; unpack it with `{0}`, or open it with `sampler view`"
     )]
     OtherCompression(&'static str),
     /// No format knows it.
@@ -155,7 +153,7 @@ impl fmt::Display for Error {
         if self.is_foreign() && !has_advice || matches!(self.fault, Fault::Unreadable(_)) {
             write!(
                 formatter,
-                ".\nSampler reads {}; also folders, .gz and .tar files of these.",
+                ".\nSampler reads {}; also folders, archives and compressed files of these.",
                 known_formats()
             )?;
         }

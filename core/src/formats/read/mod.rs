@@ -11,11 +11,12 @@ pub use error::{Error, Fault};
 
 pub use crate::model::Keep;
 
+pub(crate) use self::binary::Compression;
 use self::clean::Cleaner;
 use self::encoding::Decoder;
 use self::lines::Lines;
 use crate::formats::{Reading, SPECS, Sink, StreamParser};
-use crate::model::Document;
+use crate::model::{Document, without_compression};
 use crate::prelude::*;
 
 /// The longest line, and the largest section of a bundle.
@@ -72,8 +73,8 @@ impl Reader {
             if binary::has_binary_signature(&self.head) {
                 return Err(self.error(Fault::Binary));
             }
-            if let Some(program) = binary::other_compression(&self.head) {
-                return Err(self.error(Fault::OtherCompression(program)));
+            if let Some(packing) = Compression::of(&self.head, &self.sink.origin.path) {
+                return Err(self.error(Fault::OtherCompression(packing.command())));
             }
             if self.head.len() < HEAD_BYTES {
                 return Ok(());
@@ -171,11 +172,12 @@ impl Parser {
     }
 }
 
-/// A name without its `.tar`, `.tar.gz` or `.tgz`; none if it is not an archive's.
+/// A name without its `.tar`, `.tar.gz`, `.zip` or the like; none if it is not an archive's.
 pub fn archive_stem(name: &str) -> Option<&str> {
-    [".tar.gz", ".tgz", ".tar"]
+    let packed = [".tgz", ".zip"]
         .iter()
-        .find_map(|ending| name.strip_suffix(ending))
+        .find_map(|ending| name.strip_suffix(ending));
+    packed.or_else(|| without_compression(name).strip_suffix(".tar"))
 }
 
 /// The formats that can be read, as a list for messages.

@@ -24,6 +24,8 @@ pub enum EnergyWarning {
     },
     /// The scheduler gives the energy of only some of a run's segments.
     UnaccountedSegments { accounted: usize, segments: usize },
+    /// What the scheduler told `record` is not of the whole job.
+    PartlyAccounted,
     /// Some nodes have no meter of their own.
     UnmeteredNodes {
         /// How many have one.

@@ -2,7 +2,7 @@
 
 use super::TableName;
 use crate::analysis::energy::{
-    Component, Components, Device, Energy, Host, Method, Scope, SpanEnergy,
+    Component, Components, Device, Energy, Host, Method, Reason, Scope, SpanEnergy,
 };
 use crate::analysis::summary::{Figures, Source};
 use crate::prelude::*;
@@ -32,6 +32,7 @@ pub(super) fn total_fact(energy: &Energy) -> Option<Fact> {
 fn how_total_was_found(energy: &Energy) -> String {
     match Provenance::of(energy) {
         _ if energy.is_from_scheduler => by_scheduler(energy),
+        Provenance::Measured if is_of_gpus_alone(energy) => "measured, of the GPUs alone".into(),
         Provenance::Measured => "measured".into(),
         Provenance::Modelled => "modelled, not measured".into(),
         Provenance::PartlyModelled => format!(
@@ -39,6 +40,14 @@ fn how_total_was_found(energy: &Energy) -> String {
             joules(energy.modelled_joules.unwrap_or(0.0))
         ),
     }
+}
+
+fn is_of_gpus_alone(energy: &Energy) -> bool {
+    let Components { cpu, dram, gpu, .. } = &energy.components;
+    let is_within_gpu = |reason: &Reason| matches!(reason, Reason::WithinModule(_));
+    gpu.joules.is_some()
+        && cpu.joules.or(dram.joules).is_none()
+        && !cpu.reasons.iter().any(is_within_gpu)
 }
 
 fn by_scheduler(energy: &Energy) -> String {

@@ -25,6 +25,9 @@ pub(super) fn word(warning: &EnergyWarning, front_end: FrontEnd) -> String {
                 "the scheduler gives the energy of only {accounted} of {segments} segments, so it is left out"
             )
         }
+        EnergyWarning::PartlyAccounted => "Slurm's accounting is left out: the job was too short for it, or it did not \
+            answer for every node from start to end. For the job's energy, give the output of sacct beside the recording"
+            .into(),
         EnergyWarning::UnmeteredNodes { metered, nodes } => format!(
             "only {metered} of {nodes} nodes have a whole-node meter, so node_joules is partial"
         ),

@@ -4,6 +4,8 @@ mod memory;
 mod tree;
 
 use std::io;
+use std::os::unix::process::CommandExt;
+use std::process::Command;
 
 use procfs_core::FromRead;
 use procfs_core::process::{Stat, Status};
@@ -38,6 +40,13 @@ pub(super) fn descendants(helpers: &[u32]) -> Vec<u32> {
     let mut trees = Trees::default();
     trees.walk(&[Member::this_process(None, helpers.to_vec())]);
     trees.pids().collect()
+}
+
+/// Has the kernel kill a command's process when this thread ends.
+pub(crate) fn end_with_this_thread(command: &mut Command) {
+    let parent = process::getpid();
+    // SAFETY: the function makes only two system calls, and allocates nothing.
+    unsafe { command.pre_exec(move || die_with_parent(parent)) };
 }
 
 /// Has the kernel kill this new process when the thread of `parent` that started it ends. Safe between fork and exec.

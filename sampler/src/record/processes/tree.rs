@@ -118,7 +118,9 @@ impl Trees {
         let helpers: BTreeSet<_> = members.iter().flat_map(|member| &member.helpers).collect();
         for (pid, inode, stat) in new {
             let parent = stat.ppid as u32;
+            let is_attached = |member: &Member| member.pid == pid && member.used_before.is_some();
             let root = match self.processes.get(&parent) {
+                _ if members.iter().any(is_attached) => Some(pid),
                 Some(parent) => Some(parent.root),
                 None => roots.get(&parent).copied(),
             };
@@ -139,12 +141,16 @@ impl Trees {
         let root = self.roots.entry(member.pid).or_default();
         // Parents are read before their children, so that one that is reaped meanwhile never counts twice.
         family.sort_unstable();
-        let Some(root_stat) = stat(member.pid) else {
-            self.processes
-                .retain(|_, process| process.root != member.pid);
-            return None;
+        let reaped_by_root = match stat(member.pid) {
+            // It is one of the family, and what it has reaped counts there.
+            _ if member.used_before.is_some() => 0,
+            Some(stat) => reaped_cpu(&stat).saturating_sub(member.inherited_cpu_us),
+            None => {
+                self.processes
+                    .retain(|_, process| process.root != member.pid);
+                return None;
+            }
         };
-        let reaped_by_root = reaped_cpu(&root_stat).saturating_sub(member.inherited_cpu_us);
         let mut used = Used {
             cpu_us: reaped_by_root,
             ..Used::default()
@@ -177,7 +183,7 @@ impl Trees {
         root.reaped_cpu = reaped_by_root;
         used.cpu_us += root.unclaimed_cpu;
         Some(Found {
-            used,
+            used: used.since(member.used_before.unwrap_or_default()),
             unwaited_cpu_us,
         })
     }

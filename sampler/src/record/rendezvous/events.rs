@@ -22,7 +22,7 @@ pub(in crate::record) enum Event {
     Warning(String),
 }
 
-/// One rank's `record`.
+/// One rank's `record`, or the process that it is attached to.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub(in crate::record) struct Member {
     pub rank: Option<u32>,
@@ -33,6 +33,8 @@ pub(in crate::record) struct Member {
     pub helpers: Vec<u32>,
     /// The CPU time of children that it had before it became `record`, through `exec`.
     pub inherited_cpu_us: u64,
+    /// For a process that was running already, and is itself a part of the job: what it and its descendants had used.
+    pub used_before: Option<Used>,
     pub joined: u64,
     /// Under `--trace`, the traces that it answers for.
     pub traces: Option<Traces>,
@@ -46,6 +48,7 @@ impl Member {
             devices: DeviceLists::of_this_process(),
             helpers,
             inherited_cpu_us: Used::by(libc::RUSAGE_CHILDREN).cpu_us,
+            used_before: None,
             joined: clock::monotonic(),
             traces: None,
         }

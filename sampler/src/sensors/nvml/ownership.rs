@@ -2,6 +2,8 @@
 
 use sampler_core::model::recording::Owner;
 
+use crate::sensors::used::has_open;
+
 /// What has been seen of the job's processes so far.
 #[derive(Default)]
 pub(super) struct Evidence {
@@ -20,7 +22,7 @@ impl Evidence {
     pub(super) fn owner_of_the_rest(&mut self, unrestricted: &[u32], has_own_gpu: bool) -> Owner {
         self.has_unrestricted_process |= !unrestricted.is_empty();
         let are_others = if has_own_gpu {
-            self.driver_shows_job || !unrestricted.iter().any(|&pid| uses_cuda(pid))
+            self.driver_shows_job || !unrestricted.iter().any(|&pid| has_open(pid, "/dev/nvidia"))
         } else {
             self.has_restricted_process && !self.has_unrestricted_process
         };
@@ -33,14 +35,4 @@ impl Evidence {
             Owner::Assumed
         }
     }
-}
-
-/// Whether a process has one of the driver's device files open.
-fn uses_cuda(pid: u32) -> bool {
-    let descriptors = std::fs::read_dir(format!("/proc/{pid}/fd"))
-        .into_iter()
-        .flatten()
-        .flatten();
-    let mut files = descriptors.filter_map(|descriptor| descriptor.path().read_link().ok());
-    files.any(|file| file.to_string_lossy().starts_with("/dev/nvidia"))
 }

@@ -51,13 +51,14 @@ export function Frame<Kind extends keyof Studies>({
       <div class="toolbar">
         {controls}
         {kind !== "layout" && (
-        <Entry
-          label="Region"
-          value={region()}
-          suggestions={studied.at(-1)?.likelyRegions}
-          onChange={(name) => go({ region: name || undefined })}
-          placeholder={timer ? printable(timer) : "the whole run"}
-        />)}
+          <Entry
+            label="Region"
+            value={region()}
+            suggestions={studied.at(-1)?.likelyRegions}
+            onChange={(name) => go({ region: name || undefined })}
+            placeholder={timer ? printable(timer) : "the whole run"}
+          />
+        )}
       </div>
       <div class="stack" aria-busy={answer?.question !== question}>
         {outcome === undefined ? (
