@@ -164,3 +164,36 @@ fn jobs_that_append_to_one_log_are_runs_and_a_flush_is_not() {
         .replace("... 52\n", "... 80\n");
     assert_eq!(show_content(text + &later, &[])["run"]["seconds"], 80.0);
 }
+
+#[test]
+fn throughput_warns_of_a_long_start_up_and_of_threads() {
+    let warnings = |summary: Value| summary["warnings"].to_string();
+    let mpas = warnings(show(log("mpas.out"), &[]));
+    assert!(
+        mpas.contains("12%") && mpas.contains("0.224 SYPD"),
+        "{mpas}"
+    );
+    assert_eq!(
+        warnings(show(log("mpas.out"), &["--region", "time integration"])),
+        "[]"
+    );
+
+    let folder = tempfile::tempdir().unwrap();
+    let tiles = "WRF NUMBER OF TILES FROM OMP_GET_MAX_THREADS =   4\nWRF V4.5";
+    let wrf = write(
+        &folder,
+        "rsl",
+        log_text("wrf.rsl.error.0000").replace("WRF V4.5", tiles),
+    );
+    assert!(warnings(show(&wrf, &[])).contains("4 threads"));
+    assert_eq!(warnings(show(&wrf, &["--cores", "48"])), "[]");
+}
+
+#[test]
+fn nemos_exclusive_times_are_not_set_against_its_inclusive_ones() {
+    run_in(
+        log(""),
+        &["compare", "nemo4.timing.output", "nemo5.timing.output"],
+    )
+    .refused(&["nemo4.timing.output leave out"]);
+}

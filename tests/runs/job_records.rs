@@ -299,8 +299,8 @@ fn nvidia_smis_power_is_integrated_for_each_gpu() {
         .replace(", index", "")
         .replace(", 0, M", ", M")
         .replace(", 1, M", ", M");
-    run_in(folder_of(&[("gpus.csv", nameless)]), &["show", "gpus.csv"])
-        .refused(&["several GPUs", "uuid"]);
+    let folder = folder_of(&[("gpus.csv", nameless)]);
+    run_in(&folder, &["show", "gpus.csv"]).refused(&["several GPUs", "uuid"]);
 }
 
 #[test]
@@ -312,4 +312,65 @@ fn the_night_between_two_logs_in_one_file_has_no_energy() {
     let summary = summary_of(&[("gpu.csv", log)]);
     assert_eq!(summary["energy"]["joules"], 5800.0);
     assert!(summary["energy"]["components"]["gpu"]["coverage"].as_f64() < Some(0.01));
+}
+
+#[test]
+fn a_job_that_timed_out_makes_its_run_incomplete() {
+    let jobs = sacct(&[(7, "01:01:00", 64, 9)]).replace("COMPLETED", "TIMEOUT");
+    let summary = summary_of(&[("slurm-7.out", fms(3600.0, 40)), ("jobs", jobs)]);
+    assert_eq!(
+        (&summary["run"]["complete"], &summary["run"]["cores"]),
+        (&json!(false), &json!(64))
+    );
+}
+
+#[test]
+fn a_comparison_has_the_jobs_energy_and_says_when_it_drops_an_allocation() {
+    let job = |id, joules| sacct(&[(id, "01:01:00", 64, joules)]);
+    let folder = folder_of(&[
+        ("a/a.out", fms(3600.0, 40)),
+        ("a/jobs", job(7, 1000)),
+        ("b/b.out", fms(3500.0, 40)),
+        ("b/jobs", job(8, 1300)),
+    ]);
+    let text = run_in(&folder, &["compare", "a", "b"]).ok().stdout;
+    let row = text
+        .lines()
+        .find(|line| line.trim().starts_with("Energy  "));
+    assert!(row.unwrap().contains("+30.0%"), "{text}");
+    let warnings = run_in(&folder, &["compare", "a", "b/b.out"]).ok().stderr;
+    assert!(warnings.contains("a was allocated 64 cores"), "{warnings}");
+}
+
+#[test]
+fn a_pasted_log_of_gpus_is_read_and_one_of_another_year_is_left_out() {
+    let log = sample("nvidia-smi.csv");
+    let pasted = summary_of(&[("gpus.csv", format!("$ cat gpus.csv\n{log}$\n"))]);
+    assert_eq!(
+        (&pasted["energy"]["joules"], &pasted["warnings"]),
+        (&json!(1980.0), &json!([]))
+    );
+    let beside = |year| {
+        let job = format!("JobID|Start|Elapsed\n7|{year}-03-01T09:00:00|00:00:07\n");
+        summary_of(&[
+            ("a.out", fms(6.0, 4)),
+            ("jobs", job),
+            ("gpus.csv", log.clone()),
+        ])
+    };
+    assert_eq!(beside(2026)["energy"]["joules"], 1980.0);
+    assert_eq!(beside(2021)["energy"], json!(null));
+}
+
+#[test]
+fn the_energy_of_a_much_longer_job_says_so() {
+    let warnings = |elapsed| {
+        let jobs = sacct(&[(7, elapsed, 64, 9000)]);
+        let folder = folder_of(&[("a.out", fms(3600.0, 40)), ("jobs", jobs)]);
+        run_in(&folder, &["show", ".", "--simulated", "1y"])
+            .ok()
+            .stderr
+    };
+    assert!(warnings("01:30:00").contains("all 1 h 30 min of the job's record"));
+    assert_eq!(warnings("01:01:00"), "");
 }

@@ -29,6 +29,8 @@ pub(crate) enum Error {
     Incomplete { run: String },
     /// Two runs share no region, and their times are not from recordings.
     NothingInCommon { baseline: String, candidate: String },
+    /// This run's times leave out the timers within them, and another's do not.
+    ExclusiveTimes { run: String },
     /// A gate is set on runs of unknown length with different numbers of segments. Each number has a run that has it.
     UnlikeSegments(Vec<(usize, String)>),
     /// A gate is set, but there is neither a time nor a region to gate.
@@ -97,6 +99,8 @@ pub(crate) enum Difference {
     Models,
     /// Only one has this component, or its model differs.
     Component(String),
+    /// This component's time, by far more than its ranks explain.
+    Work(String),
     /// This component's threads.
     Threads(String),
 }

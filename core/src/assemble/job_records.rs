@@ -186,8 +186,8 @@ impl<'a> Claim<'a> {
         let best = timers.max_by_key(|table| table.format.timer().map(|timer| timer.priority));
         let timed = best.and_then(|table| Some((table.run_seconds()?, table.whole_seconds()?)));
         let recorded = files.iter().find_map(|file| file.recorded_seconds());
-        // A job that is running, or was cut off, has a length that says nothing of a program that ran to its end.
-        let is_open = |table: &Profile| table.is_allocation() && table.facts.cut_short;
+        // The length of a job that is running says nothing of a program that ran to its end.
+        let is_open = |table: &Profile| table.facts.has_not_ended;
         let stated_id = tables().find_map(|table| table.facts.identity.job.as_deref());
         let launched_id = recordings().find_map(|own| own.start.launch.job.as_deref());
         let named_id = || {
@@ -219,7 +219,8 @@ impl<'a> Claim<'a> {
             started: (recordings()
                 .next()
                 .map(|own| own.start.unix_us as f64 / 1e6))
-            .or_else(|| best?.started()),
+            .or_else(|| best?.started())
+            .or_else(|| tables().find_map(Profile::started)),
             size: sizes.max(),
             has_allocation: tables().any(Profile::is_allocation),
             has_recording: recordings().next().is_some(),

@@ -29,6 +29,8 @@ const CHUNK_ROWS: usize = 1000;
 const STOPPED: (u64, u64) = (600_000_000, 100);
 /// More failed readings in a row than a trapezoid bridges.
 const BLANK_ROWS: usize = 16;
+/// A pasted log may have this many lines above its header, such as the command.
+const LINES_ABOVE: usize = 3;
 
 pub(super) const SPEC: Spec = Spec {
     title: "nvidia-smi's CSV logs",
@@ -50,12 +52,12 @@ pub(super) const SPEC: Spec = Spec {
 };
 
 fn recognises(head: &str) -> bool {
-    let first = head
-        .lines()
-        .find(|line| !line.trim().is_empty())
-        .unwrap_or_default();
+    let mut lines = head.lines().filter(|line| !line.trim().is_empty());
+    let first = lines.next().unwrap_or_default();
     let has_units = first.contains(" W") || first.contains(" MiB");
-    is_header(first) || has_units && cells(first).next().and_then(microseconds).is_some()
+    is_header(first)
+        || lines.take(LINES_ABOVE).any(is_header)
+        || has_units && cells(first).next().and_then(microseconds).is_some()
 }
 
 fn cells(text: &str) -> impl Iterator<Item = &str> {
@@ -98,7 +100,11 @@ struct Parser {
 
 impl LineParser for Parser {
     fn line(&mut self, line: Line<'_>, out: &mut Sink) -> Result<Next, Fault> {
-        let is_other_output = !self.headings.is_empty() && !line.text.contains(',');
+        let has_time = || cells(line.text).any(|cell| microseconds(cell).is_some());
+        let is_other_output = match self.headings.is_empty() {
+            true => !is_header(line.text) && !has_time(),
+            false => !line.text.contains(','),
+        };
         if line.text.trim().is_empty() || is_other_output || self.has_gone_back {
             return Ok(Next::Line);
         }

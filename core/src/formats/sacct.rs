@@ -225,7 +225,8 @@ impl Row<'_> {
                 .filter(|&count| count > 0)
         };
         let energies = [
-            self.get(&["ConsumedEnergyRaw"]),
+            self.get(&["ConsumedEnergyRaw"])
+                .filter(|whole| !whole.contains('.')),
             self.get(&["ConsumedEnergy"]),
             self.resource("energy"),
         ];
@@ -246,6 +247,9 @@ impl Row<'_> {
                 .or((has_completed && state.is_some()).then_some(0)),
             ..Facts::default()
         };
+        facts.has_not_ended = state.is_some_and(|state| {
+            ["RUNNING", "COMPLETING", "PENDING", "SUSPENDED"].contains(&state)
+        });
         facts.cut_short =
             !has_completed && (facts.exit_status.is_none() || state != Some("FAILED"));
         let nodes = count(&["NNodes", "AllocNodes"], "node").filter(|&nodes| nodes > 1);

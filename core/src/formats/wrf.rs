@@ -15,13 +15,14 @@ use crate::prelude::*;
 
 const ELAPSED: &str = "elapsed seconds";
 const TASKS_ACROSS: &str = "Ntasks in X";
+const THREADS: &str = "OMP_GET_MAX_THREADS =";
 const SUCCESS: &str = "SUCCESS COMPLETE WRF";
 const OUTERMOST: &str = "main, domain 1";
 
 pub(super) const SPEC: Spec = Spec {
     title: "WRF's rsl files",
     reading: Reading::Cued {
-        cues: &[ELAPSED, TASKS_ACROSS, SUCCESS],
+        cues: &[ELAPSED, TASKS_ACROSS, THREADS, SUCCESS],
         start: |_| Box::<Parser>::default(),
     },
     tables: &[FORMAT],
@@ -40,7 +41,7 @@ const FORMAT: Format = Format(&TableSpec {
     run_time: RunTime::Timer(Timer {
         priority: 35,
         from: TimeFrom::Total,
-        description: "WRF's steps on domain 1, without start-up",
+        description: "WRF's steps on domain 1",
         includes_start_up: false,
         start_up: |_| None,
         covers: Covers::Job,
@@ -60,6 +61,7 @@ struct Parser {
     /// Each region's place in the profile.
     places: BTreeMap<String, usize>,
     ranks: Option<u32>,
+    threads: Option<u32>,
     steps: Steps,
     last_line: u64,
 }
@@ -73,6 +75,8 @@ impl LineParser for Parser {
             }
             self.ranks =
                 number_after(line.text, "ntasks in Y").and_then(|along| across.checked_mul(along));
+        } else if line.text.contains(THREADS) {
+            self.threads = number_after(line.text, THREADS);
         } else if line.text.contains(SUCCESS) {
             self.explain_absence(out);
             self.close(true, out);
@@ -149,6 +153,7 @@ impl Parser {
         let Self {
             profile,
             ranks,
+            threads,
             steps,
             last_line,
             ..
@@ -159,6 +164,7 @@ impl Parser {
             return;
         };
         profile.facts.ranks = ranks;
+        profile.facts.threads = threads.filter(|&threads| threads > 1);
         profile.facts.simulated_days = steps.days_if_ends();
         profile.facts.cut_short = !has_succeeded;
         if !has_succeeded {

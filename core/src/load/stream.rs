@@ -140,6 +140,9 @@ impl Stream<'_> {
             Ok(()) if is_corrupt(error) => {
                 Fault::Malformed(format!("it is damaged ({error}); copy it again"))
             }
+            Ok(()) if error.kind() == io::ErrorKind::UnexpectedEof => {
+                Fault::CutShort("unexpected end of file".into())
+            }
             Ok(()) => Fault::CutShort(error.to_string()),
         })
     }

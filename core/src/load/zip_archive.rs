@@ -35,7 +35,7 @@ pub(super) fn read(stream: Stream<'_>, input: &mut dyn Read) -> Outcome {
 fn members(stream: Stream<'_>, input: impl Read + Seek) -> Outcome {
     let damaged = |error| {
         stream.error(Fault::Malformed(format!(
-            "this zip cannot be read ({error}); copy it again, or unpack it with `unzip`"
+            "this zip is damaged or cut short, or cannot be read ({error}); copy it again, or unpack it with `unzip`"
         )))
     };
     let mut archive = ZipArchive::new(input).map_err(damaged)?;

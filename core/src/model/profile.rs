@@ -56,6 +56,9 @@ pub struct Facts {
     /// How many ranks the table covers.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub ranks: Option<u32>,
+    /// The threads of each rank, which may have shared cores.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub threads: Option<u32>,
     /// The one rank that the table is about.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub rank: Option<u32>,
@@ -92,6 +95,9 @@ pub struct Facts {
     /// The table stops before its end.
     #[serde(skip_serializing_if = "Not::not")]
     pub cut_short: bool,
+    /// It is a scheduler's record of a job that is still running.
+    #[serde(skip_serializing_if = "Not::not")]
+    pub has_not_ended: bool,
     /// It is of a part of its job's ranks or time, and the job's own table is another.
     #[serde(skip_serializing_if = "Not::not")]
     pub is_aside: bool,

@@ -195,7 +195,11 @@ pub(crate) fn identity_of<'a>(documents: impl Iterator<Item = &'a Document>) -> 
     let mut dated = tables
         .iter()
         .filter_map(|table| Some((table.started()?, table.facts.identity.is_utc)));
-    let (started, is_utc) = recorded.or_else(|| dated.next()).unzip();
+    let (started, is_utc) = match recorded {
+        Some((_, true)) => recorded.unzip(),
+        // Another tool's log may have begun long before the job.
+        _ => dated.next().or(recorded).unzip(),
+    };
     Identity {
         case: stated().find_map(|identity| identity.case.clone()),
         machine: stated().find_map(|identity| identity.machine.clone()),

@@ -85,6 +85,11 @@ impl fmt::Display for Error {
                 "the runs have nothing in common: no region of {baseline} is in {candidate}; \
                  check that they are runs of one program"
             ),
+            Cause::ExclusiveTimes { run } => write!(
+                out,
+                "the times in {run} leave out the timers within them and the other run's do not, so they cannot be \
+                 compared; check that they are runs of one version of one program"
+            ),
             Cause::UnlikeSegments(counts) => out.write_str(&unlike_segments(
                 counts,
                 "the gate has no verdict",
@@ -195,6 +200,9 @@ fn of_layout(
                 Difference::Grid => "their grid".into(),
                 Difference::Models => "their compset".into(),
                 Difference::Component(name) => format!("their component {name}"),
+                Difference::Work(name) => {
+                    format!("the time of {name}, by far more than its ranks explain")
+                }
                 Difference::Threads(name) => format!("the threads of {name}"),
             };
             write!(

@@ -126,11 +126,7 @@ pub fn shares_note(table: &ProfileSummary, rows: &[&Row]) -> Option<&'static str
         Nesting::Tree if rows.iter().any(|row| row.is_outside_total) => Some(
             "Shares are of the total. The other top-level timers overlap it or lie before it, so they do not add up.",
         ),
-        Nesting::Unknown
-            if rows
-                .iter()
-                .all(|row| row.self_time.is_some() && row.self_time == row.mean) =>
-        {
+        Nesting::Unknown if table.has_exclusive_times() => {
             Some("Each time leaves out the timers within it.")
         }
         Nesting::Tree => ranks_differ.then_some("Shares are of mean × ranks."),

@@ -240,8 +240,9 @@ fn an_esmf_summary_keeps_the_places_that_its_pets_show_and_gives_nuopcs_settings
     let firsts =
         ["LND", "ICE", "OCN"].map(|name| &component(&advice["present"], name)["first_rank"]);
     assert_eq!(firsts, [0, 32, 80]);
-    // The second run has twice the calls, and so is twice as long.
-    assert_near(&advice["present"]["predicted"]["seconds"], 104.0, 1e-6);
+    // The last run has twice the calls, and so is twice as long. Its length is the one that is used.
+    assert_near(&component(&advice, "OCN")["seconds"], 115.0, 1e-6);
+    assert_near(&advice["present"]["predicted"]["seconds"], 208.0, 1e-6);
     assert_eq!(advice["predicted"]["sypd"], json!(null));
     let settings = advice["paste"][1]["text"].as_str().unwrap();
     assert!(
@@ -347,4 +348,28 @@ fn the_report_and_the_csv_have_the_advice() {
             std::fs::read_to_string(runs.folder.path().join(format!("out/{plot}.svg"))).unwrap();
         assert!(drawn.contains(text), "{plot}");
     }
+}
+
+#[test]
+fn on_few_cores_short_components_give_way_before_the_bottleneck_does() {
+    let placed = [
+        ("ATM", 0, 320, 5.0),
+        ("LND", 0, 96, 0.2),
+        ("ICE", 96, 224, 0.2),
+        ("OCN", 320, 64, 20.0),
+    ];
+    let runs = Runs::of([cime("few", 21.0, &placed)]);
+    let advice = runs.json("layout", &["--budget", "224"]);
+    assert_eq!(["ATM", "OCN"].map(|name| ranks(&advice, name)), [160, 64]);
+}
+
+#[test]
+fn runs_whose_times_no_ranks_can_explain_are_refused() {
+    let with_ocean = |seconds: f64| {
+        let placed = [("ATM", 0, 128, 10.0), ("OCN", 128, 64, seconds)];
+        cime(&format!("ocean{seconds}"), 11.0, &placed)
+    };
+    Runs::of([with_ocean(0.05), with_ocean(10.0)])
+        .run("layout", &[])
+        .refused(&["the time of OCN"]);
 }

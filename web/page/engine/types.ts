@@ -100,6 +100,13 @@ export type Format =
   | "gptl-summary"
   | "gptl-tree"
   | "cime"
+  | "icon"
+  | "nemo"
+  | "mpas"
+  | "wrf"
+  | "amrex"
+  | "pbs"
+  | "sacct"
   | "esmf-trace"
   | "chrome-trace"
   | "payu"
@@ -109,7 +116,7 @@ export type Format =
 /**
  * What an energy counter covers.
  */
-export type Role = "cpu" | "dram" | "gpu" | "node" | "platform" | "zone";
+export type Role = "cpu" | "dram" | "gpu" | "node" | "platform" | "zone" | "step";
 /**
  * Where a run's time or cores came from.
  */
@@ -1376,7 +1383,7 @@ export interface RowWithPath {
    */
   std_dev?: number | null;
   /**
-   * Time outside its children, where the file prints it (ESMF's per-PET table).
+   * Time outside its children, where the file prints it (ESMF's per-PET table, NEMO, AMReX).
    */
   stated_self?: number | null;
   /**
@@ -1486,7 +1493,7 @@ export interface RankTime {
  */
 export interface Energy {
   /**
-   * The four components, where known.
+   * The four components, where known; or `scheduler_joules`, if no sensor measured any of them.
    */
   joules: number | null;
   /**
@@ -1509,6 +1516,10 @@ export interface Energy {
    * What a platform counter read, which overlaps the CPU's. Never added.
    */
   platform_joules: number | null;
+  /**
+   * What the scheduler's accounting gives for the job's nodes. It is the job's own only if those were exclusive.
+   */
+  scheduler_joules: number | null;
   /**
    * Whether a node that was measured whole also ran other jobs; unknown if nothing tells.
    */
@@ -2046,6 +2057,31 @@ export interface HighlightTables {
   imbalance: ShownTable | null;
 }
 /**
+ * What is asked of a layout.
+ */
+export interface LayoutSettings {
+  /**
+   * The most cores to use; by default the last run's.
+   */
+  budget?: number | null;
+  /**
+   * The cores of one node; by default what the last run's files say.
+   */
+  node_size?: number | null;
+  /**
+   * Components and their ranks. With any, that layout is predicted and no other is searched for.
+   */
+  set?: [string, number][];
+  /**
+   * The cores of each run, in the order given.
+   */
+  cores?: (number | null)[];
+  /**
+   * The model time that a segment of each run covers, in the order given.
+   */
+  simulated_days?: (number | null)[];
+}
+/**
  * What the user knows of a run that its files may not say, and how it is to be shown.
  */
 export interface Options {
@@ -2073,6 +2109,23 @@ export interface Options {
    * Where the sentences will be shown.
    */
   front_end?: FrontEnd;
+}
+/**
+ * Text to be copied as it is.
+ */
+export interface Paste {
+  /**
+   * `cime` or `nuopc.runconfig`.
+   */
+  tool: string;
+  /**
+   * Where it goes.
+   */
+  title: string;
+  /**
+   * Its lines.
+   */
+  text: string;
 }
 /**
  * A column that a table has something to put in.
@@ -2124,6 +2177,22 @@ export interface ScaleSettings {
    * The model time that a segment of each run covers, in the order given.
    */
   simulated_days?: (number | null)[];
+  /**
+   * The configuration of each run, in the order given. Without any, the files decide.
+   */
+  configurations?: string[];
+  /**
+   * The regions or components to draw against their own cores. Without any, a coupled model's components are.
+   */
+  plot?: string[];
+  /**
+   * The cores of one node. If it is given, the plots are against nodes.
+   */
+  node_size?: number | null;
+  /**
+   * The simulated years that are planned.
+   */
+  years?: number | null;
 }
 /**
  * The series that measure one thing.
@@ -2161,6 +2230,23 @@ export interface ShownComparison {
   charts: Chart[];
 }
 /**
+ * What the page shows of advice on a layout.
+ */
+export interface ShownLayout {
+  title: string;
+  lead: string;
+  warnings: string[];
+  findings: string[];
+  basis: string[];
+  /**
+   * Each component and its ranks.
+   */
+  ranks: [string, number][];
+  tables: ShownTable[];
+  paste: Paste[];
+  charts: Chart[];
+}
+/**
  * What the page shows of a scaling study.
  */
 export interface ShownScaling {
@@ -2168,8 +2254,7 @@ export interface ShownScaling {
   lead: string;
   warnings: string[];
   findings: string[];
-  runs: ShownTable | null;
-  regions: ShownTable | null;
+  tables: ShownTable[];
   charts: Chart[];
 }
 /**

@@ -1,6 +1,6 @@
 // Generated from web/src by scripts/generate-types. Do not edit.
 
-import type { Chart, ClusterTables, CompareSettings, Digest, Division, Fact, HeatMap, HighlightTables, Lanes, Options, RegionColumn, RegionDetails, RegionFigure, ScaleSettings, SeriesGroup, SeriesSummary, ShownComparison, ShownScaling, ShownTable, ShownTrend, Summary, Track, TrendSettings, ZoomedFlame } from "./types";
+import type { Chart, ClusterTables, CompareSettings, Digest, Division, Fact, HeatMap, HighlightTables, Lanes, LayoutSettings, Options, RegionColumn, RegionDetails, RegionFigure, ScaleSettings, SeriesGroup, SeriesSummary, ShownComparison, ShownLayout, ShownScaling, ShownTable, ShownTrend, Summary, Track, TrendSettings, ZoomedFlame } from "./types";
 
 /** The bytes of the dropped files, by their number. */
 export interface Files {
@@ -177,6 +177,7 @@ export class Study {
      */
     add(open: OpenRun): void;
     compare(options: Options, settings: CompareSettings): ShownComparison;
+    layout(options: Options, settings: LayoutSettings): ShownLayout;
     constructor();
     scale(options: Options, settings: ScaleSettings): ShownScaling;
     trend(options: Options, settings: TrendSettings): ShownTrend;

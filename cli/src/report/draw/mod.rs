@@ -125,7 +125,15 @@ fn draw_panels<B: DrawingBackend<ErrorType: 'static>>(
                     open_row = Some(canvas.y);
                     LEFT..middle - COLUMN_GAP / 2.0
                 };
-                notes.extend(plot::draw(canvas, plot, sides, height)?);
+                let side = match (plots, beside) {
+                    (1, _) => "",
+                    (_, None) => " on the left",
+                    (_, Some(_)) => " on the right",
+                };
+                let unlabelled = plot::draw(canvas, plot, sides, height)?;
+                notes.extend(
+                    unlabelled.map(|blocks| format!("Too small to label{side}: {blocks}.")),
+                );
                 canvas.y = canvas.y.max(bottom);
             }
         }

@@ -22,7 +22,7 @@ const STRIP_HEIGHT: f64 = 7.0;
 /// The least width of a shading or a block, and the gap between two that touch.
 const HAIRLINE: f64 = 0.7;
 
-/// Returns a note that names the blocks that were too small to label, if any were.
+/// Returns a list of the blocks that were too small to label, if any were.
 pub fn draw<B: DrawingBackend<ErrorType: 'static>>(
     canvas: &mut Canvas<B>,
     plot: &Plot,
@@ -66,13 +66,7 @@ pub fn draw<B: DrawingBackend<ErrorType: 'static>>(
     }
     legend::draw(canvas, &plot.legend, sides)?;
     canvas.y += 6.0;
-    if unlabelled.is_empty() {
-        return Ok(None);
-    }
-    Ok(Some(format!(
-        "Too small to label: {}.",
-        unlabelled.join("; ")
-    )))
+    Ok((!unlabelled.is_empty()).then(|| unlabelled.join("; ")))
 }
 
 /// The shades of nested windows mix, so each window also has a strip of its own above the plot.

@@ -10,6 +10,7 @@ use super::own_time::{self, OwnChange};
 use super::{Change, RegionChange, RegionPath, Verdict};
 use crate::analysis::statistics::median;
 use crate::model::Region;
+use crate::model::format::Covers;
 use crate::model::format::Nesting;
 use crate::prelude::*;
 
@@ -80,6 +81,12 @@ pub(super) fn find(
         .tables
         .iter()
         .filter(|table| table.is_compared() && !table.saw_unlike_parts())
+        .filter(|table| {
+            !table
+                .format
+                .timer()
+                .is_some_and(|timer| timer.covers == Covers::Allocation)
+        })
         .collect();
     tables.sort_by_key(|table| {
         (

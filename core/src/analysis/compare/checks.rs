@@ -18,6 +18,17 @@ pub(super) fn check_common_ground(matched: &Matched<'_>, settings: &Settings) ->
             paths.any(|path| path.rows[run].is_some() && path.rows[last].is_some());
         // Unrelated programs' tables also have totals, so only a recording's time is enough alone.
         if !shares_regions && source != Some(Source::Recording) {
+            let is_exclusive = |run: usize| {
+                summaries[run]
+                    .overall()
+                    .iter()
+                    .any(|table| table.has_exclusive_times())
+            };
+            if is_exclusive(run) != is_exclusive(last) {
+                let run = if is_exclusive(run) { run } else { last };
+                let run = summaries[run].run.name.clone();
+                return Err(Error::ExclusiveTimes { run });
+            }
             return Err(Error::NothingInCommon {
                 baseline: summaries[run].run.name.clone(),
                 candidate: summaries[last].run.name.clone(),

@@ -8,11 +8,11 @@ use super::pairing::{Counterparts, pair};
 use super::region_path::NameTree;
 use super::summaries::Summaries;
 use crate::analysis::regions::Row;
-use crate::analysis::summary::Figures;
+use crate::analysis::summary::{Figures, ProfileSummary, Source};
 use crate::model::Format;
 use crate::model::Region;
 use crate::model::Warning;
-use crate::model::format::Nesting;
+use crate::model::format::{Nesting, TimeFrom};
 use crate::model::warning::StudyWarning;
 use crate::prelude::*;
 
@@ -197,7 +197,6 @@ impl<'a> Matched<'a> {
 
 impl<'a> Table<'a> {
     fn new(profiles: Counterparts<'a>, summaries: &Summaries, baselines: usize) -> Option<Self> {
-        let scope = summaries.region.as_deref();
         let share = |(profile, summary): (&Option<_>, &Figures)| {
             profile.map_or(1.0, |table| coverage::share(summary, table))
         };
@@ -206,7 +205,7 @@ impl<'a> Table<'a> {
         let rows = |run: usize| profiles[run].map_or(&[][..], |profile| &profile.regions);
         let nodes = align(&Vec::from_iter((0..profiles.len()).map(rows)));
         let names = NameTree::of(&nodes);
-        let spanning = scope.and_then(|name| last.regions.iter().find(|row| row.name == name));
+        let spanning = spanning_row(last, summaries);
         let mut paths: Vec<Path<'_>> = Vec::with_capacity(nodes.len());
         for node in nodes {
             let mut found = node.rows.iter().enumerate();
@@ -328,6 +327,20 @@ impl<'a> Table<'a> {
             format!("{}{nth}{context}", path.name)
         };
         self.paths.iter().enumerate().map(label).collect()
+    }
+}
+
+/// The row whose time is the runs': the one that was named, or the table's run loop if their time has no start-up.
+fn spanning_row<'a>(table: &'a ProfileSummary, summaries: &Summaries) -> Option<&'a Row> {
+    let named = |name: &str| table.regions.iter().find(|row| row.name == name);
+    if let Some(name) = &summaries.region {
+        return named(name);
+    }
+    match (summaries.seconds_from()?, table.format.timer()?.from) {
+        (Source::Table(source), TimeFrom::Row(names)) if !source.timer()?.includes_start_up => {
+            names.iter().find_map(|name| named(name))
+        }
+        _ => None,
     }
 }
 

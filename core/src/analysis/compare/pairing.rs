@@ -54,7 +54,11 @@ pub(super) fn pair(summaries: &[Figures]) -> Vec<Counterparts<'_>> {
             let mut unpaired = Vec::new();
             for profile in waiting {
                 let free = free.entry((profile.format, clue(profile))).or_default();
-                let is_alike = |&index: &usize| shared_names(groups[index].0, profile) > likeness;
+                let is_alike = |&index: &usize| {
+                    let other = groups[index].0;
+                    other.has_exclusive_times() == profile.has_exclusive_times()
+                        && shared_names(other, profile) > likeness
+                };
                 match free.iter().position(is_alike) {
                     Some(place) => {
                         let index = free.remove(place);

@@ -68,6 +68,16 @@ impl Summaries {
                 summary.energy = None;
                 own_warnings.push(StudyWarning::PartlyRecorded { run: name.clone() });
             }
+            let mut tables = run.profiles().map(|(_, table)| table);
+            if let Some(allocated) = tables
+                .find(|table| table.is_allocation())
+                .and_then(|job| job.facts.cores)
+                && matches!(summary.run.cores_from, Some(Source::Table(_)))
+                && summary.run.cores < Some(allocated)
+            {
+                let run = name.clone();
+                own_warnings.push(StudyWarning::AllocationLeftOut { run, allocated });
+            }
             summary.profiles.extend(windows::table(&summary));
             each.push(summary);
         }

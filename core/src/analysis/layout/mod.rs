@@ -29,6 +29,8 @@ const MOST_RANKS: u32 = 1 << 24;
 const NEARLY_AS_FAST: f64 = 1.05;
 /// A layout is cheaper if it takes less than this part of the core-hours.
 const CHEAPER: f64 = 0.99;
+/// A layout that costs this many times as much as a faster one is lopsided.
+const LOPSIDED: f64 = 1.15;
 /// How many budgets are set side by side, at most.
 const BUDGETS: u32 = 9;
 /// Runs on one count that differ by more than this are more than noisy.
@@ -72,7 +74,7 @@ pub enum Verdict {
     Set,
 }
 
-/// The figures of the advice. Times are for one simulated day, or else for the first run's length.
+/// The figures of the advice. Times are for one simulated day, or else for the last run's length.
 #[derive(Clone, Debug, PartialEq, Serialize)]
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[non_exhaustive]
@@ -92,6 +94,8 @@ pub struct LayoutFigures {
     pub node_size: Option<u32>,
     /// The ranks in which counts go up.
     pub step: u32,
+    /// The job's ranks that run none of the components, and are kept in every layout.
+    pub other_ranks: u32,
     /// The last run's layout. Its times are measured.
     pub present: Plan,
     /// The fastest within the budget, where the present one is kept instead.
@@ -169,6 +173,7 @@ impl LayoutFigures {
                 .unwrap_or(present.predicted.cores.max(model.cores(&model.present))),
             node_size: model.nodes.size,
             step: model.nodes.step,
+            other_ranks: model.other_ranks,
             present,
             best: None,
             cheapest: None,
@@ -229,6 +234,12 @@ impl LayoutFigures {
                 (self.budgets.last()).is_none_or(|last| last.predicted.cores < cores(choice))
             });
             self.budgets.extend(choice.map(plan));
+        }
+
+        // The least budgets leave no choice but a lopsided layout, which says only where the search stops.
+        let is_lopsided = |plans: &[Plan]| matches!(plans, [first, next, ..] if first.predicted.cores != best.predicted.cores && first.predicted.core_hours() > next.predicted.core_hours() * LOPSIDED);
+        while is_lopsided(&self.budgets) {
+            self.budgets.remove(0);
         }
 
         if fits && unchanged.predicted.seconds <= best.predicted.high {

@@ -15,6 +15,10 @@ use crate::prelude::*;
 
 /// A component that takes less of the run than this need not be in every run.
 const NEGLIGIBLE: f64 = 0.02;
+/// A component that takes this much of the run is a major one.
+const MAJOR: f64 = 0.1;
+/// Times that differ by this ratio beyond what their ranks allow are of different work.
+const UNLIKE_WORK: f64 = 10.0;
 /// Counts of calls within this ratio are those of runs of one length.
 const SAME_CALLS: f64 = 1.1;
 
@@ -27,7 +31,7 @@ pub(super) struct Observed {
     pub cores: Option<u32>,
     pub node_size: Option<u32>,
     pub days: Option<f64>,
-    /// Its times are divided by this, to stand for one simulated day or for the first run's length.
+    /// Its times are divided by this, to stand for one simulated day or for the last run's length.
     pub length: f64,
     machine: Option<String>,
     grid: Option<String>,
@@ -84,6 +88,15 @@ impl Observed {
             }
         }
         set_lengths(&mut all, warnings)?;
+        if let Some((last, others)) = all.split_last() {
+            for other in others {
+                if let Some(component) = other.unlike_in_work(last) {
+                    let runs = [other.name.clone(), last.name.clone()];
+                    let difference = Difference::Work(component);
+                    return Err(LayoutError::Unlike { runs, difference }.into());
+                }
+            }
+        }
         Ok(all)
     }
 
@@ -198,13 +211,28 @@ impl Observed {
         differ(&self.models, &other.models).then_some(Difference::Models)
     }
 
+    /// A component that matters in one of the two, and whose times in them no change of its ranks could explain.
+    fn unlike_in_work(&self, other: &Self) -> Option<String> {
+        let is_unlike = |own: &Component| {
+            let theirs = other
+                .component(&own.name)
+                .filter(|_| !self.is_coupler(own))?;
+            let times = (self.time_of(own), other.time_of(theirs));
+            let matters = times.0 > self.seconds() * MAJOR || times.1 > other.seconds() * MAJOR;
+            let ranks = f64::from(own.ranks?) / f64::from(theirs.ranks?);
+            let (least, most) = (ranks.min(1.0) / UNLIKE_WORK, ranks.max(1.0) * UNLIKE_WORK);
+            (matters && !(least..most).contains(&(times.1 / times.0))).then(|| own.name.clone())
+        };
+        self.coupling.components.iter().find_map(is_unlike)
+    }
+
     fn threads_of(&self, name: &str) -> Option<u32> {
         let stated = self.stated.iter().find(|each| each.name == name);
         stated.map(|each| each.threads)
     }
 }
 
-/// Brings the runs to one simulated day, or else to the first one's length, as their calls show it.
+/// Brings the runs to one simulated day, or else to the last one's length, as their calls show it.
 fn set_lengths(all: &mut [Observed], warnings: &mut Vec<Warning>) -> Result<(), LayoutError> {
     let days: Vec<_> = all.iter().map(|run| run.days).collect();
     let Some(unknown) = days.iter().position(Option::is_none) else {
@@ -217,13 +245,14 @@ fn set_lengths(all: &mut [Observed], warnings: &mut Vec<Warning>) -> Result<(), 
     if lengths_differ(&days) {
         return Err(LayoutError::UnknownLength { run });
     }
-    let component = all[0].coupling.components[0].name.clone();
+    let last = &all[all.len() - 1];
+    let component = last.coupling.components[0].name.clone();
     let calls_in = |run: &Observed| run.component(&component)?.clues.calls.filter(|&n| n > 0);
-    let first = calls_in(&all[0]);
+    let wanted = calls_in(last);
     for each in all.iter_mut() {
         let ratio = calls_in(each)
-            .zip(first)
-            .map(|(own, first)| own as f64 / first as f64);
+            .zip(wanted)
+            .map(|(own, wanted)| own as f64 / wanted as f64);
         each.length = ratio
             .filter(|ratio| ratio.max(1.0 / ratio) > SAME_CALLS)
             .unwrap_or(1.0);

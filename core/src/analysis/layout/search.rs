@@ -133,6 +133,11 @@ fn allowed(model: &Model, index: usize, most_ranks: u32) -> BTreeSet<u32> {
             .into_iter()
             .filter(|&ranks| present < step && ranks < step),
     );
+    // Rounded up to nodes, the components within another's ranks could keep that one from shrinking as far as it may.
+    let mut sets = model.arrangement.sets().iter();
+    if sets.any(|set| set.members().contains(&index) && set.ranks(&model.present) > present) {
+        counts.insert(least);
+    }
     counts.retain(|ranks| (least..=most).contains(ranks));
     if counts.is_empty() {
         counts.insert(present);

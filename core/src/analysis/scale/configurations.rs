@@ -55,7 +55,12 @@ fn stated(runs: &[&Run], cores: &[Option<u32>], is_weak: bool) -> Vec<(String, V
     let mut names = vec![Vec::new(); runs.len()];
     let tell_apart = |names: &mut [Vec<String>], fact: &dyn Fn(&Run) -> Option<String>| {
         let stated: Option<Vec<_>> = runs.iter().map(|run| fact(run)).collect();
-        if let Some(stated) = stated.filter(|all| all.iter().any(|each| *each != all[0])) {
+        // A fact is named only if it parts runs that the earlier ones do not.
+        let parts_more = |all: &Vec<String>| {
+            BTreeSet::from_iter(names.iter().zip(all)).len()
+                > BTreeSet::from_iter(names.iter()).len()
+        };
+        if let Some(stated) = stated.filter(parts_more) {
             for (name, short) in names.iter_mut().zip(shortened(&stated)) {
                 name.push(short);
             }

@@ -61,6 +61,12 @@ pub struct ProfileSummary {
 }
 
 impl ProfileSummary {
+    /// Whether it is a list whose times each leave out the timers within them.
+    pub(crate) fn has_exclusive_times(&self) -> bool {
+        let is_own = |row: &Row| row.self_time.is_some() && row.self_time == row.mean;
+        !self.tree && self.regions.iter().all(is_own)
+    }
+
     /// Its file, with its label if it has one.
     pub fn title(&self) -> String {
         self.label.as_ref().map_or_else(

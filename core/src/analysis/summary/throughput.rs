@@ -4,13 +4,18 @@ use serde::Serialize;
 
 use super::{RunSummary, Source};
 use crate::analysis::energy::Energy;
+use crate::analysis::recording::Job;
 use crate::model::recording::Watch;
-use crate::model::warning::ExtentWarning;
+use crate::model::warning::{EnergyWarning, ExtentWarning};
 use crate::model::{Run, Warning};
 use crate::prelude::*;
 
 /// CPMIP's year, whatever the model's calendar.
 pub(crate) const DAYS_IN_YEAR: f64 = 365.0;
+/// A start-up of more than this share of the time makes the throughput unlike a long run's.
+const LONG_START_UP: f64 = 0.1;
+/// A record that is this many times as long as the run's time holds energy of something else too.
+const LONGER_RECORD: f64 = 1.1;
 
 /// Speed and cost in model time.
 #[derive(Clone, Debug, PartialEq, Serialize)]
@@ -63,6 +68,10 @@ pub(super) fn summarise(
             names.collect(),
         )));
     }
+    if unknown.is_empty() {
+        warnings.extend(long_start_up(extent, sypd).map(Warning::Extent));
+    }
+    warnings.extend(uncounted_threads(run, extent).map(Warning::Extent));
     let years = days / DAYS_IN_YEAR;
     let core_seconds = known
         .iter()
@@ -71,6 +80,11 @@ pub(super) fn summarise(
     let mut recordings = run.documents().flat_map(|each| &each.content.recording);
     let is_watched_throughout = recordings.all(|each| each.start.watch != Watch::Attached);
     let whole_energy = energy.filter(|energy| energy.has_every_segment && is_watched_throughout);
+    warnings.extend(
+        whole_energy
+            .and_then(|energy| longer_record(run, extent, energy))
+            .map(Warning::Energy),
+    );
     Some(Throughput {
         segments: known.iter().map(|segment| segment.number).collect(),
         simulated_days: days,
@@ -86,4 +100,37 @@ pub(super) fn summarise(
         seconds_from: extent.seconds_from,
         cores_from: extent.cores_from,
     })
+}
+
+fn long_start_up(extent: &RunSummary, sypd: f64) -> Option<ExtentWarning> {
+    let is_counted = match extent.seconds_from? {
+        Source::Table(format) => format.timer()?.includes_start_up,
+        source => source == Source::Recording,
+    };
+    let share = extent.init_seconds? / extent.seconds?;
+    (is_counted && (LONG_START_UP..1.0).contains(&share)).then(|| ExtentWarning::LongStartUp {
+        share,
+        sypd: sypd / (1.0 - share),
+    })
+}
+
+fn uncounted_threads(run: &Run, extent: &RunSummary) -> Option<ExtentWarning> {
+    let mut tables = run.profiles().map(|(_, table)| table);
+    let table = tables.find(|table| extent.cores_from == Some(Source::Table(table.format)))?;
+    table.facts.threads.map(ExtentWarning::UncountedThreads)
+}
+
+fn longer_record(run: &Run, extent: &RunSummary, energy: &Energy) -> Option<EnergyWarning> {
+    let seconds: f64 = if energy.is_from_scheduler {
+        let jobs = run
+            .profiles()
+            .filter(|(placed, table)| placed.segment.is_some() && table.is_allocation());
+        jobs.filter_map(|(_, job)| job.facts.seconds).sum()
+    } else {
+        let mut segments = run.recordings();
+        segments.retain(|own| own.iter().all(|each| each.start.watch == Watch::Imported));
+        segments.iter().filter_map(|own| Job::of(own).seconds).sum()
+    };
+    let timed = extent.seconds?;
+    (seconds > timed * LONGER_RECORD).then_some(EnergyWarning::LongerRecord { seconds, timed })
 }

@@ -2,10 +2,10 @@
 
 use alloc::borrow::Cow;
 
+use aho_corasick::{AhoCorasick, AhoCorasickKind, MatchKind};
 use encoding_rs::UTF_8;
 use memchr::{memchr, memchr_iter, memrchr};
 use once_cell::race::OnceBox;
-use regex::bytes::Regex;
 
 use super::launcher_tags::without_inner_tags;
 use super::{Fault, Keep, MAX_LINE_BYTES, MAX_REGIONS};
@@ -23,7 +23,7 @@ struct Subscriber {
 pub(super) struct Lines {
     subscribers: Vec<Subscriber>,
     /// Finds any subscriber's cue; none if a parser has the file to itself.
-    cues: Option<&'static Regex>,
+    cues: Option<&'static AhoCorasick>,
     /// The start of a line whose end has not come yet.
     partial: Vec<u8>,
     /// How many lines have ended.
@@ -47,7 +47,7 @@ impl Lines {
     }
 
     pub(super) fn cued(keep: Keep) -> Self {
-        static CUES: OnceBox<Option<Regex>> = OnceBox::new();
+        static CUES: OnceBox<Option<AhoCorasick>> = OnceBox::new();
         let subscribers: Vec<_> = (SPECS.iter())
             .filter_map(|spec| match spec.reading {
                 Reading::Cued { cues, start } => Some(Subscriber {
@@ -59,17 +59,16 @@ impl Lines {
             })
             .collect();
         let cues = CUES.get_or_init(|| {
-            let literals: Vec<_> = subscribers
-                .iter()
-                .flat_map(|each| each.cues)
-                .map(|cue| regex::escape(cue))
-                .collect();
-            Box::new(Regex::new(&literals.join("|")).ok())
+            let search = AhoCorasick::builder()
+                .match_kind(MatchKind::LeftmostFirst)
+                .kind(Some(AhoCorasickKind::DFA))
+                .build(subscribers.iter().flat_map(|each| each.cues));
+            Box::new(search.ok())
         });
         Self::new(subscribers, cues.as_ref())
     }
 
-    fn new(subscribers: Vec<Subscriber>, cues: Option<&'static Regex>) -> Self {
+    fn new(subscribers: Vec<Subscriber>, cues: Option<&'static AhoCorasick>) -> Self {
         Self {
             subscribers,
             cues,
@@ -122,8 +121,8 @@ impl Lines {
 
     /// Where the first cue from `start` on begins; the end of the text if there is none.
     fn next_cue(&self, text: &[u8], start: usize) -> usize {
-        let found = self.cues.and_then(|cues| cues.find_at(text, start));
-        found.map_or(text.len(), |cue| cue.start())
+        let found = self.cues.and_then(|cues| cues.find(&text[start..]));
+        found.map_or(text.len(), |cue| start + cue.start())
     }
 
     /// Whether every parser waits for a cue.

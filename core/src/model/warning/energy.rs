@@ -24,6 +24,8 @@ pub enum EnergyWarning {
     },
     /// The scheduler gives the energy of only some of a run's segments.
     UnaccountedSegments { accounted: usize, segments: usize },
+    /// The energy is of a record of these `seconds`, of which the run was `timed` for only some.
+    LongerRecord { seconds: f64, timed: f64 },
     /// What the scheduler told `record` is not of the whole job.
     PartlyAccounted,
     /// Some nodes have no meter of their own.

@@ -21,6 +21,10 @@ pub enum ExtentWarning {
     NotEnded,
     /// The simulated length of these segments is not known, so the throughput is that of the others.
     UnknownLengths(Vec<String>),
+    /// Start-up is this `share` of the time that the throughput is of; without it that would be `sypd`.
+    LongStartUp { share: f64, sypd: f64 },
+    /// The cores are a count of ranks that each had this many threads.
+    UncountedThreads(u32),
     /// The segments' times come from different sources.
     MixedSources,
     /// The segments ran on different numbers of cores.

@@ -34,6 +34,8 @@ pub(crate) enum StudyWarning {
     },
     /// The core counts come from different sources.
     UnlikeCoreSources,
+    /// A `run` is counted with fewer cores than it was `allocated`, since another has no record of its job.
+    AllocationLeftOut { run: String, allocated: u32 },
     /// Compared runs had these different core counts.
     UnlikeCores(Vec<u32>),
     /// The runs have no source of time in common.

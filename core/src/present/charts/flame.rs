@@ -191,6 +191,18 @@ fn add_flame(chart: &mut Chart, table: &ProfileSummary, measure: Measure, marks:
         1.0,
     );
     chart.panels.push(Panel::Flame(Flame { axis, boxes }));
+    let outside = table
+        .regions
+        .iter()
+        .filter(|row| row.is_outside_total && row.depth == 0);
+    if let Some(longest) =
+        outside.max_by(|a, b| a.share.unwrap_or(0.0).total_cmp(&b.share.unwrap_or(0.0)))
+    {
+        chart.notes.push(format!(
+            "Timers that the table lists outside its total are not drawn, though they may fill a gap here; the longest is {}.",
+            longest.name
+        ));
+    }
     if levels.len() > drawn {
         chart.notes.push(format!(
             "Only the top {drawn} levels are drawn; `sampler view` shows them all."

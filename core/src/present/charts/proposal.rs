@@ -188,7 +188,7 @@ fn logarithmic(quantity: &str, values: Vec<f64>) -> Axis {
     };
     let coarse = with(&[1.0]);
     match coarse.max / coarse.min {
-        ..2.0 => Axis::around(quantity, "", values.into_iter()),
+        ..3.0 => Axis::around(quantity, "", values.into_iter()),
         ..12.0 => with(&[1.0, 1.5, 2.0, 3.0, 4.0, 5.0, 7.0]),
         ..2000.0 => with(&[1.0, 2.0, 5.0]),
         _ => coarse,

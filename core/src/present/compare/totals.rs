@@ -126,7 +126,8 @@ pub(super) fn energy_caveat(energy: &EnergyChange) -> Option<&'static str> {
 
 fn energy_lines(energy: &EnergyChange, has_gate: bool) -> Vec<Line<'_>> {
     // Only the gated sum carries the gate's verdict, so it stands for the total where the two are the same.
-    let all_gated = energy.components.iter().all(|component| component.gated);
+    let all_gated =
+        !energy.components.is_empty() && energy.components.iter().all(|component| component.gated);
     let total = if all_gated {
         &energy.gated
     } else {

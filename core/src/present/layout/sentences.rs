@@ -54,13 +54,21 @@ fn changes(layout: &LayoutFigures, plan: &Plan) -> String {
     let pairs = plan.components.iter().zip(&layout.present.components);
     let mut changed: Vec<_> = pairs.filter(|(new, now)| new.ranks != now.ranks).collect();
     let least = Some(layout.present.predicted.seconds * MINOR);
+    let all = changed.len();
     if changed.iter().any(|(_, now)| now.seconds >= least) {
         changed.retain(|(_, now)| now.seconds >= least);
     }
-    join(changed.iter().map(|(new, now)| {
+    let named = join(changed.iter().map(|(new, now)| {
         let (from, to) = (count(now.ranks.into()), count(new.ranks.into()));
         format!("{} from {from} to {to}", new.name)
-    }))
+    }));
+    match all - changed.len() {
+        0 => named,
+        others => format!(
+            "{named}, and of {}",
+            counted(others as u64, "shorter component")
+        ),
+    }
 }
 
 pub(super) fn lead(layout: &LayoutFigures) -> String {
@@ -133,6 +141,16 @@ pub(super) fn findings(
             controls.set
         ));
     }
+    let smallest = layout.budgets.first().map(|plan| plan.predicted.cores);
+    if layout.verdict == Verdict::Change
+        && smallest == Some(predicted.cores)
+        && predicted.cores < layout.present.predicted.cores
+    {
+        findings.push(format!(
+            "No component is given under half the ranks that it has run on, which leaves little choice on so few cores; {} predicts other layouts.",
+            controls.set
+        ));
+    }
     if let Some(cheapest) = &layout.cheapest {
         let saved = 1.0 - cheapest.predicted.core_hours() / predicted.core_hours();
         findings.push(format!(
@@ -178,12 +196,22 @@ pub(super) fn basis(layout: &LayoutFigures, front_end: FrontEnd) -> Vec<String> 
     let controls = Controls::of(front_end);
     let length = match layout.per_simulated_day {
         true => "for one simulated day",
-        false => "for the first run's length",
+        false => "for that run's length",
     };
     let runs = counted(layout.runs.len() as u64, "run");
+    let present = match &layout.runs[..] {
+        [_, .., last] => format!(", and the present layout is that of {last}"),
+        _ => String::new(),
+    };
     let mut basis = vec![format!(
-        "This rests on {runs}. Times are the run loop's, {length}."
+        "This rests on {runs}{present}. Times are the run loop's, {length}."
     )];
+    if layout.other_ranks > 0 {
+        basis.push(format!(
+            "Each layout keeps the {} that ran none of these components.",
+            ranks(layout.other_ranks)
+        ));
+    }
     if !layout.assumed.is_empty() {
         let who = match layout.assumed.len() == layout.plan.components.len() {
             true => "Each component".into(),

@@ -42,6 +42,12 @@ fn how_total_was_found(energy: &Energy) -> String {
     }
 }
 
+/// What to say beside a figure that is worked out from the total.
+pub(super) fn total_caveat(energy: &Energy) -> Option<&'static str> {
+    let partial = is_of_gpus_alone(energy).then_some("of the GPUs alone");
+    Provenance::of(energy).caveat().or(partial)
+}
+
 fn is_of_gpus_alone(energy: &Energy) -> bool {
     let Components { cpu, dram, gpu, .. } = &energy.components;
     let is_within_gpu = |reason: &Reason| matches!(reason, Reason::WithinModule(_));

@@ -6,7 +6,6 @@ use crate::analysis::summary::{
 };
 use crate::model::FrontEnd;
 use crate::prelude::*;
-use crate::present::provenance::Provenance;
 use crate::present::table::{Builder, Cell, Kind, Table, Tone, View};
 use crate::present::text::{amount, count, counted, duration, number, quantity};
 use crate::present::{Fact, hardware, sources};
@@ -43,10 +42,7 @@ pub fn facts(figures: &Figures, front_end: FrontEnd) -> Vec<Fact> {
         facts.extend(energy::emissions_fact(energy));
     }
     if let Some(throughput) = &figures.throughput {
-        let caveat = figures
-            .energy
-            .as_ref()
-            .and_then(|energy| Provenance::of(energy).caveat());
+        let caveat = figures.energy.as_ref().and_then(energy::total_caveat);
         facts.extend(throughput_facts(throughput, run.segments.len(), caveat));
     }
     facts

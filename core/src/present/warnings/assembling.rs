@@ -12,8 +12,8 @@ pub(super) fn word(warning: &AssemblingWarning, front_end: FrontEnd) -> String {
     };
     match warning {
         AssemblingWarning::RecordsLeftOut { count, files } => format!(
-            "{} in {} {} left out, since no one run has the job's id or fits its time and cores; \
-             put a job's record alone beside its logs, or read it by itself",
+            "{} in {} {} left out, since the job has not ended, or no one run fits its id, date, time and cores; \
+             put an ended job's record alone beside its logs, or read it by itself",
             counted(*count as u64, "job record"),
             first_few(files),
             if *count == 1 { "is" } else { "are" }

@@ -4,6 +4,7 @@ use crate::model::recording::CounterFault;
 use crate::model::warning::{EnergyDoubt, EnergyWarning, Unplaced};
 use crate::model::{Format, FrontEnd};
 use crate::prelude::*;
+use crate::present::text::duration;
 use crate::present::text::named;
 use crate::present::text::percent;
 
@@ -25,6 +26,11 @@ pub(super) fn word(warning: &EnergyWarning, front_end: FrontEnd) -> String {
                 "the scheduler gives the energy of only {accounted} of {segments} segments, so it is left out"
             )
         }
+        EnergyWarning::LongerRecord { seconds, timed } => format!(
+            "the energy and JPSY are of all {} of the job's record, and the speed is of the {} that the model timed",
+            duration(*seconds),
+            duration(*timed)
+        ),
         EnergyWarning::PartlyAccounted => "Slurm's accounting is left out: the job was too short for it, or it did not \
             answer for every node from start to end. For the job's energy, give the output of sacct beside the recording"
             .into(),

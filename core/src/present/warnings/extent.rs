@@ -3,7 +3,8 @@
 use crate::model::FrontEnd;
 use crate::model::warning::ExtentWarning;
 use crate::prelude::*;
-use crate::present::text::{first_few, such_as};
+use crate::present::controls::Controls;
+use crate::present::text::{first_few, number, such_as, whole_percent};
 
 pub(super) fn word(warning: &ExtentWarning, front_end: FrontEnd) -> String {
     match warning {
@@ -38,6 +39,17 @@ pub(super) fn word(warning: &ExtentWarning, front_end: FrontEnd) -> String {
         ExtentWarning::UnknownLengths(segments) => format!(
             "the throughput leaves out {}, whose simulated length is not known",
             first_few(segments)
+        ),
+        ExtentWarning::LongStartUp { share, sypd } => format!(
+            "start-up is {} of the time, so a long run would be faster and cheaper: without it the speed is {} SYPD. \
+             To leave it out, name the main loop with {}",
+            whole_percent(*share),
+            number(*sypd),
+            Controls::of(front_end).region
+        ),
+        ExtentWarning::UncountedThreads(threads) => format!(
+            "each rank had {threads} threads, and the cores and their cost count only ranks; give the job's cores with {}",
+            Controls::of(front_end).cores
         ),
         ExtentWarning::MixedSources => "the segments' times come from different sources, \
              which leave out different parts of a job"

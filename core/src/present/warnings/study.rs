@@ -48,6 +48,10 @@ pub(super) fn word(warning: &StudyWarning, front_end: FrontEnd) -> String {
         StudyWarning::UnlikeCoreSources => {
             format!("the runs' core counts come from different sources; give each run's with {cores}")
         }
+        StudyWarning::AllocationLeftOut { run, allocated } => format!(
+            "{run} was allocated {} cores, which is not used since not every run has its job's record; give each run's with {cores}",
+            count((*allocated).into())
+        ),
         StudyWarning::UnlikeCores(counts) => {
             let counts = join(counts.iter().map(|&cores| count(cores.into())));
             format!("the runs had different core counts ({counts}); {scale} allows for that")
