@@ -197,3 +197,16 @@ fn nemos_exclusive_times_are_not_set_against_its_inclusive_ones() {
     )
     .refused(&["nemo4.timing.output leave out"]);
 }
+
+#[test]
+fn a_log_without_its_beginning_has_no_simulated_time() {
+    for (name, from) in [
+        ("icon.txt", " Time step:       25"),
+        ("mpas.out", " Begin timestep 2024-02-28_23:30"),
+    ] {
+        let text = log_text(name);
+        let summary = show_content(&text[text.find(from).unwrap()..], &[]);
+        assert!(summary["run"]["seconds"].is_number(), "{name}");
+        assert_eq!(summary["throughput"], json!(null), "{name}");
+    }
+}

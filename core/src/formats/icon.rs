@@ -23,7 +23,7 @@ const TITLE: &str = "Timer report, ranks";
 pub(super) const SPEC: Spec = Spec {
     title: "ICON timer reports",
     reading: Reading::Cued {
-        cues: &[SLOWEST, ALL_RANKS, MODEL_TIME, EXECUTABLE, TITLE],
+        cues: &[SLOWEST, ALL_RANKS, TITLE],
         start: |_| Box::<Parser>::default(),
     },
     tables: &[FORMAT],
@@ -77,6 +77,10 @@ struct Parser {
 }
 
 impl LineParser for Parser {
+    fn later_cues(&self) -> &'static [&'static str] {
+        &[MODEL_TIME, EXECUTABLE]
+    }
+
     fn line(&mut self, line: Line<'_>, out: &mut Sink) -> Result<Next, Fault> {
         if let Some((before, headings)) = header(line.text) {
             self.close(false, out);

@@ -20,7 +20,7 @@ const HEADER: &str = "timer_name";
 pub(super) const SPEC: Spec = Spec {
     title: "MPAS timers",
     reading: Reading::Cued {
-        cues: &[OPENING, OPENED, STEP, HEADER],
+        cues: &[OPENING, HEADER],
         start: |_| Box::<Parser>::default(),
     },
     tables: &[FORMAT],
@@ -62,6 +62,10 @@ struct Parser {
 }
 
 impl LineParser for Parser {
+    fn later_cues(&self) -> &'static [&'static str] {
+        &[OPENED, STEP]
+    }
+
     fn line(&mut self, line: Line<'_>, out: &mut Sink) -> Result<Next, Fault> {
         if let Some((_, after)) = line.text.split_once(OPENING) {
             self.close(out);

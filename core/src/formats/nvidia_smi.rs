@@ -245,7 +245,7 @@ impl Parser {
                 self.gpus[0].0.as_deref().unwrap_or_default()
             ),
             name: file_name.to_owned(),
-            host: SOURCE.to_owned(),
+            host: "unnamed host".to_owned(),
             unix_us: first,
             watch: Watch::Imported,
             ..Start::default()

@@ -77,6 +77,11 @@ pub(crate) enum Next {
 
 /// A parser of lines. It warns of a row that it cannot read; a [`Fault`] refuses the whole file.
 pub(crate) trait LineParser: Send {
+    /// Cues that count only once it has been shown a line. Every other cue slows the search of every file a little.
+    fn later_cues(&self) -> &'static [&'static str] {
+        &[]
+    }
+
     fn line(&mut self, line: Line<'_>, out: &mut Sink) -> Result<Next, Fault>;
 
     /// The file has ended; `last_line` is the number of its last line.

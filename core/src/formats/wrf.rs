@@ -22,7 +22,7 @@ const OUTERMOST: &str = "main, domain 1";
 pub(super) const SPEC: Spec = Spec {
     title: "WRF's rsl files",
     reading: Reading::Cued {
-        cues: &[ELAPSED, TASKS_ACROSS, THREADS, SUCCESS],
+        cues: &[ELAPSED, TASKS_ACROSS],
         start: |_| Box::<Parser>::default(),
     },
     tables: &[FORMAT],
@@ -67,6 +67,10 @@ struct Parser {
 }
 
 impl LineParser for Parser {
+    fn later_cues(&self) -> &'static [&'static str] {
+        &[THREADS, SUCCESS]
+    }
+
     fn line(&mut self, line: Line<'_>, out: &mut Sink) -> Result<Next, Fault> {
         if let Some(across) = number_after::<u32>(line.text, TASKS_ACROSS) {
             // Some versions print it again for each nest, so only a log that has steps is of an earlier job.

@@ -17,7 +17,30 @@ struct Subscriber {
     parser: Box<dyn LineParser>,
     /// Empty for a parser that has the file to itself.
     cues: &'static [&'static str],
+    later_cues: &'static [&'static str],
+    has_seen_a_line: bool,
     next: Next,
+}
+
+impl Subscriber {
+    fn new(parser: Box<dyn LineParser>, cues: &'static [&'static str]) -> Self {
+        Self {
+            later_cues: parser.later_cues(),
+            parser,
+            cues,
+            has_seen_a_line: false,
+            next: if cues.is_empty() {
+                Next::Line
+            } else {
+                Next::Cue
+            },
+        }
+    }
+
+    fn is_cued_by(&self, text: &str) -> bool {
+        let later = self.later_cues.iter().filter(|_| self.has_seen_a_line);
+        self.cues.iter().chain(later).any(|cue| text.contains(cue))
+    }
 }
 
 pub(super) struct Lines {
@@ -36,36 +59,27 @@ pub(super) struct Lines {
 
 impl Lines {
     pub(super) fn whole(parser: Box<dyn LineParser>) -> Self {
-        Self::new(
-            vec![Subscriber {
-                parser,
-                cues: &[],
-                next: Next::Line,
-            }],
-            None,
-        )
+        Self::new(vec![Subscriber::new(parser, &[])], None)
     }
 
     pub(super) fn cued(keep: Keep) -> Self {
         static CUES: OnceBox<Option<AhoCorasick>> = OnceBox::new();
         let subscribers: Vec<_> = (SPECS.iter())
             .filter_map(|spec| match spec.reading {
-                Reading::Cued { cues, start } => Some(Subscriber {
-                    parser: start(keep),
-                    cues,
-                    next: Next::Cue,
-                }),
+                Reading::Cued { cues, start } => Some(Subscriber::new(start(keep), cues)),
                 _ => None,
             })
             .collect();
-        let cues = CUES.get_or_init(|| {
-            let search = AhoCorasick::builder()
-                .match_kind(MatchKind::LeftmostFirst)
-                .kind(Some(AhoCorasickKind::DFA))
-                .build(subscribers.iter().flat_map(|each| each.cues));
-            Box::new(search.ok())
-        });
+        let cues = CUES.get_or_init(|| search_for(subscribers.iter().flat_map(|each| each.cues)));
         Self::new(subscribers, cues.as_ref())
+    }
+
+    /// From now on, looks for the cues that come later too.
+    fn widen_search(&mut self) {
+        static CUES: OnceBox<Option<AhoCorasick>> = OnceBox::new();
+        let all =
+            (self.subscribers.iter()).flat_map(|each| each.cues.iter().chain(each.later_cues));
+        self.cues = CUES.get_or_init(|| search_for(all)).as_ref();
     }
 
     fn new(subscribers: Vec<Subscriber>, cues: Option<&'static AhoCorasick>) -> Self {
@@ -150,14 +164,20 @@ impl Lines {
             ended,
         };
 
+        let mut needs_later_cues = false;
         for subscriber in &mut self.subscribers {
-            let cued = || has_cue && subscriber.cues.iter().any(|cue| line.text.contains(cue));
+            let cued = || has_cue && subscriber.is_cued_by(line.text);
             if subscriber.next == Next::Line || subscriber.cues.is_empty() || cued() {
+                needs_later_cues |= !subscriber.later_cues.is_empty();
+                subscriber.has_seen_a_line = true;
                 subscriber.next = subscriber
                     .parser
                     .line(line, out)
                     .map_err(|fault| fault.at(line.number))?;
             }
+        }
+        if needs_later_cues {
+            self.widen_search();
         }
         for profile in out.content.profiles.iter().skip(self.counted_tables) {
             self.regions += profile.regions.len();
@@ -180,6 +200,14 @@ impl Lines {
         }
         out.finish()
     }
+}
+
+fn search_for<'a>(cues: impl Iterator<Item = &'a &'static str>) -> Box<Option<AhoCorasick>> {
+    let search = AhoCorasick::builder()
+        .match_kind(MatchKind::LeftmostFirst)
+        .kind(Some(AhoCorasickKind::DFA))
+        .build(cues);
+    Box::new(search.ok())
 }
 
 fn decode<'a>(line: &'a [u8], number: u64, out: &mut Sink) -> Cow<'a, str> {

@@ -6,7 +6,7 @@ use crate::analysis::scale;
 use crate::prelude::*;
 use crate::present::Scaling;
 
-pub(super) const CHSY: &str = "Core-hours per simulated year (CHSY)";
+pub(super) const CHSY: &str = "Core-hours a year (CHSY)";
 pub(super) const SYPD: &str = "Simulated years a day (SYPD)";
 const IDEAL: Mark = Style::Dashed.of(Colour::Neutral);
 
