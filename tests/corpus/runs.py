@@ -75,6 +75,7 @@ def real_layouts():
         check_prediction(name, [other for other in narrm.values() if other != path], path, 0.1)
     layouts = SHARED / "studies/layouts"
     check_prediction("NorESM", [layouts / "noresm-512.txt"], layouts / "noresm-1024.txt", 0.15)
+    check_prediction("CESM", [layouts / "cesm-ocean-256.txt"], layouts / "cesm-ocean-384.txt", 0.15)
     advice = result("layout", layouts / "cesm-ocean-256.txt")
     check("the ranks of a slow ocean", [each["ranks"] for each in advice["components"] if each["name"] == "OCN"], [384])
 
