@@ -374,3 +374,52 @@ fn the_energy_of_a_much_longer_job_says_so() {
     assert!(warnings("01:30:00").contains("all 1 h 30 min of the job's record"));
     assert_eq!(warnings("01:01:00"), "");
 }
+
+#[test]
+fn a_bundle_keeps_the_warning_of_jobs_that_were_left_out_and_not_the_jobs() {
+    let jobs = sacct(&[(7, "01:01:00", 64, 9), (987_654, "09:00:00", 64, 9)]);
+    let folder = folder_of(&[("run/slurm-7.out", fms(3600.0, 40)), ("run/jobs", jobs)]);
+    run_in(
+        &folder,
+        &["export", "run", "--to", "bundle", "-o", "b.json"],
+    )
+    .ok();
+    let bundle = folder.path().join("b.json");
+    assert!(!std::fs::read_to_string(&bundle).unwrap().contains("987654"));
+    let summary = show(bundle, &[]);
+    assert_eq!(summary["run"]["cores"], 64);
+    assert_eq!(summary["run"]["complete"], true);
+    let warnings = summary["warnings"].to_string();
+    assert_eq!(warnings.matches("1 job record").count(), 1, "{warnings}");
+}
+
+#[test]
+fn other_delimiters_give_the_same_figures() {
+    let figures = |text: String| {
+        let summary = summary_of(&[("record", text)]);
+        let run = ["seconds", "cores", "exit_status"].map(|field| &summary["run"][field]);
+        json!([run, summary["energy"]["joules"], summary["warnings"]])
+    };
+    let (jobs, gpus) = (sample("sacct-bars.txt"), sample("nvidia-smi.csv"));
+    for delimiter in [",", ";", "\t"] {
+        let resaved = jobs.replace("0:0|", "0:00|").replace('|', delimiter);
+        assert_eq!(figures(resaved), figures(jobs.clone()));
+        assert_eq!(figures(gpus.replace(',', delimiter)), figures(gpus.clone()));
+    }
+}
+
+#[test]
+fn a_figure_that_sacct_did_not_write_is_a_warning_and_one_that_it_did_not_measure_is_none() {
+    let warnings = |cores: &str, joules: &str| {
+        let text = format!("JobID|Elapsed|NCPUS|ConsumedEnergyRaw\n7|00:02:00|{cores}|{joules}\n");
+        let summary = show(folder_of(&[("job", text)]).path(), &[]);
+        assert_eq!(summary["energy"], json!(null));
+        summary["warnings"].to_string()
+    };
+    assert!(warnings("64", "73,000").contains("the figure 73,000 is left out"));
+    assert!(warnings("64", "73.000").contains("the figure 73.000 is left out"));
+    assert!(warnings("n/a", "0").contains("the figure n/a is left out"));
+    for unmeasured in ["", "0", "18446744073709551614"] {
+        assert_eq!(warnings("64", unmeasured), "[]");
+    }
+}

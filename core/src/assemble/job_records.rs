@@ -6,10 +6,10 @@
 use super::evidence::{are_far_apart, covers, is_evidence};
 use super::partition::{Draft, Position};
 use super::places::File;
-use crate::model::Profile;
 use crate::model::format::Covers;
 use crate::model::recording::Watch;
 use crate::model::warning::AssemblingWarning;
+use crate::model::{Document, Profile, Warning};
 use crate::prelude::*;
 
 /// Schedulers give whole seconds.
@@ -79,24 +79,36 @@ impl Records {
         }
     }
 
-    /// Adds each to its segment, and warns of the others.
-    pub(super) fn join(self, files: &[File], drafts: &mut [Draft]) {
+    /// Adds each to its segment. Returns those that are of no one segment.
+    pub(super) fn join(self, files: &[File], drafts: &mut [Draft]) -> Vec<usize> {
         let mut left_out = join(files, drafts, &self.allocations, |segment| {
             !segment.has_allocation
         });
         left_out.extend(join(files, drafts, &self.readings, |segment| {
             !segment.has_recording
         }));
-        if let Some(first) = drafts.first_mut().filter(|_| !left_out.is_empty()) {
-            let sources = left_out
-                .iter()
-                .map(|&index| files[index].document.origin.source.clone());
-            first.warnings.push(AssemblingWarning::RecordsLeftOut {
-                count: left_out.len(),
-                files: BTreeSet::from_iter(sources).into_iter().collect(),
-            });
-        }
+        left_out
     }
+}
+
+/// Puts a warning in the place of these records, so that a bundle keeps it and not the other jobs.
+pub(super) fn warn_of(left_out: &[usize], files: &mut [File], draft: &mut Draft) {
+    let Some(&first) = left_out.first() else {
+        return;
+    };
+    let source = |&index: &usize| files[index].document.origin.source.clone();
+    let sources: BTreeSet<_> = left_out.iter().map(source).collect();
+    let warning = Warning::Assembling(AssemblingWarning::RecordsLeftOut {
+        count: left_out.len(),
+        files: sources.into_iter().collect(),
+    });
+    let document = &mut files[first].document;
+    *document = Document {
+        origin: document.origin.clone(),
+        warnings: vec![warning],
+        ..Document::default()
+    };
+    draft.files.insert(first, Position::default());
 }
 
 /// Returns the records that are of no one segment.

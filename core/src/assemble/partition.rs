@@ -2,7 +2,7 @@
 
 use core::ops::RangeInclusive;
 
-use super::job_records::Records;
+use super::job_records::{self, Records};
 use super::jobs::{self, Job};
 use super::places::{File, directory, upward};
 use super::run_names::distinct_starts;
@@ -86,11 +86,19 @@ pub(super) fn into_runs(files: &mut [File]) -> (Vec<Draft>, Vec<usize>) {
         strays.extend(indices);
     }
 
-    let files = &*files;
-    let loose = add_workflow_logs(files, &mut drafts, loose);
-    let (mut jobs, silent) = jobs::sort(files, &loose);
-    strays.extend(silent);
-    if let [draft] = &mut drafts[..]
+    strays.extend(add_jobs(files, &mut drafts, loose));
+    records.make_runs_if_alone(files, &mut drafts);
+    let untied = add_strays(files, &mut drafts, &strays);
+    let left_out = records.join(files, &mut drafts);
+    job_records::warn_of(&left_out, files, &mut drafts[0]);
+    (drafts, untied)
+}
+
+/// Makes runs of the files that are in no experiment's folders. Returns those that make no job of their own.
+fn add_jobs(files: &[File], drafts: &mut Vec<Draft>, loose: Vec<usize>) -> Vec<usize> {
+    let loose = add_workflow_logs(files, drafts, loose);
+    let (mut jobs, mut strays) = jobs::sort(files, &loose);
+    if let [draft] = &drafts[..]
         && is_of_only_segment(files, draft, &jobs)
     {
         strays.extend(jobs.drain(..).flat_map(|job| job.files));
@@ -100,10 +108,7 @@ pub(super) fn into_runs(files: &mut [File]) -> (Vec<Draft>, Vec<usize>) {
             .iter()
             .map(|chain| of_chain(files, chain)),
     );
-    records.make_runs_if_alone(files, &mut drafts);
-    let untied = add_strays(files, &mut drafts, &strays);
-    records.join(files, &mut drafts);
-    (drafts, untied)
+    strays
 }
 
 /// Gives each workflow's own log to the experiment whose cycles lie in a folder above it. Returns the other files.

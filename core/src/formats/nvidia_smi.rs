@@ -23,6 +23,8 @@ const OTHERS: [(Quantity, &str, f64); 2] = [
     (Quantity::GpuUtil, "utilization.gpu", 1.0),
     (Quantity::GpuFreeMemory, "memory.free", 1_048_576.0),
 ];
+/// The comma, and what a spreadsheet may put in its place.
+const DELIMITERS: [char; 3] = [',', ';', '\t'];
 const MAX_GPUS: usize = 64;
 const CHUNK_ROWS: usize = 1000;
 /// The log was stopped in a gap of this many microseconds, if that is also this many of its usual intervals.
@@ -61,7 +63,7 @@ fn recognises(head: &str) -> bool {
 }
 
 fn cells(text: &str) -> impl Iterator<Item = &str> {
-    text.split(',')
+    text.split(DELIMITERS)
         .map(|cell| cell.trim().trim_matches('"').trim())
 }
 
@@ -103,7 +105,7 @@ impl LineParser for Parser {
         let has_time = || cells(line.text).any(|cell| microseconds(cell).is_some());
         let is_other_output = match self.headings.is_empty() {
             true => !is_header(line.text) && !has_time(),
-            false => !line.text.contains(','),
+            false => !line.text.contains(DELIMITERS),
         };
         if line.text.trim().is_empty() || is_other_output || self.has_gone_back {
             return Ok(Next::Line);

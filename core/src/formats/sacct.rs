@@ -1,4 +1,4 @@
-//! The output of Slurm's `sacct`, with columns of the user's choice, between bars or at fixed widths.
+//! The output of Slurm's `sacct`, with columns of the user's choice, between delimiters or at fixed widths.
 //!
 //! Each job is a table. Its figures are those of its own row, since its steps overlap one another.
 
@@ -18,6 +18,10 @@ const JOB: &str = "job";
 const WHOLE_JOB_STEP: &str = "extern";
 /// The command and a message may have been saved above the header.
 const LINES_ABOVE: usize = 2;
+/// The bar, and what `--delimiter` or a spreadsheet may put in its place.
+const DELIMITERS: [char; 4] = ['|', ',', ';', '\t'];
+const CORES: [&str; 2] = ["AllocCPUS", "NCPUS"];
+const ENERGIES: [&str; 2] = ["ConsumedEnergyRaw", "ConsumedEnergy"];
 const NO_TIME: &str = "this output of sacct has no Elapsed column; \
                        use `sacct -P -j ID -o JobID,State,Start,Elapsed,NCPUS,NNodes,ConsumedEnergyRaw`";
 
@@ -70,7 +74,7 @@ fn recognises(head: &str) -> bool {
 }
 
 fn headings(text: &str) -> impl Iterator<Item = &str> {
-    text.split(|c: char| c == '|' || c.is_whitespace())
+    text.split(|c: char| DELIMITERS.contains(&c) || c == '"' || c.is_whitespace())
         .filter(|heading| !heading.is_empty())
 }
 
@@ -87,7 +91,8 @@ fn is_rule(text: &str) -> bool {
 #[derive(Default)]
 struct Parser {
     headings: Vec<String>,
-    /// Where each column lies; none between bars.
+    delimiter: char,
+    /// Where each column lies; none between delimiters.
     spans: Vec<Range<usize>>,
     job: Option<Profile>,
 }
@@ -102,6 +107,8 @@ impl LineParser for Parser {
     fn line(&mut self, line: Line<'_>, out: &mut Sink) -> Result<Next, Fault> {
         if is_header(line.text) {
             self.headings = headings(line.text).map(String::from).collect();
+            let delimiter = line.text.trim().chars().find(|c| DELIMITERS.contains(c));
+            self.delimiter = delimiter.unwrap_or('|');
             self.spans.clear();
             if !self
                 .headings
@@ -129,12 +136,15 @@ impl Parser {
     fn add_row(&mut self, line: Line<'_>, out: &mut Sink) -> Result<(), Fault> {
         let row = Row {
             headings: &self.headings,
-            cells: cells(line.text, &self.spans),
+            cells: match self.spans.is_empty() {
+                true => delimited_cells(line.text, self.delimiter),
+                false => fixed_cells(line.text, &self.spans),
+            },
         };
-        // `-p` ends each row with a bar.
+        // `-p` ends each row with a delimiter.
         let extra_cells = row.cells.len().checked_sub(self.headings.len());
         let is_whole =
-            extra_cells == Some(0) || extra_cells == Some(1) && line.text.trim_end().ends_with('|');
+            extra_cells == Some(0) || extra_cells == Some(1) && row.cells.last() == Some(&"");
         let id = row
             .get(&["JobID", "JobIDRaw"])
             .filter(|id| id.starts_with(|c: char| c.is_ascii_digit()));
@@ -152,6 +162,7 @@ impl Parser {
         let name = match id.split_once('.') {
             None => {
                 let facts = row.facts(id, seconds);
+                row.warn_of_unread(&facts, line.number, out);
                 close(
                     self.job.replace(Profile {
                         facts,
@@ -216,6 +227,24 @@ impl Row<'_> {
         all.find_map(|each| each.strip_prefix(name)?.strip_prefix('='))
     }
 
+    /// Warns of the figures that are there, but not as `sacct` writes them.
+    fn warn_of_unread(&self, facts: &Facts, line: u64, out: &mut Sink) {
+        let figures = [
+            (CORES, facts.cores.is_some()),
+            (ENERGIES, facts.joules.is_some()),
+        ];
+        for (headings, is_read) in figures {
+            let cell = self.get(&headings).filter(|_| !is_read);
+            if let Some(cell) = cell.filter(|cell| !is_unmeasured(cell)) {
+                let problem = ReadingProblem::FigureLeftOut {
+                    figure: format!("the figure {cell}"),
+                    reason: "it is not a number as sacct writes one; save the output of `sacct -P` unchanged",
+                };
+                out.warn(line, problem);
+            }
+        }
+    }
+
     fn facts(&self, id: &str, seconds: f64) -> Facts {
         let count = |headings, resource| {
             self.get(headings)
@@ -231,16 +260,16 @@ impl Row<'_> {
             self.resource("energy"),
         ];
         let state = self.get(&["State"]);
-        let status = self
-            .get(&["ExitCode"])
-            .and_then(|code| match code.split_once(':')? {
-                (status, "0") => status.parse().ok(),
-                _ => number_after::<i32>(code, ":")?.checked_add(128),
-            });
+        let status =
+            self.get(&["ExitCode"])
+                .and_then(|code| match number_after::<i32>(code, ":")? {
+                    0 => code.split(':').next()?.parse().ok(),
+                    signal => signal.checked_add(128),
+                });
         let has_completed = state.is_none_or(|state| state.starts_with("COMPLETE"));
         let mut facts = Facts {
             seconds: Some(seconds).filter(|&seconds| seconds > 0.0),
-            cores: count(&["AllocCPUS", "NCPUS"], "cpu"),
+            cores: count(&CORES, "cpu"),
             joules: energies.into_iter().find_map(|cell| joules(cell?)),
             exit_status: status
                 .filter(|&status| status != 0)
@@ -267,14 +296,23 @@ impl Row<'_> {
     }
 }
 
-/// Reads `10298` or `10.30K`. Slurm writes 0, or nearly 2⁶⁴, for what it did not measure.
-fn joules(cell: &str) -> Option<f64> {
+/// Reads `10298` or `10.30K`.
+fn amount(cell: &str) -> Option<f64> {
     let digits = cell.trim_end_matches(['K', 'M', 'G', 'T', 'P']);
     let power = ["", "K", "M", "G", "T", "P"]
         .iter()
         .position(|unit| *unit == &cell[digits.len()..])?;
-    let joules = decimal(digits)? * libm::exp10(3.0 * power as f64);
-    (joules > 0.0 && joules < 1e15).then_some(joules)
+    Some(decimal(digits)? * libm::exp10(3.0 * power as f64))
+}
+
+/// Slurm writes 0, or nearly 2⁶⁴, for what it did not measure.
+fn is_unmeasured(cell: &str) -> bool {
+    let amount = amount(cell).or(cell.parse().ok());
+    amount.is_some_and(|amount| amount <= 0.0 || amount >= 1e15)
+}
+
+fn joules(cell: &str) -> Option<f64> {
+    amount(cell).filter(|_| !is_unmeasured(cell))
 }
 
 /// The runs of dashes in a rule.
@@ -288,11 +326,13 @@ fn spans(rule: &str) -> Vec<Range<usize>> {
     spans
 }
 
+fn delimited_cells(text: &str, delimiter: char) -> Vec<&str> {
+    let cells = text.split(delimiter);
+    cells.map(|cell| cell.trim().trim_matches('"')).collect()
+}
+
 /// A number that is too long for its column pushes the later ones to the right.
-fn cells<'a>(text: &'a str, spans: &[Range<usize>]) -> Vec<&'a str> {
-    if spans.is_empty() {
-        return text.split('|').map(str::trim).collect();
-    }
+fn fixed_cells<'a>(text: &'a str, spans: &[Range<usize>]) -> Vec<&'a str> {
     let mut shift = 0;
     let mut cells = Vec::new();
     for span in spans {
