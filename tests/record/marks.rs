@@ -112,7 +112,7 @@ fn outside_a_job_a_mark_does_nothing() {
 
 /// The first block of this language in the manual.
 fn from_the_manual(language: &str) -> String {
-    let page = std::fs::read_to_string(support::in_repository("docs/recording.md")).unwrap();
+    let page = std::fs::read_to_string(support::in_repository("docs/windows.md")).unwrap();
     page.split_once(&format!("```{language}\n"))
         .unwrap()
         .1
