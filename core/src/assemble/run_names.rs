@@ -17,6 +17,7 @@ pub(super) fn stored(documents: &[Document]) -> Option<&str> {
 ///
 /// They go by date if all have one, and else by name.
 pub(super) fn name_and_sort(runs: &mut [Run]) {
+    sort_if_dated(runs);
     let cases = unique(runs.iter().map(|run| run.identity().case).collect());
     let recorded = unique(runs.iter().map(recorded_name).collect());
     let paths = distinct_starts(&runs.iter().map(leading_path).collect::<Vec<_>>());
@@ -24,7 +25,7 @@ pub(super) fn name_and_sort(runs: &mut [Run]) {
     for ((case, recorded), path) in cases.into_iter().zip(recorded).zip(paths) {
         names.push(case.or(recorded).unwrap_or(path));
     }
-    // The runs that one file holds are numbered in its order.
+    // The runs that one file holds are numbered by date, or else in its order.
     let counts = counts(names.iter());
     let mut seen = BTreeMap::new();
     for (run, name) in runs.iter_mut().zip(&names) {
@@ -38,6 +39,10 @@ pub(super) fn name_and_sort(runs: &mut [Run]) {
     }
 
     runs.sort_by_cached_key(|run| with_numbers_aligned(&run.name));
+    sort_if_dated(runs);
+}
+
+fn sort_if_dated(runs: &mut [Run]) {
     if runs.iter().all(|run| run.identity().started.is_some()) {
         runs.sort_by_cached_key(|run| run.identity().started.map(|started| (started * 1e3) as i64));
     }

@@ -154,8 +154,9 @@ impl LineParser for Parser {
                 "its rows seem to be of several GPUs, and no column tells them apart; {QUERY}"
             )));
         }
+        let stopped = usual.saturating_mul(STOPPED.1).max(STOPPED.0);
         let mut recording = None;
-        for entry in self.entries(out.origin.file_name(), (usual * STOPPED.1).max(STOPPED.0)) {
+        for entry in self.entries(out.origin.file_name(), stopped) {
             RecordingBuilder::add_to(&mut recording, entry, self.keep)
                 .map_err(|error| Fault::Malformed(error.to_string()))?;
         }
