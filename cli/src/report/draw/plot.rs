@@ -11,7 +11,7 @@ use super::axes::{self, Context, Coordinate, X_LABELS_HEIGHT, place};
 use super::canvas::{Canvas, Point, pixels};
 use super::font::Font;
 use super::palette::{self, INK};
-use super::text_fitting::shorten;
+use super::text_fitting::{shorten, wrap};
 use super::{lanes, legend, marks};
 
 /// The room above a plot for the label of its vertical axis. Turned on its side, a label would not fit a short plot.
@@ -21,6 +21,9 @@ const RIGHT_INSET: f64 = 14.0;
 const STRIP_HEIGHT: f64 = 7.0;
 /// The least width of a shading or a block, and the gap between two that touch.
 const HAIRLINE: f64 = 0.7;
+const BLOCK_LINE_HEIGHT: f64 = 15.0;
+/// The most lines that a narrow block's figures are broken into.
+const DETAIL_LINES: usize = 4;
 
 /// Returns a list of the blocks that were too small to label, if any were.
 pub fn draw<B: DrawingBackend<ErrorType: 'static>>(
@@ -129,9 +132,16 @@ fn draw_block<'a, B: DrawingBackend<ErrorType: 'static>>(
     let (x, y) = (left.midpoint(right), top.midpoint(bottom));
     let fits = |text: &str, font: Font| font.width(text) <= width - 4.0 && font.size <= height;
     let BlockLabel { name, detail, .. } = label;
-    if height >= 34.0 && fits(name, Font::STRONG) && fits(detail, Font::SMALL) {
-        canvas.text(name, (x, y - 8.0), HPos::Center, Font::STRONG, INK)?;
-        canvas.text(detail, (x, y + 8.0), HPos::Center, Font::SMALL, INK)?;
+    let lines = wrap(detail, Font::SMALL, width - 4.0, DETAIL_LINES);
+    let are_words_whole = lines.join(" ") == *detail;
+    let text_height = (lines.len() + 1) as f64 * BLOCK_LINE_HEIGHT;
+    if are_words_whole && text_height + 4.0 <= height && fits(name, Font::STRONG) {
+        let mut y = y - (text_height - BLOCK_LINE_HEIGHT) / 2.0;
+        canvas.text(name, (x, y), HPos::Center, Font::STRONG, INK)?;
+        for line in &lines {
+            y += BLOCK_LINE_HEIGHT;
+            canvas.text(line, (x, y), HPos::Center, Font::SMALL, INK)?;
+        }
         return Ok(None);
     }
     for text in [&format!("{name}: {detail}"), name] {
