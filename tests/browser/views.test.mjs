@@ -92,5 +92,6 @@ viewerTest("the theme can be changed, and views chosen, by keyboard", async (tab
 test("the page is at most 1.5 MB, and carries the notices of what it bundles", () => {
   assert.ok(statSync(viewerFile).size <= 1_500_000);
   const page = readFileSync(viewerFile, "utf8");
-  for (const name of ["preact", "uplot", "aho-corasick", "zlib-rs"]) assert.match(page, new RegExp(`^${name} \\d+\\.`, "m"));
+  for (const name of ["preact", "uplot", "aho-corasick", "zlib-rs"])
+    assert.match(page, new RegExp(`^${name} \\d+\\.`, "m"));
 });
