@@ -118,8 +118,11 @@ fn join(
     records: &[usize],
     lacks_one: fn(&Claim<'_>) -> bool,
 ) -> Vec<usize> {
+    if records.is_empty() {
+        return Vec::new();
+    }
     let mut members: BTreeMap<(usize, usize), Vec<&File>> = BTreeMap::new();
-    for (run, draft) in drafts.iter().enumerate().filter(|_| !records.is_empty()) {
+    for (run, draft) in drafts.iter().enumerate() {
         for (&index, at) in &draft.files {
             if let Some(segment) = at.segment {
                 members

@@ -103,14 +103,15 @@ struct Parser {
 impl LineParser for Parser {
     fn line(&mut self, line: Line<'_>, out: &mut Sink) -> Result<Next, Fault> {
         let has_time = || cells(line.text).any(|cell| microseconds(cell).is_some());
+        let is_header = is_header(line.text);
         let is_other_output = match self.headings.is_empty() {
-            true => !is_header(line.text) && !has_time(),
+            true => !is_header && !has_time(),
             false => !line.text.contains(DELIMITERS),
         };
         if line.text.trim().is_empty() || is_other_output || self.has_gone_back {
             return Ok(Next::Line);
         }
-        if is_header(line.text) {
+        if is_header {
             let name = |cell: &str| cell.split(' ').next().unwrap_or(cell).to_owned();
             self.headings = cells(line.text).map(name).collect();
         }
@@ -124,7 +125,7 @@ impl LineParser for Parser {
                  use `nvidia-smi --query-gpu=timestamp,uuid,name,power.draw,utilization.gpu --format=csv -l 1`",
             ));
         }
-        if !is_header(line.text) && self.add_row(line, out).is_none() {
+        if !is_header && self.add_row(line, out).is_none() {
             out.skip_line(line.number, "it is not a whole row of the header's columns");
         }
         Ok(Next::Line)

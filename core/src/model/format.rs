@@ -263,6 +263,12 @@ impl Format {
         matches!(self.0.components, Components::Layout { .. })
     }
 
+    /// Whether its tables are a scheduler's records of jobs.
+    pub(crate) fn is_of_allocation(self) -> bool {
+        self.timer()
+            .is_some_and(|timer| timer.covers == Covers::Allocation)
+    }
+
     /// Whether its components are those of a NUOPC driver.
     pub(crate) fn is_of_nuopc(self) -> bool {
         matches!(self.0.components, Components::Phases(names) if names.is_of_nuopc)

@@ -1,6 +1,6 @@
 //! What one table says of how long its run took.
 
-use super::format::{Covers, Segments, TimeFrom, Total};
+use super::format::{Segments, TimeFrom, Total};
 use super::{Profile, Region};
 
 impl Profile {
@@ -61,9 +61,7 @@ impl Profile {
 
     /// Whether it is a scheduler's record of a job.
     pub(crate) fn is_allocation(&self) -> bool {
-        self.format
-            .timer()
-            .is_some_and(|timer| timer.covers == Covers::Allocation)
+        self.format.is_of_allocation()
     }
 
     /// When its job started, in seconds since 1970.

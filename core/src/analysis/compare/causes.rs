@@ -10,7 +10,6 @@ use super::own_time::{self, OwnChange};
 use super::{Change, RegionChange, RegionPath, Verdict};
 use crate::analysis::statistics::median;
 use crate::model::Region;
-use crate::model::format::Covers;
 use crate::model::format::Nesting;
 use crate::prelude::*;
 
@@ -81,12 +80,7 @@ pub(super) fn find(
         .tables
         .iter()
         .filter(|table| table.is_compared() && !table.saw_unlike_parts())
-        .filter(|table| {
-            !table
-                .format
-                .timer()
-                .is_some_and(|timer| timer.covers == Covers::Allocation)
-        })
+        .filter(|table| !table.format.is_of_allocation())
         .collect();
     tables.sort_by_key(|table| {
         (

@@ -1,7 +1,8 @@
 //! Energy by a scheduler's accounting, which is of whole nodes and has no components.
 
 use super::meters::Meters;
-use super::{Component, Components, Emissions, Energy, Reason, Settings};
+use super::total::emissions;
+use super::{Component, Components, Energy, Reason, Settings};
 use crate::analysis::recording::{Job, Node, Resolution};
 use crate::model::Run;
 use crate::model::recording::{Recording, Role};
@@ -72,20 +73,11 @@ fn asked_during(recordings: &[&Recording]) -> Option<f64> {
 }
 
 /// The energy of a run of which nothing else was measured. `recorded` is what its recordings give without models.
-pub(super) fn as_total(joules: f64, recorded: Option<Energy>, settings: &Settings) -> Energy {
+pub(super) fn as_total(joules: f64, recorded: Option<Energy>, settings: Settings) -> Energy {
     let mut components = Components::<Component>::default();
     for component in components.each_mut() {
         component.reasons.push(Reason::WithinAccounting);
     }
-    let emissions = settings
-        .carbon_intensity
-        .or(settings.pue)
-        .map(|_| Emissions {
-            grams: settings.grams(joules),
-            facility_joules: joules * settings.pue.unwrap_or(1.0),
-            carbon_intensity: settings.carbon_intensity,
-            pue: settings.pue,
-        });
     Energy {
         joules: Some(joules),
         measured_joules: Some(joules),
@@ -94,7 +86,7 @@ pub(super) fn as_total(joules: f64, recorded: Option<Energy>, settings: &Setting
         is_from_scheduler: true,
         has_every_segment: true,
         components,
-        emissions,
+        emissions: emissions(&[(joules, settings)]),
         ..recorded.unwrap_or_default()
     }
 }

@@ -129,27 +129,6 @@ impl Totals {
         }
     }
 
-    fn emissions(&self) -> Option<Emissions> {
-        let mut settings = self.billed.iter().map(|(_, settings)| settings);
-        let first =
-            settings.find(|settings| settings.carbon_intensity.or(settings.pue).is_some())?;
-        let common = |of: fn(&Settings) -> Option<f64>| {
-            of(first).filter(|_| self.billed.iter().all(|(_, each)| of(each) == of(first)))
-        };
-        let mut facility_joules = 0.0;
-        let mut grams = Some(0.0);
-        for (joules, settings) in &self.billed {
-            facility_joules += joules * settings.pue.unwrap_or(1.0);
-            grams = grams.zip(settings.grams(*joules)).map(|(a, b)| a + b);
-        }
-        Some(Emissions {
-            grams,
-            facility_joules,
-            carbon_intensity: common(|settings| settings.carbon_intensity),
-            pue: common(|settings| settings.pue),
-        })
-    }
-
     fn finish(self, windows: Windows, warnings: &mut Vec<EnergyWarning>) -> Energy {
         let mut components = self.components.map(Tally::component);
         if self.components.cpu.measured.is_some() {
@@ -160,7 +139,7 @@ impl Totals {
             joules.map(|_| self.components.map(of).total().unwrap_or(0.0))
         };
         let measured_joules = part(|tally| tally.measured);
-        let emissions = self.emissions();
+        let emissions = emissions(&self.billed);
         let has_grams = emissions.as_ref().is_some_and(|all| all.grams.is_some());
         Energy {
             joules,
@@ -178,6 +157,27 @@ impl Totals {
             ..Energy::default()
         }
     }
+}
+
+/// Those of amounts of joules, each by its own settings; none if no settings ask for any.
+pub(super) fn emissions(billed: &[(f64, Settings)]) -> Option<Emissions> {
+    let mut settings = billed.iter().map(|(_, settings)| settings);
+    let first = settings.find(|settings| settings.carbon_intensity.or(settings.pue).is_some())?;
+    let common = |of: fn(&Settings) -> Option<f64>| {
+        of(first).filter(|_| billed.iter().all(|(_, each)| of(each) == of(first)))
+    };
+    let mut facility_joules = 0.0;
+    let mut grams = Some(0.0);
+    for (joules, settings) in billed {
+        facility_joules += joules * settings.pue.unwrap_or(1.0);
+        grams = grams.zip(settings.grams(*joules)).map(|(a, b)| a + b);
+    }
+    Some(Emissions {
+        grams,
+        facility_joules,
+        carbon_intensity: common(|settings| settings.carbon_intensity),
+        pue: common(|settings| settings.pue),
+    })
 }
 
 /// The summary's `energy`; none for a run that was neither recorded nor accounted for by its scheduler.
@@ -202,7 +202,7 @@ pub(crate) fn summarise(
             .find_map(|each| each.content.recording.as_ref());
         let settings = stored.map_or(settings.clone(), |own| settings.over(&own.start.settings));
         let recorded = recorded(run, &without_models, &mut Vec::new());
-        return Some(accounted::as_total(joules, recorded, &settings));
+        return Some(accounted::as_total(joules, recorded, settings));
     }
     warnings.extend(of_recordings);
     if let Some(energy) = &mut energy {
@@ -306,7 +306,7 @@ pub(crate) fn spent(recording: &Recording) -> Spent {
     Spent {
         seconds: seconds(&recording.span()),
         joules: components.map(|component| component.joules).total(),
-        grams: totals.emissions().and_then(|emissions| emissions.grams),
+        grams: emissions(&totals.billed).and_then(|emissions| emissions.grams),
         resolved: purity.value().map(|purity| purity >= RESOLVED_PURITY),
         node_joules: totals.node_joules,
         components,

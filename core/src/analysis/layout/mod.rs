@@ -198,6 +198,11 @@ impl LayoutFigures {
         Ok(figures)
     }
 
+    /// Whether the layout that is given has other counts than the last run's.
+    pub(crate) fn is_changed(&self) -> bool {
+        self.plan.counts() != self.present.counts()
+    }
+
     fn advise(&mut self, model: &Model, last: &Observed) -> Result<(), LayoutError> {
         let most_ranks = model
             .nodes

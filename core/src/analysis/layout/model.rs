@@ -65,7 +65,7 @@ impl Model {
             arrangement = arrangement.alternating();
         }
         let components = &last.coupling.components;
-        let present = Vec::from_iter(components.iter().filter_map(|each| each.ranks));
+        let present = last.counts();
         let used = arrangement.ranks(&present);
         let ranks = last.coupling.ranks.unwrap_or(0).max(used);
         let mut model = Self {

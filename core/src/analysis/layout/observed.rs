@@ -161,15 +161,16 @@ impl Observed {
 
     /// The ranks of each set of components that shares none with another.
     pub(super) fn sets(&self) -> Vec<u32> {
-        let counts = Vec::from_iter(
-            self.coupling
-                .components
-                .iter()
-                .filter_map(|each| each.ranks),
-        );
+        let counts = self.counts();
         let all = self.arrangement();
         let sets = all.iter().flat_map(Arrangement::sets);
         sets.map(|set| set.ranks(&counts)).collect()
+    }
+
+    /// The ranks of each of its components, in their order.
+    pub(super) fn counts(&self) -> Vec<u32> {
+        let all = self.coupling.components.iter();
+        all.filter_map(|each| each.ranks).collect()
     }
 
     /// The time of each of its components, in their order.

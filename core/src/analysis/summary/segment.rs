@@ -163,6 +163,12 @@ impl SegmentFiles<'_> {
         self.tables.iter().map(|&(_, profile)| profile)
     }
 
+    /// Those of this format that are of the job as a whole.
+    fn own_tables(&self, format: Format) -> impl Iterator<Item = &Profile> {
+        self.profiles()
+            .filter(move |profile| profile.format == format && !profile.facts.is_aside)
+    }
+
     fn given(&self) -> Given {
         given_in(self.documents.iter().copied())
     }
@@ -195,9 +201,7 @@ impl SegmentFiles<'_> {
     fn simulated_days(&self) -> Option<f64> {
         self.formats().into_iter().find_map(|format| {
             let mut by_job = BTreeMap::new();
-            let tables = self
-                .profiles()
-                .filter(|profile| profile.format == format && !profile.facts.is_aside);
+            let tables = self.own_tables(format);
             for (index, table) in tables.enumerate() {
                 let days = table.facts.simulated_days?;
                 let job = table.facts.identity.job.as_ref().ok_or(index);
@@ -211,9 +215,7 @@ impl SegmentFiles<'_> {
     /// The start-up in the best table that gives one; of several such, the longest.
     fn start_up_seconds(&self) -> Option<f64> {
         self.formats().into_iter().find_map(|format| {
-            let tables = self
-                .profiles()
-                .filter(|profile| profile.format == format && !profile.facts.is_aside);
+            let tables = self.own_tables(format);
             tables
                 .filter_map(Profile::start_up_seconds)
                 .reduce(f64::max)

@@ -65,7 +65,7 @@ pub(crate) enum StudyWarning {
     UnknownNesting { region: String },
     /// A run or a segment that failed or was cut short is left out of the advice on a layout.
     Unfinished { run: String },
-    /// Runs of unknown length are brought to the first one's by the calls of this component.
+    /// Runs of unknown length are brought to the last one's by the calls of this component.
     LengthByCalls { component: String },
     /// A component's time on this many ranks differs between runs by this fraction.
     UnsteadyComponent {

@@ -38,7 +38,7 @@ fn label(layout: &Layout) -> &'static str {
 fn blocks(layout: &Layout) -> Chart {
     let mut chart = Chart::new("layout", "Components, by ranks and time", &layout.lead);
     let mut plans = vec![("Present", &layout.present)];
-    if layout.plan.counts() != layout.present.counts() {
+    if layout.is_changed() {
         plans.push((label(layout), &layout.plan));
     }
     chart.explain(COMPONENT, "Component");

@@ -32,9 +32,7 @@ pub(super) fn all(layout: &LayoutFigures) -> Vec<Paste> {
     places.extend((layout.moved_idle.iter()).map(|(name, ranks)| (name.as_str(), *ranks, 0)));
     // The names are from the user's files, and go to a shell.
     let is_plain = |name: &str| name.chars().all(|c| c.is_ascii_alphanumeric() || c == '_');
-    if layout.plan.counts() == layout.present.counts()
-        || !places.iter().all(|place| is_plain(place.0))
-    {
+    if !layout.is_changed() || !places.iter().all(|place| is_plain(place.0)) {
         return Vec::new();
     }
 

@@ -16,7 +16,7 @@ impl Layout {
         let rows = self.plan.components.iter().zip(&self.present.components);
         let mut table = Builder::new("components", "Components", rows);
         let unit = self.time_unit();
-        let is_changed = self.plan.counts() != self.present.counts();
+        let is_changed = self.is_changed();
         table
             .show("Component", Kind::Name, |(new, _)| &new.name)
             .saved_as("name");
