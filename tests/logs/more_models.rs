@@ -190,6 +190,24 @@ fn throughput_warns_of_a_long_start_up_and_of_threads() {
 }
 
 #[test]
+fn ranks_with_threads_have_no_cost_until_their_cores_are_given() {
+    let folder = tempfile::tempdir().unwrap();
+    let tiles = "WRF NUMBER OF TILES FROM OMP_GET_MAX_THREADS =   4\nWRF V4.5";
+    let threaded = log_text("wrf.rsl.error.0000").replace("WRF V4.5", tiles);
+    let wrf = write(&folder, "threaded", threaded);
+    write(&folder, "plain", log_text("wrf.rsl.error.0000"));
+
+    let throughput = show(&wrf, &[])["throughput"].clone();
+    assert!(throughput["chsy"].is_null());
+    let expected = 48.0 * 24.0 / throughput["sypd"].as_f64().unwrap();
+    let chsy = show(&wrf, &["--cores", "48"])["throughput"]["chsy"].as_f64();
+    assert!((chsy.unwrap() / expected - 1.0).abs() < 1e-9);
+
+    run_in(&folder, &["scale", "plain", "threaded"]).refused(&["4 threads", "--cores"]);
+    run_in(&folder, &["scale", "plain", "threaded", "--cores", "12,48"]).ok();
+}
+
+#[test]
 fn nemos_exclusive_times_are_not_set_against_its_inclusive_ones() {
     run_in(
         log(""),

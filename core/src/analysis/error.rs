@@ -47,6 +47,8 @@ pub(crate) enum Error {
     NoSharedTime { likely: Vec<String> },
     /// A run's cores are not known.
     UnknownCores { run: String },
+    /// A run's cores count only its ranks, each of which had this many threads.
+    UncountedThreads { run: String, threads: u32 },
     /// A run's segments had different numbers of cores.
     MixedCores { run: String },
     /// The component that was to be scaled had the same cores in every run.

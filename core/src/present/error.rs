@@ -140,6 +140,11 @@ impl fmt::Display for Error {
                 "every run had the same number of cores; {compare} is for such runs. \
                  If the files are wrong, give each run's cores with {cores}"
             ),
+            Cause::UncountedThreads { run, threads } => write!(
+                out,
+                "each rank of {run} had {threads} threads, and its log does not say on how many cores; \
+                 give each run's cores with {cores}"
+            ),
             Cause::LoneConfigurations(names) => write!(
                 out,
                 "the runs differ in their machine, grid or models ({}), and none of these has two core counts; \

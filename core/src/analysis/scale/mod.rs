@@ -120,6 +120,12 @@ impl ScalingFigures {
         let (all, is_component) = summarise(runs, options, settings)?;
         let cores: Vec<_> = all.each.iter().map(|each| each.run.cores).collect();
         seconds_from(&all)?;
+        for (run, figures) in runs.iter().zip(&all.each) {
+            if let Some(threads) = figures.run.uncounted_threads(run) {
+                let run = figures.run.name.clone();
+                return Err(Error::UncountedThreads { run, threads });
+            }
+        }
         if counts(&all)?.len() < 2 {
             return Err(Error::OneCoreCount);
         }

@@ -59,6 +59,13 @@ impl RunSummary {
         stated.or(allocated.map(|cores| cores / nodes))
     }
 
+    /// The threads of each rank, if its cores count only the ranks. What it cost is then unknown.
+    pub(crate) fn uncounted_threads(&self, run: &Run) -> Option<u32> {
+        let mut tables = run.profiles().map(|(_, table)| table);
+        let table = tables.find(|table| self.cores_from == Some(Source::Table(table.format)))?;
+        table.facts.threads
+    }
+
     /// Whether it ran to its end without failing, as far as its files tell.
     pub(crate) fn succeeded(&self) -> bool {
         self.complete && self.exit_status.is_none_or(|status| status == 0)

@@ -71,7 +71,8 @@ pub(super) fn summarise(
     if unknown.is_empty() {
         warnings.extend(long_start_up(extent, sypd).map(Warning::Extent));
     }
-    warnings.extend(uncounted_threads(run, extent).map(Warning::Extent));
+    let threads = extent.uncounted_threads(run);
+    warnings.extend(threads.map(|each| Warning::Extent(ExtentWarning::UncountedThreads(each))));
     let years = days / DAYS_IN_YEAR;
     let core_seconds = known
         .iter()
@@ -92,6 +93,7 @@ pub(super) fn summarise(
         sdpd: sypd * DAYS_IN_YEAR,
         chsy: core_seconds
             .sum::<Option<f64>>()
+            .filter(|_| threads.is_none())
             .map(|core_seconds| core_seconds / 3600.0 / years),
         jpsy: whole_energy
             .and_then(|energy| energy.joules)
@@ -112,12 +114,6 @@ fn long_start_up(extent: &RunSummary, sypd: f64) -> Option<ExtentWarning> {
         share,
         sypd: sypd / (1.0 - share),
     })
-}
-
-fn uncounted_threads(run: &Run, extent: &RunSummary) -> Option<ExtentWarning> {
-    let mut tables = run.profiles().map(|(_, table)| table);
-    let table = tables.find(|table| extent.cores_from == Some(Source::Table(table.format)))?;
-    table.facts.threads.map(ExtentWarning::UncountedThreads)
 }
 
 fn longer_record(run: &Run, extent: &RunSummary, energy: &Energy) -> Option<EnergyWarning> {

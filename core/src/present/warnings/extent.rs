@@ -48,7 +48,7 @@ pub(super) fn word(warning: &ExtentWarning, front_end: FrontEnd) -> String {
             Controls::of(front_end).region
         ),
         ExtentWarning::UncountedThreads(threads) => format!(
-            "each rank had {threads} threads, and the cores and their cost count only ranks; give the job's cores with {}",
+            "each rank had {threads} threads, and the cores count only ranks, so the run has no CHSY; give the job's cores with {}",
             Controls::of(front_end).cores
         ),
         ExtentWarning::MixedSources => "the segments' times come from different sources, \
