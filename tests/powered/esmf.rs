@@ -29,14 +29,7 @@ fn built(sysfs: &[&str]) -> Option<(Host, PathBuf)> {
         .arg("-L")
         .arg(&lib);
     compiler.arg(format!("-Wl,-rpath,{}", lib.display()));
-    compiler.args([
-        "-Wl,--no-as-needed",
-        "-lesmf",
-        "-lpioc",
-        "-lnetcdff",
-        "-lnetcdf",
-        "-lmpi",
-    ]);
+    compiler.args(crate::ESMF_LIBRARIES);
     support::run(&mut compiler).ok();
     for (pet, root) in sysfs.iter().enumerate() {
         let zone = format!("{root}/class/powercap/intel-rapl:{pet}");

@@ -83,3 +83,13 @@ fn assert_shared(regions: &Value, names: &[&str]) {
         );
     }
 }
+
+/// What a program that uses ESMF is linked with.
+const ESMF_LIBRARIES: [&str; 6] = [
+    "-Wl,--no-as-needed",
+    "-lesmf",
+    "-lpioc",
+    "-lnetcdff",
+    "-lnetcdf",
+    "-lmpi",
+];

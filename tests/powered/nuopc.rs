@@ -56,14 +56,7 @@ fn the_advised_layout_is_faster() {
         .args(["-o", "sleepers", "-I"])
         .arg(esmf.join("mod"));
     compiler.arg("-L").arg(esmf.join("lib"));
-    compiler.args([
-        "-Wl,--no-as-needed",
-        "-lesmf",
-        "-lpioc",
-        "-lnetcdff",
-        "-lnetcdf",
-        "-lmpi",
-    ]);
+    compiler.args(crate::ESMF_LIBRARIES);
     compiler.arg(format!("-Wl,-rpath,{}", esmf.join("lib").display()));
     support::run(compiler.current_dir(&work)).ok();
 
