@@ -40,9 +40,10 @@ export async function dropInFirefox(page, paths) {
 }
 
 /** Writes into `folder` what the page hands to the browser after `press`, and returns its path. */
-export async function saveInFirefox(page, press, folder) {
-  await page.evaluate(() => {
+export async function saveInFirefox(page, press, folder, patienceMs) {
+  await page.evaluate((patienceMs) => {
     window.saved = new Promise((resolve) => {
+      setTimeout(() => resolve([]), patienceMs);
       let content;
       URL.createObjectURL = (blob) => {
         content = blob;
@@ -54,9 +55,10 @@ export async function saveInFirefox(page, press, folder) {
         reader.readAsDataURL(content);
       };
     });
-  });
+  }, patienceMs);
   await press();
   const [name, base64] = await page.evaluate(() => window.saved);
+  if (!name) throw new Error("the page saved nothing");
   writeFileSync(join(folder, name), base64, "base64");
   return join(folder, name);
 }

@@ -139,13 +139,15 @@ class Tab {
 
   /** Presses a button, in a menu if one is named, and returns the path of the file that it saves. */
   async save(button, menu) {
+    // A study's answer moves what is below it, and Firefox's driver does not notice a click that then misses.
+    await this.page.locator('.stack[aria-busy="true"]').waitFor({ state: "detached" });
     if (menu) await this.page.locator("summary", { hasText: menu }).click();
     return this.#saved(() => this.role("button", button).click());
   }
 
   async #saved(press) {
     const into = mkdtempSync(join(folder, "saved-"));
-    if (isFirefox(this.page)) return saveInFirefox(this.page, press, into);
+    if (isFirefox(this.page)) return saveInFirefox(this.page, press, into, PATIENCE_MS);
     const [download] = await Promise.all([this.page.waitForEvent("download"), press()]);
     const path = join(into, download.suggestedFilename());
     await download.saveAs(path);
