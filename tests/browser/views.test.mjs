@@ -45,10 +45,14 @@ async function visitEveryView(tab) {
     assert.match(tab.page.url(), new RegExp(`view=${view.toLowerCase()}`));
     assert.ok(await tab.page.evaluate(() => document.documentElement.scrollWidth <= innerWidth), `${view} is too wide`);
     await tab.assertAccessible();
-    assert.ok(
-      (await legendInk(tab, await tab.save(`Save ${chart} as PNG`), (await canvas.boundingBox()).width)) > 100,
-      `${chart} has no legend`,
-    );
+    const picture = await tab.save(`Save ${chart} as PNG`);
+    // A canvas has no box while it is being replaced.
+    let box;
+    await eventually(async () => {
+      box = await canvas.boundingBox();
+      return box !== null;
+    }, true);
+    assert.ok((await legendInk(tab, picture, box.width)) > 100, `${chart} has no legend`);
   };
   await tab.open("examples/recording/nodes", "examples/viewer/ESMF_Profile.summary");
   await check("Overview", "Energy by component");
